@@ -1,0 +1,59 @@
+# Build gcc-afdo.  Everything is written under $(BUILD).
+# SPDX-License-Identifier: GPL-3.0-or-later
+
+BUILD ?= build
+CFLAGS ?= -O2 -g
+CXXFLAGS ?= $(CFLAGS)
+# The tests set this to -Werror.
+WERROR =
+
+WARNINGS = -Wall -Wextra $(WERROR)
+ALL_CPPFLAGS = -D_GNU_SOURCE -I. -I$(BUILD)/include $(CPPFLAGS)
+# common/ is also linked into the plugin, where its names must stay private.
+ALL_CFLAGS = -std=gnu11 $(WARNINGS) -fPIC -fvisibility=hidden $(CFLAGS)
+COMMON_LIBS = -liberty -lzstd -ljansson -lm
+CONVERTER_LIBS = -ldw -lelf -lZydis -lz -pthread $(COMMON_LIBS)
+
+COMMON_SOURCES = $(sort $(wildcard common/*.c))
+CONVERTER_SOURCES = $(sort $(wildcard converter/*.c converter/*/*.c))
+COMMANDS = $(sort $(basename $(notdir $(wildcard converter/cmd/*.c))))
+OLD_NAMES = $(filter $(COMMANDS),create_gcov dump_gcov profile_merger \
+                                 profile_diff sample_merger)
+
+objects = $(patsubst %,$(BUILD)/obj/%.o,$(basename $(1)))
+
+.PHONY: all clean FORCE
+.DELETE_ON_ERROR:
+
+all: $(BUILD)/bin/afdo $(OLD_NAMES:%=$(BUILD)/bin/%)
+
+$(BUILD)/obj/%.o: %.c
+	@mkdir -p $(@D)
+	$(CC) $(ALL_CPPFLAGS) $(ALL_CFLAGS) -MMD -MP -c $< -o $@
+
+$(BUILD)/include/commands.def: FORCE
+	@mkdir -p $(@D)
+	@for name in $(COMMANDS); do echo "COMMAND ($$name)"; done > $@.new
+	@if cmp -s $@.new $@; then rm $@.new; else mv $@.new $@; fi
+
+$(BUILD)/obj/converter/main.o: $(BUILD)/include/commands.def
+
+$(BUILD)/obj/libcommon.a: $(call objects,$(COMMON_SOURCES))
+$(BUILD)/obj/libconverter.a: $(call objects,$(CONVERTER_SOURCES))
+$(BUILD)/obj/lib%.a:
+	rm -f $@
+	$(AR) rcs $@ $^
+
+$(BUILD)/bin/afdo: $(BUILD)/obj/converter/main.o $(BUILD)/obj/libconverter.a \
+                   $(BUILD)/obj/libcommon.a
+	@mkdir -p $(@D)
+	$(CC) $(CFLAGS) $(LDFLAGS) $^ $(CONVERTER_LIBS) -o $@
+
+$(OLD_NAMES:%=$(BUILD)/bin/%): | $(BUILD)/bin/afdo
+	ln -sf afdo $@
+
+clean:
+	rm -rf $(BUILD)
+
+include $(wildcard */rules.mk */*/rules.mk)
+-include $(wildcard $(addprefix $(BUILD)/obj/,*/*.d */*/*.d */*/*/*.d))

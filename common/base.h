@@ -1,0 +1,70 @@
+/* What every C file uses: allocation, arrays and scoped cleanup.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#ifndef AFDO_BASE_H
+#define AFDO_BASE_H
+
+#include <inttypes.h>
+#include <stdbool.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* Otherwise libiberty.h declares a basename that conflicts with glibc's.  */
+#define HAVE_DECL_BASENAME 1
+#include <libiberty/libiberty.h>
+
+#define STBDS_REALLOC(context, block, size) xrealloc (block, size)
+#define STBDS_FREE(context, block) free (block)
+#include <stb/stb_ds.h>
+
+/* Declare a struct TYPE that TYPE_deinit releases at the end of its scope.
+   Every such function accepts a zeroed or half-built object.  */
+#define SCOPED(type) __attribute__ ((cleanup (type##_deinit))) struct type
+
+/* Mark a pointer to be freed at the end of its scope.  */
+#define AUTO_FREE __attribute__ ((cleanup (free_pointer_at)))
+
+/* Likewise for an stb array.  */
+#define AUTO_ARRAY __attribute__ ((cleanup (free_array_at)))
+
+/* Point ITEM at each element of the stb array ARRAY in turn.  */
+#define ARRAY_FOR_EACH(item, array)                                           \
+  for (__typeof__ (&(array)[0]) item = (array);                               \
+       (item) && (item) < (array) + arrlen (array); (item)++)
+
+/* Sort the stb array ARRAY, which is null when empty.  */
+#define ARRAY_SORT(array, compare)                                            \
+  ((array) ? qsort (array, arrlenu (array), sizeof *(array), compare)         \
+           : (void)0)
+
+/* -1, 0 or 1 as A is below, equal to or above B.  */
+#define COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
+
+static inline void
+free_pointer_at (void *variable)
+{
+  free (*(void **)variable);
+}
+
+static inline void
+free_array_at (void *variable)
+{
+  arrfree (*(char **)variable);
+}
+
+static inline uint64_t
+saturating_add (uint64_t a, uint64_t b)
+{
+  uint64_t sum;
+  return __builtin_add_overflow (a, b, &sum) ? UINT64_MAX : sum;
+}
+
+static inline uint64_t
+saturating_multiply (uint64_t a, uint64_t b)
+{
+  uint64_t product;
+  return __builtin_mul_overflow (a, b, &product) ? UINT64_MAX : product;
+}
+
+#endif

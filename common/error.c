@@ -1,0 +1,34 @@
+/* Errors as values.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#include "common/error.h"
+
+#include "common/base.h"
+
+#include <errno.h>
+#include <stdarg.h>
+
+struct error *
+error_new (const char *format, ...)
+{
+  struct error *err = XNEW (struct error);
+  va_list arguments;
+  va_start (arguments, format);
+  err->message = xvasprintf (format, arguments);
+  va_end (arguments);
+  return err;
+}
+
+struct error *
+error_from_errno (const char *path, const char *action)
+{
+  return error_new ("%s: cannot %s: %s", path, action, strerror (errno));
+}
+
+void
+error_free (struct error *err)
+{
+  if (err)
+    free (err->message);
+  free (err);
+}

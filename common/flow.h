@@ -1,0 +1,56 @@
+/* Consistent counts for a control-flow graph, by minimum-cost flow.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#ifndef AFDO_FLOW_H
+#define AFDO_FLOW_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+/* Larger counts and costs are clamped to these.  */
+#define FLOW_MAX_COUNT (UINT64_C (1) << 50)
+#define FLOW_MAX_COST (UINT32_C (1) << 24)
+
+/* One measurement of a block or an edge.  Each unit by which the result falls
+   below COUNT costs COST_BELOW, and each above it COST_ABOVE.  Several wishes
+   for one block add up, so they can express any convex cost.  */
+struct flow_wish
+{
+  enum
+  {
+    FLOW_BLOCK,
+    FLOW_EDGE
+  } subject;
+  uint32_t index;
+  uint64_t count;
+  uint32_t cost_below, cost_above;
+};
+
+struct flow_edge
+{
+  uint32_t src, dest;
+  /* The guessed share of SRC's executions that take this edge.  Shares are
+     taken relative to their sum, and may be 0.  */
+  double guess;
+  uint64_t count; /* The result.  */
+};
+
+/* Flow enters at block 0, which has no predecessor, and leaves at any block
+   that has no successor.  Parallel edges and self loops are allowed.  */
+struct flow_graph
+{
+  size_t n_blocks, n_edges, n_wishes;
+  uint64_t *block_counts; /* The result, N_BLOCKS long.  */
+  struct flow_edge *edges;
+  const struct flow_wish *wishes;
+};
+
+/* Set the counts of GRAPH so that flow is conserved, at the least cost.  */
+void flow_solve (struct flow_graph *graph);
+
+/* Like flow_solve, and also fit to be given to a compiler: where the wishes
+   leave a choice, branches and loops follow the guesses, and all flow can be
+   reached from block 0.  */
+void flow_infer (struct flow_graph *graph);
+
+#endif

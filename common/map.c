@@ -1,0 +1,77 @@
+/* Hash tables from byte strings to pointers, on libiberty's htab.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#include "common/map.h"
+
+#include "common/base.h"
+
+#include <libiberty/hashtab.h>
+
+struct entry
+{
+  const void *key;
+  size_t size;
+  hashval_t hash;
+  void *value;
+  char stored_key[];
+};
+
+static hashval_t
+hash_entry (const void *entry)
+{
+  return ((const struct entry *)entry)->hash;
+}
+
+static int
+entries_equal (const void *left, const void *right)
+{
+  const struct entry *a = left, *b = right;
+  return a->size == b->size && memcmp (a->key, b->key, a->size) == 0;
+}
+
+void *
+map_find (const struct map *map, const void *key, size_t size)
+{
+  if (!map->table)
+    return NULL;
+  struct entry wanted = { key, size, iterative_hash (key, size, 0), NULL };
+  struct entry *entry = htab_find (map->table, &wanted);
+  return entry ? entry->value : NULL;
+}
+
+static struct entry *
+find_or_add (struct map *map, const void *key, size_t size)
+{
+  if (!map->table)
+    map->table = htab_create (31, hash_entry, entries_equal, free);
+  struct entry wanted = { key, size, iterative_hash (key, size, 0), NULL };
+  void **slot = htab_find_slot (map->table, &wanted, INSERT);
+  if (!*slot)
+    {
+      struct entry *entry = xmalloc (sizeof *entry + size);
+      *entry = wanted;
+      entry->key = memcpy (entry->stored_key, key, size);
+      *slot = entry;
+    }
+  return *slot;
+}
+
+void **
+map_slot (struct map *map, const void *key, size_t size)
+{
+  return &find_or_add (map, key, size)->value;
+}
+
+const char *
+map_intern (struct map *map, const char *text)
+{
+  return text ? find_or_add (map, text, strlen (text) + 1)->stored_key : NULL;
+}
+
+void
+map_deinit (struct map *map)
+{
+  if (map->table)
+    htab_delete (map->table);
+  map->table = NULL;
+}

@@ -1,0 +1,29 @@
+/* Hash tables from byte strings to pointers.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#ifndef AFDO_MAP_H
+#define AFDO_MAP_H
+
+#include <stddef.h>
+
+/* A zeroed map is empty.  It owns copies of its keys, but not its values.
+   There is no traversal, so hash order cannot reach the output.  */
+struct map
+{
+  struct htab *table;
+};
+
+/* Return the value under the SIZE bytes at KEY, or null.  */
+void *map_find (const struct map *map, const void *key, size_t size);
+
+/* Return the place of that value, adding a null one if there is none.  The
+   place stays valid until MAP is released.  */
+void **map_slot (struct map *map, const void *key, size_t size);
+
+/* Return MAP's own copy of the string TEXT, adding it as a key if need be.
+   Equal strings give equal pointers; null gives null.  */
+const char *map_intern (struct map *map, const char *text);
+
+void map_deinit (struct map *map);
+
+#endif

@@ -1,0 +1,55 @@
+/* Profiles as files, in every form.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#ifndef AFDO_PROFILE_FILE_H
+#define AFDO_PROFILE_FILE_H
+
+#include "common/profile.h"
+
+#include <stdio.h>
+
+/* Facts about the whole program, in real executions.  */
+struct profile_summary
+{
+  uint64_t max_count; /* The largest count of any point.  */
+  uint64_t total;     /* The sum of the counts of all code points.  */
+  /* The lowest count among the hottest code points that make up 99% and 99.9%
+     of TOTAL.  */
+  uint64_t count_at_99, count_at_99_9;
+};
+
+void profile_summarize (const struct profile *profile,
+                        struct profile_summary *summary);
+
+/* Read the whole of PATH ("-" is standard input) into the empty PROFILE.  It
+   may be a gcov file, with or without our section, or the text form.  */
+struct error *profile_read (const char *path, struct profile *profile);
+
+/* Write the sorted PROFILE to STREAM: the gcov sections that suit the stock
+   GCC of major version GCC_MAJOR, then our own.  The caller checks STREAM.  */
+void profile_write_gcov (const struct profile *profile, unsigned gcc_major,
+                         FILE *stream);
+
+/* Likewise in the text form.  */
+void profile_write_text (const struct profile *profile, FILE *stream);
+
+/* A profile that is read only as far as one compilation needs it.  */
+struct profile_reader
+{
+  struct profile profile; /* The totals, and the functions loaded so far.  */
+  struct profile_summary summary;
+  struct profile_index *index; /* Null if the file had to be read whole.  */
+};
+
+struct error *profile_reader_init (struct profile_reader *reader,
+                                   const char *path);
+
+/* Append to READER's profile each function whose name has the lookup key KEY,
+   and the functions that hold the hottest inlined instances of that key.  No
+   function is loaded twice.  */
+struct error *profile_reader_load (struct profile_reader *reader,
+                                   const char *key);
+
+void profile_reader_deinit (struct profile_reader *reader);
+
+#endif

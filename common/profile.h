@@ -1,0 +1,136 @@
+/* The profile model, which every tool and the plugin share.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#ifndef AFDO_PROFILE_H
+#define AFDO_PROFILE_H
+
+#include "common/map.h"
+#include "common/position.h"
+
+#include <stdbool.h>
+
+/* All arrays here are stb arrays.  All strings belong to the profile.  */
+
+enum evidence
+{
+  EVIDENCE_BRANCH, /* A count is one execution seen in branch records.  */
+  EVIDENCE_TIMER,  /* A count is samples over cost; see TIMER_COUNT_UNIT.  */
+  N_EVIDENCES
+};
+
+/* The timer count of code that costs one cycle and got one sample.  */
+#define TIMER_COUNT_UNIT 256
+
+/* The deepest nesting of instances that a profile may have.  */
+#define PROFILE_MAX_DEPTH 512
+
+struct counts
+{
+  uint64_t of[N_EVIDENCES];
+};
+
+/* How much evidence of one kind a profile rests on.  */
+struct evidence_total
+{
+  uint64_t samples; /* 0 if unknown, as in other converters' files.  */
+  uint64_t events;  /* The sum of the samples' periods.  */
+  /* The real executions that one count stands for; 0 without such evidence.
+     Merging moves to the greatest common divisor, which is exact.  */
+  uint64_t scale;
+  /* The sum, over the samples, of the scale that each was converted at.
+     Divided by SAMPLES it gives the grain of the counts, even after a
+     merge.  */
+  uint64_t weight;
+};
+
+/* What was counted at a position.  Copies made by the optimiser add up.
+   Files store these values: add new kinds at the end.  */
+enum point_kind
+{
+  POINT_CODE,      /* Its instructions, which may have been moved.  */
+  POINT_STATEMENT, /* The markers of statements that begin there.  */
+  POINT_TEST,      /* Its conditional and indirect jumps.  */
+  POINT_PROBE      /* The probe whose id is the discriminator.  */
+};
+
+struct call_target
+{
+  const char *name, *unit; /* As in struct identity.  */
+  struct counts counts;
+};
+
+/* A point with zero counts existed and got no sample.  Of a position without
+   a point, nothing is known.  */
+struct point
+{
+  struct position at;
+  enum point_kind kind;
+  struct counts counts;
+  /* Only for POINT_CODE; sorted by name and unit.  Direct calls are listed
+     even if they got no sample.  */
+  struct call_target *targets;
+};
+
+/* A function, or one inlined call of it.  A function with no counts and no
+   points existed and got no sample.  */
+struct instance
+{
+  struct identity id;
+  struct position call; /* In the parent; zero for a function.  */
+  struct counts entry;
+  struct point *points;      /* Sorted by position and kind.  */
+  struct instance **inlined; /* Sorted by call position and identity.  */
+  uint64_t checksum;         /* Of the probed control-flow graph, or 0.  */
+
+  /* These are 0 if unknown, and in inlined instances.  Functions that differ
+     in SHAPE or COMPILER stay side by side.  */
+  uint64_t shape;     /* A hash of the positions that the code had.  */
+  uint32_t compiler;  /* The major version of the GCC that built it.  */
+  uint64_t first_run; /* Lower ran earlier.  Merging keeps the lowest.  */
+};
+
+/* A zeroed profile is empty.  */
+struct profile
+{
+  struct evidence_total totals[N_EVIDENCES];
+  struct instance **functions; /* In order only after profile_sort.  */
+  struct map strings, functions_by_key;
+};
+
+/* Each of the next four returns the named part, and first adds it with zero
+   counts if it is missing.  Strings are copied.  Instances never move; points
+   and targets move when a sibling is added.  */
+struct instance *profile_function (struct profile *profile,
+                                   const struct identity *id, uint64_t shape,
+                                   uint32_t compiler);
+struct instance *instance_inlined (struct profile *profile,
+                                   struct instance *caller,
+                                   struct position call,
+                                   const struct identity *id);
+struct point *instance_point (struct instance *instance, struct position at,
+                              enum point_kind kind);
+struct call_target *point_target (struct profile *profile, struct point *point,
+                                  const char *name, const char *unit);
+
+/* Add FROM to TO, saturating.  */
+void counts_add (struct counts *to, const struct counts *from);
+
+/* Add the counts of FROM and of all that it holds to TO, which belongs to
+   PROFILE.  Both must be at PROFILE's scales.  */
+void instance_add (struct profile *profile, struct instance *to,
+                   const struct instance *from);
+
+/* Add WEIGHT times FROM to TO.  This is associative and commutative.  */
+void profile_merge (struct profile *to, const struct profile *from,
+                    uint64_t weight);
+
+/* The real executions that COUNTS stands for, over all kinds of evidence.  */
+uint64_t profile_executions (const struct profile *profile,
+                             const struct counts *counts);
+
+/* Put the functions in their canonical order.  */
+void profile_sort (struct profile *profile);
+
+void profile_deinit (struct profile *profile);
+
+#endif

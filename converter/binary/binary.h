@@ -1,0 +1,60 @@
+/* An ELF file with its symbols and debug information.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#ifndef AFDO_BINARY_H
+#define AFDO_BINARY_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+/* Addresses are those of the ELF file.  Strings and symbols live as long as
+   their binary.  */
+struct binary;
+
+/* Where else to look for debug information.  */
+struct debug_search
+{
+  const char **directories; /* An stb array.  */
+  const char *symfs;        /* The root of the recorded machine, or null.  */
+};
+
+/* A run of code with a name.  Aliases share one symbol.  */
+struct symbol
+{
+  const char *name;     /* As in the symbol table.  */
+  const char **aliases; /* An stb array of its other names.  */
+  uint64_t address, size;
+  bool local;
+  const char *file; /* From the symbol table, if local; else null.  */
+  /* A .cold part and the function that it was split from point to each
+     other.  */
+  const struct symbol *cold_part, *hot_part;
+};
+
+/* Open PATH.  A binary without debug information opens too.  */
+struct error *binary_open (const char *path, const struct debug_search *search,
+                           struct binary **result);
+void binary_close (struct binary *binary);
+
+const char *binary_path (const struct binary *binary);
+
+/* In hexadecimal, or null.  */
+const char *binary_build_id (const struct binary *binary);
+
+/* Return null if BINARY has usable debug information, else an error that says
+   what is missing and how to get it.  */
+struct error *binary_check_debug_info (const struct binary *binary);
+
+/* Set *ADDRESS to that of the code at file offset OFFSET, if there is any.  */
+bool binary_address_of_offset (const struct binary *binary, uint64_t offset,
+                               uint64_t *address);
+
+/* Return the symbols as an stb array, by address.  They do not overlap.  */
+const struct symbol *binary_symbols (const struct binary *binary);
+
+/* Return the symbol that covers ADDRESS, or null.  */
+const struct symbol *binary_symbol_at (const struct binary *binary,
+                                       uint64_t address);
+
+#endif

@@ -1,0 +1,94 @@
+/* The instructions and control-flow graph of one function.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#ifndef AFDO_MACHINE_H
+#define AFDO_MACHINE_H
+
+#include "converter/binary/binary.h"
+
+/* Where control goes after an instruction.  */
+enum control
+{
+  CONTROL_NEXT,
+  CONTROL_CONDITIONAL,
+  CONTROL_JUMP,
+  CONTROL_INDIRECT_JUMP,
+  CONTROL_CALL,
+  CONTROL_INDIRECT_CALL,
+  CONTROL_RETURN,
+  CONTROL_TRAP
+};
+
+/* What an instruction does, as far as its cost depends on it.  */
+enum operation
+{
+  OPERATION_NOP,
+  OPERATION_MOVE,
+  OPERATION_STACK, /* Push and pop.  */
+  OPERATION_INTEGER,
+  OPERATION_COMPARE,
+  OPERATION_MULTIPLY,
+  OPERATION_DIVIDE, /* Square roots too.  */
+  OPERATION_FLOAT,
+  OPERATION_VECTOR,
+  OPERATION_CONTROL,
+  OPERATION_SLOW, /* Atomics, repeated string operations, system calls.  */
+  N_OPERATIONS
+};
+
+struct instruction
+{
+  uint64_t address;
+  uint64_t target; /* Of a direct jump or call.  */
+  uint8_t size;
+  enum control control : 8;
+  enum operation operation : 8;
+  bool loads, stores;
+};
+
+/* A call ends a block only if it never returns.  */
+struct machine_block
+{
+  uint32_t first, n_instructions;
+  bool padding;     /* Only no-ops, which nothing reaches.  */
+  bool landing_pad; /* Nothing in the graph reaches it, as in a handler.  */
+  bool may_leave;   /* It ends in a return, a trap, a call that never returns
+                       or what may be a tail call.  */
+};
+
+struct machine_edge
+{
+  uint32_t src, dest;
+  bool taken; /* By a jump rather than by falling through.  */
+};
+
+/* A function together with its .cold part.  The arrays are stb arrays;
+   instructions and blocks are in address order, and edges in order of SRC.
+   An indirect jump has an edge to each entry of its table; where the table is
+   unknown, to each block that may be one.  */
+struct machine_function
+{
+  const struct symbol *symbol;
+  struct instruction *instructions;
+  struct machine_block *blocks;
+  struct machine_edge *edges;
+  uint32_t entry_block;
+};
+
+/* Decode SYMBOL, which is not a cold part.  Blocks also start at the addresses
+   in the stb array SEEN_TARGETS, where branches were seen to land.  */
+void machine_function_init (struct machine_function *function,
+                            const struct binary *binary,
+                            const struct symbol *symbol,
+                            const uint64_t *seen_targets);
+void machine_function_deinit (struct machine_function *function);
+
+/* Return the index of the instruction that starts at ADDRESS, or -1.  */
+ptrdiff_t machine_instruction_at (const struct machine_function *function,
+                                  uint64_t address);
+
+/* Return the index of the block that holds instruction number INDEX.  */
+uint32_t machine_block_of (const struct machine_function *function,
+                           uint32_t index);
+
+#endif

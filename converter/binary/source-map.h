@@ -1,0 +1,73 @@
+/* Where in the source the code of one function came from.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#ifndef AFDO_SOURCE_MAP_H
+#define AFDO_SOURCE_MAP_H
+
+#include "common/position.h"
+#include "converter/binary/binary.h"
+
+/* All arrays here are stb arrays.  Strings live as long as the binary, and
+   equal file names are equal pointers.  File names are absolute where the
+   debug information allows, with no "." or ".." in them.  */
+
+struct address_range
+{
+  uint64_t start, end; /* END is excluded.  */
+};
+
+/* The function itself, or a call inlined into it.  */
+struct source_scope
+{
+  struct identity id;
+  uint32_t column; /* Of the definition, or 0.  */
+  uint32_t parent; /* A lower index; 0 for scope 0, the function.  */
+  const char *call_file;
+  uint32_t call_line, call_column, call_discriminator;
+  uint64_t entry_address; /* 0 if unknown.  */
+  /* Empty ranges are kept: they place the statement markers of a call whose
+     instructions are elsewhere.  */
+  struct address_range *ranges;
+};
+
+/* A row of the line table.  */
+struct source_row
+{
+  uint64_t address;
+  const char *file;
+  uint32_t line, column, discriminator;
+  bool is_statement;
+};
+
+struct source_map
+{
+  struct source_scope *scopes; /* Parents first.  */
+  /* By address.  Those of one address are in the table's order, and the last
+     of them describes the instructions from there on.  */
+  struct source_row *rows;
+  uint32_t compiler; /* The major version of GCC; 0 for other producers.  */
+  /* Rows that are statements come from GCC's statement markers.  That is so
+     in optimised code built with -g, but not with -g1.  */
+  bool has_markers;
+};
+
+/* Describe SYMBOL and its cold part.  Return false if it has no debug
+   information.  The cost follows the size of its unit, not of BINARY.  */
+bool source_map_init (struct source_map *map, struct binary *binary,
+                      const struct symbol *symbol);
+void source_map_deinit (struct source_map *map);
+
+/* Return the index of the innermost scope that covers ADDRESS.  */
+uint32_t source_map_scope_at (const struct source_map *map, uint64_t address);
+
+/* Return the row that describes the instruction at ADDRESS, or null.  */
+const struct source_row *source_map_row_at (const struct source_map *map,
+                                            uint64_t address);
+
+/* Set the name and unit of *ID for SYMBOL, as source_map_init would for scope
+   0, but cheaply enough to be called for every symbol.  Return false if
+   SYMBOL lies in no unit.  */
+bool symbol_identity (struct binary *binary, const struct symbol *symbol,
+                      struct identity *id);
+
+#endif

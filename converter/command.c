@@ -1,0 +1,32 @@
+/* Messages of the subcommands.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#include "converter/command.h"
+
+#include "common/base.h"
+#include "common/error.h"
+
+#include <errno.h>
+#include <stdarg.h>
+
+void
+command_note (const char *format, ...)
+{
+  va_list arguments;
+  va_start (arguments, format);
+  AUTO_FREE char *text = xvasprintf (format, arguments);
+  va_end (arguments);
+  fprintf (stderr, "%s: %s\n", program_invocation_short_name, text);
+}
+
+int
+command_finish (struct error *err)
+{
+  if (!err && (fflush (stdout) != 0 || ferror (stdout)))
+    err = error_from_errno ("standard output", "write");
+  if (!err)
+    return EXIT_SUCCESS;
+  command_note ("error: %s", err->message);
+  error_free (err);
+  return EXIT_BAD_INPUT;
+}

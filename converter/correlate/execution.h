@@ -1,0 +1,64 @@
+/* How often each machine block ran.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#ifndef AFDO_EXECUTION_H
+#define AFDO_EXECUTION_H
+
+#include "common/profile.h"
+#include "converter/binary/machine.h"
+#include "converter/input/recording.h"
+
+/* All arrays here are stb arrays.  */
+
+/* A call, or a jump to the start of a function.  Every direct one is listed,
+   sampled or not, and each known target of an indirect one.  */
+struct executed_call
+{
+  uint32_t instruction;
+  const struct symbol *callee;
+  struct counts counts;
+};
+
+struct executed_function
+{
+  struct machine_function code;
+  struct counts entry;
+  struct counts *blocks; /* One for each of CODE's blocks.  */
+  struct counts *edges;  /* One for each of CODE's edges.  */
+  struct executed_call *calls;
+  uint64_t samples;   /* Plain samples and ranges that were used.  */
+  uint64_t first_run; /* 1 + the rank of its first sample; 0 without one.  */
+};
+
+/* Why a plain sample or a range that lay in the binary went unused.  */
+enum loss_reason
+{
+  LOSS_NO_FUNCTION,
+  LOSS_NO_INSTRUCTION, /* It is inside one.  */
+  LOSS_BAD_RANGE,      /* It runs backwards or across a jump.  */
+  LOSS_NO_DEBUG_INFO,
+  N_LOSS_REASONS
+};
+
+struct loss
+{
+  enum loss_reason reason;
+  enum evidence evidence;
+  const struct symbol *symbol; /* Null if there is none.  */
+  uint64_t count;
+};
+
+struct execution
+{
+  struct evidence_total totals[N_EVIDENCES];
+  /* By address: the functions that ran, and all their clones.  */
+  struct executed_function *functions;
+  struct loss *losses;
+};
+
+/* Work out from SAMPLES how often the code of BINARY ran.  */
+void execution_init (struct execution *execution, struct binary *binary,
+                     const struct recorded_binary *samples);
+void execution_deinit (struct execution *execution);
+
+#endif

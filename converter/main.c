@@ -1,0 +1,86 @@
+/* The afdo program: choose a subcommand and run it.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#include "common/base.h"
+#include "common/version.h"
+#include "converter/command.h"
+
+#include <argp.h>
+#include <errno.h>
+
+/* The Makefile lists the files of cmd/ in commands.def.  */
+#define COMMAND(name) extern const struct command name##_command;
+#include "commands.def"
+#undef COMMAND
+
+static const struct command *const commands[] = {
+#define COMMAND(name) &name##_command,
+#include "commands.def"
+#undef COMMAND
+  NULL
+};
+
+static const struct command *
+find_command (const char *name)
+{
+  for (const struct command *const *command = commands; *command; command++)
+    if (strcmp ((*command)->name, name) == 0)
+      return *command;
+  return NULL;
+}
+
+/* Stop at the first word that is no option, and store its index.  */
+static error_t
+parse_option (int key, char *arg, struct argp_state *state)
+{
+  if (key == ARGP_KEY_NO_ARGS)
+    argp_error (state, "no command given");
+  if (key != ARGP_KEY_ARG)
+    return ARGP_ERR_UNKNOWN;
+  if (!find_command (arg))
+    argp_error (state, "unknown command '%s'", arg);
+  *(int *)state->input = state->next - 1;
+  state->next = state->argc;
+  return 0;
+}
+
+/* Return the index in ARGV of the subcommand's name, or exit.  */
+static int
+parse_arguments (int argc, char **argv)
+{
+  struct argp_option options[ARRAY_SIZE (commands) + 1]
+      = { { .doc = "Commands:" } };
+  struct argp_option *option = options + 1;
+  for (const struct command *const *command = commands; *command; command++)
+    if ((*command)->summary)
+      *option++ = (struct argp_option){ .name = (*command)->name,
+                                        .flags = OPTION_DOC | OPTION_NO_USAGE,
+                                        .doc = (*command)->summary };
+  const struct argp parser
+      = { .options = options,
+          .parser = parse_option,
+          .args_doc = "COMMAND [ARGUMENT...]",
+          .doc = "Turn perf recordings into profiles for GCC."
+                 "\vRun 'afdo COMMAND --help' for the options of a command." };
+  int index = 0;
+  argp_parse (&parser, argc, argv, ARGP_IN_ORDER, NULL, &index);
+  return index;
+}
+
+int
+main (int argc, char **argv)
+{
+  argp_err_exit_status = EXIT_BAD_USAGE;
+  argp_program_version = "afdo (gcc-afdo) " AFDO_VERSION;
+  xmalloc_set_program_name (program_invocation_short_name);
+
+  const struct command *command = find_command (program_invocation_short_name);
+  if (command && !command->summary)
+    return command->run (argc, argv);
+
+  int index = parse_arguments (argc, argv);
+  command = find_command (argv[index]);
+  argv[index] = concat ("afdo ", command->name, NULL);
+  program_invocation_short_name = argv[index];
+  return command->run (argc - index, argv + index);
+}

@@ -1,0 +1,25 @@
+/* Output files that appear whole or not at all.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#ifndef AFDO_OUTPUT_H
+#define AFDO_OUTPUT_H
+
+#include <stdio.h>
+
+/* STREAM goes to a temporary file beside PATH.  "-", devices and pipes are
+   written directly.  A fatal signal removes the temporary file.  */
+struct output
+{
+  FILE *stream;
+  char *path, *temporary;
+};
+
+struct error *output_init (struct output *output, const char *path);
+
+/* Check that all was written, and give the file its name.  */
+struct error *output_commit (struct output *output);
+
+/* Discard the file, unless it was committed.  */
+void output_deinit (struct output *output);
+
+#endif
