@@ -120,7 +120,18 @@ void counts_add (struct counts *to, const struct counts *from);
 void instance_add (struct profile *profile, struct instance *to,
                    const struct instance *from);
 
-/* Add WEIGHT times FROM to TO.  This is associative and commutative.  */
+/* Call CHANGE, with DATA, on all the counts that INSTANCE holds.  */
+void instance_change_counts (struct instance *instance,
+                             void (*change) (struct counts *, const void *),
+                             const void *data);
+
+/* The sum of the code points of INSTANCE and of all that is inlined in it.  */
+struct counts instance_total (const struct instance *instance);
+
+/* Lower FUNCTION's first run to FIRST_RUN, unless that is unknown.  */
+void function_note_run (struct instance *function, uint64_t first_run);
+
+/* Add FROM to TO, WEIGHT times.  This is associative and commutative.  */
 void profile_merge (struct profile *to, const struct profile *from,
                     uint64_t weight);
 

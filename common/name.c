@@ -1,0 +1,165 @@
+/* Canonical function names.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#include "common/name.h"
+
+#include "common/base.h"
+
+#include <libiberty/demangle.h>
+
+/* The demangler takes stack in proportion to the length of a name.  */
+#define MAX_DEMANGLED_LENGTH 16384
+
+static const struct suffix
+{
+  const char *text;
+  bool needs_number, is_fragment;
+} suffixes[] = {
+  { ".part", true, true },         { ".__part", true, true },
+  { ".cold", false, true },        { ".isra", true, false },
+  { ".constprop", true, false },   { ".lto_priv", true, false },
+  { ".localalias", false, false }, { ".llvm", true, false },
+};
+
+static bool
+ends_component (char c)
+{
+  return c == '\0' || c == '.' || c == '@';
+}
+
+/* Return the length of the ".N" at TEXT, or 0 if there is none.  */
+static size_t
+serial_number_length (const char *text)
+{
+  size_t digits = *text == '.' ? strspn (text + 1, "0123456789") : 0;
+  return digits && ends_component (text[1 + digits]) ? 1 + digits : 0;
+}
+
+/* If an optimiser's suffix is at *TEXT, step over it and return it.  */
+static const struct suffix *
+take_suffix (const char **text)
+{
+  if (**text != '.')
+    return NULL;
+  for (size_t i = 0; i < ARRAY_SIZE (suffixes); i++)
+    {
+      size_t length = strlen (suffixes[i].text);
+      if (strncmp (*text, suffixes[i].text, length) != 0
+          || !ends_component ((*text)[length]))
+        continue;
+      size_t number = serial_number_length (*text + length);
+      if (number || !suffixes[i].needs_number)
+        {
+          *text += length + number;
+          return &suffixes[i];
+        }
+    }
+  return NULL;
+}
+
+char *
+name_canonical (const char *symbol)
+{
+  char *name = xmalloc (strlen (symbol) + 1), *end = name;
+  while (*symbol && (end == name || *symbol != '@'))
+    if (end == name || !take_suffix (&symbol))
+      *end++ = *symbol++;
+  *end = '\0';
+  return name;
+}
+
+bool
+name_is_fragment (const char *symbol)
+{
+  while ((symbol = strchr (symbol, '.')))
+    {
+      const struct suffix *suffix = take_suffix (&symbol);
+      if (!suffix)
+        symbol++;
+      else if (suffix->is_fragment)
+        return true;
+    }
+  return false;
+}
+
+/* Return the next digit in the mangled TEXT that may choose a variant of a
+   constructor or destructor, other than the base one (2) or the deleting one
+   (0).  Set *IS_CONSTRUCTOR.  */
+static char *
+find_variant_digit (char *text, bool *is_constructor)
+{
+  for (; (text = strpbrk (text, "CD")); text++)
+    {
+      *is_constructor = *text == 'C';
+      bool inherited = *is_constructor && text[1] == 'I';
+      char *digit = text + 1 + inherited;
+      if (*digit && strchr ("1345", *digit)
+          && (inherited || (digit[1] && strchr ("EIB", digit[1]))))
+        return digit;
+    }
+  return NULL;
+}
+
+static bool
+is_base_variant (const char *name, bool is_constructor)
+{
+  return (is_constructor
+              ? is_gnu_v3_mangled_ctor (name) == gnu_v3_base_object_ctor
+              : is_gnu_v3_mangled_dtor (name) == gnu_v3_base_object_dtor);
+}
+
+/* Make the mangled NAME that of the base variant.  An identifier can look
+   like a variant, so ask the demangler whether changing it has the effect.  */
+static void
+fold_variant (char *name)
+{
+  bool is_constructor;
+  for (char *digit = name;
+       (digit = find_variant_digit (digit, &is_constructor));)
+    {
+      if (is_base_variant (name, is_constructor))
+        return;
+      char variant = *digit;
+      *digit = '2';
+      if (is_base_variant (name, is_constructor))
+        return;
+      *digit = variant;
+    }
+}
+
+/* Return the length of the plain NAME without its template arguments.  */
+static size_t
+length_before_arguments (const char *name)
+{
+  static const char *const operators[]
+      = { "operator<=>", "operator<<=", "operator<<",
+          "operator<=",  "operator<",   "<" };
+  size_t length = strcspn (name, "<");
+  if (!name[length])
+    return length;
+  for (size_t i = 0; i < ARRAY_SIZE (operators); i++)
+    if (strncmp (name, operators[i], strlen (operators[i])) == 0)
+      {
+        length = strlen (operators[i]);
+        length += strcspn (name + length, "<");
+        break;
+      }
+  return name[length] && name[length - 1] == ' ' ? length - 1 : length;
+}
+
+char *
+name_lookup_key (const char *name)
+{
+  if (strncmp (name, "_Z", 2) == 0)
+    {
+      char *key = xstrdup (name);
+      if (strlen (key) <= MAX_DEMANGLED_LENGTH)
+        fold_variant (key);
+      return key;
+    }
+  char *key = xstrndup (name, length_before_arguments (name));
+  char *dot = strchr (key, '.');
+  if (dot && dot > key && !dot[serial_number_length (dot)])
+    *dot = '\0';
+  return key;
+}

@@ -1,0 +1,36 @@
+/* The order of positions and of identities.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#include "common/position.h"
+
+#include "common/base.h"
+
+int
+position_compare (const struct position *a, const struct position *b)
+{
+  if (a->line != b->line)
+    return COMPARE (a->line, b->line);
+  if (a->column != b->column)
+    return COMPARE (a->column, b->column);
+  return COMPARE (a->discriminator, b->discriminator);
+}
+
+/* Null comes before every string.  */
+static int
+compare_strings (const char *a, const char *b)
+{
+  if (a == b)
+    return 0;
+  return a && b ? strcmp (a, b) : COMPARE (a != NULL, b != NULL);
+}
+
+int
+identity_compare (const struct identity *a, const struct identity *b)
+{
+  int order = compare_strings (a->name, b->name);
+  if (!order)
+    order = compare_strings (a->unit, b->unit);
+  if (!order)
+    order = compare_strings (a->source, b->source);
+  return order ? order : COMPARE (a->line, b->line);
+}

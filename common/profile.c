@@ -1,0 +1,332 @@
+/* Building, merging and releasing profiles.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#include "common/profile.h"
+
+#include "common/base.h"
+
+/* Set *INDEX to the place of KEY among the N sorted ITEMS of SIZE bytes, and
+   return whether it is there already.  */
+static inline bool
+find_place (const void *key, const void *items, size_t n, size_t size,
+            int (*compare) (const void *key, const void *item), size_t *index)
+{
+  size_t low = 0, high = n;
+  /* Most parts arrive in order, so look at the last one first.  */
+  for (size_t middle = n - 1; low < high; middle = low + (high - low) / 2)
+    {
+      int order = compare (key, (const char *)items + middle * size);
+      if (order == 0)
+        {
+          *index = middle;
+          return true;
+        }
+      if (order < 0)
+        high = middle;
+      else
+        low = middle + 1;
+    }
+  *index = low;
+  return false;
+}
+
+#define FIND_PLACE(key, array, compare, index)                                \
+  find_place (key, array, arrlenu (array), sizeof (__typeof__ (*(array))),    \
+              compare, index)
+
+static struct identity
+intern_identity (struct profile *profile, const struct identity *id)
+{
+  return (struct identity){ map_intern (&profile->strings, id->name),
+                            map_intern (&profile->strings, id->unit),
+                            map_intern (&profile->strings, id->source),
+                            id->line };
+}
+
+struct instance *
+profile_function (struct profile *profile, const struct identity *id,
+                  uint64_t shape, uint32_t compiler)
+{
+  struct identity own = intern_identity (profile, id);
+  const uint64_t key[]
+      = { (uintptr_t)own.name, (uintptr_t)own.unit, (uintptr_t)own.source,
+          shape, (uint64_t)own.line << 32 | compiler };
+  void **slot = map_slot (&profile->functions_by_key, key, sizeof key);
+  if (!*slot)
+    {
+      struct instance *function = XNEW (struct instance);
+      *function = (struct instance){ .id = own,
+                                     .shape = shape,
+                                     .compiler = compiler };
+      arrput (profile->functions, function);
+      *slot = function;
+    }
+  return *slot;
+}
+
+static int
+compare_inlined (const void *key, const void *item)
+{
+  const struct instance *a = key, *b = *(struct instance *const *)item;
+  int order = position_compare (&a->call, &b->call);
+  return order ? order : identity_compare (&a->id, &b->id);
+}
+
+struct instance *
+instance_inlined (struct profile *profile, struct instance *caller,
+                  struct position call, const struct identity *id)
+{
+  struct instance wanted = { .id = *id, .call = call };
+  size_t index;
+  if (!FIND_PLACE (&wanted, caller->inlined, compare_inlined, &index))
+    {
+      wanted.id = intern_identity (profile, id);
+      struct instance *added = xmemdup (&wanted, sizeof wanted, sizeof wanted);
+      arrins (caller->inlined, index, added);
+    }
+  return caller->inlined[index];
+}
+
+static int
+compare_points (const void *key, const void *item)
+{
+  const struct point *a = key, *b = item;
+  int order = position_compare (&a->at, &b->at);
+  return order ? order : COMPARE (a->kind, b->kind);
+}
+
+struct point *
+instance_point (struct instance *instance, struct position at,
+                enum point_kind kind)
+{
+  struct point wanted = { .at = at, .kind = kind };
+  size_t index;
+  if (!FIND_PLACE (&wanted, instance->points, compare_points, &index))
+    arrins (instance->points, index, wanted);
+  return &instance->points[index];
+}
+
+static int
+compare_targets (const void *key, const void *item)
+{
+  const struct call_target *target = item;
+  return identity_compare (
+      key, &(struct identity){ .name = target->name, .unit = target->unit });
+}
+
+struct call_target *
+point_target (struct profile *profile, struct point *point, const char *name,
+              const char *unit)
+{
+  struct identity id = { .name = name, .unit = unit };
+  size_t index;
+  if (!FIND_PLACE (&id, point->targets, compare_targets, &index))
+    {
+      id = intern_identity (profile, &id);
+      struct call_target added = { .name = id.name, .unit = id.unit };
+      arrins (point->targets, index, added);
+    }
+  return &point->targets[index];
+}
+
+void
+counts_add (struct counts *to, const struct counts *from)
+{
+  for (int kind = 0; kind < N_EVIDENCES; kind++)
+    to->of[kind] = saturating_add (to->of[kind], from->of[kind]);
+}
+
+static void
+counts_multiply (struct counts *counts, const void *factors)
+{
+  for (int kind = 0; kind < N_EVIDENCES; kind++)
+    counts->of[kind] = saturating_multiply (
+        counts->of[kind], ((const struct counts *)factors)->of[kind]);
+}
+
+static void
+counts_add_multiple (struct counts *to, struct counts from,
+                     const struct counts *factors)
+{
+  counts_multiply (&from, factors);
+  counts_add (to, &from);
+}
+
+void
+instance_change_counts (struct instance *instance,
+                        void (*change) (struct counts *, const void *),
+                        const void *data)
+{
+  change (&instance->entry, data);
+  ARRAY_FOR_EACH (point, instance->points)
+    {
+      change (&point->counts, data);
+      ARRAY_FOR_EACH (target, point->targets)
+        change (&target->counts, data);
+    }
+  ARRAY_FOR_EACH (inlined, instance->inlined)
+    instance_change_counts (*inlined, change, data);
+}
+
+static void
+instance_add_multiple (struct profile *profile, struct instance *to,
+                       const struct instance *from,
+                       const struct counts *factors)
+{
+  counts_add_multiple (&to->entry, from->entry, factors);
+  if (from->checksum > to->checksum)
+    to->checksum = from->checksum;
+  ARRAY_FOR_EACH (point, from->points)
+    {
+      struct point *sum = instance_point (to, point->at, point->kind);
+      counts_add_multiple (&sum->counts, point->counts, factors);
+      ARRAY_FOR_EACH (target, point->targets)
+        counts_add_multiple (
+            &point_target (profile, sum, target->name, target->unit)->counts,
+            target->counts, factors);
+    }
+  ARRAY_FOR_EACH (inlined, from->inlined)
+    instance_add_multiple (
+        profile,
+        instance_inlined (profile, to, (*inlined)->call, &(*inlined)->id),
+        *inlined, factors);
+}
+
+void
+instance_add (struct profile *profile, struct instance *to,
+              const struct instance *from)
+{
+  struct counts ones;
+  for (int kind = 0; kind < N_EVIDENCES; kind++)
+    ones.of[kind] = 1;
+  instance_add_multiple (profile, to, from, &ones);
+}
+
+void
+function_note_run (struct instance *function, uint64_t first_run)
+{
+  if (first_run && (!function->first_run || first_run < function->first_run))
+    function->first_run = first_run;
+}
+
+static uint64_t
+greatest_common_divisor (uint64_t a, uint64_t b)
+{
+  return b ? greatest_common_divisor (b, a % b) : a;
+}
+
+/* Add WEIGHT times FROM to TO, and move TO to the scale that both share.  */
+static void
+merge_totals (struct evidence_total *to, const struct evidence_total *from,
+              uint64_t weight)
+{
+  to->samples = saturating_add (to->samples,
+                                saturating_multiply (from->samples, weight));
+  to->events = saturating_add (to->events,
+                               saturating_multiply (from->events, weight));
+  to->weight = saturating_add (to->weight,
+                               saturating_multiply (from->weight, weight));
+  to->scale = greatest_common_divisor (to->scale, from->scale);
+}
+
+/* What turns counts at scale OLD into counts at its divisor SHARED.  */
+static uint64_t
+scale_factor (uint64_t old, uint64_t shared)
+{
+  return old && shared ? old / shared : 1;
+}
+
+void
+profile_merge (struct profile *to, const struct profile *from, uint64_t weight)
+{
+  struct counts own_factors, factors;
+  bool scale_changed = false;
+  for (int kind = 0; kind < N_EVIDENCES; kind++)
+    {
+      struct evidence_total *total = &to->totals[kind];
+      uint64_t old_scale = total->scale;
+      merge_totals (total, &from->totals[kind], weight);
+      own_factors.of[kind] = scale_factor (old_scale, total->scale);
+      scale_changed |= own_factors.of[kind] != 1;
+      factors.of[kind] = saturating_multiply (
+          scale_factor (from->totals[kind].scale, total->scale), weight);
+    }
+  if (scale_changed)
+    ARRAY_FOR_EACH (function, to->functions)
+      instance_change_counts (*function, counts_multiply, &own_factors);
+
+  ARRAY_FOR_EACH (item, from->functions)
+    {
+      const struct instance *function = *item;
+      struct instance *sum = profile_function (
+          to, &function->id, function->shape, function->compiler);
+      instance_add_multiple (to, sum, function, &factors);
+      function_note_run (sum, function->first_run);
+    }
+}
+
+uint64_t
+profile_executions (const struct profile *profile, const struct counts *counts)
+{
+  uint64_t sum = 0;
+  for (int kind = 0; kind < N_EVIDENCES; kind++)
+    sum = saturating_add (
+        sum,
+        saturating_multiply (counts->of[kind], profile->totals[kind].scale));
+  return sum;
+}
+
+struct counts
+instance_total (const struct instance *instance)
+{
+  struct counts total = { 0 };
+  ARRAY_FOR_EACH (point, instance->points)
+    if (point->kind == POINT_CODE)
+      counts_add (&total, &point->counts);
+  ARRAY_FOR_EACH (inlined, instance->inlined)
+    {
+      struct counts inner = instance_total (*inlined);
+      counts_add (&total, &inner);
+    }
+  return total;
+}
+
+static int
+compare_functions (const void *left, const void *right)
+{
+  const struct instance *a = *(struct instance *const *)left;
+  const struct instance *b = *(struct instance *const *)right;
+  int order = identity_compare (&a->id, &b->id);
+  if (!order)
+    order = COMPARE (a->compiler, b->compiler);
+  return order ? order : COMPARE (a->shape, b->shape);
+}
+
+void
+profile_sort (struct profile *profile)
+{
+  ARRAY_SORT (profile->functions, compare_functions);
+}
+
+static void
+instance_free (struct instance *instance)
+{
+  ARRAY_FOR_EACH (point, instance->points)
+    arrfree (point->targets);
+  ARRAY_FOR_EACH (inlined, instance->inlined)
+    instance_free (*inlined);
+  arrfree (instance->points);
+  arrfree (instance->inlined);
+  free (instance);
+}
+
+void
+profile_deinit (struct profile *profile)
+{
+  ARRAY_FOR_EACH (function, profile->functions)
+    instance_free (*function);
+  arrfree (profile->functions);
+  map_deinit (&profile->strings);
+  map_deinit (&profile->functions_by_key);
+  *profile = (struct profile){ 0 };
+}
