@@ -30,7 +30,7 @@
 
 /* Point ITEM at each element of the stb array ARRAY in turn.  */
 #define ARRAY_FOR_EACH(item, array)                                           \
-  for (__typeof__ (&(array)[0]) item = (array);                               \
+  for (__auto_type item = (array);                                            \
        (item) && (item) < (array) + arrlen (array); (item)++)
 
 /* Sort the stb array ARRAY, which is null when empty.  */
