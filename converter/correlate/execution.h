@@ -61,4 +61,6 @@ void execution_init (struct execution *execution, struct binary *binary,
                      const struct recorded_binary *samples);
 void execution_deinit (struct execution *execution);
 
+void executed_function_deinit (struct executed_function *function);
+
 #endif

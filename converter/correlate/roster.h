@@ -1,0 +1,66 @@
+/* The functions of an execution while it is being worked out.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#ifndef AFDO_ROSTER_H
+#define AFDO_ROSTER_H
+
+#include "converter/correlate/execution.h"
+
+/* Functions are decoded when first asked for, and never move.  */
+struct roster
+{
+  struct binary *binary;
+  struct roster_entry *entries; /* One for each symbol of BINARY.  */
+  /* An stb array, in the order of decoding.  */
+  struct executed_function **functions;
+  struct loss *losses;
+};
+
+/* An instruction of a function.  */
+struct site
+{
+  struct executed_function *function;
+  uint32_t instruction;
+};
+
+/* BRANCHES is the tally of branches, whose targets start blocks.  */
+void roster_init (struct roster *roster, struct binary *binary,
+                  const struct tally_entry *branches);
+void roster_deinit (struct roster *roster);
+
+/* Return the function that SYMBOL is, or is the cold part of.  */
+struct executed_function *roster_function (struct roster *roster,
+                                           const struct symbol *symbol);
+
+/* Return the function that starts at ADDRESS, or null.  */
+const struct symbol *roster_callee (const struct roster *roster,
+                                    uint64_t address);
+
+/* Set *SITE to the instruction at the file offset OFFSET, if there is one.  */
+bool roster_find (struct roster *roster, uint64_t offset, struct site *site);
+
+/* Like roster_find for the start of SAMPLES, but count them as lost if there
+   is no instruction.  */
+bool roster_locate (struct roster *roster, const struct tally_entry *samples,
+                    enum evidence evidence, struct site *site);
+
+/* Record that SAMPLES were used for FUNCTION.  */
+void roster_credit (struct roster *roster, struct executed_function *function,
+                    const struct tally_entry *samples, enum evidence evidence);
+
+/* Record that COUNT samples in SYMBOL, which may be null, went unused.  */
+void roster_lose (struct roster *roster, const struct symbol *symbol,
+                  enum loss_reason reason, enum evidence evidence,
+                  uint64_t count);
+
+/* Move the losses, and the functions that ran with their clones, to
+   EXECUTION.  */
+void roster_finish (struct roster *roster, struct execution *execution);
+
+/* Return the call of CALLEE by instruction number INSTRUCTION of CALLER, and
+   first add it if it is missing.  Its siblings may move.  */
+struct executed_call *executed_call_to (struct executed_function *caller,
+                                        uint32_t instruction,
+                                        const struct symbol *callee);
+
+#endif

@@ -1,0 +1,17 @@
+/* Counts of machine blocks, edges and calls from plain samples.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#ifndef AFDO_TIMER_COUNTS_H
+#define AFDO_TIMER_COUNTS_H
+
+#include "converter/correlate/roster.h"
+
+/* What an instruction takes on average.  */
+#define CYCLES_PER_INSTRUCTION 0.5
+
+/* Set the EVIDENCE_TIMER counts of ROSTER's functions from the sampled
+   addresses of SAMPLES.  */
+void count_timer_samples (struct roster *roster,
+                          const struct recorded_binary *samples);
+
+#endif
