@@ -1,7 +1,32 @@
 # Build gcc-afdo.  Everything is written under $(BUILD).
 # SPDX-License-Identifier: GPL-3.0-or-later
 
+.PHONY: all clean deps FORCE other-goals
+.DELETE_ON_ERROR:
+MAKEFLAGS += --no-builtin-rules --no-print-directory
+
+# In a recipe, what makes a sub-make use every core unless -j says otherwise.
+IN_PARALLEL = $(if $(filter -j%,$(MAKEFLAGS)),,-j$(shell nproc))
+
+# "make deps GOAL..." installs first, and then starts afresh: even reading the
+# rules below needs the compiler.
+ifneq ($(filter deps,$(MAKECMDGOALS)),)
+
+OTHER_GOALS = $(filter-out deps,$(MAKECMDGOALS))
+
+deps:
+	@build-aux/dependencies.sh install
+
+other-goals: deps
+	@$(MAKE) $(IN_PARALLEL) $(OTHER_GOALS)
+
+$(OTHER_GOALS): other-goals FORCE
+	@:
+
+else
+
 BUILD ?= build
+TARGET_GCC ?= gcc
 CFLAGS ?= -O2 -g
 CXXFLAGS ?= $(CFLAGS)
 # The tests set this to -Werror.
@@ -22,12 +47,13 @@ OLD_NAMES = $(filter $(COMMANDS),create_gcov dump_gcov profile_merger \
 
 objects = $(patsubst %,$(BUILD)/obj/%.o,$(basename $(1)))
 
-.PHONY: all clean FORCE
-.DELETE_ON_ERROR:
-
 all: $(BUILD)/bin/afdo $(OLD_NAMES:%=$(BUILD)/bin/%)
 
-$(BUILD)/obj/%.o: %.c
+$(BUILD)/obj/dependencies.ok: build-aux/dependencies.txt
+	@build-aux/dependencies.sh check $(CC) $(CPPFLAGS)
+	@mkdir -p $(@D) && touch $@
+
+$(BUILD)/obj/%.o: %.c | $(BUILD)/obj/dependencies.ok
 	@mkdir -p $(@D)
 	$(CC) $(ALL_CPPFLAGS) $(ALL_CFLAGS) -MMD -MP -c $< -o $@
 
@@ -41,7 +67,8 @@ $(BUILD)/obj/converter/main.o: $(BUILD)/include/commands.def
 $(BUILD)/obj/libcommon.a: $(call objects,$(COMMON_SOURCES))
 $(BUILD)/obj/libconverter.a: $(call objects,$(CONVERTER_SOURCES))
 $(BUILD)/obj/lib%.a:
-	rm -f $@
+	@mkdir -p $(@D)
+	@rm -f $@
 	$(AR) rcs $@ $^
 
 $(BUILD)/bin/afdo: $(BUILD)/obj/converter/main.o $(BUILD)/obj/libconverter.a \
@@ -57,3 +84,5 @@ clean:
 
 include $(wildcard */rules.mk */*/rules.mk)
 -include $(wildcard $(addprefix $(BUILD)/obj/,*/*.d */*/*.d */*/*/*.d))
+
+endif
