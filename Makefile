@@ -39,6 +39,8 @@ ALL_CFLAGS = -std=gnu11 $(WARNINGS) -fPIC -fvisibility=hidden $(CFLAGS)
 COMMON_LIBS = -liberty -lzstd -ljansson -lm
 CONVERTER_LIBS = -ldw -lelf -lZydis -lz -pthread $(COMMON_LIBS)
 
+SOURCE_DIRECTORIES = $(wildcard .ci build-aux common converter debian demo docs \
+                                gcc-patches plugin testsuite)
 COMMON_SOURCES = $(sort $(wildcard common/*.c))
 CONVERTER_SOURCES = $(sort $(wildcard converter/*.c converter/*/*.c))
 COMMANDS = $(sort $(basename $(notdir $(wildcard converter/cmd/*.c))))
@@ -82,7 +84,7 @@ $(OLD_NAMES:%=$(BUILD)/bin/%): | $(BUILD)/bin/afdo
 clean:
 	rm -rf $(BUILD)
 
-include $(wildcard */rules.mk */*/rules.mk)
+include $(wildcard */rules.mk */*/rules.mk build-aux/*.mk)
 -include $(wildcard $(addprefix $(BUILD)/obj/,*/*.d */*/*.d */*/*/*.d))
 
 endif

@@ -1,0 +1,51 @@
+# make lint.  Each file has a stamp, so a second run checks only what changed.
+# SPDX-License-Identifier: GPL-3.0-or-later
+
+# The files to check.  Those whose layout is the test are left out.
+LINT_FILES := $(sort $(shell find $(SOURCE_DIRECTORIES) -type f \
+  ! -path 'testsuite/fixtures/*' ! -path 'testsuite/afdo.*'))
+LINT = $(BUILD)/lint
+SHELL_SCRIPTS = $(filter %.sh %.bash .ci/run,$(LINT_FILES))
+PYTHON_SCRIPTS = $(filter %.py,$(LINT_FILES))
+LINT_STAMPS = \
+  $(patsubst %,$(LINT)/%.format,$(filter %.c %.cc %.h,$(LINT_FILES))) \
+  $(patsubst %,$(LINT)/%.shellcheck,$(SHELL_SCRIPTS)) \
+  $(if $(PYTHON_SCRIPTS),$(LINT)/python) \
+  $(patsubst %,$(LINT)/%.tidy,$(filter %.cc,$(LINT_FILES)) \
+                              $(filter %.c,$(LINT_FILES)))
+
+# Bound the analyzer's steps in each function, which are most of the time.
+TIDY_FLAGS = $(WARNINGS) -fno-caret-diagnostics \
+             -Xclang -analyzer-config -Xclang max-nodes=10000
+TIDY_LANGUAGE = -std=gnu11 $(ALL_CPPFLAGS)
+$(LINT)/%.cc.tidy: TIDY_LANGUAGE = -std=gnu++14
+$(LINT)/plugin/%.cc.tidy: TIDY_LANGUAGE = -std=gnu++14 $(PLUGIN_CPPFLAGS)
+
+.PHONY: lint lint-stamps
+
+lint:
+	@$(MAKE) $(IN_PARALLEL) --keep-going --output-sync lint-stamps
+
+lint-stamps: $(LINT_STAMPS)
+	@echo 'Lint found nothing'
+
+$(LINT)/%.format: % .clang-format
+	@clang-format --dry-run -Werror $<
+	@mkdir -p $(@D) && touch $@
+
+$(LINT)/%.tidy: % .clang-tidy | $(BUILD)/include/commands.def
+	@mkdir -p $(@D)
+	@clang-tidy --quiet $< -- $(TIDY_LANGUAGE) $(TIDY_FLAGS)
+	@$(CC) $(filter-out -std=%,$(TIDY_LANGUAGE)) -MM -MP -MT $@ -MF $@.d $<
+	@touch $@
+
+$(LINT)/%.shellcheck: %
+	@shellcheck --external-sources --source-path=SCRIPTDIR $<
+	@mkdir -p $(@D) && touch $@
+
+$(LINT)/python: $(PYTHON_SCRIPTS)
+	@flake8 $^
+	@mypy --strict --no-error-summary --cache-dir=$(LINT)/mypy $^
+	@mkdir -p $(@D) && touch $@
+
+-include $(wildcard $(LINT_STAMPS:=.d))
