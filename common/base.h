@@ -50,7 +50,10 @@ free_pointer_at (void *variable)
 static inline void
 free_array_at (void *variable)
 {
-  arrfree (*(char **)variable);
+  /* The variable has another type, so a cast would break aliasing rules.  */
+  char *array;
+  memcpy (&array, variable, sizeof array);
+  arrfree (array);
 }
 
 static inline uint64_t

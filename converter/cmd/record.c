@@ -1,0 +1,183 @@
+/* afdo record: run a command and record where it spends its time.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#include "common/base.h"
+#include "converter/command.h"
+#include "converter/record/record.h"
+
+#include <argp.h>
+#include <ctype.h>
+#include <errno.h>
+#include <signal.h>
+
+/* Above any sensible period, rate or time, and safe to compute with.  */
+#define MAX_NUMBER 4000000000
+
+enum
+{
+  KEY_MODE = 256,
+  KEY_SEED,
+  KEY_DURATION,
+  KEY_ROTATE,
+  KEY_KEEP
+};
+
+static const struct argp_option options[] = {
+  { "output", 'o', "FILE", 0, "Write to FILE (default: perf.data)", 0 },
+  { "mode", KEY_MODE, "MODE", 0, RECORD_MODES " (default: auto)", 0 },
+  { "call-stacks", 'g', NULL, 0, "Record each sample's call stack too", 0 },
+  { "period", 'c', "N", 0,
+    "Take a sample every N events: taken branches, cycles or nanoseconds", 0 },
+  { "frequency", 'F', "N", 0, "Take N samples a second", 0 },
+  { "seed", KEY_SEED, "N", 0, "Seed the variation of the emulated period", 0 },
+  { "duration", KEY_DURATION, "SECONDS", 0, "Stop after this long", 0 },
+  { .doc = "Recording what is already running:" },
+  { "pid", 'p', "PID[,PID...]", 0, "Attach to these processes", 0 },
+  { "cgroup", 'G', "NAME", 0, "Record a control group, at a low rate", 0 },
+  { "all", 'a', NULL, 0, "Record the whole machine, at a low rate", 0 },
+  { "rotate", KEY_ROTATE, "SECONDS", 0,
+    "Start a new FILE.TIMESTAMP this often", 0 },
+  { "keep", KEY_KEEP, "N", 0, "Keep only the last N of those files", 0 },
+  { 0 }
+};
+
+static uint64_t
+parse_number (struct argp_state *state, const char *option, const char *text,
+              uint64_t least)
+{
+  char *end;
+  uint64_t number = strtoull (text, &end, 10);
+  if (!isdigit ((unsigned char)*text) || *end || number < least
+      || number > MAX_NUMBER)
+    argp_error (state,
+                "%s takes a whole number from %" PRIu64 " to %ld, not '%s'",
+                option, least, MAX_NUMBER, text);
+  return number;
+}
+
+static double
+parse_duration (struct argp_state *state, const char *text)
+{
+  char *end;
+  double seconds = strtod (text, &end);
+  if (*end || !(seconds > 0 && seconds <= MAX_NUMBER))
+    argp_error (state, "--duration takes a number of seconds, not '%s'", text);
+  return seconds;
+}
+
+static void
+check_pids (struct argp_state *state, const char *pids)
+{
+  AUTO_FREE char *copy = xstrdup (pids);
+  for (char *rest = copy; rest;)
+    {
+      const char *pid = strsep (&rest, ",");
+      if (kill ((pid_t)parse_number (state, "--pid", pid, 1), 0) != 0
+          && errno == ESRCH)
+        argp_failure (
+            state, EXIT_BAD_INPUT, 0,
+            "error: --pid %s: no such process; look it up with pgrep", pid);
+    }
+}
+
+/* Return what is wrong with the combination of options in REQUEST, or null. */
+static const char *
+find_conflict (const struct record_request *request)
+{
+  int targets = !!request->pids + !!request->cgroup + request->system_wide;
+  if (targets > 1)
+    return "give only one of --pid, --cgroup and --all";
+  if (targets == 0 && !request->command)
+    return "nothing to record; give a command, --pid, --cgroup or --all";
+  if (request->period && request->frequency)
+    return "--period conflicts with --frequency";
+  if (request->keep && !request->rotate)
+    return "--keep needs --rotate";
+  if (request->rotate && strcmp (request->output, "-") == 0)
+    return "--rotate needs a file name for --output";
+  if (request->mode != RECORD_EMULATE)
+    return request->seed ? "--seed needs --mode emulate" : NULL;
+  if (targets > 0 || request->rotate || request->frequency)
+    return "--mode emulate conflicts with --pid, --cgroup, --all, --rotate "
+           "and --frequency";
+  return NULL;
+}
+
+static error_t
+parse_option (int key, char *arg, struct argp_state *state)
+{
+  struct record_request *request = state->input;
+  switch (key)
+    {
+    case 'o':
+      request->output = arg;
+      break;
+    case KEY_MODE:
+      if (!record_parse_mode (arg, &request->mode))
+        argp_error (state, "--mode takes " RECORD_MODES ", not '%s'", arg);
+      break;
+    case 'g':
+      request->stacks = true;
+      break;
+    case 'c':
+      request->period = parse_number (state, "--period", arg, 1);
+      break;
+    case 'F':
+      request->frequency = parse_number (state, "--frequency", arg, 1);
+      break;
+    case KEY_SEED:
+      request->seed = parse_number (state, "--seed", arg, 0);
+      break;
+    case KEY_DURATION:
+      request->duration = parse_duration (state, arg);
+      break;
+    case 'p':
+      request->pids = arg;
+      break;
+    case 'G':
+      request->cgroup = arg;
+      break;
+    case 'a':
+      request->system_wide = true;
+      break;
+    case KEY_ROTATE:
+      request->rotate = parse_number (state, "--rotate", arg, 1);
+      break;
+    case KEY_KEEP:
+      request->keep = parse_number (state, "--keep", arg, 1);
+      break;
+    case ARGP_KEY_ARGS:
+      request->command = state->argv + state->next;
+      break;
+    case ARGP_KEY_SUCCESS:
+      if (find_conflict (request))
+        argp_error (state, "%s", find_conflict (request));
+      if (request->pids)
+        check_pids (state, request->pids);
+      break;
+    default:
+      return ARGP_ERR_UNKNOWN;
+    }
+  return 0;
+}
+
+static int
+run (int argc, char **argv)
+{
+  static const struct argp parser
+      = { .options = options,
+          .parser = parse_option,
+          .args_doc = "[--] COMMAND [ARGUMENT...]\n--pid=PID\n--cgroup=NAME\n"
+                      "--all",
+          .doc = "Record a program for 'afdo convert', with the best evidence "
+                 "that this machine offers."
+                 "\vThe exit status is the command's." };
+  struct record_request request = { .output = "perf.data" };
+  argp_parse (&parser, argc, argv, ARGP_IN_ORDER, NULL, &request);
+  struct record_result result = { 0 };
+  int status = command_finish (record (&request, &result));
+  return status != EXIT_SUCCESS ? status : result.status;
+}
+
+const struct command record_command
+    = { "record", "Run a command and record where it spends its time", run };

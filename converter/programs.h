@@ -1,0 +1,23 @@
+/* Finding other programs and our own parts, and asking programs questions.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#ifndef AFDO_PROGRAMS_H
+#define AFDO_PROGRAMS_H
+
+/* The caller frees the strings that these return.  */
+
+/* Return the file that the shell would run for NAME, or null.  */
+char *program_find (const char *name);
+
+/* Return the path of PART of this installation, such as "bin/afdo".  */
+char *program_own_part (const char *part);
+
+/* Run the null-terminated ARGV, and return what it wrote to its standard
+   output and error, less the white space at the end.  Set *STATUS to its exit
+   status as the shell would give it.  */
+char *program_capture (const char *const *argv, int *status);
+
+/* Return the shell's exit status for the result WAIT_STATUS of waitpid.  */
+int program_exit_status (int wait_status);
+
+#endif

@@ -1,0 +1,42 @@
+/* The command line that runs a program under QEMU with our plugin.
+   "afdo record" uses it for the first program, and the plugin for each exec.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#ifndef AFDO_LAUNCH_H
+#define AFDO_LAUNCH_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+/* What each emulated process hands on to the next.  */
+struct emulation
+{
+  const char *directory; /* Where the emulators are.  */
+  const char *plugin;
+  const char *program; /* The emulated one; set by emulation_parse.  */
+  const char *socket;  /* Where the records go.  */
+  uint64_t period, seed;
+  bool stacks;
+};
+
+/* Set EMULATION from the plugin's arguments.  */
+void emulation_parse (struct emulation *emulation, int argc, char **argv);
+
+/* Return the name of the emulator for the program or script at PATH.  Return
+   null if there is none, or if only the kernel can run PATH properly.  */
+const char *launch_emulator (const char *path);
+
+/* Null-terminated stb arrays of strings, which it owns.  */
+struct launch
+{
+  char **arguments, **environment;
+};
+
+/* Prepare the emulated form of "execve (PATH, ARGV, ENVP)".  Return false if
+   PATH has no emulator.  */
+bool launch_init (struct launch *launch, const struct emulation *emulation,
+                  const char *path, char *const *argv, char *const *envp);
+
+void launch_deinit (struct launch *launch);
+
+#endif

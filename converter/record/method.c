@@ -1,0 +1,207 @@
+/* The kinds of sampling that perf can do, and which of them works here.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#include "converter/record/method.h"
+
+#include "common/base.h"
+#include "common/error.h"
+#include "converter/command.h"
+#include "converter/programs.h"
+
+#include <limits.h>
+#include <stdarg.h>
+
+/* Samples a second on each busy processor.  Rates and periods are prime, so
+   as not to fall into step with the program.  */
+#define TRAINING_FREQUENCY 14983
+#define PRODUCTION_FREQUENCY 97
+
+/* How much longer a period is in production.  */
+#define PRODUCTION_PERIOD_FACTOR 53
+
+/* Best first.  Sampling on taken branches gives every recorded branch the same
+   chance, whereas sampling on cycles favours slow code.  */
+static const struct method methods[] = {
+  { "Intel LBR", METHOD_BRANCH_STACK, "br_inst_retired.near_taken:up",
+    200003 },
+  { "AMD BRS", METHOD_BRANCH_STACK, "cpu/branch-brs/u", 200003 },
+  { "AMD LbrExtV2", METHOD_BRANCH_STACK, "ex_ret_brn_tkn:u", 200003 },
+  { "Arm BRBE", METHOD_BRANCH_STACK, "br_retired:u", 200003 },
+  { "generic branch records", METHOD_BRANCH_STACK, "branches:u", 200003 },
+  { "Arm SPE", METHOD_BRANCH_TRACE, "arm_spe/branch_filter=1,jitter=1/u",
+    16381 },
+  { "precise cycles", METHOD_CYCLES, "cycles:upp", 0 },
+  { "timer samples", METHOD_TIMER, "cpu-clock:u", 0 },
+};
+
+void
+perf_command_add (struct perf_command *command, const char *format, ...)
+{
+  va_list arguments;
+  va_start (arguments, format);
+  arrlast (command->words) = xvasprintf (format, arguments);
+  va_end (arguments);
+  arrput (command->words, NULL);
+}
+
+static void
+add_rate (struct perf_command *command, const struct method *method,
+          const struct record_request *request)
+{
+  bool production = record_is_machine_wide (request);
+  uint64_t period = request->period, frequency = request->frequency;
+  if (!period && !frequency)
+    {
+      period = method->period * (production ? PRODUCTION_PERIOD_FACTOR : 1);
+      frequency = production ? PRODUCTION_FREQUENCY : TRAINING_FREQUENCY;
+    }
+  /* perf lowers the frequency to the kernel's limit.  */
+  perf_command_add (command, period ? "-c" : "-F");
+  perf_command_add (command, "%" PRIu64, period ? period : frequency);
+}
+
+void
+perf_command_init (struct perf_command *command, const char *perf,
+                   const struct method *method,
+                   const struct record_request *request)
+{
+  arrput (command->words, NULL);
+  perf_command_add (command, "%s", perf);
+  perf_command_add (command, "record");
+  perf_command_add (command, "--no-bpf-event");
+  perf_command_add (command, "--no-buildid-cache");
+  perf_command_add (command, "-e");
+  perf_command_add (command, "%s", method->event);
+  add_rate (command, method, request);
+  if (method->kind == METHOD_BRANCH_STACK)
+    perf_command_add (command, "-b");
+  if (request->stacks)
+    perf_command_add (command, "-g");
+  if (request->pids)
+    perf_command_add (command, "--pid=%s", request->pids);
+  if (record_is_machine_wide (request))
+    perf_command_add (command, "-a");
+  if (request->cgroup)
+    perf_command_add (command, "--cgroup=%s", request->cgroup);
+}
+
+void
+perf_command_deinit (struct perf_command *command)
+{
+  ARRAY_FOR_EACH (word, command->words)
+    free (*word);
+  arrfree (command->words);
+}
+
+static bool
+is_allowed (const struct method *method, enum record_mode mode)
+{
+  return (mode == RECORD_TIMER    ? method->kind == METHOD_TIMER
+          : mode == RECORD_BRANCH ? method->kind < METHOD_CYCLES
+                                  : true);
+}
+
+/* Make a moment's recording.  Return null, or perf's complaint.  */
+static char *
+try_method (const char *perf, const struct method *method,
+            const struct record_request *request)
+{
+  SCOPED (perf_command) command = { 0 };
+  perf_command_init (&command, perf, method, request);
+  /* Without a PMU, perf quietly turns cycles into the timer.  It has no such
+     substitute for instructions.  */
+  if (method->kind == METHOD_CYCLES)
+    perf_command_add (&command, "--event=instructions:u");
+  perf_command_add (&command, "--no-buildid");
+  perf_command_add (&command, "-o");
+  perf_command_add (&command, "/dev/null");
+  perf_command_add (&command, "--");
+  perf_command_add (&command, "/bin/true");
+  int status;
+  char *complaint
+      = program_capture ((const char *const *)command.words, &status);
+  if (status != 0)
+    return complaint;
+  free (complaint);
+  return NULL;
+}
+
+static void
+announce (const struct method *method, enum record_mode mode)
+{
+  const char *reason = "";
+  if (mode == RECORD_AUTO)
+    reason = (method->kind == METHOD_TIMER
+                  ? ", because this machine offers neither branch records nor "
+                    "precise cycles; --mode emulate gives branch records"
+              : method->kind == METHOD_CYCLES
+                  ? ", because this machine offers no branch records; --mode "
+                    "emulate gives them"
+                  : ", the best that this machine offers");
+  command_note ("recording with %s (%s)%s", method->name, method->event,
+                reason);
+}
+
+static bool
+is_about_permission (const char *complaint)
+{
+  static const char *const signs[] = { "perf_event_paranoid", "permission",
+                                       "not permitted", "not implemented" };
+  for (size_t i = 0; i < ARRAY_SIZE (signs); i++)
+    if (strcasestr (complaint, signs[i]))
+      return true;
+  return false;
+}
+
+/* Return the error for COMPLAINT, which perf made about the timer.  */
+static struct error *
+explain_refusal (const char *complaint, const struct record_request *request)
+{
+  if (!is_about_permission (complaint))
+    {
+      const char *usage = strstr (complaint, "\n\n Usage:");
+      return error_new ("perf cannot record; it says:\n%.*s",
+                        usage ? (int)(usage - complaint) : INT_MAX, complaint);
+    }
+  bool wide = record_is_machine_wide (request);
+  return error_new (
+      "perf is not permitted to record here; run 'sysctl "
+      "kernel.perf_event_paranoid=%d' as root, and give a container "
+      "CAP_PERFMON and a seccomp profile that allows perf_event_open%s",
+      wide ? 0 : 2,
+      wide            ? ""
+      : request->pids ? "; another user's process takes root"
+                      : "; or use --mode emulate, which needs no permission");
+}
+
+/* Say why no method worked.  The timer needs no hardware, so if it fails too,
+   the fault lies elsewhere.  */
+static struct error *
+explain_failure (const char *perf, const struct record_request *request)
+{
+  AUTO_FREE char *complaint
+      = try_method (perf, &methods[ARRAY_SIZE (methods) - 1], request);
+  if (complaint)
+    return explain_refusal (complaint, request);
+  return error_new ("this machine offers no branch records (Intel LBR, AMD "
+                    "BRS or LbrExtV2, Arm BRBE or SPE); use --mode emulate "
+                    "or --mode timer");
+}
+
+struct error *
+method_choose (const char *perf, const struct record_request *request,
+               const struct method **chosen)
+{
+  for (size_t i = 0; i < ARRAY_SIZE (methods); i++)
+    if (is_allowed (&methods[i], request->mode))
+      {
+        AUTO_FREE char *complaint = try_method (perf, &methods[i], request);
+        if (!complaint)
+          {
+            *chosen = &methods[i];
+            announce (*chosen, request->mode);
+            return NULL;
+          }
+      }
+  return explain_failure (perf, request);
+}

@@ -1,0 +1,33 @@
+/* Write the records of emulated processes as a perf.data file.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#ifndef AFDO_PERF_FILE_H
+#define AFDO_PERF_FILE_H
+
+#include "converter/output.h"
+
+#include <stdbool.h>
+#include <stdint.h>
+
+struct perf_file
+{
+  struct output output;
+  bool piped; /* In perf's form for pipes, which needs no seeking.  */
+  uint64_t samples;
+};
+
+/* Start the file at PATH, for samples about PERIOD taken branches apart.  */
+struct error *perf_file_init (struct perf_file *file, const char *path,
+                              uint64_t period, bool stacks);
+
+/* Add the records in the SIZE bytes at DATAGRAM, which is 8-aligned.  */
+void perf_file_add (struct perf_file *file, const void *datagram, size_t size);
+
+struct error *perf_file_commit (struct perf_file *file);
+void perf_file_deinit (struct perf_file *file);
+
+/* Count the samples in the perf.data file at PATH, which was written on this
+   machine.  Return false if it is no such file.  */
+bool perf_file_count_samples (const char *path, uint64_t *samples);
+
+#endif

@@ -1,0 +1,114 @@
+/* Record by running "perf record".
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#include "converter/record/record.h"
+
+#include "common/base.h"
+#include "common/error.h"
+#include "converter/command.h"
+#include "converter/programs.h"
+#include "converter/record/child.h"
+#include "converter/record/method.h"
+#include "converter/record/perf-file.h"
+
+#include <sys/stat.h>
+#include <unistd.h>
+
+/* Where perf should write, so that the file appears only when it is whole.
+   With rotation perf sees to that itself.  */
+static const char *
+destination (const struct record_request *request, const struct output *output)
+{
+  if (output->stream == stdout)
+    return "-";
+  return (output->temporary && !request->rotate ? output->temporary
+                                                : request->output);
+}
+
+static void
+add_output (struct perf_command *command, const struct record_request *request,
+            const struct output *output)
+{
+  perf_command_add (command, "--quiet");
+  perf_command_add (command, "-o");
+  perf_command_add (command, "%s", destination (request, output));
+  /* Otherwise perf finds the build ids by reading the finished file.  */
+  if (request->rotate || !output->temporary)
+    perf_command_add (command, "--buildid-mmap");
+  if (request->rotate)
+    perf_command_add (command, "--switch-output=%" PRIu64 "s",
+                      request->rotate);
+  if (request->keep)
+    perf_command_add (command, "--switch-max-files=%" PRIu64, request->keep);
+}
+
+static void
+add_workload (struct perf_command *command,
+              const struct record_request *request)
+{
+  perf_command_add (command, "--");
+  if (request->command)
+    for (char *const *word = request->command; *word; word++)
+      perf_command_add (command, "%s", *word);
+  else if (request->duration > 0)
+    {
+      /* This way, the time that perf takes to start does not count.  */
+      perf_command_add (command, "sleep");
+      perf_command_add (command, "%f", request->duration);
+    }
+}
+
+static struct error *
+keep_recording (struct output *output, const struct record_request *request,
+                const struct method *method, struct record_result *result)
+{
+  if (request->rotate)
+    command_note ("wrote the files %s.TIMESTAMP", request->output);
+  if (request->rotate || !output->temporary)
+    return NULL;
+  if (!perf_file_count_samples (output->temporary, &result->samples))
+    return error_new ("%s: perf ended with status %d and no recording; check "
+                      "that the command can run and that the disk has room",
+                      request->output, result->status);
+  result->counted = method->kind != METHOD_BRANCH_TRACE;
+  result->branches = method->kind == METHOD_BRANCH_STACK;
+  return output_commit (output);
+}
+
+struct error *
+record_with_perf (const struct record_request *request,
+                  struct record_result *result)
+{
+  AUTO_FREE char *perf = program_find ("perf");
+  if (!perf)
+    return error_new ("perf: not found on PATH; install it (on Debian, the "
+                      "package linux-perf), or use --mode emulate");
+  /* Released last, since it holds back the signals that would end us.  */
+  SCOPED (child) child = { 0 };
+  SCOPED (output) output = { 0 };
+  const struct method *method = NULL;
+  struct error *err = output_init (&output, request->output);
+  if (!err)
+    err = method_choose (perf, request, &method);
+  if (err)
+    return err;
+  /* As perf does: the recording shows where processes keep their code.  */
+  if (output.temporary)
+    chmod (output.temporary, S_IRUSR | S_IWUSR);
+
+  SCOPED (perf_command) command = { 0 };
+  perf_command_init (&command, perf, method, request);
+  add_output (&command, request, &output);
+  add_workload (&command, request);
+  err = child_init (&child, command.words, environ, STDOUT_FILENO);
+  if (err)
+    return err;
+  if (request->command)
+    child_limit_time (request->duration);
+  child_wait (&child, -1);
+
+  result->interrupted = child.interrupted;
+  /* With no command, a signal is the usual way to stop.  */
+  result->status = child.interrupted && !request->command ? 0 : child.status;
+  return keep_recording (&output, request, method, result);
+}

@@ -1,0 +1,16 @@
+/* The stream of records from one emulated process.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#ifndef AFDO_QEMU_CHANNEL_H
+#define AFDO_QEMU_CHANNEL_H
+
+#include "converter/record/records.h"
+
+/* Send records to the datagram socket at PATH.  */
+void channel_init (const char *path);
+
+/* Queue the record that starts with HEADER.  Any thread may call these.  */
+void channel_put (const struct perf_event_header *header);
+void channel_flush (void);
+
+#endif

@@ -1,0 +1,31 @@
+/* What the recorder knows about each emulated architecture.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#ifndef AFDO_QEMU_TARGET_H
+#define AFDO_QEMU_TARGET_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+enum transfer
+{
+  TRANSFER_NONE,
+  TRANSFER_CONDITIONAL,
+  TRANSFER_JUMP,
+  TRANSFER_CALL,
+  TRANSFER_RETURN
+};
+
+struct target
+{
+  const char *name;         /* As QEMU spells it.  */
+  int mmap, munmap, execve; /* System call numbers.  */
+  bool calls_push; /* A call stores its return address on the stack.  */
+  /* Say how the instruction in the SIZE bytes at CODE transfers control.  */
+  enum transfer (*classify) (const unsigned char *code, size_t size);
+};
+
+/* Return the target called NAME, or null.  */
+const struct target *target_find (const char *name);
+
+#endif

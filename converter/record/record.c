@@ -1,0 +1,69 @@
+/* Record a program with the best evidence that the machine offers.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#include "converter/record/record.h"
+
+#include "common/base.h"
+#include "common/error.h"
+#include "converter/command.h"
+#include "converter/programs.h"
+
+/* Below these, chance decides which of a hot function's blocks are seen.  A
+   sample with branch records tells about many blocks.  */
+#define ENOUGH_PLAIN_SAMPLES 5000
+#define ENOUGH_BRANCH_SAMPLES 500
+
+bool
+record_parse_mode (const char *name, enum record_mode *mode)
+{
+  static const char *const names[] = { [RECORD_AUTO] = "auto",
+                                       [RECORD_BRANCH] = "branch",
+                                       [RECORD_TIMER] = "timer",
+                                       [RECORD_EMULATE] = "emulate" };
+  for (size_t i = 0; i < ARRAY_SIZE (names); i++)
+    if (strcmp (name, names[i]) == 0)
+      {
+        *mode = (enum record_mode)i;
+        return true;
+      }
+  return false;
+}
+
+static struct error *
+check_command (const char *name)
+{
+  AUTO_FREE char *path = program_find (name);
+  return path ? NULL
+              : error_new ("%s: no such program, or not executable; check "
+                           "its name and permissions",
+                           name);
+}
+
+static void
+report_samples (const struct record_request *request,
+                const struct record_result *result)
+{
+  command_note ("wrote %" PRIu64 " samples to %s", result->samples,
+                request->output);
+  unsigned enough
+      = result->branches ? ENOUGH_BRANCH_SAMPLES : ENOUGH_PLAIN_SAMPLES;
+  if (result->samples < enough)
+    command_note ("warning: too few samples for a good profile, which takes "
+                  "%u or more; record a longer run, or %s",
+                  enough,
+                  result->branches ? "lower --period" : "raise --frequency");
+}
+
+struct error *
+record (const struct record_request *request, struct record_result *result)
+{
+  struct error *err
+      = request->command ? check_command (request->command[0]) : NULL;
+  if (!err)
+    err = (request->mode == RECORD_EMULATE
+               ? record_with_qemu (request, result)
+               : record_with_perf (request, result));
+  if (!err && result->counted)
+    report_samples (request, result);
+  return err;
+}

@@ -1,0 +1,48 @@
+/* The perf records that emulated processes send to "afdo record".
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#ifndef AFDO_RECORDS_H
+#define AFDO_RECORDS_H
+
+#include <limits.h>
+#include <linux/perf_event.h>
+#include <stdint.h>
+
+/* Each datagram holds whole records, in at most this many bytes.  A process
+   that is killed loses the datagram that it was filling.  */
+#define DATAGRAM_SIZE 32768
+
+#define BRANCH_DEPTH 32
+
+/* A call chain follows if it was asked for, and then the branch stack.  */
+struct sample_record
+{
+  struct perf_event_header header;
+  uint64_t ip;
+  uint32_t pid, tid;
+  uint64_t period;
+};
+
+#define SAMPLE_RECORD_FIELDS                                                  \
+  (PERF_SAMPLE_IP | PERF_SAMPLE_TID | PERF_SAMPLE_PERIOD                      \
+   | PERF_SAMPLE_BRANCH_STACK)
+
+struct comm_record
+{
+  struct perf_event_header header;
+  uint32_t pid, tid;
+  char name[16];
+};
+
+/* PERF_RECORD_MMAP2.  The record ends soon after the end of PATH.  */
+struct mapping_record
+{
+  struct perf_event_header header;
+  uint32_t pid, tid;
+  uint64_t start, size, offset;
+  uint8_t build_id_size, reserved[3], build_id[20];
+  uint32_t protection, flags;
+  char path[PATH_MAX];
+};
+
+#endif
