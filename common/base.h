@@ -56,6 +56,20 @@ free_array_at (void *variable)
   arrfree (array);
 }
 
+static inline bool
+starts_with (const char *text, const char *prefix)
+{
+  return strncmp (text, prefix, strlen (prefix)) == 0;
+}
+
+static inline bool
+ends_with (const char *text, const char *suffix)
+{
+  size_t length = strlen (text), suffix_length = strlen (suffix);
+  return (length >= suffix_length
+          && strcmp (text + length - suffix_length, suffix) == 0);
+}
+
 static inline uint64_t
 saturating_add (uint64_t a, uint64_t b)
 {

@@ -1,0 +1,68 @@
+/* Which file each address of each recorded process belongs to.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#ifndef AFDO_ADDRESS_SPACE_H
+#define AFDO_ADDRESS_SPACE_H
+
+#include "common/map.h"
+
+#include <stdbool.h>
+#include <stdint.h>
+
+/* The process that perf gives the mappings of the kernel and its modules.  */
+#define KERNEL_PID UINT32_MAX
+
+/* The most mappings that all live processes may have between them.  */
+#define MAX_MAPPINGS (4 << 20)
+
+struct mapping
+{
+  uint64_t start, size;
+  uint64_t offset;          /* That of START in the file.  */
+  struct mapped_file *file; /* Opaque here.  */
+  bool anonymous;           /* Memory with no ELF file behind it.  */
+  bool used;
+};
+
+struct process
+{
+  uint32_t pid;
+  struct mapping *mappings; /* An stb array, by address, with no overlap.  */
+};
+
+/* A zeroed one has no processes.  */
+struct address_spaces
+{
+  struct map by_pid;
+  struct process **processes; /* An stb array.  */
+  size_t n_mappings;
+};
+
+/* Return process PID, adding it if need be.  Processes never move.  */
+struct process *address_spaces_process (struct address_spaces *spaces,
+                                        uint32_t pid);
+
+/* Give process PID the mapping ADDED, in place of what that overlaps.  */
+void address_spaces_map (struct address_spaces *spaces, uint32_t pid,
+                         struct mapping added);
+
+/* Replace the mappings of CHILD by those of PARENT.  */
+void address_spaces_fork (struct address_spaces *spaces, uint32_t child,
+                          uint32_t parent);
+
+/* Remove the mappings of PID.  */
+void address_spaces_clear (struct address_spaces *spaces, uint32_t pid);
+
+void address_spaces_deinit (struct address_spaces *spaces);
+
+/* Return the mapping of PROCESS that covers ADDRESS, or null.  */
+struct mapping *process_mapping_at (const struct process *process,
+                                    uint64_t address);
+
+static inline bool
+mapping_covers (const struct mapping *mapping, uint64_t address)
+{
+  return address - mapping->start < mapping->size;
+}
+
+#endif

@@ -1,0 +1,223 @@
+/* Tallying one sample.  A conversion spends most of its time here.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#include "converter/input/collector.h"
+
+/* The longest loop that is believed to run without a taken branch.  */
+#define MAX_STRAIGHT_LOOP 4096
+
+/* An address, as the place in a file that it was mapped from.  */
+struct place
+{
+  struct mapped_file *file; /* Null if there is none.  */
+  uint64_t offset;
+};
+
+/* The state of the walk through one sample.  */
+struct walk
+{
+  struct collector *collector;
+  struct tally_weight weight;
+  uint64_t n_ranges;
+  struct mapping recent; /* Most addresses lie beside the previous one.  */
+};
+
+static bool
+is_kernel_address (uint64_t address)
+{
+  return address >> 63;
+}
+
+static void
+log_mapping (FILE *log, uint32_t pid, const struct mapping *mapping)
+{
+  const char *path = mapping->file->binary.path;
+  fprintf (log,
+           "mapping: pid %" PRId32 " 0x%" PRIx64 "-0x%" PRIx64
+           " offset 0x%" PRIx64 " %s\n",
+           (int32_t)pid, mapping->start, mapping->start + mapping->size,
+           mapping->offset, path ? path : "(no name)");
+}
+
+/* Return the mapping that covers ADDRESS in the current process, or null.  */
+static const struct mapping *
+find_mapping (const struct collector *collector, uint64_t address)
+{
+  /* Hardware writes zero for what it has not recorded.  */
+  if (address == 0)
+    return NULL;
+  const struct process *process = collector->process;
+  struct mapping *mapping = process_mapping_at (process, address);
+  if (!mapping && is_kernel_address (address))
+    {
+      process = collector->kernel;
+      mapping = process_mapping_at (process, address);
+    }
+  if (mapping && !mapping->used && collector->options->mapping_log)
+    {
+      log_mapping (collector->options->mapping_log, process->pid, mapping);
+      mapping->used = true;
+    }
+  return mapping;
+}
+
+static inline struct place
+locate (struct walk *walk, uint64_t address)
+{
+  if (!mapping_covers (&walk->recent, address) || address == 0)
+    {
+      const struct mapping *mapping = find_mapping (walk->collector, address);
+      if (!mapping)
+        return (struct place){ NULL, 0 };
+      walk->recent = *mapping;
+    }
+  return (struct place){ walk->recent.file,
+                         address - walk->recent.start + walk->recent.offset };
+}
+
+static void
+add_to_total (struct sample_total *total, const struct tally_weight *weight)
+{
+  total->samples += weight->count;
+  total->events = saturating_add (total->events, weight->events);
+}
+
+/* Count the sample among those that fell in FILE, once.  */
+static inline void
+enter_file (const struct walk *walk, struct mapped_file *file)
+{
+  if (file->last_stack == walk->weight.rank + 1)
+    return;
+  file->last_stack = walk->weight.rank + 1;
+  add_to_total (&file->binary.with_branches, &walk->weight);
+  file->stack_ranges += walk->n_ranges * walk->weight.count;
+}
+
+static inline void
+count_branch (const struct walk *walk, struct place from, struct place to)
+{
+  if (from.file)
+    {
+      enter_file (walk, from.file);
+      tally_add (&from.file->branches, from.offset,
+                 from.file == to.file ? to.offset : OFFSET_OUTSIDE,
+                 &walk->weight);
+    }
+  if (to.file && to.file != from.file)
+    {
+      enter_file (walk, to.file);
+      tally_add (&to.file->branches, OFFSET_OUTSIDE, to.offset, &walk->weight);
+    }
+}
+
+/* Count the code that ran from FIRST to LAST.  Return its file, or null.  */
+static inline struct mapped_file *
+count_range (const struct walk *walk, struct place first, struct place last)
+{
+  struct recording *recording = walk->collector->recording;
+  recording->total.ranges += walk->weight.count;
+  if (!first.file || first.file != last.file)
+    {
+      enum skip_reason reason
+          = first.file || last.file ? SKIP_BROKEN_RANGE : SKIP_NO_MAPPING;
+      recording->skipped[reason].ranges += walk->weight.count;
+      return NULL;
+    }
+  enter_file (walk, first.file);
+  tally_add (&first.file->ranges, first.offset, last.offset, &walk->weight);
+  return first.file;
+}
+
+/* Count the branches from NEWEST up to END, and the ranges between them.
+   Return the file of the newest range that has one, or null.  */
+static struct mapped_file *
+count_stack (struct walk *walk, const struct branch *newest,
+             const struct branch *end)
+{
+  struct mapped_file *owner = NULL;
+  struct place range_end = { NULL, 0 };
+  bool is_newest = true;
+  for (const struct branch *branch = newest; branch < end; branch++)
+    {
+      if ((branch->flags & BRANCH_SPECULATION) == BRANCH_WRONG_PATH)
+        continue;
+      struct place to = locate (walk, branch->to);
+      if (!is_newest)
+        {
+          struct mapped_file *file = count_range (walk, to, range_end);
+          owner = owner ? owner : file;
+        }
+      is_newest = false;
+
+      /* Interrupts and aborted transactions leave and resume code anywhere,
+         so they are no branches of the program's.  */
+      range_end = locate (walk, branch->from);
+      if (is_kernel_address (branch->from) && !is_kernel_address (branch->to))
+        walk->collector->kernel_branches += walk->weight.count;
+      else if (branch->flags & BRANCH_ABORTED)
+        range_end.file = NULL;
+      else
+        count_branch (walk, range_end, to);
+    }
+  return owner;
+}
+
+/* Some processors record the newest branch twice.  Return whether the first
+   two of BRANCHES are equal, and cannot be two turns of a loop.  */
+static bool
+starts_doubled (const struct branch *branches)
+{
+  return (branches[0].from == branches[1].from
+          && branches[0].to == branches[1].to
+          && branches[0].from - branches[0].to > MAX_STRAIGHT_LOOP);
+}
+
+/* Return how many branches SAMPLE has before its unused entries.  */
+static size_t
+stack_depth (const struct sample *sample)
+{
+  size_t depth = sample->n_branches;
+  while (depth && !sample->branches[depth - 1].from
+         && !sample->branches[depth - 1].to)
+    depth--;
+  return depth;
+}
+
+void
+collector_add_sample (struct collector *collector, const struct sample *sample)
+{
+  if (collector->process->pid != sample->pid)
+    collector->process
+        = address_spaces_process (&collector->spaces, sample->pid);
+  struct amount *total = &collector->recording->total;
+  struct walk walk = { collector, .weight = { sample->count, sample->events,
+                                              total->samples } };
+  total->samples += sample->count;
+
+  struct place place = locate (&walk, sample->address);
+  if (place.file)
+    tally_add (&place.file->addresses, place.offset, place.offset,
+               &walk.weight);
+
+  size_t depth
+      = collector->options->ignore_branches ? 0 : stack_depth (sample);
+  if (depth < 2)
+    {
+      collector->plain += sample->count;
+      if (place.file)
+        add_to_total (&place.file->binary.plain, &walk.weight);
+      else
+        collector->unmapped_plain += sample->count;
+      return;
+    }
+
+  size_t first = starts_doubled (sample->branches) ? 1 : 0;
+  walk.n_ranges = depth - first - 1;
+  struct mapped_file *owner = count_stack (&walk, sample->branches + first,
+                                           sample->branches + depth);
+  collector->stacks += sample->count;
+  if (owner)
+    owner->binary.own_stacks += sample->count;
+  else
+    collector->unmapped_stacks += sample->count;
+}

@@ -1,0 +1,102 @@
+/* Tallying the samples of one file, whatever its format.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#ifndef AFDO_COLLECTOR_H
+#define AFDO_COLLECTOR_H
+
+#include "converter/input/address-space.h"
+#include "converter/input/tally.h"
+
+/* A branch record as perf stores it, so that those are used in place.  */
+struct __attribute__ ((packed, may_alias)) branch
+{
+  uint64_t from, to, flags;
+};
+
+#define BRANCH_ABORTED (UINT64_C (1) << 3)
+#define BRANCH_SPECULATION (UINT64_C (3) << 24)
+#define BRANCH_WRONG_PATH (UINT64_C (1) << 24)
+
+struct sample
+{
+  uint32_t pid;
+  uint64_t address; /* 0 if unknown.  */
+  uint64_t count;   /* How many equal samples this stands for; not 0.  */
+  uint64_t events;  /* The sum of their periods; 0 if unknown.  */
+  const struct branch *branches; /* Newest first.  */
+  size_t n_branches;
+};
+
+/* A process has mapped code.  */
+struct mmap_event
+{
+  uint32_t pid;
+  uint64_t start, size, offset;
+  const char *path, *build_id; /* Either may be null.  */
+};
+
+/* The samples of one binary, while they are being counted.  */
+struct mapped_file
+{
+  struct recorded_binary binary;
+  struct tally addresses, ranges, branches;
+  uint64_t last_stack; /* 1 + the rank of the last sample in WITH_BRANCHES.  */
+  uint64_t stack_ranges; /* All the ranges of those samples, here or not.  */
+};
+
+/* A reader passes on mappings and samples in the order that they happened.  */
+struct collector
+{
+  const char *name; /* Of the file, for messages.  */
+  const struct recording_options *options;
+  struct recording *recording;
+  struct address_spaces spaces;
+  struct mapped_file **files; /* An stb array.  */
+  struct map files_by_key;
+  struct map build_ids, strings; /* BUILD_IDS maps paths to STRINGS.  */
+
+  /* The reader sets these at any time.  */
+  enum period_unit unit;
+  bool precise;
+
+  struct process *process, *kernel; /* PROCESS is that of the last sample.  */
+  /* Samples with a range and without, and those of each that lay nowhere.  */
+  uint64_t stacks, unmapped_stacks, plain, unmapped_plain;
+  uint64_t kernel_branches;
+};
+
+void collector_init (struct collector *collector, struct recording *recording,
+                     const char *name,
+                     const struct recording_options *options);
+void collector_deinit (struct collector *collector);
+
+/* Return the file of that PATH and BUILD_ID, adding it if need be.  */
+struct mapped_file *collector_file (struct collector *collector,
+                                    const char *path, const char *build_id,
+                                    enum address_origin origin);
+
+void collector_map (struct collector *collector,
+                    const struct mmap_event *event);
+
+/* Return an error if there are more mappings than the limit.  */
+struct error *collector_check_limits (const struct collector *collector);
+
+/* Give BUILD_ID to the mappings of PATH that came without one.  */
+void collector_set_build_id (struct collector *collector, const char *path,
+                             const char *build_id);
+
+void collector_add_sample (struct collector *collector,
+                           const struct sample *sample);
+
+/* Count SAMPLES that the reader cannot pass on, for REASON.  */
+void collector_skip (struct collector *collector, enum skip_reason reason,
+                     uint64_t samples);
+
+/* Add a warning about the file to the recording.  */
+void collector_warn (struct collector *collector, const char *format, ...)
+    __attribute__ ((format (printf, 2, 3)));
+
+/* Move what has been collected into the recording.  */
+void collector_finish (struct collector *collector);
+
+#endif

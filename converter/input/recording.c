@@ -1,0 +1,102 @@
+/* Reading a recording of any kind.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#include "converter/input/recording.h"
+
+#include "common/error.h"
+#include "converter/input/formats.h"
+
+#include <sys/stat.h>
+
+static bool
+totals_compatible (const struct sample_total *a, const struct sample_total *b)
+{
+  return (!a->samples || !b->samples
+          || (a->unit == b->unit && a->precise == b->precise
+              && !a->events == !b->events));
+}
+
+bool
+recorded_binary_compatible (const struct recorded_binary *a,
+                            const struct recorded_binary *b)
+{
+  return (a->origin == b->origin && totals_compatible (&a->plain, &b->plain)
+          && totals_compatible (&a->with_branches, &b->with_branches));
+}
+
+static void
+add_total (struct sample_total *to, const struct sample_total *from)
+{
+  if (!from->samples)
+    return;
+  to->samples += from->samples;
+  to->events = saturating_add (to->events, from->events);
+  to->unit = from->unit;
+  to->precise = from->precise;
+}
+
+void
+recorded_binary_add (struct recorded_binary *to,
+                     const struct recorded_binary *from)
+{
+  add_total (&to->plain, &from->plain);
+  add_total (&to->with_branches, &from->with_branches);
+  to->own_stacks += from->own_stacks;
+  tally_merge (&to->addresses, from->addresses);
+  tally_merge (&to->ranges, from->ranges);
+  tally_merge (&to->branches, from->branches);
+  tally_merge (&to->stack_addresses, from->stack_addresses);
+}
+
+void
+recorded_binary_deinit (struct recorded_binary *binary)
+{
+  free (binary->path);
+  free (binary->build_id);
+  arrfree (binary->addresses);
+  arrfree (binary->ranges);
+  arrfree (binary->branches);
+  arrfree (binary->stack_addresses);
+}
+
+static struct error *
+read_stream (struct collector *collector, struct stream *stream)
+{
+  if (perf_data_detect (stream))
+    return perf_data_read (collector, stream);
+  return error_new ("%s: not a recording; make one with 'afdo record'",
+                    stream->name);
+}
+
+struct error *
+recording_read (struct recording *recording, const char *path,
+                const struct recording_options *options)
+{
+  /* "perf record --threads" writes a directory.  */
+  struct stat status;
+  AUTO_FREE char *file = (stat (path, &status) == 0 && S_ISDIR (status.st_mode)
+                              ? concat (path, "/data", NULL)
+                              : xstrdup (path));
+  SCOPED (stream) stream = { 0 };
+  struct error *err = stream_init (&stream, file, options);
+  if (err)
+    return err;
+
+  SCOPED (collector) collector;
+  collector_init (&collector, recording, stream.name, options);
+  err = stream_blame (&stream, read_stream (&collector, &stream));
+  if (!err)
+    collector_finish (&collector);
+  return err;
+}
+
+void
+recording_deinit (struct recording *recording)
+{
+  ARRAY_FOR_EACH (binary, recording->binaries)
+    recorded_binary_deinit (binary);
+  arrfree (recording->binaries);
+  ARRAY_FOR_EACH (warning, recording->warnings)
+    free (*warning);
+  arrfree (recording->warnings);
+}

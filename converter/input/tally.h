@@ -1,0 +1,76 @@
+/* Counting addresses, ranges and branches.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#ifndef AFDO_TALLY_H
+#define AFDO_TALLY_H
+
+#include "common/base.h"
+#include "converter/input/recording.h"
+
+/* What one sample adds to each entry that it holds.  COUNT is not 0.  */
+struct tally_weight
+{
+  uint64_t count, events, rank;
+};
+
+/* A flat hash table, since every branch record passes through two of them.
+   A slot with no count is free.  A zeroed tally is empty.  */
+struct tally
+{
+  struct tally_entry *slots;
+  size_t mask; /* One less than the number of slots.  */
+  size_t room; /* How many entries fit before it has to grow.  */
+};
+
+void tally_grow (struct tally *tally);
+
+/* Return the slot that holds FROM and TO, or the free one that would.  */
+static inline struct tally_entry *
+tally_slot (const struct tally *tally, uint64_t from, uint64_t to)
+{
+  const uint64_t golden_ratio = 0x9e3779b97f4a7c15;
+  uint64_t hash = from * golden_ratio + to;
+  for (size_t i = (hash ^ hash >> 32) * golden_ratio >> 32;; i++)
+    {
+      struct tally_entry *slot = &tally->slots[i & tally->mask];
+      if ((slot->from == from && slot->to == to) || !slot->count)
+        return slot;
+    }
+}
+
+static inline void
+tally_add (struct tally *tally, uint64_t from, uint64_t to,
+           const struct tally_weight *weight)
+{
+  if (!tally->room)
+    tally_grow (tally);
+  struct tally_entry *slot = tally_slot (tally, from, to);
+  if (!slot->count)
+    {
+      *slot = (struct tally_entry){ from, to, .first_sample = weight->rank };
+      tally->room--;
+    }
+  slot->count = saturating_add (slot->count, weight->count);
+  slot->events = saturating_add (slot->events, weight->events);
+}
+
+/* Return the entries of TALLY as a sorted stb array, and empty it.  */
+struct tally_entry *tally_take (struct tally *tally);
+void tally_deinit (struct tally *tally);
+
+/* The rest work on such arrays.  */
+
+/* Sort *ENTRIES, and add up those with equal ends.  */
+void tally_sort (struct tally_entry **entries);
+
+/* Add FROM to *TO.  */
+void tally_merge (struct tally_entry **to, const struct tally_entry *from);
+
+/* Return the sum of the counts.  */
+uint64_t tally_total (const struct tally_entry *entries);
+
+/* Share that sum out again in proportion to the periods, which vary when perf
+   samples at a frequency.  Entries left with no count are removed.  */
+void tally_weigh_by_period (struct tally_entry **entries);
+
+#endif
