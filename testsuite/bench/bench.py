@@ -1,0 +1,142 @@
+#!/usr/bin/env python3
+"""Measure what gcc-afdo gains and costs; see docs/performance.md.
+SPDX-License-Identifier: GPL-3.0-or-later"""
+
+import argparse
+import os
+import shlex
+import sys
+from collections.abc import Iterable
+from pathlib import Path
+
+import accuracy
+import results
+import variants
+from cache import Cache
+from compiler import Compiler
+from pipeline import Pipeline
+from process import BenchError, Jobs
+from programs import PROGRAMS
+from selection import Selection
+from tables import TABLES
+
+TOP = Path(__file__).resolve().parents[2]
+
+EPILOG = f"""\
+In --define, each CHANGE is one of:
+  -FLAG            a compiler flag
+  KEY[=VALUE]      an argument of the plugin
+  convert:OPTION   an option of 'afdo convert'
+  record:OPTION    an option of 'afdo record'
+  recorded-gcc:CC  the compiler of the recorded build
+  build:DIR        the converter and plugin of another build of gcc-afdo
+
+Programs: {' '.join(PROGRAMS)}
+Variants: {' '.join(variants.VARIANTS)}
+"""
+
+
+def positive(text: str) -> int:
+    if int(text) < 1:
+        raise ValueError(text)
+    return int(text)
+
+
+def names_among(choices: Iterable[str], text: str) -> list[str]:
+    names = list(dict.fromkeys(text.split(",")))
+    for name in names:
+        if name not in choices:
+            raise BenchError(f"unknown name '{name}'; choose among "
+                             + ", ".join(choices))
+    return names
+
+
+def make_parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        description="Measure what gcc-afdo gains and costs.", epilog=EPILOG,
+        formatter_class=argparse.RawDescriptionHelpFormatter)
+    add = parser.add_argument
+    add("-t", "--tables", default=",".join(TABLES), metavar="NAME,...",
+        help="default: %(default)s")
+    add("-p", "--programs", default=",".join(PROGRAMS), metavar="NAME,...",
+        help="default: all")
+    add("-v", "--variants", default=",".join(variants.DEFAULT_VARIANTS),
+        metavar="NAME,...", help="default: %(default)s")
+    add("-D", "--define", action="append", default=[],
+        metavar="'NAME=BASE CHANGE...'",
+        help="also measure the variant BASE with these changes")
+    add("--gcc", default="gcc", metavar="CC", help="the compiler to measure")
+    add("--level", default="-O2", metavar="FLAGS",
+        help="the flags of the baseline, such as --level='-O3 -flto'")
+    add("--build", type=Path, default=TOP / "build", metavar="DIR",
+        help="where gcc-afdo was built")
+    add("--plugin", type=Path, metavar="FILE",
+        help="the plugin for CC (default: BUILD/plugin/afdo.so)")
+    add("--work", type=Path, metavar="DIR",
+        help="the cache (default: BUILD/bench)")
+    add("--results", type=Path, metavar="DIR",
+        help="where results are saved (default: WORK/results)")
+    add("-r", "--rounds", type=positive, default=100, metavar="N",
+        help="timed runs of each variant (default: %(default)s)")
+    add("-j", "--jobs", type=positive, default=os.cpu_count(), metavar="N",
+        help="compilers run at once")
+    add("--timing-jobs", type=positive, default=1, metavar="N",
+        help="programs timed at once; more is quicker and noisier")
+    add("--worst", type=positive, default=5, metavar="N",
+        help="list this many of the least accurate functions")
+    instead = parser.add_mutually_exclusive_group().add_argument
+    instead("--function", metavar="WORD",
+            help="only list true and estimated counts, block by block, of "
+            "the functions with WORD in their name")
+    return parser
+
+
+def make_selection(options: argparse.Namespace) -> Selection:
+    known = dict(variants.VARIANTS)
+    names = names_among(known, options.variants)
+    for definition in options.define:
+        variant = variants.define(definition, known)
+        known[variant.name] = variant
+        names.append(variant.name)
+    return Selection(
+        [PROGRAMS[name] for name in names_among(PROGRAMS, options.programs)],
+        [known[name] for name in names],
+        options.rounds, options.timing_jobs, options.worst)
+
+
+def execute(options: argparse.Namespace, selection: Selection,
+            tables: list[str]) -> None:
+    build = options.build.resolve()
+    work = options.work or build / "bench"
+    saved = options.results or work / "results"
+    pipeline = Pipeline(Cache(work), Jobs(options.jobs),
+                        Compiler.find(options.gcc),
+                        tuple(shlex.split(options.level)), build,
+                        options.plugin or build / "plugin" / "afdo.so")
+    if options.function:
+        print(accuracy.list_blocks(pipeline, selection, options.function))
+        return
+    for name in tables:
+        table = TABLES[name]
+        measured = table.measure(pipeline, selection)
+        results.save(saved / pipeline.name / f"{name}.json", measured)
+        print(f"## {name}, {pipeline.name}\n", table.render(measured),
+              table.render_details(measured), sep="\n", flush=True)
+
+
+def main() -> None:
+    parser = make_parser()
+    options = parser.parse_args()
+    try:
+        selection = make_selection(options)
+        tables = names_among(TABLES, options.tables)
+    except BenchError as error:
+        parser.error(str(error))
+    try:
+        execute(options, selection, tables)
+    except (BenchError, OSError) as error:
+        sys.exit(f"bench: {error}")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,161 @@
+"""From a program and a variant to a binary: build, record, convert, rebuild.
+Each step is cached under a key of just what its result depends on.
+SPDX-License-Identifier: GPL-3.0-or-later"""
+
+import re
+import shlex
+import shutil
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from cache import Cache, digest
+from compiler import Build, Compiler, build_program
+from process import Jobs, run
+from programs import Program
+from sources import source_tree
+from variants import GENERATE, Feedback, Training, Variant
+from workload import Workload, prepare_workload
+
+TIMER_TRAINING_SECONDS = 15
+EMULATED_RUNS = 2
+# With that many runs, this gives in the order of 100,000 samples.
+EMULATED_PERIOD = 2500
+
+
+@dataclass(frozen=True)
+class Pipeline:
+    cache: Cache
+    jobs: Jobs
+    compiler: Compiler
+    # The flags that all variants start from.
+    level: tuple[str, ...]
+    # The build directory of gcc-afdo, and the plugin for the compiler.
+    product: Path
+    plugin: Path
+
+    @property
+    def name(self) -> str:
+        return self.compiler.name + "".join(self.level)
+
+    @property
+    def afdo(self) -> Path:
+        return self.product / "bin" / "afdo"
+
+    def workload(self, program: Program, name: str) -> Workload:
+        return prepare_workload(self.cache, program, name)
+
+    def build(self, program: Program, variant: Variant) -> Build:
+        compiler = (Compiler.find(variant.gcc) if variant.gcc
+                    else self.compiler)
+        source = source_tree(self.cache, self.jobs, program, variant.revision)
+        flags = [*self.level, *self.feedback_flags(program, variant)]
+        counts = (self.true_counts(program)
+                  if variant.feedback is Feedback.INSTRUMENTED else None)
+
+        def fill(into: Path) -> None:
+            if counts:
+                shutil.copytree(counts, into, dirs_exist_ok=True)
+            build_program(self.jobs, compiler, program, source, flags, into)
+
+        return Build(self.cache.entry(
+            f"build-{program.name}",
+            (compiler, source.name, program.recipe, flags, counts), fill,
+            self.label(program, variant.name)) / program.name)
+
+    def feedback_flags(self, program: Program, variant: Variant) -> list[str]:
+        """The flags that VARIANT adds to the optimisation level.  The name of
+        each file in them identifies its content, so they serve as a key."""
+        flags = []
+        if variant.feedback in (Feedback.PLUGIN, Feedback.PROBES):
+            plugin = self._tools_of(variant).plugin
+            flags.append(f"-fplugin={self.cache.snapshot(plugin)}")
+        if variant.feedback is Feedback.PROBES:
+            flags.append("-fplugin-arg-afdo-probes")
+        elif variant.feedback is Feedback.INSTRUMENTED:
+            flags.append("-fprofile-use")
+        elif variant.feedback is Feedback.FLAGS_ONLY:
+            flags += self._auto_profile_optimisations()
+        if variant.training:
+            profile = self._tools_of(variant).profile(program,
+                                                      variant.training)
+            flags.append(f"-fauto-profile={self.cache.snapshot(profile)}")
+        return flags + list(variant.flags)
+
+    def true_counts(self, program: Program) -> Path:
+        """A tree of the .gcda files of one training run, laid out as in a
+        build directory."""
+        binary = self.build(program, GENERATE).binary
+        workload = self.workload(program, "train")
+
+        def fill(into: Path) -> None:
+            for command in workload.commands(binary):
+                self.jobs.run(command, workload.directory, {
+                    "GCOV_PREFIX": str(into / "gcda"),
+                    "GCOV_PREFIX_STRIP": str(len(binary.parent.parts) - 1)})
+
+        return self.cache.entry(f"counts-{program.name}",
+                                (binary, workload.key), fill,
+                                self.label(program, "counts")) / "gcda"
+
+    def recording(self, program: Program, training: Training) -> Path:
+        binary = self.build(program, training.recorded).binary
+        workload = self.workload(program, "train")
+        emulated = training.mode == "emulate"
+        options = ["--mode", training.mode,
+                   *([f"--period={EMULATED_PERIOD}"] if emulated else []),
+                   *training.record_options]
+
+        def fill(into: Path) -> None:
+            runs = EMULATED_RUNS if emulated else max(1, round(
+                TIMER_TRAINING_SECONDS / workload.run(binary).cpu_seconds))
+            once = " && ".join(map(shlex.join, workload.commands(binary)))
+            script = f"exec >/dev/null; {' && '.join([once] * runs)}"
+            step = self.jobs.run([self.afdo, "record", "-o", into / "perf.data",
+                                  *options, "--", "sh", "-c", script],
+                                 workload.directory)
+            (into / "log").write_text(step.messages)
+
+        length = EMULATED_RUNS if emulated else TIMER_TRAINING_SECONDS
+        return self.cache.entry(
+            f"recording-{program.name}",
+            (binary, workload.key, options, length), fill,
+            self.label(program, f"recording-{training.name}")) / "perf.data"
+
+    def profile(self, program: Program, training: Training) -> Path:
+        binary = self.build(program, training.recorded).binary
+        recording = self.recording(program, training)
+        command = [self.cache.snapshot(self.afdo), "convert", "-b", binary,
+                   "--gcc", self.compiler.cc, *training.convert_options,
+                   "-o", "profile.afdo", recording]
+
+        def fill(into: Path) -> None:
+            (into / "log").write_text(self.jobs.run(command, into).messages)
+
+        return self.cache.entry(
+            f"profile-{program.name}", command, fill,
+            self.label(program, f"profile-{training.name}")) / "profile.afdo"
+
+    def label(self, program: Program, what: str) -> str:
+        return f"{self.name}/{program.name}/{what}"
+
+    def _tools_of(self, variant: Variant) -> "Pipeline":
+        if not variant.product:
+            return self
+        return replace(self, product=variant.product,
+                       plugin=variant.product / "plugin" / "afdo.so")
+
+    def _auto_profile_optimisations(self) -> list[str]:
+        def settings(flags: Sequence[str]) -> dict[str, str]:
+            text = run([self.compiler.cc, "-Q", "--help=optimizers",
+                        *self.level, *flags], None, {"LC_ALL": "C"}).output
+            return dict(re.findall(r"^  (-f[\w-]+=?)\S*[ \t]+(\S+)$",
+                                   text.decode(), re.MULTILINE))
+
+        before, after = settings([]), settings(["-fauto-profile"])
+        # An explicit -funroll-loops would bring these two with it.
+        flags = ["-fno-web", "-fno-rename-registers"]
+        for flag, value in after.items():
+            if value != before[flag] and not re.search("prof|probab", flag):
+                flags.append(flag if value == "[enabled]" else flag + value)
+        return flags

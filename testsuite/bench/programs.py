@@ -1,0 +1,121 @@
+"""The benchmark's programs: where they come from, and what they run.
+SPDX-License-Identifier: GPL-3.0-or-later"""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import partial
+from pathlib import Path
+
+import inputs
+
+WORKLOADS = Path(__file__).resolve().parent / "workloads"
+
+
+@dataclass(frozen=True)
+class Units:
+    """A program that is a list of files, compiled one by one and linked."""
+
+    patterns: tuple[str, ...]
+    excluded: tuple[str, ...] = ()
+    includes: tuple[str, ...] = ()
+    flags: tuple[str, ...] = ()
+    libraries: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class CMake:
+    """A program that its own CMake project builds."""
+
+    options: tuple[str, ...]
+    flags: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Program:
+    """A workload is a list of runs of the program, each given by its
+    arguments.  Profiles come from the workload "train".  "timed" does like
+    work on other data, and "uncovered" does work that "train" does not."""
+
+    name: str
+    package: str
+    recipe: Units | CMake
+    workloads: Mapping[str, tuple[str, ...]]
+    # The files that the workloads read, with the functions that make them.
+    inputs: Mapping[str, partial[bytes]] = field(default_factory=dict)
+    # Files of WORKLOADS that the workloads read as they are.
+    scripts: tuple[str, ...] = ()
+    # Files of WORKLOADS that are copied to the top of the source tree.
+    drivers: tuple[str, ...] = ()
+    # A shell command that generates sources.
+    preparation: str = ""
+    # Matches the part of the output that must be the same in all variants.
+    result: bytes = rb"(?s).+"
+    # The package of an earlier release that the same recipe builds.
+    previous_package: str = ""
+
+
+def _driver_workloads(usual_rounds: int, other_rounds: int,
+                      script: str = "") -> dict[str, tuple[str, ...]]:
+    return {"train": (f"{script} usual {usual_rounds} 1",),
+            "timed": (f"{script} usual {usual_rounds} 2",),
+            "uncovered": (f"{script} other {other_rounds} 3",)}
+
+
+def _ninja_runs(manifest: str, *modes: str) -> tuple[str, ...]:
+    return tuple(f"-f {manifest} {mode}" for mode in modes)
+
+
+_SPEEDTEST = "--memdb --verify"
+
+PROGRAMS = {program.name: program for program in (
+    Program(
+        "lua", "lua5.4",
+        Units(("src/*.c",), excluded=("luac.c",), flags=("-DLUA_USE_POSIX",),
+              libraries=("-lm",)),
+        _driver_workloads(60, 100, "tasks.lua"),
+        scripts=("tasks.lua",), previous_package="lua5.3",
+        # Debian's patches include a header that its packaging makes.
+        preparation="for v in 3 4; do echo '#define DEB_HOST_MULTIARCH \"\"' "
+                    ">src/lua5.$v-deb-multiarch.h; done"),
+    Program(
+        "sqlite", "sqlite3",
+        Units(("sqlite3.c", "test/speedtest1.c"), includes=(".",),
+              flags=("-DSQLITE_THREADSAFE=0", "-DSQLITE_OMIT_LOAD_EXTENSION"),
+              libraries=("-lm",)),
+        {"train": (f"{_SPEEDTEST} --size 11",),
+         "timed": (f"{_SPEEDTEST} --size 12 --pagesize 2048",),
+         "uncovered": (f"{_SPEEDTEST} --size 25 --testset cte",)},
+        preparation="./configure --disable-tcl && make sqlite3.c",
+        result=rb"Verification Hash: .*"),
+    Program(
+        "bzip2", "bzip2",
+        Units(("*.c",), excluded=("bzip2recover.c", "dlltest.c", "mk251.c",
+                                  "spewG.c", "unzcrash.c")),
+        {"train": ("-c train.log", "-dc train.bz2"),
+         "timed": ("-c timed.log", "-dc timed.bz2"),
+         "uncovered": ("-c table.bin",)},
+        inputs={"train.log": partial(inputs.server_log, 1, 20000),
+                "train.bz2": partial(inputs.compressed_log, 2, 30000),
+                "timed.log": partial(inputs.server_log, 3, 20000),
+                "timed.bz2": partial(inputs.compressed_log, 4, 30000),
+                "table.bin": partial(inputs.periodic_table, 5, 220)}),
+    Program(
+        "jsoncpp", "libjsoncpp",
+        Units(("src/lib_json/*.cpp", "jsoncpp.cc"), includes=("include",),
+              flags=("-DNDEBUG",)),
+        _driver_workloads(280, 350), drivers=("jsoncpp.cc", "driver.h")),
+    Program(
+        "pugixml", "pugixml",
+        Units(("src/pugixml.cpp", "pugixml.cc"), includes=("src",),
+              flags=("-DNDEBUG",)),
+        _driver_workloads(550, 350), drivers=("pugixml.cc", "driver.h")),
+    Program(
+        "ninja", "ninja-build",
+        CMake(("-DBUILD_TESTING=OFF",), flags=("-DNDEBUG", "-flto")),
+        {"train": _ninja_runs("train.ninja", "-n", "-t commands"),
+         "timed": _ninja_runs("timed.ninja", "-n", "-t commands"),
+         "uncovered": _ninja_runs("timed.ninja", "-t compdb", "-t targets "
+                                  "depth 3")},
+        inputs={"train.ninja": partial(inputs.ninja_manifest, 1, 300),
+                "timed.ninja": partial(inputs.ninja_manifest, 2, 300)}),
+)}

@@ -1,0 +1,29 @@
+"""The tables that the benchmark can make.
+SPDX-License-Identifier: GPL-3.0-or-later"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+
+import accuracy
+import payoff
+from pipeline import Pipeline
+from results import Results
+from selection import Selection
+
+
+@dataclass(frozen=True)
+class Table:
+    measure: Callable[[Pipeline, Selection], Results]
+    render: Callable[[Results], str]
+    # What is printed after a run but left out of the manual.
+    render_details: Callable[[Results], str] = lambda results: ""
+
+
+TABLES = {
+    "payoff": Table(payoff.measure, payoff.render),
+    "uncovered": Table(partial(payoff.measure, workload="uncovered"),
+                       payoff.render_speed),
+    "accuracy": Table(accuracy.measure, accuracy.render,
+                      accuracy.render_worst),
+}

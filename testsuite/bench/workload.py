@@ -1,0 +1,61 @@
+"""Running a program's workloads.
+SPDX-License-Identifier: GPL-3.0-or-later"""
+
+import re
+import shlex
+import shutil
+from dataclasses import dataclass
+from pathlib import Path
+
+import inputs
+from cache import Cache, digest
+from process import BenchError, run
+from programs import WORKLOADS, Program
+
+
+@dataclass(frozen=True)
+class Outcome:
+    results: tuple[bytes, ...]
+    cpu_seconds: float
+
+
+@dataclass(frozen=True)
+class Workload:
+    program: Program
+    runs: tuple[str, ...]
+    directory: Path
+
+    @property
+    def key(self) -> object:
+        files = (*self.program.inputs, *self.program.scripts)
+        return self.runs, [digest(self.directory / file) for file in files]
+
+    def commands(self, binary: Path) -> list[list[str]]:
+        return [[str(binary), *shlex.split(words)] for words in self.runs]
+
+    def run(self, binary: Path) -> Outcome:
+        results, seconds = [], 0.0
+        for command in self.commands(binary):
+            step = run(command, self.directory)
+            result = re.search(self.program.result, step.output)
+            if not result:
+                raise BenchError(f"{shlex.join(command)} printed no result")
+            results.append(result[0])
+            seconds += step.cpu_seconds
+        return Outcome(tuple(results), seconds)
+
+
+def prepare_workload(cache: Cache, program: Program, name: str) -> Workload:
+    def generate(into: Path) -> None:
+        for file, content in program.inputs.items():
+            (into / file).write_bytes(content())
+        for script in program.scripts:
+            shutil.copy(WORKLOADS / script, into)
+
+    key = (digest(Path(inputs.__file__)),
+           [(file, content.func.__name__, content.args)
+            for file, content in program.inputs.items()],
+           [digest(WORKLOADS / script) for script in program.scripts])
+    directory = cache.entry(f"inputs-{program.name}", key, generate,
+                            f"inputs/{program.name}")
+    return Workload(program, program.workloads[name], directory)
