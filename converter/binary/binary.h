@@ -32,7 +32,14 @@ struct symbol
   const struct symbol *cold_part, *hot_part;
 };
 
-/* Open PATH.  A binary without debug information opens too.  */
+/* Find the file that a recording calls PATH, with BUILD_ID unless that is
+   null: under the symfs, at PATH, in the debug directories, in perf's build-id
+   cache, or through debuginfod.  The caller frees *RESULT.  */
+struct error *binary_locate (const char *path, const char *build_id,
+                             const struct debug_search *search, char **result);
+
+/* Open PATH.  A binary without debug information opens too.  SEARCH may be
+   null.  */
 struct error *binary_open (const char *path, const struct debug_search *search,
                            struct binary **result);
 void binary_close (struct binary *binary);
@@ -46,7 +53,16 @@ const char *binary_build_id (const struct binary *binary);
    what is missing and how to get it.  */
 struct error *binary_check_debug_info (const struct binary *binary);
 
-/* Set *ADDRESS to that of the code at file offset OFFSET, if there is any.  */
+/* Return null, or one error for all the .dwo files that have been missed so
+   far.  The functions in them count as having no debug information.  */
+struct error *binary_check_split_units (const struct binary *binary);
+
+/* Make offsets count from the symbol NAME, as those of a kernel do from _text
+   or _stext.  Return false if there is no such symbol.  */
+bool binary_set_origin (struct binary *binary, const char *name);
+
+/* Set *ADDRESS to that of the code at file offset OFFSET, if there is any.
+   The offsets of a kernel module count from its .text.  */
 bool binary_address_of_offset (const struct binary *binary, uint64_t offset,
                                uint64_t *address);
 

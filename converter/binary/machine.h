@@ -44,6 +44,7 @@ struct instruction
   enum control control : 8;
   enum operation operation : 8;
   bool loads, stores;
+  bool never_returns; /* For a call.  */
 };
 
 /* A call ends a block only if it never returns.  */

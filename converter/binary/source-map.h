@@ -9,7 +9,8 @@
 
 /* All arrays here are stb arrays.  Strings live as long as the binary, and
    equal file names are equal pointers.  File names are absolute where the
-   debug information allows, with no "." or ".." in them.  */
+   debug information allows, with no "." or ".." in them.  Discriminators are
+   as the compiler wrote them, with GCC 16's extra bits.  */
 
 struct address_range
 {
@@ -39,9 +40,17 @@ struct source_row
   bool is_statement;
 };
 
+/* From ADDRESS up to the next span, SCOPE is the innermost one.  */
+struct source_span
+{
+  uint64_t address;
+  uint32_t scope;
+};
+
 struct source_map
 {
   struct source_scope *scopes; /* Parents first.  */
+  struct source_span *spans;   /* By address.  */
   /* By address.  Those of one address are in the table's order, and the last
      of them describes the instructions from there on.  */
   struct source_row *rows;

@@ -1,0 +1,324 @@
+/* The decoder for x86-64, on Zydis.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#include "converter/binary/decoder.h"
+
+#include "common/base.h"
+
+#include <Zydis/Zydis.h>
+
+/* rax, rcx, rdx, rsi, rdi and r8 to r11, as bits of register places.  */
+#define CALL_CLOBBERED (0xfc7ULL << REGISTER_PLACE (0))
+
+struct x86_decoder
+{
+  struct decoder base;
+  ZydisDecoder zydis;
+  ZydisDecodedInstruction raw;
+  ZydisDecodedOperand operands[ZYDIS_MAX_OPERAND_COUNT];
+  uint64_t end; /* The address after RAW.  */
+  char text[256];
+};
+
+static bool
+read_instruction (struct x86_decoder *x86, struct code code)
+{
+  if (ZYAN_FAILED (ZydisDecoderDecodeFull (&x86->zydis, code.bytes, code.size,
+                                           &x86->raw, x86->operands)))
+    return false;
+  x86->end = code.address + x86->raw.length;
+  return true;
+}
+
+static enum control
+control_of (const struct x86_decoder *x86)
+{
+  bool direct = x86->operands[0].type == ZYDIS_OPERAND_TYPE_IMMEDIATE;
+  switch (x86->raw.mnemonic)
+    {
+    case ZYDIS_MNEMONIC_JMP:
+      return direct ? CONTROL_JUMP : CONTROL_INDIRECT_JUMP;
+    case ZYDIS_MNEMONIC_CALL:
+      return direct ? CONTROL_CALL : CONTROL_INDIRECT_CALL;
+    case ZYDIS_MNEMONIC_HLT:
+    case ZYDIS_MNEMONIC_INT3:
+    case ZYDIS_MNEMONIC_UD0:
+    case ZYDIS_MNEMONIC_UD1:
+    case ZYDIS_MNEMONIC_UD2:
+      return CONTROL_TRAP;
+    default:
+      break;
+    }
+  if (x86->raw.meta.category == ZYDIS_CATEGORY_COND_BR && direct)
+    return CONTROL_CONDITIONAL;
+  return x86->raw.meta.category == ZYDIS_CATEGORY_RET
+                 || x86->raw.meta.category == ZYDIS_CATEGORY_SYSRET
+             ? CONTROL_RETURN
+             : CONTROL_NEXT;
+}
+
+static bool
+is_slow (const ZydisDecodedInstruction *raw, bool stores)
+{
+  if (raw->attributes
+      & (ZYDIS_ATTRIB_HAS_LOCK | ZYDIS_ATTRIB_HAS_REP | ZYDIS_ATTRIB_HAS_REPE
+         | ZYDIS_ATTRIB_HAS_REPNE))
+    return true;
+  switch (raw->mnemonic)
+    {
+    case ZYDIS_MNEMONIC_XCHG:
+      return stores;
+    case ZYDIS_MNEMONIC_CPUID:
+    case ZYDIS_MNEMONIC_LFENCE:
+    case ZYDIS_MNEMONIC_MFENCE:
+    case ZYDIS_MNEMONIC_PAUSE:
+    case ZYDIS_MNEMONIC_RDRAND:
+    case ZYDIS_MNEMONIC_RDSEED:
+    case ZYDIS_MNEMONIC_SYSCALL:
+    case ZYDIS_MNEMONIC_INT:
+      return true;
+    default:
+      return raw->meta.category == ZYDIS_CATEGORY_SYSTEM;
+    }
+}
+
+/* Classify arithmetic, of which there are too many mnemonics to list.  */
+static enum operation
+arithmetic_of (const struct x86_decoder *x86)
+{
+  const char *name = ZydisMnemonicGetString (x86->raw.mnemonic);
+  if (strstr (name, "div") || strstr (name, "sqrt"))
+    return OPERATION_DIVIDE;
+  enum operation operation = OPERATION_INTEGER;
+  for (int i = 0; i < x86->raw.operand_count; i++)
+    {
+      const ZydisDecodedOperand *operand = &x86->operands[i];
+      if (operand->type != ZYDIS_OPERAND_TYPE_REGISTER)
+        continue;
+      if (operand->element_type >= ZYDIS_ELEMENT_TYPE_FLOAT16
+          && operand->element_type <= ZYDIS_ELEMENT_TYPE_FLOAT80)
+        return operand->element_count > 1 ? OPERATION_VECTOR : OPERATION_FLOAT;
+      if (operand->size > 64)
+        operation = OPERATION_VECTOR;
+    }
+  return operation == OPERATION_INTEGER && strstr (name, "mul")
+             ? OPERATION_MULTIPLY
+             : operation;
+}
+
+static enum operation
+operation_of (const struct x86_decoder *x86,
+              const struct instruction *instruction)
+{
+  if (instruction->control != CONTROL_NEXT)
+    return OPERATION_CONTROL;
+  if (is_slow (&x86->raw, instruction->stores))
+    return OPERATION_SLOW;
+  switch (x86->raw.mnemonic)
+    {
+    case ZYDIS_MNEMONIC_NOP:
+    case ZYDIS_MNEMONIC_ENDBR64:
+      return OPERATION_NOP;
+    case ZYDIS_MNEMONIC_CMP:
+    case ZYDIS_MNEMONIC_TEST:
+      return OPERATION_COMPARE;
+    case ZYDIS_MNEMONIC_PUSH:
+    case ZYDIS_MNEMONIC_POP:
+    case ZYDIS_MNEMONIC_LEAVE:
+      return OPERATION_STACK;
+    default:
+      return x86->raw.meta.category == ZYDIS_CATEGORY_DATAXFER
+                 ? OPERATION_MOVE
+                 : arithmetic_of (x86);
+    }
+}
+
+static place
+register_place (ZydisRegister reg)
+{
+  reg = ZydisRegisterGetLargestEnclosing (ZYDIS_MACHINE_MODE_LONG_64, reg);
+  return reg >= ZYDIS_REGISTER_RAX && reg <= ZYDIS_REGISTER_R15
+             ? REGISTER_PLACE (reg - ZYDIS_REGISTER_RAX)
+             : NO_PLACE;
+}
+
+/* Return the register or the stack slot that OPERAND is, if any.  */
+static place
+operand_place (const ZydisDecodedOperand *operand)
+{
+  if (operand->type == ZYDIS_OPERAND_TYPE_REGISTER)
+    return register_place (operand->reg.value);
+  if (operand->type != ZYDIS_OPERAND_TYPE_MEMORY || operand->size != 64
+      || operand->mem.index != ZYDIS_REGISTER_NONE)
+    return NO_PLACE;
+  int64_t offset = operand->mem.disp.value;
+  return (operand->mem.base == ZYDIS_REGISTER_RSP && offset >= 0)
+                 || (operand->mem.base == ZYDIS_REGISTER_RBP && offset < 0)
+             ? SLOT_PLACE (offset)
+             : NO_PLACE;
+}
+
+static void
+describe_address (const struct x86_decoder *x86,
+                  const ZydisDecodedOperandMem *memory, struct effect *effect)
+{
+  effect->base = register_place (memory->base);
+  effect->index = register_place (memory->index);
+  effect->shift = memory->scale ? __builtin_ctz (memory->scale) : 0;
+  effect->constant = memory->disp.value;
+  if (memory->base == ZYDIS_REGISTER_RIP)
+    effect->constant += x86->end;
+}
+
+/* Describe the value of OPERAND.  */
+static void
+describe_value (const struct x86_decoder *x86,
+                const ZydisDecodedOperand *operand, struct effect *effect)
+{
+  effect->kind = EFFECT_SUM;
+  if (operand->type == ZYDIS_OPERAND_TYPE_IMMEDIATE)
+    effect->constant = operand->imm.value.u;
+  else if (operand_place (operand))
+    effect->base = operand_place (operand);
+  else if (operand->type == ZYDIS_OPERAND_TYPE_MEMORY)
+    {
+      describe_address (x86, &operand->mem, effect);
+      effect->kind = EFFECT_LOAD;
+      effect->size = operand->size / 8;
+    }
+  else
+    effect->kind = EFFECT_OTHER;
+}
+
+static void
+describe_effect (const struct x86_decoder *x86, struct effect *effect)
+{
+  const ZydisDecodedOperand *first = &x86->operands[0], *second = first + 1;
+  switch (x86->raw.mnemonic)
+    {
+    case ZYDIS_MNEMONIC_CDQE:
+    case ZYDIS_MNEMONIC_MOVSX:
+    case ZYDIS_MNEMONIC_MOVSXD:
+      effect->is_signed = true;
+      __attribute__ ((fallthrough));
+    case ZYDIS_MNEMONIC_MOV:
+    case ZYDIS_MNEMONIC_MOVZX:
+      effect->dest = operand_place (first);
+      describe_value (x86, second, effect);
+      break;
+    case ZYDIS_MNEMONIC_LEA:
+      effect->kind = EFFECT_SUM;
+      effect->dest = operand_place (first);
+      describe_address (x86, &second->mem, effect);
+      break;
+    case ZYDIS_MNEMONIC_ADD:
+      describe_value (x86, second, effect);
+      if (effect->kind != EFFECT_SUM)
+        effect->kind = EFFECT_OTHER;
+      effect->dest = effect->index = operand_place (first);
+      break;
+    case ZYDIS_MNEMONIC_CALL:
+      effect->written |= CALL_CLOBBERED;
+      __attribute__ ((fallthrough));
+    case ZYDIS_MNEMONIC_JMP:
+      if (first->type != ZYDIS_OPERAND_TYPE_IMMEDIATE)
+        describe_value (x86, first, effect);
+      break;
+    case ZYDIS_MNEMONIC_CMP:
+      if (second->type != ZYDIS_OPERAND_TYPE_IMMEDIATE)
+        break;
+      effect->kind = EFFECT_COMPARE;
+      effect->constant = second->imm.value.u & (-1ULL >> (64 - first->size));
+      break;
+    case ZYDIS_MNEMONIC_JBE:
+    case ZYDIS_MNEMONIC_JNBE:
+      effect->kind = EFFECT_RANGE_CHECK;
+      break;
+    case ZYDIS_MNEMONIC_INT3:
+    case ZYDIS_MNEMONIC_NOP:
+      effect->kind = EFFECT_FILLER;
+      break;
+    default:
+      break;
+    }
+}
+
+/* Note what the operands read and write.  The return address of a call or a
+   return is not counted as data.  */
+static void
+note_accesses (const struct x86_decoder *x86, struct instruction *instruction,
+               struct effect *effect)
+{
+  int count = instruction->control == CONTROL_NEXT
+                  ? x86->raw.operand_count
+                  : x86->raw.operand_count_visible;
+  for (int i = 0; i < count; i++)
+    {
+      const ZydisDecodedOperand *operand = &x86->operands[i];
+      bool writes = operand->actions & ZYDIS_OPERAND_ACTION_MASK_WRITE;
+      if (operand->type == ZYDIS_OPERAND_TYPE_REGISTER && writes)
+        effect->written |= 1ULL << register_place (operand->reg.value);
+      if (operand->type == ZYDIS_OPERAND_TYPE_MEMORY
+          && operand->mem.type != ZYDIS_MEMOP_TYPE_AGEN)
+        {
+          instruction->stores |= writes;
+          if (operand->actions & ZYDIS_OPERAND_ACTION_MASK_READ)
+            instruction->loads = true;
+        }
+    }
+}
+
+static void
+x86_decode (struct decoder *decoder, struct code code,
+            struct instruction *instruction, struct effect *effect)
+{
+  struct x86_decoder *x86 = (struct x86_decoder *)decoder;
+  if (!read_instruction (x86, code))
+    {
+      instruction->size = 1;
+      instruction->operation = OPERATION_INTEGER;
+      return;
+    }
+  instruction->size = x86->raw.length;
+  instruction->control = control_of (x86);
+  if (instruction->control == CONTROL_CONDITIONAL
+      || instruction->control == CONTROL_JUMP
+      || instruction->control == CONTROL_CALL)
+    instruction->target = x86->end + x86->operands[0].imm.value.u;
+  if (x86->raw.mnemonic != ZYDIS_MNEMONIC_NOP)
+    note_accesses (x86, instruction, effect);
+  instruction->operation = operation_of (x86, instruction);
+  describe_effect (x86, effect);
+}
+
+static const char *
+x86_format (struct decoder *decoder, struct code code, enum syntax syntax)
+{
+  struct x86_decoder *x86 = (struct x86_decoder *)decoder;
+  if (!read_instruction (x86, code))
+    return NULL;
+  ZydisFormatter formatter;
+  ZydisFormatterInit (&formatter, syntax == SYNTAX_INTEL
+                                      ? ZYDIS_FORMATTER_STYLE_INTEL
+                                      : ZYDIS_FORMATTER_STYLE_ATT);
+  formatter.hex_uppercase = false;
+  formatter.addr_padding_absolute = ZYDIS_PADDING_DISABLED;
+  formatter.disp_padding = formatter.imm_padding = ZYDIS_PADDING_DISABLED;
+  if (ZYAN_FAILED (ZydisFormatterFormatInstruction (
+          &formatter, &x86->raw, x86->operands, x86->raw.operand_count_visible,
+          x86->text, sizeof x86->text, code.address, NULL)))
+    return NULL;
+  return x86->text;
+}
+
+struct decoder *
+x86_decoder_new (void)
+{
+  struct x86_decoder *x86 = XCNEW (struct x86_decoder);
+  x86->base = (struct decoder){ .decode = x86_decode,
+                                .format = x86_format,
+                                .relative_to_end = true };
+  ZydisDecoderInit (&x86->zydis, ZYDIS_MACHINE_MODE_LONG_64,
+                    ZYDIS_STACK_WIDTH_64);
+  return &x86->base;
+}

@@ -1,0 +1,83 @@
+/* Decoding instructions, whatever the architecture.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#ifndef AFDO_DECODER_H
+#define AFDO_DECODER_H
+
+#include "converter/binary/machine.h"
+
+/* Somewhere that holds a value: nowhere, a general register, or a slot of the
+   stack frame.  */
+typedef uint32_t place;
+#define NO_PLACE 0
+#define REGISTER_PLACE(number) ((place)(number) + 1)
+#define N_REGISTER_PLACES 64
+#define SLOT_PLACE(offset) (0x80000000 | (place)(offset))
+
+enum effect_kind
+{
+  EFFECT_OTHER,
+  EFFECT_SUM,         /* DEST = BASE + (INDEX << SHIFT) + CONSTANT.  */
+  EFFECT_LOAD,        /* DEST = the SIZE bytes at that address.  */
+  EFFECT_COMPARE,     /* Something is compared with CONSTANT.  */
+  EFFECT_RANGE_CHECK, /* A jump if above, or if not above, unsigned.  */
+  EFFECT_FILLER       /* What pads code for alignment.  */
+};
+
+/* As much of what an instruction computes as it takes to follow an address to
+   an indirect jump.  For such a jump or call, it describes the target.  */
+struct effect
+{
+  enum effect_kind kind : 8;
+  uint8_t shift, size;
+  bool is_signed; /* The loaded value, or the INDEX of a sum, is extended.  */
+  bool is_page;   /* CONSTANT is the upper part of an address.  */
+  place dest, base, index;
+  uint64_t constant;
+  uint64_t written; /* Bit N is set if the register place N changes.  */
+};
+
+enum syntax
+{
+  SYNTAX_ATT,
+  SYNTAX_INTEL
+};
+
+/* SIZE bytes, at least one, that lie at ADDRESS.  */
+struct code
+{
+  const unsigned char *bytes;
+  size_t size;
+  uint64_t address;
+};
+
+/* Each architecture extends this with its own state.  */
+struct decoder
+{
+  /* Fill in the zeroed *INSTRUCTION and *EFFECT from the start of CODE.  What
+     cannot be decoded becomes an instruction of the smallest size.  */
+  void (*decode) (struct decoder *decoder, struct code code,
+                  struct instruction *instruction, struct effect *effect);
+  /* Return the text of that instruction, valid until the next call; or null if
+     it cannot be decoded.  */
+  const char *(*format) (struct decoder *decoder, struct code code,
+                         enum syntax syntax);
+  /* Release what the extension holds.  It may be null.  */
+  void (*deinit) (struct decoder *decoder);
+  /* Whether a jump counts from the end of its instruction, not the start.  */
+  bool relative_to_end;
+};
+
+/* Return a decoder for the ELF machine MACHINE, or null if there is none.  */
+struct decoder *decoder_new (unsigned machine);
+void decoder_free (struct decoder *decoder);
+
+struct decoder *x86_decoder_new (void);
+
+/* Decode the instruction of BINARY at ADDRESS, which is in its code and ends
+   by END.  Return the address of the next one.  */
+uint64_t decode_at (const struct binary *binary, uint64_t address,
+                    uint64_t end, struct instruction *instruction,
+                    struct effect *effect);
+
+#endif

@@ -1,0 +1,133 @@
+/* Which source function an entry of the debug information describes.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#include "converter/binary/identity.h"
+
+#include "common/name.h"
+
+#include <dwarf.h>
+
+/* The longest chain of origins and specifications that is followed.  */
+#define MAX_ORIGINS 16
+
+static const char *
+linkage_name (Dwarf_Die *entry)
+{
+  Dwarf_Attribute attribute;
+  return dwarf_formstring (
+      dwarf_attr_integrate (entry, DW_AT_linkage_name, &attribute)
+          ? &attribute
+          : dwarf_attr_integrate (entry, DW_AT_MIPS_linkage_name, &attribute));
+}
+
+bool
+entry_is_named (Dwarf_Die *entry, const char *name)
+{
+  const char *own = linkage_name (entry);
+  if (!own)
+    own = dwarf_diename (entry);
+  return own && strcmp (own, name) == 0;
+}
+
+static const char *
+canonical (struct binary *binary, const char *name)
+{
+  AUTO_FREE char *text = name_canonical (name);
+  return map_intern (&binary->strings, text);
+}
+
+/* Return how well the symbol NAME fits a function that the source calls PLAIN:
+   as it stands, within a mangled name, or not at all.  */
+static int
+name_fit (const char *name, const char *plain)
+{
+  size_t length = strcspn (plain, "<");
+  if (strcspn (name, ".@") == length && strncmp (name, plain, length) == 0)
+    return 2;
+  AUTO_FREE char *mangled = xasprintf ("%zu%.*s", length, (int)length, plain);
+  return strstr (name, mangled) != NULL;
+}
+
+/* Return the name of SYMBOL, among its aliases, that fits PLAIN best.  */
+static const char *
+fitting_name (const struct symbol *symbol, const char *plain)
+{
+  const char *best = symbol->name;
+  ARRAY_FOR_EACH (alias, symbol->aliases)
+    if (plain && name_fit (*alias, plain) > name_fit (best, plain))
+      best = *alias;
+  return best;
+}
+
+/* Return the source of the last unit with one along the origins of ENTRY.
+   Under LTO that is the unit which the function was written in.  */
+static const char *
+origin_unit (struct binary *binary, Dwarf_Die entry)
+{
+  const char *name = NULL;
+  for (int i = 0; i < MAX_ORIGINS; i++)
+    {
+      Dwarf_Die root;
+      const char *source = dwarf_diecu (&entry, &root, NULL, NULL)
+                               ? unit_source_name (binary, &root)
+                               : NULL;
+      if (source)
+        name = source;
+      Dwarf_Attribute origin;
+      if (!dwarf_formref_die (
+              dwarf_attr (&entry, DW_AT_abstract_origin, &origin), &entry))
+        break;
+    }
+  return name;
+}
+
+void
+identify_entry (struct binary *binary, Dwarf_Die *entry,
+                const struct symbol *symbol, const char *default_unit,
+                struct identity *id)
+{
+  const char *name = linkage_name (entry);
+  if (!name)
+    name = dwarf_diename (entry);
+  if (symbol && !linkage_name (entry))
+    name = fitting_name (symbol, name);
+  id->name = canonical (binary, name ? name : "??");
+  id->unit = NULL;
+  if (!dwarf_hasattr_integrate (entry, DW_AT_external))
+    {
+      const char *unit = origin_unit (binary, *entry);
+      id->unit = unit ? unit : default_unit;
+    }
+}
+
+void
+identify_symbol (struct binary *binary, const struct unit *unit,
+                 Dwarf_Die *entry, const struct symbol *symbol,
+                 struct identity *id)
+{
+  if (entry)
+    identify_entry (binary, entry, symbol, unit->name, id);
+  else
+    {
+      id->name = canonical (binary, symbol->name);
+      id->unit = symbol->file ? unit->name : NULL;
+    }
+}
+
+bool
+symbol_identity (struct binary *binary, const struct symbol *symbol,
+                 struct identity *id)
+{
+  if (symbol->hot_part)
+    symbol = symbol->hot_part;
+  struct unit *unit = unit_of_symbol (binary, symbol);
+  if (!unit)
+    return false;
+  /* The symbol alone may mislead: the clones of a public function are local,
+     and LTO changes linkage both ways.  */
+  bool is_plain
+      = unit->name && !symbol->aliases && !strchr (symbol->name, '.');
+  Dwarf_Die *entry = is_plain ? NULL : entry_of_symbol (binary, symbol, &unit);
+  identify_symbol (binary, unit, entry, symbol, id);
+  return true;
+}

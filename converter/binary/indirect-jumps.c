@@ -1,0 +1,286 @@
+/* Where the indirect jumps of a function go: through the table of a switch or
+   of a computed goto, or else to any label whose address is taken.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#include "converter/binary/internal.h"
+#include "converter/binary/value.h"
+
+/* The most entries that are read from one table.  */
+#define MAX_TABLE_LENGTH 65536
+
+/* An address that the function computes or reads.  */
+struct reference
+{
+  uint64_t address;
+  bool is_switch_table;
+};
+
+/* The arrays are stb arrays.  */
+struct resolver
+{
+  struct listing *listing;
+  struct reference *references; /* By address.  */
+  uint32_t *pending;            /* The jumps whose targets are unknown.  */
+};
+
+static void
+resolver_deinit (struct resolver *resolver)
+{
+  arrfree (resolver->references);
+  arrfree (resolver->pending);
+}
+
+static int
+compare_references (const void *left, const void *right)
+{
+  const struct reference *a = left, *b = right;
+  return COMPARE (a->address, b->address);
+}
+
+static void
+find_references (struct resolver *resolver)
+{
+  const struct listing *listing = resolver->listing;
+  /* AArch64 makes an address in two steps, which need not be adjacent.  */
+  uint64_t pages[N_REGISTER_PLACES] = { 0 };
+  ARRAY_FOR_EACH (effect, listing->effects)
+    {
+      if (effect->kind != EFFECT_SUM && effect->kind != EFFECT_LOAD)
+        continue;
+      uint64_t address = effect->constant;
+      if (effect->is_page)
+        pages[effect->dest] = address;
+      else if (effect->base < N_REGISTER_PLACES)
+        address += pages[effect->base];
+      if (!effect->is_page && effect->constant
+          && binary_section_at (listing->binary, address))
+        arrput (resolver->references,
+                (struct reference){ .address = address });
+    }
+  ARRAY_SORT (resolver->references, compare_references);
+}
+
+/* Set *TARGET to what VALUE is with the entry at ADDRESS.  */
+static bool
+read_entry (const struct binary *binary, const struct value *value,
+            uint64_t address, uint64_t *target)
+{
+  unsigned size = value->entry_size;
+  const unsigned char *bytes = binary_bytes (binary, address, size);
+  if (!bytes || size == 0 || size > 8)
+    return false;
+  uint64_t entry = 0;
+  memcpy (&entry, bytes, size);
+  entry = le64toh (entry);
+  if (value->is_signed && size < 8 && entry >> (8 * size - 1))
+    entry |= -1ULL << 8 * size;
+
+  /* Some linkers leave it to the loader to fill in a pointer.  */
+  const struct relocation *relocation
+      = entry == 0 && (size == 8 || binary->relocatable)
+            ? relocation_within (binary, address, 1)
+            : NULL;
+  if (relocation)
+    entry = relocation->target - (size == 8 ? 0 : address);
+  *target = value->constant + (entry << value->shift % 64);
+  return true;
+}
+
+/* Cases that cannot happen point to the end of the function, or to its cold
+   part, which is empty and has no symbol if it holds nothing else.  */
+static bool
+is_impossible_case (const struct listing *listing, uint64_t target)
+{
+  const struct symbol *hot = listing->function->symbol, *cold = hot->cold_part;
+  return target == hot->address + hot->size
+         || (cold && target == cold->address + cold->size);
+}
+
+/* Add to *TARGETS the instructions that the table of VALUE leads to.  Without
+   a LENGTH, it ends at other data or at an entry that makes no sense.  */
+static void
+read_table (const struct resolver *resolver, const struct value *value,
+            uint64_t length, uint32_t **targets)
+{
+  const struct listing *listing = resolver->listing;
+  size_t next = COUNT_UP_TO (resolver->references, value->table);
+  uint64_t end = !length && next < arrlenu (resolver->references)
+                     ? resolver->references[next].address
+                     : UINT64_MAX;
+  uint64_t address = value->table, target;
+  for (uint64_t i = 0;
+       i < (length ? length : MAX_TABLE_LENGTH) && address < end
+       && read_entry (listing->binary, value, address, &target);
+       i++, address += value->entry_size)
+    {
+      ptrdiff_t index = machine_instruction_at (listing->function, target);
+      if (index >= 0 && target != listing->function->symbol->address)
+        arrput (*targets, index);
+      else if (!length && !is_impossible_case (listing, target))
+        break;
+    }
+}
+
+/* Add to *TARGETS those that instruction number INDEX computes.  Return
+   whether there are any.  */
+static bool
+add_computed_targets (const struct resolver *resolver, uint32_t index,
+                      uint32_t **targets)
+{
+  struct value value;
+  if (!value_computed_by (resolver->listing, index, &value) || !value.table)
+    return false;
+  size_t before = arrlenu (*targets);
+  uint64_t length = checked_table_length (resolver->listing, value.load);
+  /* A computed goto has no range check, and may share its table.  */
+  for (size_t i = COUNT_UP_TO (resolver->references, value.table);
+       length && i-- > 0 && resolver->references[i].address == value.table;)
+    resolver->references[i].is_switch_table = true;
+  read_table (resolver, &value, length <= MAX_TABLE_LENGTH ? length : 0,
+              targets);
+  return arrlenu (*targets) > before;
+}
+
+static int
+compare_indexes (const void *left, const void *right)
+{
+  return COMPARE (*(const uint32_t *)left, *(const uint32_t *)right);
+}
+
+static void
+add_jumps (struct listing *listing, uint32_t jump, uint32_t *targets)
+{
+  ARRAY_SORT (targets, compare_indexes);
+  ARRAY_FOR_EACH (target, targets)
+    if (target == targets || *target != target[-1])
+      listing_add_jump (listing, jump, *target);
+}
+
+/* Return the instructions that compute the target of JUMP.  There are several
+   where the compiler has merged jumps.  */
+static uint32_t *
+target_definitions (const struct listing *listing, uint32_t jump)
+{
+  const struct effect *effect = &listing->effects[jump];
+  if (effect->kind == EFFECT_SUM)
+    return definitions_reaching (listing, jump, effect->base);
+  uint32_t *itself = NULL;
+  arrput (itself, jump);
+  return itself;
+}
+
+/* Link JUMP to the entries of its tables, if all of them can be found.  */
+static bool
+resolve_by_table (const struct resolver *resolver, uint32_t jump)
+{
+  AUTO_ARRAY uint32_t *definitions
+      = target_definitions (resolver->listing, jump);
+  AUTO_ARRAY uint32_t *targets = NULL;
+  ARRAY_FOR_EACH (definition, definitions)
+    if (!add_computed_targets (resolver, *definition, &targets))
+      return false;
+  add_jumps (resolver->listing, jump, targets);
+  return targets;
+}
+
+/* Each table that is found opens paths to the jumps in its cases.  */
+static void
+resolve_tables (struct resolver *resolver)
+{
+  size_t before;
+  do
+    {
+      before = arrlenu (resolver->pending);
+      size_t kept = 0;
+      ARRAY_FOR_EACH (jump, resolver->pending)
+        if (!resolve_by_table (resolver, *jump))
+          resolver->pending[kept++] = *jump;
+      arrsetlen (resolver->pending, kept);
+    }
+  while (arrlenu (resolver->pending) < before);
+}
+
+static bool
+is_unreached (const struct listing *listing, uint32_t index)
+{
+  return !listing->links[index].sources && !listing_falls_into (listing, index)
+         && listing->function->instructions[index].address
+                != listing->function->symbol->address;
+}
+
+/* Return the labels whose addresses the function takes, itself or in arrays,
+   and those of SEEN_TARGETS that nothing else explains.  */
+static uint32_t *
+taken_labels (const struct resolver *resolver, const uint64_t *seen_targets)
+{
+  const struct listing *listing = resolver->listing;
+  uint32_t *labels = NULL;
+  ARRAY_FOR_EACH (reference, resolver->references)
+    {
+      uint64_t address = reference->address;
+      ptrdiff_t index = machine_instruction_at (listing->function, address);
+      struct value array = { .table = address, .entry_size = 8 };
+      if (index < 0 && !reference->is_switch_table)
+        read_table (resolver, &array, 0, &labels);
+      else if (index >= 0 && address != listing->function->symbol->address)
+        arrput (labels, index);
+    }
+  ARRAY_FOR_EACH (address, seen_targets)
+    {
+      ptrdiff_t index = machine_instruction_at (listing->function, *address);
+      if (index >= 0 && is_unreached (listing, index))
+        arrput (labels, index);
+    }
+  return labels;
+}
+
+/* Whether the target of JUMP comes from an addition, as that of a tail call
+   does not.  */
+static bool
+adds_offset (const struct listing *listing, uint32_t jump)
+{
+  AUTO_ARRAY uint32_t *definitions = target_definitions (listing, jump);
+  ARRAY_FOR_EACH (definition, definitions)
+    {
+      const struct effect *effect = &listing->effects[*definition];
+      if (effect->kind == EFFECT_SUM && effect->base && effect->index)
+        return true;
+    }
+  return false;
+}
+
+static void
+resolve_by_guessing (const struct resolver *resolver,
+                     const uint64_t *seen_targets)
+{
+  struct listing *listing = resolver->listing;
+  AUTO_ARRAY uint32_t *labels = taken_labels (resolver, seen_targets);
+  AUTO_ARRAY uint32_t *cases = NULL;
+  ARRAY_FOR_EACH (label, labels)
+    arrput (cases, *label);
+  for (uint32_t i = 0; i < arrlenu (listing->links); i++)
+    if (is_unreached (listing, i) && !listing->links[i].padding)
+      arrput (cases, i);
+
+  ARRAY_FOR_EACH (jump, resolver->pending)
+    {
+      bool is_switch = cases && adds_offset (listing, *jump);
+      add_jumps (listing, *jump, is_switch ? cases : labels);
+      listing->links[*jump].may_leave = !is_switch;
+    }
+}
+
+void
+resolve_indirect_jumps (struct listing *listing, const uint64_t *seen_targets)
+{
+  SCOPED (resolver) resolver = { .listing = listing };
+  for (uint32_t i = 0; i < arrlenu (listing->links); i++)
+    if (listing->function->instructions[i].control == CONTROL_INDIRECT_JUMP)
+      arrput (resolver.pending, i);
+  if (!resolver.pending)
+    return;
+  find_references (&resolver);
+  resolve_tables (&resolver);
+  if (arrlen (resolver.pending))
+    resolve_by_guessing (&resolver, seen_targets);
+}

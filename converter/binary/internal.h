@@ -1,0 +1,129 @@
+/* What the files of this folder share about a binary.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#ifndef AFDO_BINARY_INTERNAL_H
+#define AFDO_BINARY_INTERNAL_H
+
+#include "common/base.h"
+#include "common/map.h"
+#include "converter/binary/binary.h"
+#include "converter/binary/elf-file.h"
+
+/* A section that is loaded from the file.  */
+struct section
+{
+  uint64_t address, size, offset;
+  const unsigned char *bytes;
+  bool is_code;
+};
+
+/* What the loader makes a place point to.  */
+struct relocation
+{
+  uint64_t address;
+  uint64_t target;  /* 0 if it lies in another binary.  */
+  const char *name; /* Of the target, or null.  */
+};
+
+/* What is worked out on first use, even for a const binary.  */
+struct binary_cache
+{
+  bool has_relocations;
+  struct relocation *relocations;
+  unsigned char *returns; /* For each symbol; see no-return.c.  */
+};
+
+/* The arrays are stb arrays, by address.  */
+struct binary
+{
+  struct elf_file program;
+  struct elf_file separate, shared; /* Debug files; either may be closed.  */
+  struct error *debug_error;        /* Why UNITS is null.  */
+  struct unit_index *units;
+  struct decoder *decoder;
+  bool relocatable;
+  uint64_t origin; /* What offsets count from; 0 for the start of the file.  */
+  struct section *sections;
+  struct symbol *symbols;
+  struct map strings;
+  struct binary_cache *cache;
+};
+
+/* ARRAY holds COUNT elements of SIZE bytes, sorted by the address at OFFSET in
+   each.  Return how many have an address of at most ADDRESS.  */
+static inline size_t
+count_up_to (const void *array, size_t count, size_t size, size_t offset,
+             uint64_t address)
+{
+  size_t low = 0, high = count;
+  while (low < high)
+    {
+      size_t middle = low + (high - low) / 2;
+      uint64_t key;
+      memcpy (&key, (const char *)array + middle * size + offset, sizeof key);
+      if (key <= address)
+        low = middle + 1;
+      else
+        high = middle;
+    }
+  return low;
+}
+
+/* Likewise for an stb array whose elements have a member "address".  */
+#define COUNT_UP_TO(array, limit)                                             \
+  count_up_to (array, arrlenu (array), sizeof *(array),                       \
+               offsetof (__typeof__ (*(array)), address), limit)
+
+/* The last element of such an array at or below LIMIT, or null.  */
+#define LAST_UP_TO(array, limit)                                              \
+  ({                                                                          \
+    size_t count_ = COUNT_UP_TO (array, limit);                               \
+    count_ ? &(array)[count_ - 1] : NULL;                                     \
+  })
+
+/* binary.c */
+
+/* Return the section that covers ADDRESS, or null.  */
+const struct section *binary_section_at (const struct binary *binary,
+                                         uint64_t address);
+
+/* Return the SIZE bytes at ADDRESS, or null if no section holds them all.  */
+const unsigned char *binary_bytes (const struct binary *binary,
+                                   uint64_t address, uint64_t size);
+
+/* symbols.c */
+
+/* A symbol table being read.  */
+struct symbol_table
+{
+  const struct elf_file *file;
+  Elf_Data *symbols, *section_indexes;
+  size_t count, names;
+  bool relocatable;
+};
+
+/* Start to read SECTION of FILE.  A null or damaged one has no symbols.  */
+struct symbol_table symbol_table_open (const struct elf_file *file,
+                                       Elf_Scn *section);
+
+/* Fill in *SYMBOL, with its address for its value, and return its name; or
+   return null if TABLE has no such INDEX.  */
+const char *symbol_table_read (const struct symbol_table *table, size_t index,
+                               GElf_Sym *symbol);
+
+void symbols_read (struct binary *binary);
+
+/* relocations.c */
+
+/* Give addresses to the sections of the relocatable FILE.  Return that of its
+   .text.  */
+uint64_t relocatable_lay_out (const struct elf_file *file);
+
+/* Apply the relocations of its debug sections.  */
+void relocatable_fix_dwarf (const struct elf_file *file);
+
+/* Return the last relocation of the SIZE bytes at ADDRESS, or null.  */
+const struct relocation *relocation_within (const struct binary *binary,
+                                            uint64_t address, uint64_t size);
+
+#endif

@@ -1,0 +1,214 @@
+/* Where in the source the code of one function came from.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#include "converter/binary/source-map.h"
+
+#include "common/profile.h"
+#include "converter/binary/identity.h"
+#include "converter/binary/rows.h"
+
+#include <dwarf.h>
+
+/* DW_AT_GNU_discriminator, which the dwarf.h of elfutils lacks.  */
+#define AT_GNU_DISCRIMINATOR 0x2136
+
+struct reader
+{
+  struct binary *binary;
+  struct unit *unit;
+  struct source_map *map;
+};
+
+static uint32_t
+number_of (Dwarf_Attribute *attribute)
+{
+  Dwarf_Word value;
+  return dwarf_formudata (attribute, &value) == 0 ? value : 0;
+}
+
+/* Return the file that ATTRIBUTE numbers, or null.  */
+static const char *
+file_of (const struct reader *reader, Dwarf_Attribute *attribute)
+{
+  if (!attribute)
+    return NULL;
+  /* The numbers of a split unit are those of its skeleton.  */
+  Dwarf_Die top = reader->unit->top;
+  if (attribute->cu != reader->unit->root.cu
+      && !dwarf_cu_die (attribute->cu, &top, NULL, NULL, NULL, NULL, NULL,
+                        NULL))
+    return NULL;
+  Dwarf_Files *files;
+  if (dwarf_getsrcfiles (&top, &files, NULL) != 0)
+    return NULL;
+  const char *name = dwarf_filesrc (files, number_of (attribute), NULL, NULL);
+  /* That is what libdw calls file 0 before DWARF 5, which means none.  */
+  if (name && strcmp (name, "???") == 0)
+    return NULL;
+  return unit_file_name (reader->binary, &top, name);
+}
+
+static void
+read_definition (const struct reader *reader, Dwarf_Die *entry,
+                 struct source_scope *scope)
+{
+  Dwarf_Attribute found;
+  scope->id.source = file_of (
+      reader, dwarf_attr_integrate (entry, DW_AT_decl_file, &found));
+  scope->id.line
+      = number_of (dwarf_attr_integrate (entry, DW_AT_decl_line, &found));
+  scope->column
+      = number_of (dwarf_attr_integrate (entry, DW_AT_decl_column, &found));
+}
+
+/* Add the inlined call ENTRY to the scope PARENT, and return its index.  */
+static uint32_t
+add_inlined_scope (const struct reader *reader, Dwarf_Die *entry,
+                   uint32_t parent)
+{
+  Dwarf_Attribute found;
+  struct source_scope scope = { .parent = parent };
+  const char *parent_unit = reader->map->scopes[parent].id.unit;
+  identify_entry (reader->binary, entry, NULL,
+                  parent_unit ? parent_unit : reader->unit->name, &scope.id);
+  read_definition (reader, entry, &scope);
+  scope.call_file
+      = file_of (reader, dwarf_attr (entry, DW_AT_call_file, &found));
+  scope.call_line = number_of (dwarf_attr (entry, DW_AT_call_line, &found));
+  scope.call_column
+      = number_of (dwarf_attr (entry, DW_AT_call_column, &found));
+  scope.call_discriminator
+      = number_of (dwarf_attr (entry, AT_GNU_DISCRIMINATOR, &found));
+  if (dwarf_formaddr (dwarf_attr (entry, DW_AT_entry_pc, &found),
+                      &scope.entry_address)
+      != 0)
+    scope.entry_address = 0;
+
+  Dwarf_Addr base;
+  struct address_range range;
+  for (ptrdiff_t at = 0;
+       (at = dwarf_ranges (entry, at, &base, &range.start, &range.end)) > 0;)
+    if (range.start <= range.end)
+      arrput (scope.ranges, range);
+  arrput (reader->map->scopes, scope);
+  return arrlenu (reader->map->scopes) - 1;
+}
+
+/* Add the calls inlined under the entry PARENT to SCOPE, which lies within
+   N_CALLS others.  Calls too deep for a profile count as part of theirs.  */
+static void
+read_inlined_scopes (const struct reader *reader, Dwarf_Die *parent,
+                     uint32_t scope, int n_calls, int depth)
+{
+  Dwarf_Die entry;
+  if (n_calls + 2 >= PROFILE_MAX_DEPTH || depth > MAX_ENTRY_DEPTH
+      || dwarf_child (parent, &entry) != 0)
+    return;
+  do
+    {
+      int tag = dwarf_tag (&entry);
+      if (tag == DW_TAG_inlined_subroutine)
+        read_inlined_scopes (reader, &entry,
+                             add_inlined_scope (reader, &entry, scope),
+                             n_calls + 1, depth + 1);
+      else if (tag == DW_TAG_lexical_block)
+        read_inlined_scopes (reader, &entry, scope, n_calls, depth + 1);
+    }
+  while (dwarf_siblingof (&entry, &entry) == 0);
+}
+
+static void
+add_outer_scope (const struct reader *reader, Dwarf_Die *entry,
+                 const struct symbol *symbol)
+{
+  struct source_scope scope = { .entry_address = symbol->address };
+  identify_symbol (reader->binary, reader->unit, entry, symbol, &scope.id);
+  if (entry)
+    read_definition (reader, entry, &scope);
+  const struct symbol *parts[] = { symbol, symbol->cold_part };
+  for (size_t i = 0; i < ARRAY_SIZE (parts) && parts[i]; i++)
+    {
+      struct address_range range
+          = { parts[i]->address, parts[i]->address + parts[i]->size };
+      arrput (scope.ranges, range);
+    }
+  arrput (reader->map->scopes, scope);
+}
+
+static int
+compare_spans (const void *left, const void *right)
+{
+  const struct source_span *a = left, *b = right;
+  return COMPARE (a->address, b->address);
+}
+
+/* Cut the code at the ends of all ranges, and paint each scope over its
+   parents.  Of the spans that start at one address, the last counts.  */
+static void
+find_spans (struct source_map *map)
+{
+  ARRAY_FOR_EACH (scope, map->scopes)
+    ARRAY_FOR_EACH (range, scope->ranges)
+      {
+        arrput (map->spans, (struct source_span){ .address = range->start });
+        arrput (map->spans, (struct source_span){ .address = range->end });
+      }
+  ARRAY_SORT (map->spans, compare_spans);
+  ARRAY_FOR_EACH (scope, map->scopes)
+    ARRAY_FOR_EACH (range, scope->ranges)
+      for (struct source_span *span = LAST_UP_TO (map->spans, range->start);
+           span->address < range->end; span++)
+        span->scope = scope - map->scopes;
+}
+
+bool
+source_map_init (struct source_map *map, struct binary *binary,
+                 const struct symbol *symbol)
+{
+  *map = (struct source_map){ 0 };
+  if (symbol->hot_part)
+    symbol = symbol->hot_part;
+  struct reader reader = { .binary = binary, .map = map };
+  Dwarf_Die *entry = entry_of_symbol (binary, symbol, &reader.unit);
+  if (!reader.unit)
+    return false;
+  map->compiler = reader.unit->compiler;
+  add_outer_scope (&reader, entry, symbol);
+  if (entry)
+    read_inlined_scopes (&reader, entry, 0, 0, 0);
+  find_spans (map);
+  read_rows (map, binary, reader.unit, symbol);
+  if (map->rows)
+    return true;
+  source_map_deinit (map);
+  return false;
+}
+
+void
+source_map_deinit (struct source_map *map)
+{
+  ARRAY_FOR_EACH (scope, map->scopes)
+    arrfree (scope->ranges);
+  arrfree (map->scopes);
+  arrfree (map->spans);
+  arrfree (map->rows);
+}
+
+uint32_t
+source_map_scope_at (const struct source_map *map, uint64_t address)
+{
+  const struct source_span *span = LAST_UP_TO (map->spans, address);
+  return span ? span->scope : 0;
+}
+
+const struct source_row *
+source_map_row_at (const struct source_map *map, uint64_t address)
+{
+  const struct source_row *row = LAST_UP_TO (map->rows, address);
+  /* A row of one part says nothing of the other.  */
+  if (row)
+    ARRAY_FOR_EACH (part, map->scopes[0].ranges)
+      if (row->address >= part->start && address < part->end)
+        return row;
+  return NULL;
+}

@@ -1,0 +1,237 @@
+/* The functions in the symbol table of a binary.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#include "converter/binary/internal.h"
+
+struct symbol_table
+symbol_table_open (const struct elf_file *file, Elf_Scn *section)
+{
+  struct symbol_table table = { .file = file };
+  GElf_Shdr header;
+  GElf_Ehdr file_header;
+  if (!gelf_getshdr (section, &header)
+      || !gelf_getehdr (file->elf, &file_header)
+      || !(table.symbols = elf_getdata (section, NULL)))
+    return table;
+  table.count = table.symbols->d_size / sizeof (Elf64_Sym);
+  table.names = header.sh_link;
+  table.relocatable = file_header.e_type == ET_REL;
+  table.section_indexes
+      = elf_getdata (elf_file_section_of_type (file, SHT_SYMTAB_SHNDX), NULL);
+  return table;
+}
+
+const char *
+symbol_table_read (const struct symbol_table *table, size_t index,
+                   GElf_Sym *symbol)
+{
+  Elf32_Word section;
+  if (index >= table->count
+      || !gelf_getsymshndx (table->symbols, table->section_indexes, (int)index,
+                            symbol, &section))
+    return NULL;
+  if (symbol->st_shndx != SHN_XINDEX)
+    section = symbol->st_shndx;
+  GElf_Shdr header;
+  if (table->relocatable
+      && gelf_getshdr (elf_getscn (table->file->elf, section), &header))
+    symbol->st_value += header.sh_addr;
+  return elf_strptr (table->file->elf, table->names, symbol->st_name);
+}
+
+static struct symbol_table
+fullest_table (const struct binary *binary)
+{
+  const struct elf_file *file = &binary->program;
+  Elf_Scn *section = elf_file_section_of_type (file, SHT_SYMTAB);
+  if (section)
+    return symbol_table_open (file, section);
+  if ((section = elf_file_section_of_type (&binary->separate, SHT_SYMTAB)))
+    return symbol_table_open (&binary->separate, section);
+  return symbol_table_open (file, elf_file_section_of_type (file, SHT_DYNSYM));
+}
+
+bool
+binary_set_origin (struct binary *binary, const char *name)
+{
+  struct symbol_table table = fullest_table (binary);
+  for (size_t i = 0; i < table.count; i++)
+    {
+      GElf_Sym symbol;
+      const char *candidate = symbol_table_read (&table, i, &symbol);
+      if (candidate && symbol.st_shndx != SHN_UNDEF
+          && strcmp (candidate, name) == 0)
+        {
+          binary->origin = symbol.st_value;
+          return true;
+        }
+    }
+  return false;
+}
+
+/* Return every function of TABLE that lies in the code of BINARY.  */
+static struct symbol *
+list_functions (const struct binary *binary, const struct symbol_table *table)
+{
+  struct symbol *functions = NULL;
+  const char *file = NULL;
+  for (size_t i = 0; i < table->count; i++)
+    {
+      GElf_Sym raw;
+      const char *name = symbol_table_read (table, i, &raw);
+      if (!name)
+        continue;
+      int type = GELF_ST_TYPE (raw.st_info);
+      /* GNU ld lists what it made local after a file without a name.  */
+      if (type == STT_FILE)
+        file = *name ? name : NULL;
+      if ((type != STT_FUNC && type != STT_GNU_IFUNC) || !*name
+          || raw.st_shndx == SHN_UNDEF)
+        continue;
+      const struct section *section = binary_section_at (binary, raw.st_value);
+      if (!section || !section->is_code)
+        continue;
+      bool local = GELF_ST_BIND (raw.st_info) == STB_LOCAL
+                   && GELF_ST_VISIBILITY (raw.st_other) == STV_DEFAULT;
+      struct symbol function = { .name = name,
+                                 .address = raw.st_value,
+                                 .size = raw.st_size,
+                                 .local = local,
+                                 .file = local ? file : NULL };
+      arrput (functions, function);
+    }
+  return functions;
+}
+
+/* By address, and then with the best name first: a global one, without a
+   suffix or a version.  */
+static int
+compare_symbols (const void *left, const void *right)
+{
+  const struct symbol *a = left, *b = right;
+  if (a->address != b->address)
+    return COMPARE (a->address, b->address);
+  int order = COMPARE (a->local, b->local);
+  if (!order)
+    order = COMPARE (!strpbrk (b->name, ".@"), !strpbrk (a->name, ".@"));
+  return order ? order : strcmp (a->name, b->name);
+}
+
+/* Make one symbol of those that share an address.  */
+static struct symbol *
+merge_aliases (const struct symbol *functions)
+{
+  struct symbol *merged = NULL;
+  ARRAY_FOR_EACH (function, functions)
+    if (!merged || arrlast (merged).address != function->address)
+      arrput (merged, *function);
+    else
+      {
+        struct symbol *symbol = &arrlast (merged);
+        arrput (symbol->aliases, function->name);
+        if (function->size > symbol->size)
+          symbol->size = function->size;
+      }
+  return merged;
+}
+
+/* End each symbol by the next one and within its section.  One without a size,
+   as assembly leaves them, takes all that room.  */
+static void
+fit_sizes (struct binary *binary)
+{
+  ARRAY_FOR_EACH (symbol, binary->symbols)
+    {
+      const struct section *section
+          = binary_section_at (binary, symbol->address);
+      uint64_t end = section->address + section->size;
+      if (symbol != &arrlast (binary->symbols) && symbol[1].address < end)
+        end = symbol[1].address;
+      if (symbol->size == 0 || symbol->size > end - symbol->address)
+        symbol->size = end - symbol->address;
+    }
+}
+
+/* If NAME is that of a cold part, "F.cold" or "F.cold.N", return the length of
+   F; else 0.  */
+static size_t
+hot_name_length (const char *name)
+{
+  const char *suffix = strstr (name, ".cold");
+  if (!suffix)
+    return 0;
+  const char *rest = suffix + strlen (".cold");
+  return rest[strspn (rest, ".0123456789")] ? 0 : suffix - name;
+}
+
+/* Link the cold part among PARTS, which is from FILE unless ANY_FILE, to the
+   function HOT.  */
+static void
+link_parts (struct symbol *hot, struct symbol **parts, const char *file,
+            bool any_file)
+{
+  ARRAY_FOR_EACH (part, parts)
+    if (!hot->cold_part && !hot->hot_part && *part != hot && !(*part)->hot_part
+        && !(*part)->cold_part && (any_file || (*part)->file == file))
+      {
+        hot->cold_part = *part;
+        (*part)->hot_part = hot;
+      }
+}
+
+/* FUNCTIONS still has each alias on its own.  */
+static void
+link_cold_parts (struct binary *binary, const struct symbol *functions)
+{
+  SCOPED (map) parts_by_name = { 0 };
+  AUTO_ARRAY void ***lists = NULL;
+  ARRAY_FOR_EACH (symbol, binary->symbols)
+    {
+      size_t length = hot_name_length (symbol->name);
+      if (!length)
+        continue;
+      void **list = map_slot (&parts_by_name, symbol->name, length);
+      struct symbol **parts = *list;
+      if (!parts)
+        arrput (lists, list);
+      arrput (parts, symbol);
+      *list = parts;
+    }
+
+  /* Static functions may share a name, so they choose first, by file.  */
+  for (int any_file = 0; lists && any_file <= 1; any_file++)
+    ARRAY_FOR_EACH (function, functions)
+      {
+        struct symbol **parts = map_find (&parts_by_name, function->name,
+                                          strlen (function->name));
+        if (parts && any_file == !function->file)
+          link_parts (LAST_UP_TO (binary->symbols, function->address), parts,
+                      function->file, any_file);
+      }
+  ARRAY_FOR_EACH (list, lists)
+    free_array_at (*list);
+}
+
+void
+symbols_read (struct binary *binary)
+{
+  struct symbol_table table = fullest_table (binary);
+  AUTO_ARRAY struct symbol *functions = list_functions (binary, &table);
+  ARRAY_SORT (functions, compare_symbols);
+  binary->symbols = merge_aliases (functions);
+  fit_sizes (binary);
+  link_cold_parts (binary, functions);
+}
+
+const struct symbol *
+binary_symbols (const struct binary *binary)
+{
+  return binary->symbols;
+}
+
+const struct symbol *
+binary_symbol_at (const struct binary *binary, uint64_t address)
+{
+  const struct symbol *symbol = LAST_UP_TO (binary->symbols, address);
+  return symbol && address - symbol->address < symbol->size ? symbol : NULL;
+}

@@ -1,0 +1,67 @@
+/* The compilation units of a binary, read as they are needed.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#ifndef AFDO_UNITS_H
+#define AFDO_UNITS_H
+
+#include "converter/binary/internal.h"
+#include "converter/binary/source-map.h"
+
+/* The deepest nesting of debug information entries that is followed.  */
+#define MAX_ENTRY_DEPTH 2000
+
+/* A function whose code, or part of it, starts at ADDRESS.  */
+struct unit_function
+{
+  uint64_t address;
+  Dwarf_Die entry;
+};
+
+struct unit
+{
+  Dwarf_Die top;  /* It has the line table: the skeleton, if there is one.  */
+  Dwarf_Die root; /* It has the functions.  */
+  bool is_open;
+  bool is_missing;   /* It is split, and its other part was not found.  */
+  const char *name;  /* Its main source file; null for one made by LTO.  */
+  uint32_t compiler; /* As in struct source_map.  */
+
+  /* The line table.  */
+  bool has_lines;
+  Dwarf_Lines *lines;
+  size_t n_lines;
+  bool has_markers;
+
+  /* The stb arrays of functions: with code, by address, and without.  */
+  enum
+  {
+    FUNCTIONS_UNREAD,
+    FUNCTIONS_OUTER,
+    FUNCTIONS_ALL
+  } functions_read;
+  struct unit_function *functions;
+  Dwarf_Die *codeless;
+};
+
+struct error *unit_index_new (struct binary *binary,
+                              const struct elf_file *debug,
+                              struct unit_index **result);
+void unit_index_free (struct unit_index *index);
+
+/* Return the unit that holds the code of SYMBOL, or null.  */
+struct unit *unit_of_symbol (struct binary *binary,
+                             const struct symbol *symbol);
+
+/* Return the entry for SYMBOL, or null, and set *UNIT to the unit that holds
+   its code, or to null.  The entry may be one without code.  */
+Dwarf_Die *entry_of_symbol (struct binary *binary, const struct symbol *symbol,
+                            struct unit **unit);
+
+/* Return the full name of the file that the unit ROOT calls NAME.  */
+const char *unit_file_name (struct binary *binary, Dwarf_Die *root,
+                            const char *name);
+
+/* Return the main source file of the unit ROOT; null if it has none.  */
+const char *unit_source_name (struct binary *binary, Dwarf_Die *root);
+
+#endif

@@ -1,0 +1,218 @@
+/* What the registers of a function hold, as far as addresses go.  A compiler
+   reads a jump table at the same address on every path, so the nearest
+   definition that makes sense is as good as all of them.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#include "converter/binary/value.h"
+
+#include "common/base.h"
+
+/* The most definitions that one question may look at.  */
+#define MAX_STEPS 48
+
+/* The most instructions between a comparison and the load that it guards.  */
+#define MAX_CHECK_DISTANCE 32
+
+static bool
+writes (const struct effect *effect, place where)
+{
+  return effect->dest == where
+         || (where < N_REGISTER_PLACES && (effect->written >> where & 1));
+}
+
+/* A breadth-first walk against the flow of control.  */
+struct walk
+{
+  const struct listing *listing;
+  place where;
+  bool *queued;
+  uint32_t *queue;
+  size_t next;
+};
+
+static void
+enqueue (struct walk *walk, uint32_t index)
+{
+  if (!walk->queued[index])
+    arrput (walk->queue, index);
+  walk->queued[index] = true;
+}
+
+static void
+enqueue_predecessors (struct walk *walk, uint32_t index)
+{
+  if (listing_falls_into (walk->listing, index))
+    enqueue (walk, index - 1);
+  ARRAY_FOR_EACH (source, walk->listing->links[index].sources)
+    enqueue (walk, *source);
+}
+
+static struct walk
+walk_from (const struct listing *listing, uint32_t index, place where)
+{
+  struct walk walk = { .listing = listing,
+                       .where = where,
+                       .queued = XCNEWVEC (bool, arrlenu (listing->links)) };
+  enqueue_predecessors (&walk, index);
+  return walk;
+}
+
+static void
+walk_deinit (struct walk *walk)
+{
+  free (walk->queued);
+  arrfree (walk->queue);
+}
+
+static bool
+next_definition (struct walk *walk, uint32_t *index)
+{
+  while (walk->next < arrlenu (walk->queue))
+    {
+      *index = walk->queue[walk->next++];
+      if (writes (&walk->listing->effects[*index], walk->where))
+        return true;
+      enqueue_predecessors (walk, *index);
+    }
+  return false;
+}
+
+uint32_t *
+definitions_reaching (const struct listing *listing, uint32_t index,
+                      place where)
+{
+  SCOPED (walk) walk = walk_from (listing, index, where);
+  uint32_t *definitions = NULL;
+  for (uint32_t definition; next_definition (&walk, &definition);)
+    arrput (definitions, definition);
+  return definitions;
+}
+
+static bool evaluate (const struct listing *listing, uint32_t index,
+                      int *steps, struct value *value);
+
+/* Set *VALUE to what WHERE holds before instruction number INDEX.  */
+static bool
+value_in (const struct listing *listing, uint32_t index, place where,
+          int *steps, struct value *value)
+{
+  *value = (struct value){ 0 };
+  if (where == NO_PLACE)
+    return true;
+  SCOPED (walk) walk = walk_from (listing, index, where);
+  for (uint32_t at; --*steps > 0 && next_definition (&walk, &at);)
+    if (listing->effects[at].dest == where
+        && evaluate (listing, at, steps, value))
+      return true;
+  return false;
+}
+
+static bool
+evaluate_sum (const struct listing *listing, uint32_t index, int *steps,
+              struct value *value)
+{
+  const struct effect *effect = &listing->effects[index];
+  struct value base, scaled;
+  if (!value_in (listing, index, effect->base, steps, &base)
+      || !value_in (listing, index, effect->index, steps, &scaled)
+      || (base.table && scaled.table))
+    return false;
+  scaled.constant <<= effect->shift;
+  scaled.shift += effect->shift;
+  *value = scaled.table ? scaled : base;
+  value->is_signed |= effect->is_signed;
+  value->constant = base.constant + scaled.constant + effect->constant;
+  return true;
+}
+
+/* Return the constant that WHERE holds before instruction number INDEX, or
+   0.  */
+static uint64_t
+constant_in (const struct listing *listing, uint32_t index, place where,
+             int *steps)
+{
+  struct value value;
+  return value_in (listing, index, where, steps, &value) && !value.table
+             ? value.constant
+             : 0;
+}
+
+static bool
+evaluate_load (const struct listing *listing, uint32_t index, int *steps,
+               struct value *value)
+{
+  const struct effect *effect = &listing->effects[index];
+  uint64_t table = constant_in (listing, index, effect->base, steps);
+  /* Without a scale, either register may be the table.  */
+  if (!table && effect->shift == 0)
+    table = constant_in (listing, index, effect->index, steps);
+  *value = (struct value){ .table = table + effect->constant,
+                           .entry_size = effect->size,
+                           .is_signed = effect->is_signed,
+                           .load = index };
+  /* A load without an index reads a variable, not a table.  */
+  return effect->index && value->table;
+}
+
+static bool
+evaluate (const struct listing *listing, uint32_t index, int *steps,
+          struct value *value)
+{
+  switch (listing->effects[index].kind)
+    {
+    case EFFECT_SUM:
+      return evaluate_sum (listing, index, steps, value);
+    case EFFECT_LOAD:
+      return evaluate_load (listing, index, steps, value);
+    default:
+      return false;
+    }
+}
+
+bool
+value_computed_by (const struct listing *listing, uint32_t index,
+                   struct value *value)
+{
+  int steps = MAX_STEPS;
+  return evaluate (listing, index, &steps, value);
+}
+
+/* Step *INDEX to the only instruction that can come before it.  */
+static bool
+step_back (const struct listing *listing, uint32_t *index)
+{
+  const uint32_t *sources = listing->links[*index].sources;
+  if (arrlen (sources) + listing_falls_into (listing, *index) != 1)
+    return false;
+  *index = sources ? sources[0] : *index - 1;
+  return true;
+}
+
+uint64_t
+checked_table_length (const struct listing *listing, uint32_t load)
+{
+  place subscript = listing->effects[load].index;
+  bool checked = false;
+  uint32_t at = load;
+  for (int i = 0; i < MAX_CHECK_DISTANCE && step_back (listing, &at); i++)
+    {
+      const struct effect *effect = &listing->effects[at];
+      const struct instruction *instruction
+          = &listing->function->instructions[at];
+      if (checked && effect->kind == EFFECT_COMPARE)
+        return effect->constant + 1;
+      if (effect->kind == EFFECT_RANGE_CHECK)
+        checked = true;
+      else if (instruction->control == CONTROL_CONDITIONAL
+               || (checked && instruction->operation == OPERATION_COMPARE))
+        return 0;
+      else if (!checked && subscript && writes (effect, subscript))
+        {
+          /* The check says nothing of a subscript computed after it.  */
+          if (instruction->operation != OPERATION_MOVE)
+            return 0;
+          subscript = effect->kind == EFFECT_SUM ? effect->base : NO_PLACE;
+        }
+    }
+  return 0;
+}

@@ -1,0 +1,33 @@
+/* What the registers of a function hold, as far as addresses go.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#ifndef AFDO_VALUE_H
+#define AFDO_VALUE_H
+
+#include "converter/binary/listing.h"
+
+/* CONSTANT, plus an entry of a table shifted left by SHIFT if TABLE is set. */
+struct value
+{
+  uint64_t constant;
+  uint64_t table;
+  uint8_t entry_size, shift;
+  bool is_signed;
+  uint32_t load; /* The instruction that reads the entry.  */
+};
+
+/* Set *VALUE to what instruction number INDEX computes, by following the
+   known jumps backwards.  Return false if it has no such form.  */
+bool value_computed_by (const struct listing *listing, uint32_t index,
+                        struct value *value);
+
+/* Return, as an stb array, the instructions whose write to WHERE can reach
+   instruction number INDEX, nearest first.  */
+uint32_t *definitions_reaching (const struct listing *listing, uint32_t index,
+                                place where);
+
+/* Return how many entries the range check before instruction number LOAD lets
+   it read, or 0 if there is no such check.  */
+uint64_t checked_table_length (const struct listing *listing, uint32_t load);
+
+#endif
