@@ -11,7 +11,7 @@
 #include <signal.h>
 
 /* Above any sensible period, rate or time, and safe to compute with.  */
-#define MAX_NUMBER 4000000000
+#define MAX_NUMBER 2000000000
 
 enum
 {
@@ -50,7 +50,7 @@ parse_number (struct argp_state *state, const char *option, const char *text,
   if (!isdigit ((unsigned char)*text) || *end || number < least
       || number > MAX_NUMBER)
     argp_error (state,
-                "%s takes a whole number from %" PRIu64 " to %ld, not '%s'",
+                "%s takes a whole number from %" PRIu64 " to %d, not '%s'",
                 option, least, MAX_NUMBER, text);
   return number;
 }

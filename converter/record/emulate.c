@@ -13,9 +13,8 @@
 #include "converter/record/records.h"
 #include "converter/scratch.h"
 
+#include <fcntl.h>
 #include <libgen.h>
-#include <sys/socket.h>
-#include <sys/un.h>
 #include <unistd.h>
 
 #define DEFAULT_PERIOD 10007
@@ -24,7 +23,6 @@
 struct inbox
 {
   struct scratch directory;
-  struct sockaddr_un address;
   int socket;
   bool used;
 };
@@ -35,18 +33,13 @@ inbox_init (struct inbox *inbox)
   struct error *err = scratch_init (&inbox->directory);
   if (err)
     return err;
-  struct sockaddr_un *address = &inbox->address;
-  address->sun_family = AF_UNIX;
-  if (snprintf (address->sun_path, sizeof address->sun_path, "%s/records",
-                inbox->directory.path)
-      >= (int)sizeof address->sun_path)
-    return error_new ("%s: too long a name for a socket; set TMPDIR to a "
-                      "shorter one",
-                      inbox->directory.path);
+  int directory = open (inbox->directory.path, O_PATH | O_CLOEXEC);
+  struct sockaddr_un address = inbox_address (directory);
   inbox->socket = socket (AF_UNIX, SOCK_DGRAM | SOCK_CLOEXEC, 0);
-  if (inbox->socket < 0 || bind (inbox->socket, address, sizeof *address) != 0)
-    return error_from_errno (address->sun_path, "listen");
-  return NULL;
+  if (inbox->socket < 0 || bind (inbox->socket, &address, sizeof address) != 0)
+    err = error_from_errno (inbox->directory.path, "create a socket");
+  close (directory);
+  return err;
 }
 
 static void
@@ -83,7 +76,7 @@ collect (struct child *child, struct inbox *inbox, struct perf_file *file)
 
 static struct error *
 prepare_launch (struct launch *launch, const struct record_request *request,
-                uint64_t period, const char *socket)
+                uint64_t period, const char *inbox)
 {
   AUTO_FREE char *program = program_find (request->command[0]);
   const char *name = launch_emulator (program);
@@ -105,7 +98,7 @@ prepare_launch (struct launch *launch, const struct record_request *request,
   AUTO_FREE char *directory = lrealpath (dirname (emulator));
   const struct emulation emulation = { .directory = directory,
                                        .plugin = plugin,
-                                       .socket = socket,
+                                       .inbox = inbox,
                                        .period = period,
                                        .seed = request->seed,
                                        .stacks = request->stacks };
@@ -132,7 +125,7 @@ record_with_qemu (const struct record_request *request,
   if (!err)
     err = inbox_init (&inbox);
   if (!err)
-    err = prepare_launch (&launch, request, period, inbox.address.sun_path);
+    err = prepare_launch (&launch, request, period, inbox.directory.path);
   if (!err)
     err = child_init (&child, launch.arguments, launch.environment,
                       file.output.stream == stdout ? STDERR_FILENO
@@ -142,7 +135,7 @@ record_with_qemu (const struct record_request *request,
 
   child_limit_time (request->duration);
   collect (&child, &inbox, &file);
-  if (!inbox.used)
+  if (!inbox.used && !child.interrupted && !child.timed_out)
     return error_new ("%s: QEMU did not start it; if it is for another "
                       "architecture, set QEMU_LD_PREFIX to the root of its "
                       "libraries; otherwise check that %s is a release from "

@@ -126,10 +126,10 @@ plugin_option (const struct emulation *emulation, const char *path)
   AUTO_FREE char *program = escape_commas (path);
   AUTO_FREE char *plugin = escape_commas (emulation->plugin);
   AUTO_FREE char *directory = escape_commas (emulation->directory);
-  AUTO_FREE char *socket = escape_commas (emulation->socket);
-  return xasprintf ("file=%s,plugin=%s,directory=%s,socket=%s,program=%s,"
+  AUTO_FREE char *inbox = escape_commas (emulation->inbox);
+  return xasprintf ("file=%s,plugin=%s,directory=%s,inbox=%s,program=%s,"
                     "period=%" PRIu64 ",seed=%" PRIu64 ",stacks=%d",
-                    plugin, plugin, directory, socket, program,
+                    plugin, plugin, directory, inbox, program,
                     emulation->period, emulation->seed, emulation->stacks);
 }
 
@@ -148,7 +148,7 @@ emulation_parse (struct emulation *emulation, int argc, char **argv)
 {
   emulation->plugin = xstrdup (find_value (argc, argv, "plugin="));
   emulation->directory = xstrdup (find_value (argc, argv, "directory="));
-  emulation->socket = xstrdup (find_value (argc, argv, "socket="));
+  emulation->inbox = xstrdup (find_value (argc, argv, "inbox="));
   emulation->program = xstrdup (find_value (argc, argv, "program="));
   emulation->period = strtoull (find_value (argc, argv, "period="), NULL, 10);
   emulation->seed = strtoull (find_value (argc, argv, "seed="), NULL, 10);

@@ -8,7 +8,6 @@
 #include "converter/command.h"
 #include "converter/programs.h"
 
-#include <limits.h>
 #include <stdarg.h>
 
 /* Samples a second on each busy processor.  Rates and periods are prime, so
@@ -24,6 +23,8 @@
 static const struct method methods[] = {
   { "Intel LBR", METHOD_BRANCH_STACK, "br_inst_retired.near_taken:up",
     200003 },
+  /* A virtual machine may have LBR but no precise events.  */
+  { "Intel LBR", METHOD_BRANCH_STACK, "br_inst_retired.near_taken:u", 200003 },
   { "AMD BRS", METHOD_BRANCH_STACK, "cpu/branch-brs/u", 200003 },
   { "AMD LbrExtV2", METHOD_BRANCH_STACK, "ex_ret_brn_tkn:u", 200003 },
   { "Arm BRBE", METHOD_BRANCH_STACK, "br_retired:u", 200003 },
@@ -159,9 +160,10 @@ explain_refusal (const char *complaint, const struct record_request *request)
 {
   if (!is_about_permission (complaint))
     {
-      const char *usage = strstr (complaint, "\n\n Usage:");
-      return error_new ("perf cannot record; it says:\n%.*s",
-                        usage ? (int)(usage - complaint) : INT_MAX, complaint);
+      const char *end = strstr (complaint, "\n\n Usage:");
+      size_t length = end ? (size_t)(end - complaint) : strlen (complaint);
+      AUTO_FREE char *cause = xstrndup (complaint, length);
+      return error_new ("perf cannot record; it says:\n%s", cause);
     }
   bool wide = record_is_machine_wide (request);
   return error_new (

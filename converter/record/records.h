@@ -7,10 +7,24 @@
 #include <limits.h>
 #include <linux/perf_event.h>
 #include <stdint.h>
+#include <stdio.h>
+#include <sys/socket.h>
+#include <sys/un.h>
 
 /* Each datagram holds whole records, in at most this many bytes.  A process
    that is killed loses the datagram that it was filling.  */
 #define DATAGRAM_SIZE 32768
+
+/* Return the address of the socket in the open DIRECTORY, whose own name may
+   be too long for an address.  */
+static inline struct sockaddr_un
+inbox_address (int directory)
+{
+  struct sockaddr_un address = { .sun_family = AF_UNIX };
+  snprintf (address.sun_path, sizeof address.sun_path,
+            "/proc/self/fd/%d/records", directory);
+  return address;
+}
 
 #define BRANCH_DEPTH 32
 

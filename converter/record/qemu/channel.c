@@ -6,12 +6,11 @@
 #include "common/base.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <pthread.h>
-#include <sys/socket.h>
-#include <sys/un.h>
 #include <unistd.h>
 
-static struct sockaddr_un address = { .sun_family = AF_UNIX };
+static const char *inbox;
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static char datagram[DATAGRAM_SIZE];
 static size_t used;
@@ -23,6 +22,8 @@ send_datagram (void)
 {
   if (used == 0)
     return;
+  int directory = open (inbox, O_PATH | O_CLOEXEC);
+  struct sockaddr_un address = inbox_address (directory);
   int descriptor = socket (AF_UNIX, SOCK_DGRAM | SOCK_CLOEXEC, 0);
   if (descriptor >= 0)
     {
@@ -30,6 +31,8 @@ send_datagram (void)
                                   &address, sizeof address));
       close (descriptor);
     }
+  if (directory >= 0)
+    close (directory);
   used = 0;
 }
 
@@ -48,9 +51,9 @@ unlock (void)
 }
 
 void
-channel_init (const char *path)
+channel_init (const char *directory)
 {
-  snprintf (address.sun_path, sizeof address.sun_path, "%s", path);
+  inbox = directory;
   pthread_atfork (lock_and_send, unlock, unlock);
 }
 

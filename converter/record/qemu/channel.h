@@ -6,8 +6,8 @@
 
 #include "converter/record/records.h"
 
-/* Send records to the datagram socket at PATH.  */
-void channel_init (const char *path);
+/* Send records to the socket in DIRECTORY.  */
+void channel_init (const char *directory);
 
 /* Queue the record that starts with HEADER.  Any thread may call these.  */
 void channel_put (const struct perf_event_header *header);

@@ -111,7 +111,7 @@ qemu_plugin_install (uint64_t id, const struct qemu_info *info, int argc,
       return 1;
     }
   program = lrealpath (emulation.program);
-  channel_init (emulation.socket);
+  channel_init (emulation.inbox);
   process_init (emulation.program);
   sampler_init (target, &emulation);
   qemu_plugin_register_vcpu_tb_trans_cb (id, on_translation);
