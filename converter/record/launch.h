@@ -14,7 +14,7 @@ struct emulation
   const char *directory; /* Where the emulators are.  */
   const char *plugin;
   const char *program; /* The emulated one; set by emulation_parse.  */
-  const char *inbox; /* The directory of the socket for records.  */
+  const char *inbox;   /* The directory of the socket for records.  */
   uint64_t period, seed;
   bool stacks;
 };

@@ -8,7 +8,7 @@
 #include "converter/record/qemu/api.h"
 #include "converter/record/qemu/target.h"
 
-void sampler_init (const struct target *target,
+void sampler_init (const struct target *emulated,
                    const struct emulation *emulation);
 
 /* Have the sampler told whenever the newly translated TB runs.  */
