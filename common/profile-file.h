@@ -25,6 +25,16 @@ void profile_summarize (const struct profile *profile,
    may be a gcov file, with or without our section, or the text form.  */
 struct error *profile_read (const char *path, struct profile *profile);
 
+/* Likewise, and set *VERSION to its gcov version, or to 0 for text.  */
+struct error *profile_read_with_version (const char *path,
+                                         struct profile *profile,
+                                         unsigned *version);
+
+/* Like profile_read, but give what a stock GCC would be given: the standard
+   part of a gcov file, with its names as they are spelled there.  */
+struct error *profile_read_standard (const char *path,
+                                     struct profile *profile);
+
 /* Write the sorted PROFILE to STREAM: the gcov sections that suit the stock
    GCC of major version GCC_MAJOR, then our own.  The caller checks STREAM.  */
 void profile_write_gcov (const struct profile *profile, unsigned gcc_major,
@@ -46,9 +56,15 @@ struct error *profile_reader_init (struct profile_reader *reader,
 
 /* Append to READER's profile each function whose name has the lookup key KEY,
    and the functions that hold the hottest inlined instances of that key.  No
-   function is loaded twice.  */
+   function is loaded twice, and others may come with them: a file that had to
+   be read whole is all there from the start.  */
 struct error *profile_reader_load (struct profile_reader *reader,
                                    const char *key);
+
+/* Likewise append each sampled function that was defined in a file with the
+   base name of PATH.  A function that has been renamed is among them.  */
+struct error *profile_reader_load_file (struct profile_reader *reader,
+                                        const char *path);
 
 void profile_reader_deinit (struct profile_reader *reader);
 

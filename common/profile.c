@@ -309,23 +309,30 @@ profile_sort (struct profile *profile)
 }
 
 static void
-instance_free (struct instance *instance)
+free_instances (struct instance **instances)
+{
+  ARRAY_FOR_EACH (instance, instances)
+    {
+      instance_deinit (*instance);
+      free (*instance);
+    }
+  arrfree (instances);
+}
+
+void
+instance_deinit (struct instance *instance)
 {
   ARRAY_FOR_EACH (point, instance->points)
     arrfree (point->targets);
-  ARRAY_FOR_EACH (inlined, instance->inlined)
-    instance_free (*inlined);
   arrfree (instance->points);
-  arrfree (instance->inlined);
-  free (instance);
+  free_instances (instance->inlined);
+  instance->inlined = NULL;
 }
 
 void
 profile_deinit (struct profile *profile)
 {
-  ARRAY_FOR_EACH (function, profile->functions)
-    instance_free (*function);
-  arrfree (profile->functions);
+  free_instances (profile->functions);
   map_deinit (&profile->strings);
   map_deinit (&profile->functions_by_key);
   *profile = (struct profile){ 0 };

@@ -53,6 +53,8 @@ enum point_kind
   POINT_PROBE      /* The probe whose id is the discriminator.  */
 };
 
+#define N_POINT_KINDS (POINT_PROBE + 1)
+
 struct call_target
 {
   const char *name, *unit; /* As in struct identity.  */
@@ -141,6 +143,9 @@ uint64_t profile_executions (const struct profile *profile,
 
 /* Put the functions in their canonical order.  */
 void profile_sort (struct profile *profile);
+
+/* Release what INSTANCE holds.  This is for one that is in no profile.  */
+void instance_deinit (struct instance *instance);
 
 void profile_deinit (struct profile *profile);
 

@@ -1,0 +1,29 @@
+/* How a profile's weight is spread over its counts.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#ifndef AFDO_HISTOGRAM_H
+#define AFDO_HISTOGRAM_H
+
+#include "common/profile.h"
+
+#include <stddef.h>
+
+struct histogram
+{
+  uint64_t *counts; /* Of the code points, largest first.  */
+  uint64_t total;
+  uint64_t max_count; /* Over points of every kind.  */
+};
+
+/* Gather PROFILE's counts, in real executions.  */
+void histogram_init (struct histogram *histogram,
+                     const struct profile *profile);
+void histogram_deinit (struct histogram *histogram);
+
+/* Take counts from the largest down, equal ones together, until they make up
+   MILLIONTHS of the total.  Return the last one taken, or 0, and set *TAKEN
+   to their number.  */
+uint64_t histogram_cutoff (const struct histogram *histogram,
+                           uint32_t millionths, size_t *taken);
+
+#endif

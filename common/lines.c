@@ -1,0 +1,152 @@
+/* A profile's counts by source line, for the forms that know no columns.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#include "common/lines.h"
+
+#include "common/base.h"
+
+uint64_t
+profile_plain_count (const struct profile *profile,
+                     const struct counts *counts)
+{
+  uint64_t finest = UINT64_MAX, sum = 0;
+  for (int kind = 0; kind < N_EVIDENCES; kind++)
+    if (profile->totals[kind].scale && profile->totals[kind].scale < finest)
+      finest = profile->totals[kind].scale;
+  for (int kind = 0; kind < N_EVIDENCES; kind++)
+    if (counts->of[kind])
+      {
+        unsigned __int128 count = counts->of[kind];
+        count = count * profile->totals[kind].scale / finest;
+        sum = saturating_add (sum, count > UINT64_MAX ? UINT64_MAX : count);
+      }
+  return sum;
+}
+
+static int
+compare_positions (const void *left, const void *right)
+{
+  const struct point *a = left, *b = right;
+  return position_compare (&a->at, &b->at);
+}
+
+static int
+compare_names (const void *left, const void *right)
+{
+  const struct line_target *a = left, *b = right;
+  return strcmp (a->name, b->name);
+}
+
+int
+line_target_compare_counts (const void *left, const void *right)
+{
+  const struct line_target *a = left, *b = right;
+  return a->count != b->count ? COMPARE (b->count, a->count)
+                              : compare_names (a, b);
+}
+
+/* Return the targets of the points from FIRST up to END, added up by name.  */
+static struct line_target *
+fold_targets (const struct profile *profile, const struct point *first,
+              const struct point *end)
+{
+  AUTO_ARRAY struct line_target *called = NULL;
+  for (const struct point *point = first; point < end; point++)
+    ARRAY_FOR_EACH (target, point->targets)
+      {
+        struct line_target plain
+            = { target->name, profile_plain_count (profile, &target->counts) };
+        if (plain.count)
+          arrput (called, plain);
+      }
+  ARRAY_SORT (called, compare_names);
+
+  struct line_target *sums = NULL;
+  ARRAY_FOR_EACH (target, called)
+    if (sums && compare_names (&arrlast (sums), target) == 0)
+      arrlast (sums).count
+          = saturating_add (arrlast (sums).count, target->count);
+    else
+      arrput (sums, *target);
+  return sums;
+}
+
+/* Return how often the line with the points from FIRST up to END ran.  The
+   optimiser moves instructions to other blocks, but it leaves statement
+   markers, tests and calls where they were, so those decide if there are
+   any.  */
+static uint64_t
+fold_counts (const struct profile *profile, const struct point *first,
+             const struct point *end)
+{
+  uint64_t most = 0, most_in_place = 0;
+  bool any_in_place = false;
+  for (const struct point *point = first; point < end; point++)
+    {
+      uint64_t count = profile_plain_count (profile, &point->counts);
+      bool in_place = point->kind != POINT_CODE || point->targets;
+      any_in_place |= in_place;
+      if (count > most)
+        most = count;
+      if (in_place && count > most_in_place)
+        most_in_place = count;
+    }
+  return any_in_place ? most_in_place : most;
+}
+
+void
+lines_init (struct lines *lines, const struct profile *profile,
+            const struct point *points, bool by_discriminator)
+{
+  AUTO_ARRAY struct point *sorted = NULL;
+  ARRAY_FOR_EACH (point, points)
+    if (point->kind != POINT_PROBE)
+      {
+        arrput (sorted, *point);
+        arrlast (sorted).at.column = 0;
+        if (!by_discriminator)
+          arrlast (sorted).at.discriminator = 0;
+      }
+  ARRAY_SORT (sorted, compare_positions);
+
+  lines->items = NULL;
+  for (size_t first = 0, end = 0; first < arrlenu (sorted); first = end)
+    {
+      while (end < arrlenu (sorted)
+             && compare_positions (&sorted[first], &sorted[end]) == 0)
+        end++;
+      struct line line
+          = { sorted[first].at,
+              fold_counts (profile, sorted + first, sorted + end),
+              fold_targets (profile, sorted + first, sorted + end) };
+      arrput (lines->items, line);
+    }
+}
+
+void
+lines_deinit (struct lines *lines)
+{
+  ARRAY_FOR_EACH (line, lines->items)
+    arrfree (line->targets);
+  arrfree (lines->items);
+}
+
+bool
+point_is_on_line (const struct point *point, struct position at)
+{
+  return (point->kind != POINT_PROBE && point->at.line == at.line
+          && point->at.discriminator == at.discriminator);
+}
+
+uint64_t
+lines_total (const struct profile *profile, const struct instance *instance)
+{
+  SCOPED (lines) lines;
+  lines_init (&lines, profile, instance->points, true);
+  uint64_t total = 0;
+  ARRAY_FOR_EACH (line, lines.items)
+    total = saturating_add (total, line->count);
+  ARRAY_FOR_EACH (inlined, instance->inlined)
+    total = saturating_add (total, lines_total (profile, *inlined));
+  return total;
+}

@@ -1,0 +1,51 @@
+/* A profile's counts by source line, for the forms that know no columns.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#ifndef AFDO_LINES_H
+#define AFDO_LINES_H
+
+#include "common/profile.h"
+
+/* Return COUNTS as one number.  With one kind of evidence that is the count
+   itself; with several, all are brought to the finest of their scales.  */
+uint64_t profile_plain_count (const struct profile *profile,
+                              const struct counts *counts);
+
+struct line_target
+{
+  const char *name;
+  uint64_t count;
+};
+
+/* All counts here are plain counts.  */
+struct line
+{
+  struct position at; /* The column is 0.  */
+  uint64_t count;
+  struct line_target *targets; /* By name; only those that were called.  */
+};
+
+/* Lines in order of position.  */
+struct lines
+{
+  struct line *items;
+};
+
+/* Fold POINTS, an array of PROFILE, into one line for each line offset, or
+   for each offset and discriminator if BY_DISCRIMINATOR.  Probes are left
+   out.  */
+void lines_init (struct lines *lines, const struct profile *profile,
+                 const struct point *points, bool by_discriminator);
+void lines_deinit (struct lines *lines);
+
+/* Whether POINT is folded into the line AT when discriminators are kept.  */
+bool point_is_on_line (const struct point *point, struct position at);
+
+/* The sum of the lines of INSTANCE and of all that is inlined in it.  */
+uint64_t lines_total (const struct profile *profile,
+                      const struct instance *instance);
+
+/* Order line targets by falling count, then by name.  */
+int line_target_compare_counts (const void *left, const void *right);
+
+#endif

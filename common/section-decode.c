@@ -1,0 +1,121 @@
+/* Turning the records of our section into functions.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#include "common/section.h"
+
+#include "common/base.h"
+
+struct decoder
+{
+  struct cursor *cur;
+  const char *const *strings;
+  struct profile *profile;
+};
+
+static const char *
+decode_string (const struct decoder *decoder, uint64_t number)
+{
+  if (number > arrlenu (decoder->strings))
+    cursor_fail (decoder->cur, "string %" PRIu64 " does not exist", number);
+  return number && !decoder->cur->error ? decoder->strings[number - 1] : NULL;
+}
+
+static struct identity
+decode_identity (const struct decoder *decoder, const uint64_t *numbers)
+{
+  struct identity id = { decode_string (decoder, numbers[TAG_NAME]),
+                         decode_string (decoder, numbers[TAG_UNIT]),
+                         decode_string (decoder, numbers[TAG_SOURCE]),
+                         numbers[TAG_DEFINITION_LINE] };
+  if (!id.name || !*id.name)
+    cursor_fail (decoder->cur, "a function has no name");
+  return id;
+}
+
+static struct position
+decode_position (const uint64_t *numbers)
+{
+  return (struct position){ (int32_t)numbers[TAG_LINE], numbers[TAG_COLUMN],
+                            numbers[TAG_DISCRIMINATOR] };
+}
+
+static void
+add_counts (const struct decoder *decoder, const uint64_t *numbers,
+            struct counts *sum)
+{
+  struct counts counts = { { [EVIDENCE_BRANCH] = numbers[TAG_BRANCH_COUNT],
+                             [EVIDENCE_TIMER] = numbers[TAG_TIMER_COUNT] } };
+  for (int kind = 0; kind < N_EVIDENCES; kind++)
+    if (counts.of[kind] && !decoder->profile->totals[kind].scale)
+      cursor_fail (decoder->cur, "a count has no scale");
+  counts_add (sum, &counts);
+}
+
+static void
+decode_target (const struct decoder *decoder, struct field record,
+               struct point *point)
+{
+  uint64_t numbers[N_TAGS];
+  field_numbers (decoder->cur, record, numbers, N_TAGS);
+  struct identity id = decode_identity (decoder, numbers);
+  if (!decoder->cur->error)
+    add_counts (
+        decoder, numbers,
+        &point_target (decoder->profile, point, id.name, id.unit)->counts);
+}
+
+static void
+decode_point (const struct decoder *decoder, struct field record,
+              struct instance *instance)
+{
+  uint64_t numbers[N_TAGS];
+  field_numbers (decoder->cur, record, numbers, N_TAGS);
+  if (numbers[TAG_KIND] >= N_POINT_KINDS)
+    return;
+  struct point *point = instance_point (instance, decode_position (numbers),
+                                        numbers[TAG_KIND]);
+  add_counts (decoder, numbers, &point->counts);
+  if (point->kind == POINT_CODE)
+    for (struct field field; field_next (decoder->cur, &record, &field);)
+      if (field.tag == TAG_TARGET)
+        decode_target (decoder, field, point);
+}
+
+/* CALLER is null for a function, whose DEPTH is 1.  */
+static void
+decode_instance (const struct decoder *decoder, struct field record,
+                 struct instance *caller, unsigned depth)
+{
+  uint64_t numbers[N_TAGS];
+  field_numbers (decoder->cur, record, numbers, N_TAGS);
+  struct identity id = decode_identity (decoder, numbers);
+  if (depth > PROFILE_MAX_DEPTH)
+    cursor_fail (decoder->cur, "calls are inlined more than %d deep",
+                 PROFILE_MAX_DEPTH);
+  if (decoder->cur->error)
+    return;
+
+  struct instance *instance
+      = caller ? instance_inlined (decoder->profile, caller,
+                                   decode_position (numbers), &id)
+               : profile_function (decoder->profile, &id, numbers[TAG_SHAPE],
+                                   numbers[TAG_COMPILER]);
+  if (!caller)
+    function_note_run (instance, numbers[TAG_FIRST_RUN]);
+  add_counts (decoder, numbers, &instance->entry);
+  instance->checksum = numbers[TAG_CHECKSUM];
+
+  for (struct field field; field_next (decoder->cur, &record, &field);)
+    if (field.tag == TAG_POINT)
+      decode_point (decoder, field, instance);
+    else if (field.tag == TAG_INSTANCE)
+      decode_instance (decoder, field, instance, depth + 1);
+}
+
+void
+section_decode_function (struct cursor *cur, struct field record,
+                         const char *const *strings, struct profile *profile)
+{
+  decode_instance (&(struct decoder){ cur, strings, profile }, record, NULL,
+                   1);
+}

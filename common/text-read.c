@@ -1,0 +1,388 @@
+/* Reading the text form.  Indentation says which instance a line is about.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#include "common/base.h"
+#include "common/error.h"
+#include "common/lines.h"
+#include "common/name.h"
+#include "common/text-scan.h"
+#include "common/text.h"
+
+#include <libiberty/safe-ctype.h>
+
+#define TAB_WIDTH 8
+
+/* An instance whose lines are being read.  */
+struct level
+{
+  size_t indent;             /* Of its heading.  */
+  struct instance *instance; /* Null while its identity may still change.  */
+};
+
+struct parser
+{
+  struct scanner scanner;
+  bool seen_profile; /* Anything but a title has been read.  */
+  struct level *levels;
+  struct instance heading; /* What is known of a level without an instance.  */
+
+  /* The latest plain line, and the "!" lines that spell it out.  */
+  struct instance summary, details;
+  size_t summary_line_number;
+};
+
+static void
+parser_deinit (struct parser *parser)
+{
+  arrfree (parser->levels);
+  instance_deinit (&parser->summary);
+  instance_deinit (&parser->details);
+}
+
+/* Return the innermost instance, whose heading is complete from now on.  */
+static struct instance *
+current_instance (struct parser *parser)
+{
+  struct profile *profile = parser->scanner.profile;
+  const struct instance *heading = &parser->heading;
+  struct level *level = &arrlast (parser->levels);
+  if (level->instance)
+    return level->instance;
+  if (level == parser->levels)
+    {
+      level->instance = profile_function (profile, &heading->id,
+                                          heading->shape, heading->compiler);
+      function_note_run (level->instance, heading->first_run);
+    }
+  else
+    level->instance = instance_inlined (profile, level[-1].instance,
+                                        heading->call, &heading->id);
+  counts_add (&level->instance->entry, &heading->entry);
+  return level->instance;
+}
+
+static bool
+summary_agrees (const struct parser *parser)
+{
+  SCOPED (lines) stated;
+  SCOPED (lines) derived;
+  lines_init (&stated, parser->scanner.profile, parser->summary.points, true);
+  lines_init (&derived, parser->scanner.profile, parser->details.points, true);
+  const struct line *a = stated.items, *b = derived.items;
+  if (a->count != b->count || arrlen (a->targets) != arrlen (b->targets))
+    return false;
+  for (size_t i = 0; i < arrlenu (a->targets); i++)
+    if (line_target_compare_counts (&a->targets[i], &b->targets[i]) != 0)
+      return false;
+  return true;
+}
+
+/* Add the latest plain line to its instance, or else its details.  */
+static void
+finish_summary (struct parser *parser)
+{
+  if (!parser->summary.points)
+    return;
+  if (parser->details.points && !summary_agrees (parser))
+    {
+      parser->scanner.line_number = parser->summary_line_number;
+      scanner_fail (&parser->scanner,
+                    "this line disagrees with the ! lines that spell it out; "
+                    "change both, or delete it or them");
+    }
+  instance_add (parser->scanner.profile, current_instance (parser),
+                parser->details.points ? &parser->details : &parser->summary);
+  instance_deinit (&parser->summary);
+  instance_deinit (&parser->details);
+}
+
+/* Close the instances whose headings are indented by INDENT or more.  */
+static void
+close_levels (struct parser *parser, size_t indent)
+{
+  while (arrlen (parser->levels) && arrlast (parser->levels).indent >= indent)
+    {
+      finish_summary (parser);
+      current_instance (parser);
+      arrsetlen (parser->levels, arrlenu (parser->levels) - 1);
+    }
+}
+
+static void
+open_level (struct parser *parser, size_t indent, struct instance heading)
+{
+  if (arrlen (parser->levels) >= PROFILE_MAX_DEPTH)
+    scanner_fail (&parser->scanner,
+                  "calls are inlined more than %d deep; remove the deepest",
+                  PROFILE_MAX_DEPTH);
+  arrput (parser->levels, ((struct level){ indent, NULL }));
+  parser->heading = heading;
+  parser->seen_profile = true;
+}
+
+/* Return the innermost function of NAME, which may be a calling context such
+   as "[main:3 @ parse]".  The contexts of a function add up.  */
+static char *
+leaf_of_context (char *name)
+{
+  size_t length = strlen (name);
+  if (name[0] != '[' || name[length - 1] != ']')
+    return name;
+  name[length - 1] = '\0';
+  name++;
+  for (char *next; (next = strstr (name, " @ "));)
+    name = next + strlen (" @ ");
+  return name;
+}
+
+/* Read "NAME:TOTAL:HEAD".  The total is derived, so its value is ignored.  */
+static void
+read_function (struct parser *parser, size_t indent, char *text)
+{
+  struct scanner *scanner = &parser->scanner;
+  char *head = scan_last_part (text, ':'), *total = scan_last_part (text, ':');
+  if (!total || !looks_like_counts (total) || !looks_like_counts (head))
+    {
+      /* A title may stand above the profile, but a count may not.  */
+      if (parser->seen_profile || (indent && head && ISDIGIT (*text)))
+        scanner_fail (scanner, "expected a function's heading; write "
+                               "NAME:TOTAL:HEAD, and indent its counts");
+      return;
+    }
+  scan_number (scanner, total, UINT64_MAX);
+  char *symbol = leaf_of_context (text);
+  struct instance heading = { .entry = scan_counts (scanner, head) };
+  if (name_is_fragment (symbol))
+    heading.entry = (struct counts){ 0 };
+  heading.id.name = scan_name (scanner, symbol);
+  open_level (parser, indent, heading);
+}
+
+/* Read "POSITION: COUNT TARGETS" or "POSITION: NAME:TOTAL".  */
+static void
+read_plain_line (struct parser *parser, size_t indent, char *text)
+{
+  struct scanner *scanner = &parser->scanner;
+  finish_summary (parser);
+  current_instance (parser);
+
+  char *position = scan_word (&text), *rest = scan_last_part (position, ':');
+  bool is_count = looks_like_counts (text);
+  const char *total = is_count ? NULL : scan_last_part (text, ':');
+  if (!rest || *rest || !(is_count || total))
+    {
+      scanner_fail (scanner, "expected a count or an inlined call; write "
+                             "'OFFSET: COUNT' or 'OFFSET: NAME:TOTAL'");
+      return;
+    }
+  struct position at = scan_position (scanner, position);
+  if (at.line > INT16_MAX && at.line <= UINT16_MAX)
+    at.line = (int16_t)at.line;
+
+  if (is_count)
+    {
+      parser->summary_line_number = scanner->line_number;
+      scan_point (scanner, text, false,
+                  instance_point (&parser->summary, at, POINT_CODE));
+      return;
+    }
+  scan_number (scanner, total, UINT64_MAX);
+  open_level (
+      parser, indent,
+      (struct instance){ .id.name = scan_name (scanner, text), .call = at });
+}
+
+/* Read "POSITION COUNT TARGETS".  */
+static void
+read_point (struct parser *parser, enum point_kind kind, char *text)
+{
+  struct point wanted
+      = { .at = scan_position (&parser->scanner, scan_word (&text)),
+          .kind = kind };
+  const struct point *summary = parser->summary.points;
+  struct instance *owner = summary && !summary->at.column
+                                   && point_is_on_line (&wanted, summary->at)
+                               ? &parser->details
+                               : current_instance (parser);
+  scan_point (&parser->scanner, text, true,
+              instance_point (owner, wanted.at, kind));
+}
+
+static void
+read_entry (struct parser *parser, char *text)
+{
+  const struct profile *profile = parser->scanner.profile;
+  uint64_t head = profile_plain_count (profile, &parser->heading.entry);
+  parser->heading.entry = scan_counts (&parser->scanner, text);
+  if (head && head != profile_plain_count (profile, &parser->heading.entry))
+    scanner_fail (&parser->scanner, "this disagrees with the head count "
+                                    "above; change both, or delete this line");
+}
+
+/* Read a line that completes a heading.  Return false if KEY is not one.  */
+static bool
+read_heading_attribute (struct parser *parser, const char *key, char *text)
+{
+  struct scanner *scanner = &parser->scanner;
+  struct instance *heading = &parser->heading;
+  bool is_function = arrlen (parser->levels) == 1;
+  if (strcmp (key, "Unit") == 0)
+    heading->id.unit = scan_string (scanner, text);
+  else if (strcmp (key, "Source") == 0)
+    heading->id.source = scan_string (scanner, text);
+  else if (strcmp (key, "Line") == 0)
+    heading->id.line = scan_number (scanner, text, UINT32_MAX);
+  else if (strcmp (key, "Entry") == 0)
+    read_entry (parser, text);
+  else if (!is_function && strcmp (key, "Call") == 0)
+    heading->call = scan_position (scanner, text);
+  else if (is_function && strcmp (key, "Compiler") == 0)
+    heading->compiler = scan_number (scanner, text, UINT32_MAX);
+  else if (is_function && strcmp (key, "Shape") == 0)
+    heading->shape = scan_number (scanner, text, UINT64_MAX);
+  else if (is_function && strcmp (key, "FirstRun") == 0)
+    heading->first_run = scan_number (scanner, text, UINT64_MAX);
+  else
+    return false;
+  if (arrlast (parser->levels).instance)
+    scanner_fail (scanner, "!%s comes after counts; move it up to its heading",
+                  key);
+  return true;
+}
+
+static bool
+read_instance_attribute (struct parser *parser, const char *key, char *text)
+{
+  for (int kind = 0; kind < N_POINT_KINDS; kind++)
+    if (strcmp (key, point_kind_names[kind]) == 0)
+      {
+        read_point (parser, kind, text);
+        return true;
+      }
+  if (strcmp (key, "CFGChecksum") == 0)
+    {
+      current_instance (parser)->checksum
+          = scan_number (&parser->scanner, text, UINT64_MAX);
+      return true;
+    }
+  /* The last two are notes for LLVM's own inliner.  */
+  return (read_heading_attribute (parser, key, text)
+          || strcmp (key, "Attributes") == 0 || strcmp (key, "Flat") == 0);
+}
+
+/* Read "scale=N samples=N events=N weight=N", of which any may be missing.  */
+static struct evidence_total
+read_evidence_total (struct scanner *scanner, char *text)
+{
+  struct evidence_total total = { .scale = 1 };
+  uint64_t *fields[]
+      = { &total.scale, &total.samples, &total.events, &total.weight };
+  char *const names[] = { "scale", "samples", "events", "weight", NULL };
+  bool has_weight = false;
+  while (*text)
+    {
+      char *word = scan_word (&text), *value;
+      int index = getsubopt (&word, names, &value);
+      if (index < 0 || !value || *word)
+        {
+          scanner_fail (scanner, "unknown setting; write scale=N, samples=N, "
+                                 "events=N or weight=N");
+          break;
+        }
+      *fields[index] = scan_number (scanner, value, UINT64_MAX);
+      has_weight |= fields[index] == &total.weight;
+    }
+  if (!total.scale)
+    scanner_fail (scanner, "the scale is 0; make it 1 or more");
+  if (!has_weight)
+    total.weight = saturating_multiply (total.samples, total.scale);
+  return total;
+}
+
+static void
+read_evidence (struct scanner *scanner, char *text)
+{
+  const char *name = scan_word (&text);
+  if (scanner->profile->functions)
+    scanner_fail (scanner, "!Evidence comes after a function; move it to the "
+                           "top, or join profiles with 'afdo merge'");
+  for (int kind = 0; kind < N_EVIDENCES; kind++)
+    if (strcmp (name, evidence_names[kind]) == 0)
+      {
+        scanner->profile->totals[kind] = read_evidence_total (scanner, text);
+        return;
+      }
+  scanner_fail (scanner, "unknown evidence '%.40s'; write branch or timer",
+                name);
+}
+
+static bool
+read_profile_attribute (struct scanner *scanner, const char *key, char *text)
+{
+  if (strcmp (key, "Evidence") == 0)
+    read_evidence (scanner, text);
+  else if (strcmp (key, "Format") != 0)
+    return false;
+  else if (scan_number (scanner, text, UINT64_MAX) != TEXT_FORMAT_VERSION)
+    scanner_fail (scanner, "unknown format %s; use a newer gcc-afdo", text);
+  return true;
+}
+
+/* Read "KEY: VALUE".  */
+static void
+read_attribute (struct parser *parser, char *text)
+{
+  char *value = text + strcspn (text, ":");
+  if (*value)
+    *value++ = '\0';
+  value += strspn (value, BLANKS);
+  parser->seen_profile = true;
+  if (!(arrlen (parser->levels)
+            ? read_instance_attribute (parser, text, value)
+            : read_profile_attribute (&parser->scanner, text, value)))
+    scanner_fail (&parser->scanner,
+                  "'!%.40s' means nothing here; check its spelling and its "
+                  "indentation",
+                  text);
+}
+
+static void
+read_line (struct parser *parser, char *text)
+{
+  size_t indent = 0;
+  for (; ISBLANK (*text); text++)
+    indent += *text == '\t' ? TAB_WIDTH - indent % TAB_WIDTH : 1;
+  for (char *end = text + strlen (text); end > text && ISSPACE (end[-1]);)
+    *--end = '\0';
+  if (!*text || *text == '#')
+    return;
+
+  close_levels (parser, indent);
+  if (*text == '!')
+    read_attribute (parser, text + 1);
+  else if (arrlen (parser->levels))
+    read_plain_line (parser, indent, text);
+  else
+    read_function (parser, indent, text);
+}
+
+struct error *
+text_read (const char *path, char *text, struct profile *profile)
+{
+  static const char byte_order_mark[] = "\xef\xbb\xbf";
+  if (strncmp (text, byte_order_mark, strlen (byte_order_mark)) == 0)
+    text += strlen (byte_order_mark);
+  const char *line_end = strchr (text, '\n') ? "\n" : "\r";
+
+  SCOPED (parser) parser = { .scanner = { .path = path, .profile = profile } };
+  while (text && !parser.scanner.error)
+    {
+      parser.scanner.line_number++;
+      read_line (&parser, strsep (&text, line_end));
+    }
+  close_levels (&parser, 0);
+  if (!parser.scanner.error && !parser.seen_profile)
+    return error_new ("%s: holds no profile; make one with 'afdo convert'",
+                      path);
+  return parser.scanner.error;
+}

@@ -1,0 +1,270 @@
+/* Writing the text form.  Its plain lines are llvm-profgen's, and the lines
+   that begin with "!" say whatever those cannot.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#include "common/base.h"
+#include "common/lines.h"
+#include "common/profile-file.h"
+#include "common/text.h"
+
+const char *const evidence_names[N_EVIDENCES] = { "branch", "timer" };
+const char *const point_kind_names[N_POINT_KINDS]
+    = { "Code", "Statement", "Test", "Probe" };
+
+struct writer
+{
+  const struct profile *profile;
+  FILE *stream;
+};
+
+enum evidence
+text_default_evidence (const struct profile *profile)
+{
+  return (profile->totals[EVIDENCE_TIMER].scale
+                  && !profile->totals[EVIDENCE_BRANCH].scale
+              ? EVIDENCE_TIMER
+              : EVIDENCE_BRANCH);
+}
+
+static bool
+is_mixed (const struct profile *profile)
+{
+  return (profile->totals[EVIDENCE_BRANCH].scale
+          && profile->totals[EVIDENCE_TIMER].scale);
+}
+
+/* Write TEXT, escaping the characters in SPECIAL and whatever else a reader
+   would take for syntax.  */
+static void
+write_escaped (FILE *stream, const char *text, const char *special)
+{
+  for (const char *next = text; *next; next++)
+    {
+      unsigned char c = *next;
+      if (c < ' ' || c == '\\' || c == 0x7f || strchr (special, c)
+          || (next == text && strchr (" !#[0123456789", c))
+          || (c == ' ' && !next[1]))
+        fprintf (stream, "\\x%02x", c);
+      else
+        putc (c, stream);
+    }
+}
+
+static void
+write_position (FILE *stream, struct position at)
+{
+  fprintf (stream, "%" PRId32, at.line);
+  if (at.column)
+    fprintf (stream, ":%" PRIu32, at.column);
+  if (at.discriminator)
+    fprintf (stream, ".%" PRIu32, at.discriminator);
+}
+
+/* Begin a plain line, whose offset is taken modulo 65536.  */
+static void
+write_plain_position (FILE *stream, int depth, struct position at)
+{
+  fprintf (stream, "%*s", depth, "");
+  write_position (stream,
+                  (struct position){ (uint16_t)at.line, 0, at.discriminator });
+  fputs (": ", stream);
+}
+
+static bool
+has_plain_position (struct position at)
+{
+  return at.line == (int16_t)at.line && !at.column;
+}
+
+static void
+write_key (FILE *stream, int depth, const char *key)
+{
+  fprintf (stream, "%*s!%s: ", depth, "", key);
+}
+
+static void
+write_number (FILE *stream, int depth, const char *key, uint64_t number)
+{
+  if (!number)
+    return;
+  write_key (stream, depth, key);
+  fprintf (stream, "%" PRIu64 "\n", number);
+}
+
+static void
+write_counts (const struct writer *writer, const struct counts *counts)
+{
+  fprintf (writer->stream, "%" PRIu64,
+           counts->of[text_default_evidence (writer->profile)]);
+  if (is_mixed (writer->profile))
+    fprintf (writer->stream, "+%" PRIu64, counts->of[EVIDENCE_TIMER]);
+}
+
+static void
+write_point (const struct writer *writer, int depth, const struct point *point)
+{
+  FILE *stream = writer->stream;
+  write_key (stream, depth, point_kind_names[point->kind]);
+  write_position (stream, point->at);
+  putc (' ', stream);
+  write_counts (writer, &point->counts);
+  ARRAY_FOR_EACH (target, point->targets)
+    {
+      putc (' ', stream);
+      write_escaped (stream, target->name, " ");
+      if (target->unit)
+        {
+          putc ('@', stream);
+          write_escaped (stream, target->unit, " ");
+        }
+      putc (':', stream);
+      write_counts (writer, &target->counts);
+    }
+  putc ('\n', stream);
+}
+
+static void
+write_plain_line (FILE *stream, int depth, struct line *line)
+{
+  write_plain_position (stream, depth, line->at);
+  fprintf (stream, "%" PRIu64, line->count);
+  ARRAY_SORT (line->targets, line_target_compare_counts);
+  ARRAY_FOR_EACH (target, line->targets)
+    {
+      putc (' ', stream);
+      write_escaped (stream, target->name, " ");
+      fprintf (stream, ":%" PRIu64, target->count);
+    }
+  putc ('\n', stream);
+}
+
+/* Whether LINE, which sums up POINT alone, says all that there is to it.  */
+static bool
+is_plain_point (const struct profile *profile, const struct point *point,
+                const struct line *line)
+{
+  ARRAY_FOR_EACH (target, point->targets)
+    if (target->unit)
+      return false;
+  return (point->kind == POINT_CODE && has_plain_position (point->at)
+          && arrlen (point->targets) == arrlen (line->targets)
+          && !is_mixed (profile));
+}
+
+/* Order points as their plain lines are ordered, with probes last.  */
+static int
+compare_by_line (const void *left, const void *right)
+{
+  const struct point *a = left, *b = right;
+  if ((a->kind == POINT_PROBE) != (b->kind == POINT_PROBE))
+    return COMPARE (a->kind == POINT_PROBE, b->kind == POINT_PROBE);
+  if (a->at.line != b->at.line)
+    return COMPARE (a->at.line, b->at.line);
+  if (a->at.discriminator != b->at.discriminator)
+    return COMPARE (a->at.discriminator, b->at.discriminator);
+  return a->at.column != b->at.column ? COMPARE (a->at.column, b->at.column)
+                                      : COMPARE (a->kind, b->kind);
+}
+
+static void
+write_points (const struct writer *writer, int depth,
+              const struct instance *instance)
+{
+  AUTO_ARRAY struct point *points = NULL;
+  ARRAY_FOR_EACH (point, instance->points)
+    arrput (points, *point);
+  ARRAY_SORT (points, compare_by_line);
+  SCOPED (lines) lines;
+  lines_init (&lines, writer->profile, points, true);
+
+  size_t next = 0, n_points = arrlenu (points);
+  ARRAY_FOR_EACH (line, lines.items)
+    {
+      size_t end = next;
+      while (end < n_points && point_is_on_line (&points[end], line->at))
+        end++;
+      if (has_plain_position (line->at))
+        write_plain_line (writer->stream, depth, line);
+      if (end == next + 1
+          && is_plain_point (writer->profile, &points[next], line))
+        next++;
+      while (next < end)
+        write_point (writer, depth, &points[next++]);
+    }
+  while (next < n_points)
+    write_point (writer, depth, &points[next++]);
+}
+
+/* Write the "!" lines that complete the heading of INSTANCE.  */
+static void
+write_attributes (const struct writer *writer, int depth,
+                  const struct instance *instance)
+{
+  FILE *stream = writer->stream;
+  if (!has_plain_position (instance->call))
+    {
+      write_key (stream, depth, "Call");
+      write_position (stream, instance->call);
+      putc ('\n', stream);
+    }
+  const char *keys[] = { "Unit", "Source" };
+  const char *paths[] = { instance->id.unit, instance->id.source };
+  for (size_t i = 0; i < ARRAY_SIZE (keys); i++)
+    if (paths[i])
+      {
+        write_key (stream, depth, keys[i]);
+        write_escaped (stream, paths[i], "");
+        putc ('\n', stream);
+      }
+  write_number (stream, depth, "Line", instance->id.line);
+  write_number (stream, depth, "Compiler", instance->compiler);
+  write_number (stream, depth, "Shape", instance->shape);
+  write_number (stream, depth, "FirstRun", instance->first_run);
+  if (profile_plain_count (writer->profile, &instance->entry)
+      && (depth > 1 || is_mixed (writer->profile)))
+    {
+      write_key (stream, depth, "Entry");
+      write_counts (writer, &instance->entry);
+      putc ('\n', stream);
+    }
+}
+
+static void
+write_instance (const struct writer *writer, int depth,
+                const struct instance *instance)
+{
+  FILE *stream = writer->stream;
+  if (depth)
+    write_plain_position (stream, depth, instance->call);
+  write_escaped (stream, instance->id.name, "");
+  fprintf (stream, ":%" PRIu64, lines_total (writer->profile, instance));
+  if (!depth)
+    fprintf (stream, ":%" PRIu64,
+             profile_plain_count (writer->profile, &instance->entry));
+  putc ('\n', stream);
+
+  write_attributes (writer, depth + 1, instance);
+  write_points (writer, depth + 1, instance);
+  ARRAY_FOR_EACH (inlined, instance->inlined)
+    write_instance (writer, depth + 1, *inlined);
+  write_number (stream, depth + 1, "CFGChecksum", instance->checksum);
+}
+
+void
+profile_write_text (const struct profile *profile, FILE *stream)
+{
+  write_number (stream, 0, "Format", TEXT_FORMAT_VERSION);
+  for (int kind = 0; kind < N_EVIDENCES; kind++)
+    {
+      const struct evidence_total *total = &profile->totals[kind];
+      if (total->scale)
+        fprintf (stream,
+                 "!Evidence: %s scale=%" PRIu64 " samples=%" PRIu64
+                 " events=%" PRIu64 " weight=%" PRIu64 "\n",
+                 evidence_names[kind], total->scale, total->samples,
+                 total->events, total->weight);
+    }
+  const struct writer writer = { profile, stream };
+  ARRAY_FOR_EACH (function, profile->functions)
+    write_instance (&writer, 0, *function);
+}

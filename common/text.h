@@ -1,0 +1,23 @@
+/* What the reader and the writer of the text form share.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#ifndef AFDO_TEXT_H
+#define AFDO_TEXT_H
+
+#include "common/profile.h"
+
+#define TEXT_FORMAT_VERSION 1
+
+/* The words that name each enum evidence and each enum point_kind.  */
+extern const char *const evidence_names[N_EVIDENCES];
+extern const char *const point_kind_names[N_POINT_KINDS];
+
+/* The kind of evidence that a lone number stands for in PROFILE's text.  */
+enum evidence text_default_evidence (const struct profile *profile);
+
+/* Fill the empty PROFILE from TEXT, the contents of the file PATH.  TEXT is
+   overwritten.  */
+struct error *text_read (const char *path, char *text,
+                         struct profile *profile);
+
+#endif

@@ -1,0 +1,43 @@
+/* Writing a profile where and how the command line asks.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#ifndef AFDO_PROFILE_OUTPUT_H
+#define AFDO_PROFILE_OUTPUT_H
+
+#include "common/profile.h"
+#include "converter/output.h"
+
+#include <argp.h>
+
+struct profile_output
+{
+  /* What was asked for.  A command may set these before or after parsing.  */
+  const char *path;
+  const char *gcc;       /* The compiler to write for, or null.  */
+  unsigned gcov_version; /* 2, 3, or 0 to follow the compiler.  */
+  bool as_text;
+
+  unsigned gcc_major; /* 0 until it is known.  */
+  struct output file;
+};
+
+/* The options -o, --gcc, --gcov-version and --format, as a child parser whose
+   input is a struct profile_output.  */
+extern const struct argp profile_output_argp;
+
+/* Return the gcov version to write when an older tool's --gcov_version is
+   REQUESTED.  GCC's makefiles ask for versions that it no longer reads.  */
+unsigned profile_output_legacy_version (uint64_t requested);
+
+/* Ask the compiler its version and create the temporary file.  Call this
+   before any long work, so that a mistake shows at once.  */
+struct error *profile_output_open (struct profile_output *output);
+
+/* Sort PROFILE, write it and give the file its name, opening OUTPUT first if
+   need be.  */
+struct error *profile_output_write (struct profile_output *output,
+                                    struct profile *profile);
+
+void profile_output_deinit (struct profile_output *output);
+
+#endif
