@@ -1,5 +1,16 @@
-/* The one copy of stb's array code.
+/* The one copy of stb's array code, and formatting into new strings.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
 #define STB_DS_IMPLEMENTATION
 #include "common/base.h"
+
+/* This takes the place of libiberty's, which sizes its result by a parser that
+   knows neither %zu nor %jd, and then takes their arguments for strings.  */
+char *
+xvasprintf (const char *format, va_list arguments)
+{
+  char *text;
+  if (vasprintf (&text, format, arguments) < 0)
+    xmalloc_failed (strlen (format));
+  return text;
+}

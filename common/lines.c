@@ -5,19 +5,27 @@
 
 #include "common/base.h"
 
+enum evidence
+profile_finest_evidence (const struct profile *profile)
+{
+  uint64_t branch = profile->totals[EVIDENCE_BRANCH].scale;
+  uint64_t timer = profile->totals[EVIDENCE_TIMER].scale;
+  return timer && (!branch || timer < branch) ? EVIDENCE_TIMER
+                                              : EVIDENCE_BRANCH;
+}
+
 uint64_t
 profile_plain_count (const struct profile *profile,
                      const struct counts *counts)
 {
-  uint64_t finest = UINT64_MAX, sum = 0;
+  int finest = profile_finest_evidence (profile);
+  uint64_t sum = counts->of[finest];
   for (int kind = 0; kind < N_EVIDENCES; kind++)
-    if (profile->totals[kind].scale && profile->totals[kind].scale < finest)
-      finest = profile->totals[kind].scale;
-  for (int kind = 0; kind < N_EVIDENCES; kind++)
-    if (counts->of[kind])
+    if (kind != finest && profile->totals[kind].scale)
       {
         unsigned __int128 count = counts->of[kind];
-        count = count * profile->totals[kind].scale / finest;
+        count = count * profile->totals[kind].scale
+                / profile->totals[finest].scale;
         sum = saturating_add (sum, count > UINT64_MAX ? UINT64_MAX : count);
       }
   return sum;

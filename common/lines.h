@@ -6,6 +6,9 @@
 
 #include "common/profile.h"
 
+/* The kind of evidence in PROFILE that has the smallest scale.  */
+enum evidence profile_finest_evidence (const struct profile *profile);
+
 /* Return COUNTS as one number.  With one kind of evidence that is the count
    itself; with several, all are brought to the finest of their scales.  */
 uint64_t profile_plain_count (const struct profile *profile,

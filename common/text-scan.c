@@ -5,8 +5,8 @@
 
 #include "common/base.h"
 #include "common/error.h"
+#include "common/lines.h"
 #include "common/name.h"
-#include "common/text.h"
 
 #include <errno.h>
 #include <libiberty/safe-ctype.h>
@@ -72,7 +72,8 @@ scan_counts (struct scanner *scanner, char *text)
   const char *timer = scan_last_part (text, '+');
   if (timer)
     counts.of[EVIDENCE_TIMER] = scan_number (scanner, timer, UINT64_MAX);
-  counts.of[timer ? EVIDENCE_BRANCH : text_default_evidence (scanner->profile)]
+  counts
+      .of[timer ? EVIDENCE_BRANCH : profile_finest_evidence (scanner->profile)]
       = scan_number (scanner, text, UINT64_MAX);
 
   struct evidence_total *totals = scanner->profile->totals;

@@ -17,15 +17,6 @@ struct writer
   FILE *stream;
 };
 
-enum evidence
-text_default_evidence (const struct profile *profile)
-{
-  return (profile->totals[EVIDENCE_TIMER].scale
-                  && !profile->totals[EVIDENCE_BRANCH].scale
-              ? EVIDENCE_TIMER
-              : EVIDENCE_BRANCH);
-}
-
 static bool
 is_mixed (const struct profile *profile)
 {
@@ -94,10 +85,12 @@ write_number (FILE *stream, int depth, const char *key, uint64_t number)
 static void
 write_counts (const struct writer *writer, const struct counts *counts)
 {
-  fprintf (writer->stream, "%" PRIu64,
-           counts->of[text_default_evidence (writer->profile)]);
   if (is_mixed (writer->profile))
-    fprintf (writer->stream, "+%" PRIu64, counts->of[EVIDENCE_TIMER]);
+    fprintf (writer->stream, "%" PRIu64 "+%" PRIu64,
+             counts->of[EVIDENCE_BRANCH], counts->of[EVIDENCE_TIMER]);
+  else
+    fprintf (writer->stream, "%" PRIu64,
+             profile_plain_count (writer->profile, counts));
 }
 
 static void

@@ -12,9 +12,6 @@
 extern const char *const evidence_names[N_EVIDENCES];
 extern const char *const point_kind_names[N_POINT_KINDS];
 
-/* The kind of evidence that a lone number stands for in PROFILE's text.  */
-enum evidence text_default_evidence (const struct profile *profile);
-
 /* Fill the empty PROFILE from TEXT, the contents of the file PATH.  TEXT is
    overwritten.  */
 struct error *text_read (const char *path, char *text,
