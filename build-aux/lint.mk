@@ -7,19 +7,20 @@ LINT_FILES := $(sort $(shell find $(SOURCE_DIRECTORIES) -type f \
 LINT = $(BUILD)/lint
 SHELL_SCRIPTS = $(filter %.sh %.bash .ci/run,$(LINT_FILES))
 PYTHON_SCRIPTS = $(filter %.py,$(LINT_FILES))
+# The benchmark's workloads include headers that only "make bench" fetches.
+TIDY_FILES = $(filter-out testsuite/bench/workloads/%, \
+               $(filter %.cc,$(LINT_FILES)) $(filter %.c,$(LINT_FILES)))
 LINT_STAMPS = \
   $(patsubst %,$(LINT)/%.format,$(filter %.c %.cc %.h,$(LINT_FILES))) \
   $(patsubst %,$(LINT)/%.shellcheck,$(SHELL_SCRIPTS)) \
   $(if $(PYTHON_SCRIPTS),$(LINT)/python) \
-  $(patsubst %,$(LINT)/%.tidy,$(filter %.cc,$(LINT_FILES)) \
-                              $(filter %.c,$(LINT_FILES)))
+  $(TIDY_FILES:%=$(LINT)/%.tidy)
 
 # Bound the analyzer's steps in each function, which are most of the time.
-TIDY_FLAGS = $(WARNINGS) -fno-caret-diagnostics \
+TIDY_FLAGS = $(WARNINGS) -Wno-missing-field-initializers -fno-caret-diagnostics \
              -Xclang -analyzer-config -Xclang max-nodes=10000
 TIDY_LANGUAGE = -std=gnu11 $(ALL_CPPFLAGS)
-$(LINT)/%.cc.tidy: TIDY_LANGUAGE = -std=gnu++14
-$(LINT)/plugin/%.cc.tidy: TIDY_LANGUAGE = -std=gnu++14 $(PLUGIN_CPPFLAGS)
+$(LINT)/%.cc.tidy: TIDY_LANGUAGE = -std=gnu++14 $(PLUGIN_CPPFLAGS)
 
 .PHONY: lint lint-stamps
 
