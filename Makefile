@@ -37,7 +37,7 @@ ALL_CPPFLAGS = -D_GNU_SOURCE -I. -I$(BUILD)/include $(CPPFLAGS)
 # common/ is also linked into the plugin, where its names must stay private.
 ALL_CFLAGS = -std=gnu11 $(WARNINGS) -fPIC -fvisibility=hidden $(CFLAGS)
 COMMON_LIBS = -liberty -lzstd -ljansson -lm
-CONVERTER_LIBS = -ldw -lelf -lZydis -lz -pthread $(COMMON_LIBS)
+CONVERTER_LIBS = -ldw -lelf -lZydis -lcapstone -lz -pthread $(COMMON_LIBS)
 
 SOURCE_DIRECTORIES = $(wildcard .ci build-aux common converter debian demo docs \
                                 gcc-patches plugin testsuite)

@@ -291,6 +291,17 @@ x86_decode (struct decoder *decoder, struct code code,
   describe_effect (x86, effect);
 }
 
+static uint64_t
+x86_relocate (const struct instruction *instruction,
+              const struct effect *effect, uint64_t field, uint64_t target)
+{
+  /* A displacement counts from the end of the instruction, which is thus where
+   * a missing one points.  */
+  uint64_t end = instruction->address + instruction->size;
+  bool is_relative = instruction->target || effect->constant == end;
+  return is_relative ? target + (end - field) : target;
+}
+
 static const char *
 x86_format (struct decoder *decoder, struct code code, enum syntax syntax)
 {
@@ -316,8 +327,8 @@ x86_decoder_new (void)
 {
   struct x86_decoder *x86 = XCNEW (struct x86_decoder);
   x86->base = (struct decoder){ .decode = x86_decode,
-                                .format = x86_format,
-                                .relative_to_end = true };
+                                .relocate = x86_relocate,
+                                .format = x86_format };
   ZydisDecoderInit (&x86->zydis, ZYDIS_MACHINE_MODE_LONG_64,
                     ZYDIS_STACK_WIDTH_64);
   return &x86->base;

@@ -8,7 +8,9 @@
 struct decoder *
 decoder_new (unsigned machine)
 {
-  return machine == EM_X86_64 ? x86_decoder_new () : NULL;
+  return machine == EM_X86_64    ? x86_decoder_new ()
+         : machine == EM_AARCH64 ? aarch64_decoder_new ()
+                                 : NULL;
 }
 
 void
@@ -28,16 +30,14 @@ relocate (const struct binary *binary, struct instruction *instruction,
       = relocation_within (binary, instruction->address, instruction->size);
   if (!relocation)
     return;
-  uint64_t end = instruction->address + instruction->size;
-  uint64_t target = relocation->target;
-  /* A missing displacement makes an instruction point to its own end.  */
-  if (target && binary->decoder->relative_to_end
-      && (instruction->target == end || effect->constant == end))
-    target += end - relocation->address;
+  uint64_t value
+      = relocation->target ? binary->decoder->relocate (
+            instruction, effect, relocation->address, relocation->target)
+                           : 0;
   if (instruction->target)
-    instruction->target = target;
-  else
-    effect->constant = target;
+    instruction->target = value;
+  else if (effect->kind == EFFECT_SUM || effect->kind == EFFECT_LOAD)
+    effect->constant = value;
 }
 
 uint64_t
@@ -52,4 +52,24 @@ decode_at (const struct binary *binary, uint64_t address, uint64_t end,
   if (binary->relocatable)
     relocate (binary, instruction, effect);
   return address + instruction->size;
+}
+
+struct instruction_text
+instruction_text (const struct binary *binary,
+                  const struct instruction *instruction, enum syntax syntax)
+{
+  const struct section *section
+      = binary_section_at (binary, instruction->address);
+  uint64_t base = binary->relocatable ? section->address : 0;
+  struct code code
+      = { binary_bytes (binary, instruction->address, instruction->size),
+          instruction->size, instruction->address - base };
+  /* objdump drops leading zeros in fours, and keeps at least one.  */
+  int zeros = __builtin_clzll (section->address + section->size - base) / 4;
+  return (struct instruction_text){
+    .address = code.address,
+    .address_width = 16 - (zeros ? (zeros - 1) / 4 * 4 : 0),
+    .bytes = code.bytes,
+    .text = binary->decoder->format (binary->decoder, code, syntax)
+  };
 }

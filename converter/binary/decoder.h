@@ -37,12 +37,6 @@ struct effect
   uint64_t written; /* Bit N is set if the register place N changes.  */
 };
 
-enum syntax
-{
-  SYNTAX_ATT,
-  SYNTAX_INTEL
-};
-
 /* SIZE bytes, at least one, that lie at ADDRESS.  */
 struct code
 {
@@ -58,14 +52,17 @@ struct decoder
      cannot be decoded becomes an instruction of the smallest size.  */
   void (*decode) (struct decoder *decoder, struct code code,
                   struct instruction *instruction, struct effect *effect);
-  /* Return the text of that instruction, valid until the next call; or null if
-     it cannot be decoded.  */
+  /* Return the target of INSTRUCTION, or if it has none the constant of
+   * EFFECT, once the FIELD in it is relocated to TARGET.  */
+  uint64_t (*relocate) (const struct instruction *instruction,
+                        const struct effect *effect, uint64_t field,
+                        uint64_t target);
+  /* Return the text of the first instruction, valid until the next call; or
+     null if it cannot be decoded.  */
   const char *(*format) (struct decoder *decoder, struct code code,
                          enum syntax syntax);
   /* Release what the extension holds.  It may be null.  */
   void (*deinit) (struct decoder *decoder);
-  /* Whether a jump counts from the end of its instruction, not the start.  */
-  bool relative_to_end;
 };
 
 /* Return a decoder for the ELF machine MACHINE, or null if there is none.  */
@@ -73,6 +70,7 @@ struct decoder *decoder_new (unsigned machine);
 void decoder_free (struct decoder *decoder);
 
 struct decoder *x86_decoder_new (void);
+struct decoder *aarch64_decoder_new (void);
 
 /* Decode the instruction of BINARY at ADDRESS, which is in its code and ends
    by END.  Return the address of the next one.  */

@@ -92,4 +92,24 @@ ptrdiff_t machine_instruction_at (const struct machine_function *function,
 uint32_t machine_block_of (const struct machine_function *function,
                            uint32_t index);
 
+enum syntax
+{
+  SYNTAX_ATT,
+  SYNTAX_INTEL
+};
+
+/* An instruction as a listing shows it.  */
+struct instruction_text
+{
+  uint64_t address;  /* Within its section, in a relocatable file.  */
+  int address_width; /* The digits that objdump gives that section.  */
+  const unsigned char *bytes;
+  const char *text; /* Valid until the next call; null if undecodable.  */
+};
+
+/* Only x86-64 has more than one SYNTAX.  */
+struct instruction_text
+instruction_text (const struct binary *binary,
+                  const struct instruction *instruction, enum syntax syntax);
+
 #endif
