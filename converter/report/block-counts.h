@@ -1,0 +1,40 @@
+/* Samples and estimated executions by block, over all kinds of samples.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#ifndef AFDO_BLOCK_COUNTS_H
+#define AFDO_BLOCK_COUNTS_H
+
+#include "converter/correlate/execution.h"
+
+struct block_count
+{
+  uint64_t samples; /* Plain ones, and passes in branch records.  */
+  uint64_t executions;
+};
+
+/* RECORDED and EXECUTIONS are stb arrays, with an element for each kind.  */
+struct block_counts
+{
+  const struct binary *binary;
+  const struct recorded_binary *recorded;
+  struct execution *executions;
+};
+
+void block_counts_init (struct block_counts *counts, struct binary *binary,
+                        const struct recorded_binary *recorded);
+void block_counts_deinit (struct block_counts *counts);
+
+/* Whether the function that SYMBOL is part of got a sample.  */
+bool block_counts_sampled (const struct block_counts *counts,
+                           const struct symbol *symbol);
+
+/* Return where the counted blocks of FUNCTION start, as an stb array.  */
+uint64_t *block_counts_starts (const struct block_counts *counts,
+                               const struct symbol *function);
+
+/* Return the count of each block of CODE, which is cut at those starts; or
+   null if nothing was recorded.  The caller frees the result.  */
+struct block_count *block_counts_of (const struct block_counts *counts,
+                                     const struct machine_function *code);
+
+#endif

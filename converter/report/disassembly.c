@@ -1,0 +1,256 @@
+/* The listing of a binary's code, with its source positions and its counts.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#include "converter/report/disassembly.h"
+
+#include "common/base.h"
+#include "common/error.h"
+#include "common/name.h"
+#include "converter/binary/source-map.h"
+#include "converter/report/block-counts.h"
+
+#include <libiberty/demangle.h>
+
+/* How many instructions end a preview.  */
+#define PREVIEW_TAIL 3
+
+/* The widths of columns.  Longer contents push the rest to the right.  */
+#define BYTES_WIDTH 21
+#define TEXT_WIDTH 40
+
+struct printer
+{
+  struct binary *binary;
+  const struct disassembly_options *options;
+  FILE *stream;
+};
+
+/* One function being listed.  */
+struct subject
+{
+  struct machine_function code;
+  struct source_map map;      /* Empty unless it is to be shown.  */
+  struct block_count *counts; /* For each block; null without a recording.  */
+};
+
+static void
+subject_deinit (struct subject *subject)
+{
+  machine_function_deinit (&subject->code);
+  source_map_deinit (&subject->map);
+  free (subject->counts);
+}
+
+/* Return NAME as the options would have it.  The caller frees the result.  */
+static char *
+shown_name (const struct printer *printer, const char *name)
+{
+  const struct disassembly_options *options = printer->options;
+  char *shown
+      = options->show_canonical_names ? name_canonical (name) : xstrdup (name);
+  char *demangled = options->demangle
+                        ? cplus_demangle_v3 (shown, DMGL_PARAMS | DMGL_ANSI)
+                        : NULL;
+  if (!demangled)
+    return shown;
+  free (shown);
+  return demangled;
+}
+
+/* Return the text of INSTRUCTION, and where it leads if that has a name.  */
+static char *
+text_with_target (const struct printer *printer,
+                  const struct instruction *instruction, const char *text)
+{
+  const struct symbol *target
+      = binary_symbol_at (printer->binary, instruction->target);
+  if (!text || !target || !instruction->target)
+    return xstrdup (text ? text : "(bad)");
+  AUTO_FREE char *name = shown_name (printer, target->name);
+  uint64_t offset = instruction->target - target->address;
+  return offset ? xasprintf ("%s <%s+%#" PRIx64 ">", text, name, offset)
+                : xasprintf ("%s <%s>", text, name);
+}
+
+/* Print the inline stack of ADDRESS, whose line is in ROW, leaf first.  */
+static void
+print_location (const struct printer *printer, const struct source_map *map,
+                const struct source_row *row, uint64_t address)
+{
+  const struct source_scope *scope
+      = &map->scopes[source_map_scope_at (map, address)];
+  uint32_t line = row->line, discriminator = row->discriminator;
+  for (;; scope = &map->scopes[scope->parent])
+    {
+      AUTO_FREE char *name = shown_name (printer, scope->id.name);
+      /* Line 0 marks code that no line accounts for.  */
+      if (line)
+        fprintf (printer->stream, "%s:%" PRId64, name,
+                 (int64_t)line - scope->id.line);
+      else
+        fprintf (printer->stream, "%s:?", name);
+      if (discriminator)
+        fprintf (printer->stream, ".%u", discriminator);
+      if (scope == map->scopes)
+        return;
+      fputs (" @ ", printer->stream);
+      line = scope->call_line;
+      discriminator = scope->call_discriminator;
+    }
+}
+
+static void
+print_instruction (const struct printer *printer,
+                   const struct subject *subject,
+                   const struct instruction *instruction)
+{
+  FILE *stream = printer->stream;
+  struct instruction_text shown = instruction_text (
+      printer->binary, instruction, printer->options->syntax);
+  fprintf (stream, "%*" PRIx64 ":\t", shown.address_width, shown.address);
+  for (int i = 0; i < instruction->size; i++)
+    fprintf (stream, "%02x ", shown.bytes[i]);
+  int room = BYTES_WIDTH - 3 * instruction->size;
+  fprintf (stream, "%*s\t", room > 0 ? room : 0, "");
+
+  AUTO_FREE char *text = text_with_target (printer, instruction, shown.text);
+  const struct source_row *row
+      = source_map_row_at (&subject->map, instruction->address);
+  if (row)
+    {
+      fprintf (stream, "%-*s\t", TEXT_WIDTH, text);
+      print_location (printer, &subject->map, row, instruction->address);
+    }
+  else
+    fputs (text, stream);
+  putc ('\n', stream);
+}
+
+/* Print the instructions numbered from FIRST up to END.  */
+static void
+print_instructions (const struct printer *printer,
+                    const struct subject *subject, size_t first, size_t end)
+{
+  for (size_t i = first; i < end; i++)
+    {
+      uint32_t number = machine_block_of (&subject->code, i);
+      const struct machine_block *block = &subject->code.blocks[number];
+      if (subject->counts && block->first == i && !block->padding)
+        fprintf (printer->stream,
+                 "  # block %u: samples=%" PRIu64 " executions=%" PRIu64 "\n",
+                 number, subject->counts[number].samples,
+                 subject->counts[number].executions);
+      print_instruction (printer, subject, &subject->code.instructions[i]);
+    }
+}
+
+/* Print PART, which is the function of SUBJECT or its cold part.  */
+static void
+print_part (const struct printer *printer, const struct subject *subject,
+            const struct symbol *part)
+{
+  const struct instruction *instructions = subject->code.instructions;
+  size_t first = machine_instruction_at (&subject->code, part->address);
+  size_t end = first;
+  while (end < arrlenu (instructions)
+         && instructions[end].address - part->address < part->size)
+    end++;
+
+  AUTO_FREE char *name = shown_name (printer, part->name);
+  fprintf (printer->stream, "<%s>:\n", name);
+  size_t head = printer->options->preview_length;
+  if (printer->options->preview && end - first > PREVIEW_TAIL
+      && end - first - PREVIEW_TAIL > head)
+    {
+      print_instructions (printer, subject, first, first + head);
+      size_t hidden = end - first - PREVIEW_TAIL - head;
+      fprintf (printer->stream, "  ... (%zu more instructions)\n", hidden);
+      first = end - PREVIEW_TAIL;
+    }
+  print_instructions (printer, subject, first, end);
+  putc ('\n', printer->stream);
+}
+
+static void
+print_symbol (const struct printer *printer, const struct block_counts *counts,
+              const struct symbol *symbol)
+{
+  const struct symbol *function = symbol->hot_part ? symbol->hot_part : symbol;
+  SCOPED (subject) subject = { 0 };
+  AUTO_ARRAY uint64_t *starts = block_counts_starts (counts, function);
+  machine_function_init (&subject.code, printer->binary, function, starts);
+  subject.counts = block_counts_of (counts, &subject.code);
+  if (printer->options->show_source_locations)
+    source_map_init (&subject.map, printer->binary, function);
+  print_part (printer, &subject, symbol);
+}
+
+/* Whether a user who says WANTED can mean the symbol NAME.  */
+static bool
+name_matches (const char *name, const char *wanted)
+{
+  AUTO_FREE char *canonical = name_canonical (name);
+  AUTO_FREE char *bare = cplus_demangle_v3 (canonical, 0);
+  AUTO_FREE char *full
+      = cplus_demangle_v3 (canonical, DMGL_PARAMS | DMGL_ANSI);
+  return strcmp (name, wanted) == 0 || strcmp (canonical, wanted) == 0
+         || (bare && strcmp (bare, wanted) == 0)
+         || (full && strcmp (full, wanted) == 0);
+}
+
+static bool
+symbol_matches (const struct symbol *symbol, const char *wanted)
+{
+  ARRAY_FOR_EACH (alias, symbol->aliases)
+    if (name_matches (*alias, wanted))
+      return true;
+  return name_matches (symbol->name, wanted);
+}
+
+/* Set the element of CHOSEN for each symbol that one of NAMES means.  */
+static struct error *
+choose_symbols (const struct binary *binary, const char **names, bool *chosen)
+{
+  const struct symbol *symbols = binary_symbols (binary);
+  ARRAY_FOR_EACH (name, names)
+    {
+      bool found = false;
+      ARRAY_FOR_EACH (symbol, symbols)
+        if (symbol_matches (symbol, *name))
+          found = chosen[symbol - symbols] = true;
+      if (!found)
+        return error_new ("%s: no function '%s'; if it was inlined "
+                          "everywhere, name a caller and add "
+                          "--show-source-locations",
+                          binary_path (binary), *name);
+    }
+  return NULL;
+}
+
+struct error *
+disassembly_write (struct binary *binary,
+                   const struct recorded_binary *recorded,
+                   const struct disassembly_options *options, FILE *stream)
+{
+  const struct symbol *symbols = binary_symbols (binary);
+  if (!symbols || options->show_source_locations)
+    {
+      struct error *err = binary_check_debug_info (binary);
+      if (err)
+        return err;
+    }
+  AUTO_FREE bool *chosen = XCNEWVEC (bool, arrlenu (symbols));
+  struct error *err = choose_symbols (binary, options->functions, chosen);
+  if (err)
+    return err;
+
+  SCOPED (block_counts) counts = { 0 };
+  block_counts_init (&counts, binary, recorded);
+  const struct printer printer = { binary, options, stream };
+  ARRAY_FOR_EACH (symbol, symbols)
+    if (options->functions
+            ? chosen[symbol - symbols]
+            : !recorded || block_counts_sampled (&counts, symbol))
+      print_symbol (&printer, &counts, symbol);
+  return NULL;
+}
