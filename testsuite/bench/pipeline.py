@@ -20,7 +20,7 @@ from workload import Workload, prepare_workload
 TIMER_TRAINING_SECONDS = 15
 EMULATED_RUNS = 2
 # With that many runs, this gives in the order of 100,000 samples.
-EMULATED_PERIOD = 2500
+EMULATED_PERIOD = 5000
 
 
 @dataclass(frozen=True)

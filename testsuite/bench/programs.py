@@ -110,6 +110,11 @@ PROGRAMS = {program.name: program for program in (
               flags=("-DNDEBUG",)),
         _driver_workloads(550, 350), drivers=("pugixml.cc", "driver.h")),
     Program(
+        "yaml", "yaml-cpp",
+        Units(("src/*.cpp", "yaml.cc"), includes=("include",),
+              flags=("-DNDEBUG",)),
+        _driver_workloads(330, 1200), drivers=("yaml.cc", "driver.h")),
+    Program(
         "ninja", "ninja-build",
         CMake(("-DBUILD_TESTING=OFF",), flags=("-DNDEBUG", "-flto")),
         {"train": _ninja_runs("train.ninja", "-n", "-t commands"),

@@ -7,4 +7,4 @@ BENCHFLAGS =
 .PHONY: bench
 bench: all
 	python3 -B testsuite/bench/bench.py --build $(BUILD) \
-	  --gcc $(or $(TARGET_GCC),gcc) $(BENCHFLAGS)
+	  --gcc $(TARGET_GCC) $(BENCHFLAGS)
