@@ -203,3 +203,14 @@ binary_address_of_offset (const struct binary *binary, uint64_t offset,
     }
   return false;
 }
+
+bool
+binary_offset_of_address (const struct binary *binary, uint64_t address,
+                          uint64_t *offset)
+{
+  const struct section *section = binary_section_at (binary, address);
+  if (!section || !section->is_code)
+    return false;
+  *offset = section->offset + (address - section->address);
+  return true;
+}

@@ -66,6 +66,10 @@ bool binary_set_origin (struct binary *binary, const char *name);
 bool binary_address_of_offset (const struct binary *binary, uint64_t offset,
                                uint64_t *address);
 
+/* The reverse: set *OFFSET to the file offset of the code at ADDRESS.  */
+bool binary_offset_of_address (const struct binary *binary, uint64_t address,
+                               uint64_t *offset);
+
 /* Return the symbols as an stb array, by address.  They do not overlap.  */
 const struct symbol *binary_symbols (const struct binary *binary);
 

@@ -7,7 +7,6 @@
 
 #include <stdarg.h>
 
-#define KERNEL_NAME "[kernel.kallsyms]"
 #define DELETED_SUFFIX " (deleted)"
 
 void
@@ -62,8 +61,8 @@ collector_file (struct collector *collector, const char *path,
 static char *
 plain_path (const char *path)
 {
-  if (starts_with (path, KERNEL_NAME))
-    return xstrdup (KERNEL_NAME);
+  if (starts_with (path, KERNEL_PATH))
+    return xstrdup (KERNEL_PATH);
   size_t suffix
       = ends_with (path, DELETED_SUFFIX) ? strlen (DELETED_SUFFIX) : 0;
   return xstrndup (path, strlen (path) - suffix);
@@ -86,7 +85,7 @@ origin_of (const struct mmap_event *event)
 {
   if (!event->path)
     return ORIGIN_FILE;
-  if (starts_with (event->path, KERNEL_NAME))
+  if (starts_with (event->path, KERNEL_PATH))
     return (event->offset == 0                  ? ORIGIN_LINK
             : ends_with (event->path, "_stext") ? ORIGIN_KERNEL_STEXT
                                                 : ORIGIN_KERNEL_TEXT);

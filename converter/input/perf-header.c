@@ -45,6 +45,17 @@ perf_take_name (struct cursor *cur, size_t size)
   return xmemdup (bytes ? bytes : "", length, length + 1);
 }
 
+/* Return the size of an ID that older perf has padded with zeros.  */
+static size_t
+unpadded_size (const unsigned char *id)
+{
+  static const unsigned char zeros[4];
+  size_t size = BUILD_ID_SIZE;
+  while (size && memcmp (id + size - sizeof zeros, zeros, sizeof zeros) == 0)
+    size -= sizeof zeros;
+  return size;
+}
+
 static void
 read_build_id (struct perf_header *header, struct cursor *cur, unsigned misc,
                size_t size)
@@ -55,8 +66,9 @@ read_build_id (struct perf_header *header, struct cursor *cur, unsigned misc,
   if (cur->error)
     return;
   const unsigned char *id = fixed + pid_size;
-  AUTO_FREE char *text = perf_build_id_text (
-      id, misc & MISC_BUILD_ID_HAS_SIZE ? id[BUILD_ID_SIZE] : BUILD_ID_SIZE);
+  AUTO_FREE char *text = perf_build_id_text (id, misc & MISC_BUILD_ID_HAS_SIZE
+                                                     ? id[BUILD_ID_SIZE]
+                                                     : unpadded_size (id));
   if (text)
     collector_set_build_id (header->collector, path, text);
   else

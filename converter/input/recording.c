@@ -11,9 +11,8 @@
 static bool
 totals_compatible (const struct sample_total *a, const struct sample_total *b)
 {
-  return (!a->samples || !b->samples
-          || (a->unit == b->unit && a->precise == b->precise
-              && !a->events == !b->events));
+  return (!a->samples == !b->samples && !a->events == !b->events
+          && a->unit == b->unit && a->precise == b->precise);
 }
 
 bool
@@ -27,12 +26,8 @@ recorded_binary_compatible (const struct recorded_binary *a,
 static void
 add_total (struct sample_total *to, const struct sample_total *from)
 {
-  if (!from->samples)
-    return;
   to->samples += from->samples;
   to->events = saturating_add (to->events, from->events);
-  to->unit = from->unit;
-  to->precise = from->precise;
 }
 
 void

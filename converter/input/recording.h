@@ -53,7 +53,11 @@ enum address_origin
   ORIGIN_MODULE        /* The section .text.  */
 };
 
-/* The tallies are stb arrays, sorted by FROM and TO.  */
+/* The path that the kernel is recorded under.  */
+#define KERNEL_PATH "[kernel.kallsyms]"
+
+/* The tallies are stb arrays, sorted by FROM and TO.  A reader gives plain
+   samples or samples with branches, not both.  */
 struct recorded_binary
 {
   char *path;     /* As recorded; null if the input does not say.  */
@@ -74,7 +78,7 @@ struct recorded_binary
 bool recorded_binary_compatible (const struct recorded_binary *a,
                                  const struct recorded_binary *b);
 
-/* Add the samples of FROM to TO.  */
+/* Add the samples of FROM to TO, keeping the units of TO.  */
 void recorded_binary_add (struct recorded_binary *to,
                           const struct recorded_binary *from);
 void recorded_binary_deinit (struct recorded_binary *binary);

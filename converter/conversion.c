@@ -1,0 +1,356 @@
+/* A whole conversion, from recordings and binaries to profiles.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#include "converter/conversion.h"
+
+#include "common/error.h"
+#include "converter/command.h"
+#include "converter/correlate/correlate.h"
+#include "converter/input/tally.h"
+#include "converter/progress.h"
+#include "converter/report/perf-maps.h"
+#include "converter/targets.h"
+
+#include <errno.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+struct conversion
+{
+  const struct conversion_request *request;
+  struct profile_output output;
+  struct output side_files[N_SIDE_FILES];
+  struct targets targets;
+  struct account account;
+  /* An stb array with one profile for all targets, or one for each.  */
+  struct profile *profiles;
+};
+
+void
+conversion_request_deinit (struct conversion_request *request)
+{
+  arrfree (request->recordings);
+  arrfree (request->binaries);
+  arrfree (request->search.directories);
+  if (request->has_recorded_as)
+    regfree (&request->recorded_as);
+}
+
+bool
+conversion_set_recorded_as (struct conversion_request *request,
+                            const char *pattern)
+{
+  if (request->has_recorded_as)
+    regfree (&request->recorded_as);
+  request->has_recorded_as
+      = regcomp (&request->recorded_as, pattern, REG_EXTENDED | REG_NOSUB)
+        == 0;
+  return request->has_recorded_as;
+}
+
+static void
+conversion_deinit (struct conversion *conversion)
+{
+  profile_output_deinit (&conversion->output);
+  for (int i = 0; i < N_SIDE_FILES; i++)
+    output_deinit (&conversion->side_files[i]);
+  targets_deinit (&conversion->targets);
+  account_deinit (&conversion->account);
+  ARRAY_FOR_EACH (profile, conversion->profiles)
+    profile_deinit (profile);
+  arrfree (conversion->profiles);
+}
+
+/* Return an error if writing OUTPUT would replace one of INPUTS.  */
+static struct error *
+check_not_input (const char *output, const char **inputs)
+{
+  struct stat written, read;
+  if (output && stat (output, &written) == 0 && S_ISREG (written.st_mode))
+    ARRAY_FOR_EACH (input, inputs)
+      if (stat (*input, &read) == 0 && read.st_dev == written.st_dev
+          && read.st_ino == written.st_ino)
+        return error_new ("%s: it is an input too; write to another file",
+                          output);
+  return NULL;
+}
+
+static struct error *
+check_output (const struct conversion_request *request, const char *path)
+{
+  struct error *err = check_not_input (path, request->recordings);
+  return err ? err : check_not_input (path, request->binaries);
+}
+
+static struct error *
+check_directory (const char *path, int access_mode)
+{
+  AUTO_FREE char *inside = concat (path, "/.", NULL);
+  return (access (inside, access_mode) == 0
+              ? NULL
+              : error_from_errno (path, "use the directory"));
+}
+
+static struct error *
+check_inputs (const struct conversion_request *request)
+{
+  ARRAY_FOR_EACH (path, request->recordings)
+    if (strcmp (*path, "-") != 0 && access (*path, R_OK) != 0)
+      return error_new ("%s: cannot open: %s; name a file that 'afdo record' "
+                        "or perf wrote",
+                        *path, strerror (errno));
+  struct error *err = NULL;
+  if (request->search.symfs)
+    err = check_directory (request->search.symfs, X_OK);
+  ARRAY_FOR_EACH (path, request->search.directories)
+    if (!err)
+      err = check_directory (*path, X_OK);
+  return err;
+}
+
+static struct error *
+open_outputs (struct conversion *conversion)
+{
+  const struct conversion_request *request = conversion->request;
+  struct error *err;
+  if (request->directory)
+    err = (mkdir (request->directory, ACCESSPERMS) != 0 && errno != EEXIST
+               ? error_from_errno (request->directory, "create")
+               : check_directory (request->directory, W_OK));
+  else if (!(err = check_output (request, request->profile.path)))
+    err = profile_output_open (&conversion->output);
+
+  for (int i = 0; !err && i < N_SIDE_FILES; i++)
+    if (request->side_files[i]
+        && !(err = check_output (request, request->side_files[i])))
+      err = output_init (&conversion->side_files[i], request->side_files[i]);
+  return err;
+}
+
+/* Find every mistake that can be found before the long work.  */
+static struct error *
+prepare (struct conversion *conversion)
+{
+  const struct conversion_request *request = conversion->request;
+  struct error *err = check_inputs (request);
+  ARRAY_FOR_EACH (path, request->binaries)
+    if (!err)
+      err = targets_add (&conversion->targets, *path, &request->search);
+  return err ? err : open_outputs (conversion);
+}
+
+static struct error *
+gather_samples (struct conversion *conversion)
+{
+  const struct conversion_request *request = conversion->request;
+  struct recording_options options = request->reading;
+  options.progress = progress_reading;
+  SCOPED (recording) recording = { 0 };
+  ARRAY_FOR_EACH (path, request->recordings)
+    {
+      struct error *err = recording_read (&recording, *path, &options);
+      if (err)
+        return err;
+    }
+
+  account_add_recording (&conversion->account, &recording);
+  if (!request->binaries)
+    return targets_discover (&conversion->targets, &recording,
+                             &request->search, &conversion->account);
+  return targets_claim (&conversion->targets, &recording,
+                        request->has_recorded_as ? &request->recorded_as
+                                                 : NULL,
+                        &conversion->account);
+}
+
+static void
+start_dump (const struct conversion *conversion, const struct target *target,
+            FILE *stream)
+{
+  if (arrlen (conversion->targets.all) > 1)
+    fprintf (stream, "%s# Binary: %s\n",
+             target == conversion->targets.all ? "" : "\n",
+             binary_path (target->binary));
+}
+
+static void
+dump_target (const struct conversion *conversion, const struct target *target)
+{
+  FILE *perf_maps = conversion->side_files[SIDE_PERF_MAPS].stream;
+  if (!perf_maps)
+    return;
+  SCOPED (recorded_binary) all = { 0 };
+  ARRAY_FOR_EACH (part, target->parts)
+    recorded_binary_add (&all, part);
+  start_dump (conversion, target, perf_maps);
+  perf_maps_write (&all, perf_maps);
+}
+
+/* Add the SAMPLES of BINARY to PROFILE and to ACCOUNT.  */
+static void
+convert_samples (struct binary *binary, struct recorded_binary *samples,
+                 struct profile *profile, struct account *account)
+{
+  account_add_coverage (account, samples);
+  tally_weigh_by_period (&samples->addresses);
+  tally_weigh_by_period (&samples->ranges);
+  tally_weigh_by_period (&samples->branches);
+
+  SCOPED (execution) execution;
+  execution_init (&execution, binary, samples);
+  account_add_execution (account, binary, samples, &execution);
+  if (!profile->functions)
+    {
+      profile_deinit (profile);
+      *profile = (struct profile){ 0 };
+      correlate (&execution, binary, profile);
+      return;
+    }
+  SCOPED (profile) addition = { 0 };
+  correlate (&execution, binary, &addition);
+  profile_merge (profile, &addition, 1);
+}
+
+static void
+convert_targets (struct conversion *conversion)
+{
+  struct account *account = &conversion->account;
+  const struct profile empty = { 0 };
+  if (!conversion->request->directory)
+    arrput (conversion->profiles, empty);
+  ARRAY_FOR_EACH (target, conversion->targets.all)
+    {
+      progress_converting (binary_path (target->binary));
+      if (conversion->request->directory)
+        arrput (conversion->profiles, empty);
+      dump_target (conversion, target);
+      account_add_binary (account, target->binary, target->matched_by);
+      ARRAY_FOR_EACH (part, target->parts)
+        convert_samples (target->binary, part, &arrlast (conversion->profiles),
+                         account);
+      account_add_warning (account, binary_check_split_units (target->binary));
+    }
+  account_finish (account);
+}
+
+/* Return why the conversion used no sample, or null if it used one.  */
+static struct error *
+explain_emptiness (struct conversion *conversion)
+{
+  const struct account *account = &conversion->account;
+  const char **recordings = conversion->request->recordings;
+  const char *name = (arrlen (recordings) > 1          ? "the recordings"
+                      : strcmp (*recordings, "-") == 0 ? "standard input"
+                                                       : *recordings);
+  if (account->fates[FATE_USED].binaries)
+    return NULL;
+  if (!account->total.samples && !account->total.ranges)
+    return error_new ("%s: no samples; record a longer run, or with a shorter "
+                      "period",
+                      name);
+
+  enum fate fate = account_main_loss (account);
+  const struct target *first = conversion->targets.all;
+  if (first && first->absence
+      && (fate == FATE_OTHER_BUILD || fate == FATE_OTHER_BINARY))
+    return error_new ("%s", first->absence->message);
+  return error_new ("%s: no sample is usable, as they are %s; %s", name,
+                    fate_texts[fate].label, fate_texts[fate].advice);
+}
+
+/* Return an error if there is nothing to write.  Otherwise warn of each
+   binary that will be missing from the profile.  */
+static struct error *
+judge (struct conversion *conversion)
+{
+  struct error *err = explain_emptiness (conversion);
+  if (err && !conversion->request->allow_empty)
+    return err;
+  if (err)
+    account_add_warning (&conversion->account, err);
+  else
+    ARRAY_FOR_EACH (target, conversion->targets.all)
+      {
+        account_add_warning (&conversion->account, target->absence);
+        target->absence = NULL;
+      }
+  return NULL;
+}
+
+static struct error *
+report (struct conversion *conversion, bool failed)
+{
+  const struct account *account = &conversion->account;
+  enum verbosity verbosity = conversion->request->verbosity;
+  if (failed || verbosity != VERBOSITY_QUIET)
+    account_print (account, verbosity == VERBOSITY_VERBOSE, stderr);
+  ARRAY_FOR_EACH (warning, account->warnings)
+    command_note ("warning: %s", *warning);
+
+  struct output *files = conversion->side_files;
+  if (files[SIDE_REPORT].stream)
+    account_write_json (account, files[SIDE_REPORT].stream);
+  struct error *err = NULL;
+  for (int i = 0; !err && i < N_SIDE_FILES; i++)
+    if (files[i].stream)
+      err = output_commit (&files[i]);
+  return err;
+}
+
+/* Return the name of the profile of target number INDEX in the directory.  */
+static char *
+profile_path (const struct conversion *conversion, size_t index)
+{
+  const struct target *targets = conversion->targets.all;
+  const char *directory = conversion->request->directory;
+  const char *name = lbasename (binary_path (targets[index].binary));
+  int namesakes = 0;
+  for (size_t i = 0; i < index; i++)
+    namesakes
+        += strcmp (lbasename (binary_path (targets[i].binary)), name) == 0;
+  return (namesakes
+              ? xasprintf ("%s/%s.%d.afdo", directory, name, namesakes + 1)
+              : xasprintf ("%s/%s.afdo", directory, name));
+}
+
+static struct error *
+write_profiles (struct conversion *conversion)
+{
+  const struct conversion_request *request = conversion->request;
+  if (!request->directory)
+    return profile_output_write (&conversion->output, conversion->profiles);
+  struct error *err = NULL;
+  for (size_t i = 0; !err && i < arrlenu (conversion->profiles); i++)
+    if (conversion->targets.all[i].parts || request->allow_empty)
+      {
+        AUTO_FREE char *path = profile_path (conversion, i);
+        SCOPED (profile_output) output = request->profile;
+        output.path = path;
+        err = profile_output_write (&output, &conversion->profiles[i]);
+      }
+  return err;
+}
+
+struct error *
+convert (const struct conversion_request *request)
+{
+  SCOPED (conversion) conversion = { request, .output = request->profile };
+  struct error *err = prepare (&conversion);
+  if (!err)
+    err = gather_samples (&conversion);
+  if (!err)
+    convert_targets (&conversion);
+  progress_clear ();
+  if (err)
+    return err;
+
+  /* The reports matter most when there is no profile.  */
+  struct error *verdict = judge (&conversion);
+  err = report (&conversion, verdict);
+  if (verdict)
+    {
+      error_free (err);
+      return verdict;
+    }
+  return err ? err : write_profiles (&conversion);
+}

@@ -1,0 +1,130 @@
+/* The sample account, for people.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#include "converter/report/account.h"
+
+#include "common/base.h"
+
+#include <libiberty/demangle.h>
+
+#define FEW_SHARES 3
+#define MANY_SHARES 20
+
+/* Unless asked for all, advise only on losses of this many percent.  */
+#define NOTABLE_PERCENT 1.0
+
+struct printer
+{
+  const struct account *account;
+  bool verbose;
+  FILE *stream;
+};
+
+static double
+percent (uint64_t part, uint64_t whole)
+{
+  return whole ? 100.0 * (double)part / (double)whole : 0;
+}
+
+static void
+print_cell (FILE *stream, uint64_t part, uint64_t whole)
+{
+  if (part)
+    fprintf (stream, "%10" PRIu64 " %5.1f%%", part, percent (part, whole));
+  else
+    fprintf (stream, "%17s", "");
+}
+
+static void
+print_amount (const struct printer *printer, struct amount amount)
+{
+  struct amount total = printer->account->total;
+  print_cell (printer->stream, amount.samples, total.samples);
+  if (total.ranges)
+    print_cell (printer->stream, amount.ranges, total.ranges);
+}
+
+/* Names come from the recording, and must not steer the terminal.  */
+static void
+print_name (FILE *stream, const char *name)
+{
+  for (const unsigned char *c = (const unsigned char *)name; *c; c++)
+    putc (*c < ' ' || *c == 0x7f ? '?' : *c, stream);
+}
+
+static void
+print_shares (const struct printer *printer, const struct share *shares)
+{
+  size_t limit = printer->verbose ? MANY_SHARES : FEW_SHARES;
+  for (size_t i = 0; i < arrlenu (shares) && i < limit; i++)
+    {
+      const struct share *share = &shares[i];
+      AUTO_FREE char *demangled
+          = share->function ? cplus_demangle (share->function, DMGL_ANSI)
+                            : NULL;
+      print_amount (printer, share->amount);
+      fputs (share->function ? "      " : "    ", printer->stream);
+      print_name (printer->stream, demangled         ? demangled
+                                   : share->function ? share->function
+                                                     : share->binary);
+      putc ('\n', printer->stream);
+    }
+}
+
+static void
+print_fate (const struct printer *printer, enum fate fate)
+{
+  const struct fate_total *total = &printer->account->fates[fate];
+  struct amount amount = total->amount, all = printer->account->total;
+  if (!amount.samples && !amount.ranges)
+    return;
+  print_amount (printer, amount);
+  fprintf (printer->stream, "  %s\n", fate_texts[fate].label);
+  if (!printer->verbose && fate != FATE_USED
+      && percent (amount.samples, all.samples) < NOTABLE_PERCENT
+      && percent (amount.ranges, all.ranges) < NOTABLE_PERCENT)
+    return;
+  print_shares (printer, total->binaries);
+  print_shares (printer, total->functions);
+  if (fate_texts[fate].advice)
+    {
+      print_amount (printer, (struct amount){ 0 });
+      fprintf (printer->stream, "    hint: %s\n", fate_texts[fate].advice);
+    }
+}
+
+static void
+print_verdict (const struct account *account, FILE *stream)
+{
+  ARRAY_FOR_EACH (binary, account->binaries)
+    if (binary->matched_by)
+      {
+        print_name (stream, binary->path);
+        fprintf (stream, " was matched by %s.\n", binary->matched_by);
+      }
+  if (!account->fates[FATE_USED].binaries)
+    return;
+  fprintf (stream,
+           account_is_sufficient (account)
+               ? "There are enough samples: about %.1f%% of the run is in "
+                 "places that got none.\n"
+               : "There are too few samples to trust: about %.1f%% of the run "
+                 "is in places that got none.\n"
+                 "Record for longer, or with a shorter period.\n",
+           100 * account_unseen_share (account));
+}
+
+void
+account_print (const struct account *account, bool verbose, FILE *stream)
+{
+  if (!account->total.samples && !account->total.ranges)
+    return;
+  const struct printer printer = { account, verbose, stream };
+  fprintf (stream, account->total.ranges ? "%10s%17s\n" : "%10s\n", "samples",
+           "ranges");
+  print_amount (&printer, account->total);
+  fputs ("  recorded\n", stream);
+  for (int fate = 0; fate < N_FATES; fate++)
+    print_fate (&printer, fate);
+  print_verdict (account, stream);
+}

@@ -1,0 +1,112 @@
+/* What became of every sample of a conversion.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#ifndef AFDO_ACCOUNT_H
+#define AFDO_ACCOUNT_H
+
+#include "converter/correlate/execution.h"
+
+#include <stdio.h>
+
+enum fate
+{
+  FATE_USED,
+  FATE_OTHER_BUILD,
+  FATE_NO_DEBUG_INFO,
+  FATE_NO_FILE,
+  FATE_OTHER_BINARY,
+  FATE_NO_FUNCTION,
+  FATE_NO_INSTRUCTION,
+  FATE_BAD_RANGE,
+  FATE_NO_MAPPING,
+  FATE_NO_BRANCHES,
+  FATE_OTHER_EVENT,
+  N_FATES
+};
+
+struct fate_text
+{
+  const char *key;    /* For programs.  */
+  const char *label;  /* For people.  */
+  const char *advice; /* What to do about it.  */
+};
+
+extern const struct fate_text fate_texts[N_FATES];
+
+/* The part of one fate that fell in a binary, or in a function of it.  */
+struct share
+{
+  const char *binary, *function; /* FUNCTION is null for a whole binary.  */
+  struct amount amount;
+};
+
+struct fate_total
+{
+  struct amount amount;
+  /* Stb arrays, which account_finish sorts with the largest first.  */
+  struct share *binaries, *functions;
+};
+
+/* A binary that was converted.  */
+struct account_binary
+{
+  const char *path, *build_id;
+  const char *matched_by; /* Null if no recorded binary was taken for it.  */
+};
+
+/* The amounts of the fates add up to TOTAL.  A zeroed account is empty.  */
+struct account
+{
+  struct amount total;
+  struct fate_total fates[N_FATES];
+  struct account_binary *binaries; /* An stb array.  */
+  const char **warnings;           /* An stb array.  */
+  /* The plain samples and ranges in converted binaries, and how many of them
+     are the only one at their place.  */
+  uint64_t observations, singletons;
+  struct map strings;
+};
+
+/* Enter the totals and warnings of RECORDING, and what reached no binary.  */
+void account_add_recording (struct account *account,
+                            const struct recording *recording);
+
+/* Enter SAMPLES, which were not converted, under FATE.  */
+void account_add_unused (struct account *account, enum fate fate,
+                         const struct recorded_binary *samples);
+
+/* Enter BINARY as converted, whether or not it got samples.  */
+void account_add_binary (struct account *account, const struct binary *binary,
+                         const char *matched_by);
+
+/* Weigh how well SAMPLES, as they were counted, cover their code.  */
+void account_add_coverage (struct account *account,
+                           const struct recorded_binary *samples);
+
+/* Enter the SAMPLES of BINARY as EXECUTION used or lost them.  */
+void account_add_execution (struct account *account,
+                            const struct binary *binary,
+                            const struct recorded_binary *samples,
+                            const struct execution *execution);
+
+/* Take over ERR, if there is one, as a warning.  */
+void account_add_warning (struct account *account, struct error *err);
+
+/* Sum and sort the shares.  Call this after the last addition.  */
+void account_finish (struct account *account);
+void account_deinit (struct account *account);
+
+/* Return the fate that best explains why no sample was used.  */
+enum fate account_main_loss (const struct account *account);
+
+/* Return the share of further samples that would fall where none has yet.  */
+double account_unseen_share (const struct account *account);
+
+/* Return whether the profile rests on enough samples to be trusted.  */
+bool account_is_sufficient (const struct account *account);
+
+/* Write ACCOUNT for people, with more detail if VERBOSE.  */
+void account_print (const struct account *account, bool verbose, FILE *stream);
+void account_write_json (const struct account *account, FILE *stream);
+
+#endif

@@ -1,0 +1,355 @@
+/* The binaries to convert, and which recorded samples are theirs.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#include "converter/targets.h"
+
+#include "common/error.h"
+#include "converter/binary/elf-file.h"
+#include "converter/input/tally.h"
+
+/* perf keeps this many digits of a longer build id.  */
+#define RECORDED_ID_LENGTH 40
+
+/* The evidence that a recorded binary is a given file, weakest first.  */
+enum match
+{
+  MATCH_NONE,
+  MATCH_OTHER_BUILD,
+  MATCH_ONLY_BINARY,
+  MATCH_FILE_NAME,
+  MATCH_COPY,
+  MATCH_PATH,
+  MATCH_BUILD_ID,
+  MATCH_PATTERN
+};
+
+static const char *const match_names[] = {
+  [MATCH_ONLY_BINARY] = "assumption, as the recording names no binary",
+  [MATCH_FILE_NAME] = "file name",
+  [MATCH_COPY] = "the build id of the file now at the recorded path",
+  [MATCH_PATH] = "path",
+  [MATCH_BUILD_ID] = "build id",
+  [MATCH_PATTERN] = "pattern",
+};
+
+static bool
+same_build (const char *recorded_id, const char *id)
+{
+  return (recorded_id && id
+          && strncmp (recorded_id, id, RECORDED_ID_LENGTH) == 0);
+}
+
+/* Return the target that is the same file or build as BINARY, or null.  */
+static struct target *
+find_target (const struct targets *targets, const struct binary *binary)
+{
+  AUTO_FREE char *path = lrealpath (binary_path (binary));
+  ARRAY_FOR_EACH (target, targets->all)
+    {
+      AUTO_FREE char *known = lrealpath (binary_path (target->binary));
+      if (strcmp (known, path) == 0
+          || same_build (binary_build_id (target->binary),
+                         binary_build_id (binary)))
+        return target;
+    }
+  return NULL;
+}
+
+/* Take over BINARY, and return its target.  */
+static struct target *
+adopt (struct targets *targets, struct binary *binary)
+{
+  struct target *known = find_target (targets, binary);
+  if (known)
+    {
+      binary_close (binary);
+      return known;
+    }
+  arrput (targets->all, (struct target){ .binary = binary });
+  return &arrlast (targets->all);
+}
+
+struct error *
+targets_add (struct targets *targets, const char *path,
+             const struct debug_search *search)
+{
+  struct binary *binary;
+  struct error *err = binary_open (path, search, &binary);
+  return err ? err : binary_check_debug_info (adopt (targets, binary)->binary);
+}
+
+/* Return whether the file at PATH is named as SAMPLES are.  */
+static bool
+same_name (const struct recorded_binary *samples, const char *path)
+{
+  const char *name = lbasename (path), *recorded = lbasename (samples->path);
+  if (strcmp (recorded, KERNEL_PATH) == 0)
+    return starts_with (name, "vmlinux");
+  AUTO_FREE char *unstripped = concat (recorded, ".unstripped", NULL);
+  /* A module is "[NAME]" if perf did not find its file, or is compressed.  */
+  AUTO_FREE char *module = xasprintf (
+      "%.*s.ko", (int)strcspn (recorded + (*recorded == '['), "]."),
+      recorded + (*recorded == '['));
+  return (strcmp (name, recorded) == 0 || strcmp (name, unstripped) == 0
+          || (samples->origin == ORIGIN_MODULE && strcmp (name, module) == 0));
+}
+
+/* Compare SAMPLES with BINARY.  If they have no build id, PRESENT_ID is that
+   of the file now at their path, or null.  */
+static enum match
+compare (const struct recorded_binary *samples, const char *present_id,
+         const struct binary *binary)
+{
+  const char *id = binary_build_id (binary);
+  bool ids_known = samples->build_id && id;
+  if (same_build (samples->build_id, id))
+    return MATCH_BUILD_ID;
+  if (!samples->path)
+    return ids_known ? MATCH_NONE : MATCH_ONLY_BINARY;
+
+  AUTO_FREE char *real_path = lrealpath (binary_path (binary));
+  if (!ids_known && strcmp (samples->path, real_path) == 0)
+    return MATCH_PATH;
+  if (same_build (present_id, id))
+    return MATCH_COPY;
+  if (same_name (samples, binary_path (binary))
+      || same_name (samples, real_path))
+    return ids_known ? MATCH_OTHER_BUILD : MATCH_FILE_NAME;
+  return MATCH_NONE;
+}
+
+static void
+rebase_address (const struct binary *binary, uint64_t *address)
+{
+  if (!binary_offset_of_address (binary, *address, address))
+    *address = OFFSET_OUTSIDE;
+}
+
+static void
+rebase_tally (const struct binary *binary, struct tally_entry **entries)
+{
+  ARRAY_FOR_EACH (entry, *entries)
+    {
+      rebase_address (binary, &entry->from);
+      rebase_address (binary, &entry->to);
+    }
+  tally_sort (entries);
+}
+
+/* Make SAMPLES and BINARY agree on where offsets count from.  */
+static struct error *
+agree_on_origin (struct recorded_binary *samples, struct binary *binary)
+{
+  const char *symbol = (samples->origin == ORIGIN_KERNEL_TEXT    ? "_text"
+                        : samples->origin == ORIGIN_KERNEL_STEXT ? "_stext"
+                                                                 : NULL);
+  if (symbol && !binary_set_origin (binary, symbol))
+    return error_new ("%s: no symbol %s, so the kernel's samples cannot be "
+                      "placed; give -b the unstripped vmlinux",
+                      binary_path (binary), symbol);
+  if (samples->origin == ORIGIN_LINK)
+    {
+      rebase_tally (binary, &samples->addresses);
+      rebase_tally (binary, &samples->ranges);
+      rebase_tally (binary, &samples->branches);
+      rebase_tally (binary, &samples->stack_addresses);
+      samples->origin = ORIGIN_FILE;
+    }
+  return NULL;
+}
+
+/* Move SAMPLES, which MATCH shows to be its own, to TARGET.  */
+static struct error *
+give (struct target *target, struct recorded_binary *samples, enum match match)
+{
+  struct error *err = agree_on_origin (samples, target->binary);
+  if (err)
+    return err;
+  if (target->parts && target->parts->origin != samples->origin)
+    return error_new ("%s: the recordings place it by different symbols; "
+                      "convert them apart, and use 'afdo merge'",
+                      binary_path (target->binary));
+  if (!target->matched_by)
+    target->matched_by = match_names[match];
+  ARRAY_FOR_EACH (part, target->parts)
+    if (recorded_binary_compatible (part, samples))
+      {
+        recorded_binary_add (part, samples);
+        return NULL;
+      }
+  arrput (target->parts, *samples);
+  *samples = (struct recorded_binary){ 0 };
+  return NULL;
+}
+
+/* The target that a recorded binary suits best.  */
+struct candidate
+{
+  struct target *target;
+  enum match match;
+  bool file_differs; /* Another build is now at the recorded path.  */
+};
+
+static struct candidate
+find_candidate (const struct targets *targets,
+                const struct recorded_binary *samples)
+{
+  SCOPED (elf_file) present = { 0 };
+  if (samples->path && !samples->build_id)
+    error_free (elf_file_init (&present, samples->path));
+  struct candidate best = { NULL, MATCH_NONE, false };
+  ARRAY_FOR_EACH (target, targets->all)
+    {
+      enum match match = compare (samples, present.build_id, target->binary);
+      if (match > best.match)
+        best = (struct candidate){
+          target, match, match == MATCH_FILE_NAME && present.build_id
+        };
+    }
+  return best;
+}
+
+static struct error *
+unnamed_samples_error (void)
+{
+  return error_new ("a recording does not say which binary its samples are "
+                    "in; give exactly one -b, or run perf script with "
+                    "--show-mmap-events");
+}
+
+/* Enter SAMPLES, which are of another build of TARGET, in ACCOUNT.  */
+static void
+refuse_other_build (struct target *target,
+                    const struct recorded_binary *samples,
+                    struct account *account)
+{
+  account_add_unused (account, FATE_OTHER_BUILD, samples);
+  if (!target->absence)
+    target->absence = error_new (
+        "%s: its build id is %s, but %s was recorded with %s; give -b the "
+        "very build that was recorded, or record again",
+        binary_path (target->binary), binary_build_id (target->binary),
+        samples->path, samples->build_id);
+}
+
+/* Give SAMPLES to their target, or enter them in ACCOUNT.  If all that speaks
+   for the target is its name, and their file is another build, add them to
+   *DOUBTFUL instead, unless that is null.  */
+static struct error *
+claim (struct targets *targets, struct recorded_binary *samples,
+       struct recorded_binary ***doubtful, struct account *account)
+{
+  struct candidate found = find_candidate (targets, samples);
+  if (found.match == MATCH_ONLY_BINARY && arrlen (targets->all) > 1)
+    return unnamed_samples_error ();
+  if (found.match == MATCH_OTHER_BUILD)
+    refuse_other_build (found.target, samples, account);
+  else if (found.file_differs && doubtful)
+    arrput (*doubtful, samples);
+  else if (!found.target || (found.file_differs && found.target->parts))
+    account_add_unused (account, FATE_OTHER_BINARY, samples);
+  else
+    return give (found.target, samples, found.match);
+  return NULL;
+}
+
+/* Leave an absence with exactly those targets that have no samples.  */
+static void
+settle_absences (struct targets *targets)
+{
+  ARRAY_FOR_EACH (target, targets->all)
+    if (target->parts)
+      {
+        error_free (target->absence);
+        target->absence = NULL;
+      }
+    else if (!target->absence)
+      target->absence = error_new (
+          "%s: no sample lies in this binary; give -b one that was recorded, "
+          "or its recorded path with --recorded-as",
+          binary_path (target->binary));
+}
+
+struct error *
+targets_claim (struct targets *targets, struct recording *recording,
+               const regex_t *recorded_as, struct account *account)
+{
+  struct error *err = NULL;
+  AUTO_ARRAY struct recorded_binary **doubtful = NULL;
+  ARRAY_FOR_EACH (samples, recording->binaries)
+    {
+      if (!recorded_as || !samples->path)
+        err = claim (targets, samples, &doubtful, account);
+      else if (regexec (recorded_as, samples->path, 0, NULL, 0) == 0)
+        err = give (targets->all, samples, MATCH_PATTERN);
+      else
+        account_add_unused (account, FATE_OTHER_BINARY, samples);
+      if (err)
+        return err;
+    }
+  /* Those are a build that has been replaced since, unless the target turned
+     out to have run under its own path too.  */
+  ARRAY_FOR_EACH (samples, doubtful)
+    if ((err = claim (targets, *samples, NULL, account)))
+      return err;
+  settle_absences (targets);
+  return NULL;
+}
+
+/* Open the file that SAMPLES lie in as *BINARY, or return why it is no use. */
+static enum fate
+open_recorded (const struct recorded_binary *samples,
+               const struct debug_search *search, struct binary **binary)
+{
+  AUTO_FREE char *path = NULL;
+  const char *recorded = samples->path ? samples->path : "";
+  error_free (binary_locate (recorded, samples->build_id, search, &path));
+  if (!path)
+    {
+      error_free (binary_locate (recorded, NULL, search, &path));
+      return path ? FATE_OTHER_BUILD : FATE_NO_FILE;
+    }
+  error_free (binary_open (path, search, binary));
+  if (!*binary)
+    return FATE_NO_FILE;
+  struct error *err = binary_check_debug_info (*binary);
+  if (!err)
+    return FATE_USED;
+  error_free (err);
+  binary_close (*binary);
+  return FATE_NO_DEBUG_INFO;
+}
+
+struct error *
+targets_discover (struct targets *targets, struct recording *recording,
+                  const struct debug_search *search, struct account *account)
+{
+  ARRAY_FOR_EACH (samples, recording->binaries)
+    {
+      if (!samples->path && !samples->build_id)
+        return unnamed_samples_error ();
+      struct binary *binary = NULL;
+      struct error *err = NULL;
+      enum fate fate = open_recorded (samples, search, &binary);
+      if (fate != FATE_USED)
+        account_add_unused (account, fate, samples);
+      else if ((err = give (adopt (targets, binary), samples,
+                            samples->build_id ? MATCH_BUILD_ID : MATCH_PATH)))
+        return err;
+    }
+  return NULL;
+}
+
+void
+targets_deinit (struct targets *targets)
+{
+  ARRAY_FOR_EACH (target, targets->all)
+    {
+      binary_close (target->binary);
+      ARRAY_FOR_EACH (part, target->parts)
+        recorded_binary_deinit (part);
+      arrfree (target->parts);
+      error_free (target->absence);
+    }
+  arrfree (targets->all);
+}
