@@ -1,9 +1,27 @@
-/* The order of positions and of identities.
+/* Positions and identities, and their order.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
 #include "common/position.h"
 
 #include "common/base.h"
+
+#include <libiberty/hashtab.h>
+
+#define N_BANDS 1000
+
+int32_t
+position_line (const struct identity *function, const char *file,
+               uint32_t line)
+{
+  uint32_t offset = line - function->line;
+  if (!file || !function->source || file == function->source)
+    return (int32_t)offset;
+  /* Directories differ between builds.  */
+  const char *name = lbasename (file);
+  if (strcmp (name, lbasename (function->source)) != 0)
+    offset += (1 + htab_hash_string (name) % N_BANDS) * POSITION_BAND;
+  return (int32_t)offset;
+}
 
 int
 position_compare (const struct position *a, const struct position *b)

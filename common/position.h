@@ -28,6 +28,13 @@ struct identity
   uint32_t line;
 };
 
+/* Return the line of a position in FUNCTION that lies at LINE of FILE.  The
+   lines of each file that the body includes are moved to a band of their own,
+   by a multiple of POSITION_BAND.  */
+#define POSITION_BAND (1 << 20)
+int32_t position_line (const struct identity *function, const char *file,
+                       uint32_t line);
+
 /* Total orders, for sorting and for equality.  */
 int position_compare (const struct position *a, const struct position *b);
 int identity_compare (const struct identity *a, const struct identity *b);

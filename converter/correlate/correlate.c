@@ -1,0 +1,110 @@
+/* From counts of machine blocks to a profile.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#include "converter/correlate/correlate.h"
+
+#include "common/base.h"
+#include "converter/correlate/source-markers.h"
+#include "converter/correlate/source-points.h"
+
+#include <libiberty/hashtab.h>
+
+/* Append to *SPLIT the function whose tail SYMBOL is, if it is one and is not
+   yet in SEEN.  */
+static void
+note_split (struct identity **split, struct map *seen, struct binary *binary,
+            const struct symbol *symbol)
+{
+  if (!symbol_is_split_tail (symbol))
+    return;
+  void **slot = map_slot (seen, &symbol->address, sizeof symbol->address);
+  if (*slot)
+    return;
+  *slot = seen;
+  SCOPED (source_map) map = { 0 };
+  if (source_map_init (&map, binary, symbol))
+    arrput (*split, map.scopes[0].id);
+}
+
+/* Return the functions whose tails ran, or could have been called by code
+   that ran.  */
+static struct identity *
+find_split_functions (const struct execution *execution, struct binary *binary)
+{
+  struct identity *split = NULL;
+  SCOPED (map) seen = { 0 };
+  ARRAY_FOR_EACH (function, execution->functions)
+    {
+      note_split (&split, &seen, binary, function->code.symbol);
+      ARRAY_FOR_EACH (call, function->calls)
+        note_split (&split, &seen, binary, call->callee);
+    }
+  return split;
+}
+
+/* Return a hash, never 0, of where FUNCTION has code and inlined calls.  */
+static uint64_t
+shape_of (const struct instance *function)
+{
+  hashval_t hash = 0;
+  ARRAY_FOR_EACH (point, function->points)
+    hash = iterative_hash_object (point->at, hash);
+  ARRAY_FOR_EACH (inlined, function->inlined)
+    hash = iterative_hash_object ((*inlined)->call, hash);
+  return hash ? hash : 1;
+}
+
+/* Return the place in SET for the name and unit of ID.  */
+static void **
+slot_of_name (struct map *set, const struct identity *id)
+{
+  AUTO_FREE char *key = concat (id->name, "\n", id->unit, NULL);
+  return map_slot (set, key, strlen (key));
+}
+
+static void
+list_unsampled_functions (struct binary *binary, struct profile *profile)
+{
+  SCOPED (map) sampled = { 0 };
+  ARRAY_FOR_EACH (function, profile->functions)
+    *slot_of_name (&sampled, &(*function)->id) = *function;
+
+  const struct symbol *symbols = binary_symbols (binary);
+  ARRAY_FOR_EACH (symbol, symbols)
+    {
+      struct identity id = { 0 };
+      if (!symbol->hot_part && symbol_identity (binary, symbol, &id)
+          && !*slot_of_name (&sampled, &id))
+        profile_function (
+            profile, &(struct identity){ .name = id.name, .unit = id.unit }, 0,
+            0);
+    }
+}
+
+void
+correlate (const struct execution *execution, struct binary *binary,
+           struct profile *profile)
+{
+  /* A function's shape is known only when all its clones have been added.  */
+  SCOPED (profile) draft = { 0 };
+  AUTO_ARRAY struct identity *split = find_split_functions (execution, binary);
+  ARRAY_FOR_EACH (function, execution->functions)
+    {
+      SCOPED (source_map) map = { 0 };
+      if (!source_map_init (&map, binary, function->code.symbol))
+        continue;
+      place_artificial_scopes (&function->code, &map);
+      add_source_points (&draft, binary, function, &map, split);
+    }
+
+  memcpy (profile->totals, execution->totals, sizeof profile->totals);
+  ARRAY_FOR_EACH (item, draft.functions)
+    {
+      const struct instance *from = *item;
+      struct instance *to = profile_function (profile, &from->id,
+                                              shape_of (from), from->compiler);
+      instance_add (profile, to, from);
+      function_note_run (to, from->first_run);
+    }
+  list_unsampled_functions (binary, profile);
+}
