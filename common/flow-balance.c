@@ -17,10 +17,14 @@
 #include "common/flow-tree.h"
 #include "common/flow.h"
 
-#define IDEAL_WEIGHT 1e4
+/* A branch must be e times off its guess to pull a count 1% off its ideal.  */
+#define IDEAL_WEIGHT 100
 
 /* A move is negligible below this share of every flow that it changes.  */
 #define TOLERANCE 1e-3
+
+/* A cycle is at its best point when its slope is smaller than this.  */
+#define FLAT_SLOPE 1e-5
 
 /* Limits on the work.  The flow is valid wherever they stop it.  */
 #define MAX_SWEEPS 40
@@ -53,8 +57,9 @@ struct gradient
   double slope, curvature;
 };
 
-/* Those of ARC's own terms at FLOW.  Every node counts one more unit than it
-   has, split by the guesses, which keeps the logarithms finite.  */
+/* The parts of those that belong to ARC, at FLOW.  Every node counts one more
+   unit than it has, split by the guesses, which keeps logarithms finite.  */
+
 static double
 arc_curvature (const struct arc *arc, double flow)
 {
@@ -95,32 +100,33 @@ cycle_gradient (const struct balance *balance, double amount)
   return gradient;
 }
 
-/* Return the best amount from LOW to HIGH to send round the cycle, given its
-   GRADIENT at 0, which is one of the two.  This is Newton's method, with
-   bisection where that would overshoot.  */
+/* Return how much, up to ROOM, is best sent round the cycle in DIRECTION.
+   GRADIENT is that at 0.  This is Newton's method.  Where it would overshoot,
+   try all of ROOM, and after that bisect.  */
 static int64_t
 best_amount (const struct balance *balance, struct gradient gradient,
-             int64_t low, int64_t high)
+             enum direction direction, int64_t room)
 {
-  double below = (double)low, above = (double)high, amount = 0;
-  bool tried_far_end = false;
-  for (int i = 0; i < MAX_NEWTON_STEPS && above - below > 0.5; i++)
+  int sign = sign_of (direction);
+  double low = 0, high = (double)room, amount = 0;
+  bool high_is_too_far = false;
+  for (int i = 0; i < MAX_NEWTON_STEPS && high - low > 0.5
+                  && fabs (gradient.slope) > FLAT_SLOPE;
+       i++)
     {
-      double next = amount - gradient.slope / gradient.curvature;
-      if (!(next > below && next < above))
+      amount -= sign * gradient.slope / gradient.curvature;
+      if (!(amount > low && amount < high))
+        amount = high_is_too_far ? (low + high) / 2 : high;
+      gradient = cycle_gradient (balance, sign * amount);
+      if (sign * gradient.slope < 0)
+        low = amount;
+      else
         {
-          next = (below + above) / 2;
-          if (!tried_far_end
-              && (amount == 0 || (gradient.slope < 0) == (high > 0)))
-            next = high > 0 ? above : below;
-          tried_far_end = true;
+          high = amount;
+          high_is_too_far = true;
         }
-      gradient = cycle_gradient (balance, amount = next);
-      if (fabs (gradient.slope) < TOLERANCE / 100)
-        break;
-      *(gradient.slope < 0 ? &below : &above) = amount;
     }
-  return MAX (low, MIN (llround (amount), high));
+  return llround (amount);
 }
 
 /* The position of the step with least room, when the cycle is followed in
@@ -184,22 +190,21 @@ balance_cycle (struct balance *balance)
 
   struct gradient gradient = cycle_gradient (balance, 0);
   enum direction direction = gradient.slope < 0 ? FORWARD : BACKWARD;
-  int64_t room, least_flow, amount = 0;
+  int64_t room, least_flow;
   uint32_t bottleneck = find_bottleneck (balance, direction, &room);
-  int64_t far_end = sign_of (direction) * MIN (room, (int64_t)FLOW_MAX_COUNT);
-  if (fabs (gradient.slope) > TOLERANCE / 100)
-    amount
-        = best_amount (balance, gradient, MIN (far_end, 0), MAX (far_end, 0));
+  int64_t amount = best_amount (balance, gradient, direction,
+                                MIN (room, (int64_t)FLOW_MAX_COUNT));
 
-  tree_send (tree, amount);
+  int64_t sent = sign_of (direction) * amount;
+  tree_send (tree, sent);
   for (uint32_t i = 0; i < tree->length; i++)
     {
       struct outflow *out = outflow_at (balance, i);
-      *out = (struct outflow){ out->total + out->change * (double)amount, 0 };
+      *out = (struct outflow){ out->total + out->change * (double)sent, 0 };
     }
   uint32_t stiffest = find_stiffest (balance, &least_flow);
-  tree_exchange (tree, llabs (amount) == room ? bottleneck : stiffest);
-  return (double)llabs (amount) > TOLERANCE * (double)least_flow;
+  tree_exchange (tree, amount == room ? bottleneck : stiffest);
+  return (double)amount > TOLERANCE * (double)least_flow;
 }
 
 /* Balance the cycle of each of the N STEPS.  Return true if any moved far.  */

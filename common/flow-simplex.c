@@ -14,7 +14,7 @@
 #define FIRST_HEIGHT 16
 #define HEIGHT_GROWTH 4
 
-/* The steps that a round may walk for each node, before prices are renewed. */
+/* How far a round may walk at each height, as a multiple of the nodes.  */
 #define STEPS_PER_NODE 8
 
 /* Step POSITION of the cycle reaches the end of a piece after DISTANCE.  */
@@ -197,6 +197,7 @@ static struct kink
 next_kink (const struct simplex *simplex, uint32_t position)
 {
   struct step step = simplex->tree.cycle[position];
+  /* Nothing can go down from the root, and anything can go up to it.  */
   if (step.arc == NO_INDEX)
     return (struct kink){ position == 0 ? 0 : UNBOUNDED, position };
   return (struct kink){ room_in_piece (simplex, step), position };

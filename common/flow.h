@@ -45,12 +45,19 @@ struct flow_graph
   const struct flow_wish *wishes;
 };
 
-/* Set the counts of GRAPH so that flow is conserved, at the least cost.  */
+/* Set the counts of GRAPH so that flow is conserved, at the least cost.  The
+   one exception is an endless loop, where the flow that enters ends at the
+   block with the highest number.  */
 void flow_solve (struct flow_graph *graph);
 
-/* Like flow_solve, and also fit to be given to a compiler: where the wishes
-   leave a choice, branches and loops follow the guesses, and all flow can be
-   reached from block 0.  */
+/* Like flow_solve, and also fit to be given to a compiler.  Of the flows of
+   least cost, take those that use edges of guess 0 least; then keep each count
+   near the middle of what its own wishes favour; then follow the guesses.
+   Last, add the single units by which all flow can be reached from block 0.
+
+   A noisy measurement is best given as two wishes: the low end of its error
+   range with only COST_BELOW, and the high end with only COST_ABOVE.  The
+   noise is then averaged out, instead of emptying some unmeasured branch.  */
 void flow_infer (struct flow_graph *graph);
 
 #endif

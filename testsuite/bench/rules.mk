@@ -8,3 +8,13 @@ BENCHFLAGS =
 bench: all
 	python3 -B testsuite/bench/bench.py --build $(BUILD) \
 	  --gcc $(TARGET_GCC) $(BENCHFLAGS)
+
+.PHONY: bench-solver
+bench-solver: $(BUILD)/testsuite/bench/solver-scale
+	$<
+
+$(BUILD)/testsuite/bench/solver-scale: \
+    $(call objects,testsuite/bench/solver-scale.c) \
+    $(BUILD)/obj/libsupport.a $(BUILD)/obj/libcommon.a
+	@mkdir -p $(@D)
+	$(CC) $(CFLAGS) $(LDFLAGS) $^ $(COMMON_LIBS) -o $@

@@ -199,7 +199,7 @@ add_interpreter (struct test_graph *graph, uint32_t size)
   uint32_t dispatch = jump_to_new (graph, 0, ENTRY_COUNT);
   uint32_t latch = new_block (graph);
   jump (graph, latch, dispatch, repeats);
-  uint32_t end = add_switch (graph, dispatch, size / 2, size / 6 + 1);
+  uint32_t end = add_switch (graph, dispatch, size, size / 5 + 1);
   jump (graph, end, latch, repeats);
   jump_to_new (graph, end, ENTRY_COUNT);
 }

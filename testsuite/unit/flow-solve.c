@@ -6,8 +6,7 @@
 #include "testsuite/support/flow-graphs.h"
 #include "testsuite/unit/check.h"
 
-/* Wishes in the exhaustive search are below this, and edge counts up to it
-   times the number of wishes, which is enough for the optimum.  */
+/* Wishes in the exhaustive search are below this.  */
 #define SMALL_COUNT 4
 
 /* Whether each block has a path to one of those already MARKED, or from one if
@@ -327,7 +326,7 @@ TEST (counts_beyond_the_clamps_are_conserved_and_connected)
   check_arbitrary_graphs (4 * FLOW_MAX_COUNT, UINT32_MAX);
 }
 
-TEST (huge_graphs_of_every_shape_are_conserved)
+TEST (big_graphs_of_every_shape_are_conserved)
 {
   for (enum graph_shape shape = 0; shape < N_SHAPES; shape++)
     {
