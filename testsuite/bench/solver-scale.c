@@ -6,6 +6,8 @@
 #include "testsuite/support/flow-graphs.h"
 
 #define LARGE 50000
+/* The time for a tangle is about quadratic in its size.  */
+#define LARGE_TANGLE 10000
 #define SMALL 30
 #define N_SMALL_GRAPHS 2000
 
@@ -51,6 +53,6 @@ main (void)
         "|---|---|---|---|---|");
   print_row (SHAPE_STRUCTURED, SMALL, N_SMALL_GRAPHS);
   for (enum graph_shape shape = 0; shape < N_SHAPES; shape++)
-    print_row (shape, LARGE, 1);
+    print_row (shape, shape == SHAPE_TANGLE ? LARGE_TANGLE : LARGE, 1);
   return 0;
 }
