@@ -1,0 +1,66 @@
+/* A function as the compiler sees it, in plain structures.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#ifndef AFDO_BODY_H
+#define AFDO_BODY_H
+
+#include "common/position.h"
+
+#include <stdbool.h>
+#include <stddef.h>
+
+/* One source function.  There is one of these for each, so that they can be
+   compared by address.  */
+struct declaration
+{
+  struct identity id;
+  const char *key;       /* The lookup key of its name.  */
+  const char *plain_key; /* That of its name without mangling.  */
+};
+
+/* The function itself, or a call that has been inlined into it.  */
+struct body_frame
+{
+  const struct declaration *function;
+  uint32_t parent; /* A lower index; 0 for frame 0, the function.  */
+  struct position call;
+};
+
+enum statement_kind
+{
+  STATEMENT_CODE,
+  STATEMENT_EDGE,   /* A jump or a copy that happens on an edge.  */
+  STATEMENT_MARKER, /* The beginning of a source statement.  */
+  STATEMENT_ENTRY,  /* The beginning of its frame.  */
+  STATEMENT_TEST,
+  STATEMENT_CALL,
+  STATEMENT_INDIRECT_CALL
+};
+
+struct body_statement
+{
+  enum statement_kind kind;
+  uint32_t place; /* The index of its block, or for STATEMENT_EDGE its edge. */
+  uint32_t frame;
+  struct position at;
+  const struct declaration *callee; /* For STATEMENT_CALL.  */
+};
+
+struct body_edge
+{
+  uint32_t src, dest;
+  double guess; /* The compiler's guess at its probability.  */
+};
+
+/* Block 0 is the entry.  Statements are in reverse postorder, and edges in
+   order of SRC.  */
+struct body
+{
+  size_t n_frames, n_statements, n_blocks, n_edges;
+  const struct body_frame *frames;
+  const struct body_statement *statements;
+  const struct body_edge *edges;
+  const double *guesses; /* The guessed runs of each block for one entry.  */
+};
+
+#endif

@@ -1,0 +1,273 @@
+/* Find the instances of a profile that belong to a function.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#include "common/catalog.h"
+
+#include "common/base.h"
+#include "common/error.h"
+#include "common/name.h"
+
+/* Return how many trailing components the paths A and B share.  Build
+   directories move, so the rest says nothing.  */
+static size_t
+shared_components (const char *a, const char *b)
+{
+  if (!a || !b)
+    return 0;
+  const char *end_a = strchr (a, 0), *end_b = strchr (b, 0);
+  size_t n = 0;
+  for (; end_a > a && end_b > b && end_a[-1] == end_b[-1]; end_a--, end_b--)
+    n += end_a[-1] == '/';
+  bool a_ends = end_a == a || end_a[-1] == '/';
+  bool b_ends = end_b == b || end_b[-1] == '/';
+  return n + (a_ends && b_ends && *end_a != '/');
+}
+
+struct error *
+catalog_init (struct catalog *catalog, const char *path, const char *unit,
+              uint32_t compiler)
+{
+  struct error *err = profile_reader_init (&catalog->reader, path);
+  catalog->unit = map_intern (&catalog->reader.profile.strings, unit);
+  catalog->compiler = compiler;
+  return err;
+}
+
+void
+catalog_deinit (struct catalog *catalog)
+{
+  ARRAY_FOR_EACH (listing, catalog->listings)
+    free (*listing);
+  arrfree (catalog->listings);
+  ARRAY_FOR_EACH (group, catalog->groups)
+    arrfree (**group);
+  arrfree (catalog->groups);
+  map_deinit (&catalog->keys);
+  map_deinit (&catalog->by_key);
+  map_deinit (&catalog->by_instance);
+  map_deinit (&catalog->asked);
+  error_free (catalog->error);
+  profile_reader_deinit (&catalog->reader);
+}
+
+double
+catalog_executions (const struct catalog *catalog, const struct counts *counts)
+{
+  return (double)profile_executions (&catalog->reader.profile, counts);
+}
+
+const char *
+catalog_key (struct catalog *catalog, const char *name)
+{
+  void **slot = map_slot (&catalog->keys, (const void *)&name, sizeof name);
+  if (!*slot)
+    {
+      AUTO_FREE char *key = name_lookup_key (name);
+      *slot = (void *)map_intern (&catalog->reader.profile.strings, key);
+    }
+  return *slot;
+}
+
+static void
+note_path (struct catalog *catalog, const char *path)
+{
+  size_t score = shared_components (path, catalog->unit);
+  if (score > catalog->unit_score)
+    catalog->unit_score = score;
+}
+
+/* List INSTANCE, of FUNCTION, and all within it.  Return its weight.  */
+static double
+list_instance (struct catalog *catalog, const struct instance *instance,
+               const struct instance *function)
+{
+  struct listing *listing = XNEW (struct listing);
+  *listing = (struct listing){ instance, function,
+                               catalog_key (catalog, instance->id.name),
+                               arrlenu (catalog->listings), 0 };
+  arrput (catalog->listings, listing);
+  uintptr_t address = (uintptr_t)instance;
+  *map_slot (&catalog->by_instance, &address, sizeof address) = listing;
+  struct listing ***group = (struct listing ***)map_slot (
+      &catalog->by_key, listing->key, strlen (listing->key));
+  if (!*group)
+    arrput (catalog->groups, group);
+  arrput (*group, listing);
+  note_path (catalog,
+             instance->id.unit ? instance->id.unit : instance->id.source);
+
+  ARRAY_FOR_EACH (point, instance->points)
+    if (point->kind == POINT_CODE)
+      listing->weight += catalog_executions (catalog, &point->counts);
+  ARRAY_FOR_EACH (inlined, instance->inlined)
+    listing->weight += list_instance (catalog, *inlined, function);
+  /* An inlined call may have left markers and no code.  */
+  if (listing->weight == 0)
+    listing->weight = catalog_executions (catalog, &instance->entry);
+  return listing->weight;
+}
+
+/* Other converters show a split-off tail that was inlined again as a call of
+   the function to itself, from its first line.  Put the two together.  */
+static void
+join_split_tails (struct profile *profile, struct instance *instance)
+{
+  ARRAY_FOR_EACH (inlined, instance->inlined)
+    join_split_tails (profile, *inlined);
+  for (ptrdiff_t i = 0; i < arrlen (instance->inlined); i++)
+    {
+      struct instance *tail = instance->inlined[i];
+      if (tail->id.name != instance->id.name || tail->call.line != 0
+          || tail->call.column != 0)
+        continue;
+      arrdel (instance->inlined, i);
+      tail->entry = (struct counts){ 0 };
+      instance_add (profile, instance, tail);
+      instance_deinit (tail);
+      free (tail);
+      return;
+    }
+}
+
+static void
+load_key (struct catalog *catalog, const char *key)
+{
+  void **asked = map_slot (&catalog->asked, key, strlen (key));
+  if (*asked || catalog->error)
+    return;
+  *asked = catalog;
+  catalog->error = profile_reader_load (&catalog->reader, key);
+
+  struct profile *profile = &catalog->reader.profile;
+  while (!catalog->error && catalog->n_listed < arrlenu (profile->functions))
+    {
+      struct instance *function = profile->functions[catalog->n_listed++];
+      join_split_tails (profile, function);
+      list_instance (catalog, function, function);
+    }
+}
+
+static bool
+has_two_names (const struct declaration *function)
+{
+  return function->id.unit && strcmp (function->key, function->plain_key) != 0;
+}
+
+void
+catalog_load (struct catalog *catalog, const struct declaration *function)
+{
+  load_key (catalog, function->key);
+  if (has_two_names (function))
+    load_key (catalog, function->plain_key);
+}
+
+/* Whether the recorded path UNIT is that of the file being compiled.  */
+static bool
+is_own_unit (const struct catalog *catalog, const char *unit)
+{
+  size_t score = shared_components (unit, catalog->unit);
+  return score > 0 && score >= catalog->unit_score;
+}
+
+static bool
+is_defined_at (const struct identity *a, const struct identity *b)
+{
+  return a->line == b->line && shared_components (a->source, b->source) > 0;
+}
+
+/* Whether ID, which has the name of FUNCTION, can be that function.  */
+static bool
+can_be (const struct catalog *catalog, const struct identity *id,
+        const struct declaration *function)
+{
+  if (id->unit)
+    return function->id.unit && is_own_unit (catalog, id->unit);
+  /* A public function may have moved to another file, but each program has a
+     main of its own.  */
+  return !id->source || shared_components (id->source, function->id.source) > 0
+         || (!function->id.unit && strcmp (function->key, "main") != 0);
+}
+
+bool
+catalog_names (struct catalog *catalog, const struct identity *id,
+               const struct declaration *function)
+{
+  const char *key = catalog_key (catalog, id->name);
+  return (strcmp (key, function->key) == 0
+          || (has_two_names (function) && is_defined_at (id, &function->id)
+              && strcmp (key, function->plain_key) == 0))
+         && can_be (catalog, id, function);
+}
+
+const struct listing **
+catalog_find (struct catalog *catalog, const struct declaration *function)
+{
+  catalog_load (catalog, function);
+  const struct listing **found = NULL;
+  const struct identity *own = &function->id;
+  struct listing **group
+      = map_find (&catalog->by_key, function->key, strlen (function->key));
+
+  /* Of namesakes from several programs, take those from the likest file.  */
+  size_t best = 0;
+  ARRAY_FOR_EACH (listing, group)
+    {
+      const struct identity *id = &(*listing)->instance->id;
+      size_t score = shared_components (id->source, own->source);
+      if (score > best && can_be (catalog, id, function))
+        best = score;
+    }
+  ARRAY_FOR_EACH (listing, group)
+    {
+      const struct identity *id = &(*listing)->instance->id;
+      if (can_be (catalog, id, function)
+          && (!id->source
+              || shared_components (id->source, own->source) == best))
+        arrput (found, *listing);
+    }
+
+  if (!has_two_names (function))
+    return found;
+  group = map_find (&catalog->by_key, function->plain_key,
+                    strlen (function->plain_key));
+  ARRAY_FOR_EACH (listing, group)
+    if (catalog_names (catalog, &(*listing)->instance->id, function))
+      arrput (found, *listing);
+  return found;
+}
+
+const struct listing *
+catalog_own_profile (struct catalog *catalog,
+                     const struct declaration *function)
+{
+  const struct listing *best = NULL;
+  AUTO_ARRAY const struct listing **found = catalog_find (catalog, function);
+  ARRAY_FOR_EACH (listing, found)
+    if ((*listing)->instance == (*listing)->function
+        && (*listing)->weight > (best ? best->weight : 0))
+      best = *listing;
+  return best;
+}
+
+const struct listing *
+catalog_listing (const struct catalog *catalog,
+                 const struct instance *instance)
+{
+  uintptr_t address = (uintptr_t)instance;
+  return map_find (&catalog->by_instance, &address, sizeof address);
+}
+
+bool
+catalog_is_callee (struct catalog *catalog, const struct identity *id,
+                   const struct declaration *function)
+{
+  const char *key = catalog_key (catalog, id->name);
+  if (strcmp (key, function->key) == 0
+      || strcmp (key, function->plain_key) == 0)
+    return true;
+  /* The two sides may know a constructor or an operator by unlike names.  Two
+     mangled names that differ are two instances of one template.  */
+  bool both_mangled
+      = strncmp (key, "_Z", 2) == 0 && strncmp (function->key, "_Z", 2) == 0;
+  return !both_mangled && is_defined_at (id, &function->id);
+}

@@ -1,0 +1,70 @@
+/* The part of a profile that one compilation has asked for, by name.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#ifndef AFDO_CATALOG_H
+#define AFDO_CATALOG_H
+
+#include "common/body.h"
+#include "common/profile-file.h"
+
+/* A function or an inlined call of the profile.  */
+struct listing
+{
+  const struct instance *instance;
+  const struct instance *function; /* The one that holds it, or INSTANCE.  */
+  const char *key;
+  size_t rank;   /* Its index in the catalog.  */
+  double weight; /* The executions of its code points and those within.  */
+};
+
+struct catalog
+{
+  struct profile_reader reader;
+  struct error *error;       /* The first from loading.  */
+  struct listing **listings; /* An stb array; callers before inlined calls.  */
+
+  const char *unit;  /* The path of the file being compiled.  */
+  uint32_t compiler; /* The major version of the GCC that compiles it.  */
+  size_t unit_score; /* How much of that the best recorded path shares.  */
+  size_t n_listed;   /* Of the reader's functions.  */
+  struct map keys, by_key, by_instance, asked;
+  struct listing ****groups; /* The places of BY_KEY's arrays.  */
+};
+
+struct error *catalog_init (struct catalog *catalog, const char *path,
+                            const char *unit, uint32_t compiler);
+void catalog_deinit (struct catalog *catalog);
+
+/* Load what the profile has under the names of FUNCTION.  */
+void catalog_load (struct catalog *catalog,
+                   const struct declaration *function);
+
+/* Return the listings that are of FUNCTION as an stb array, which the caller
+   frees.  */
+const struct listing **catalog_find (struct catalog *catalog,
+                                     const struct declaration *function);
+
+/* Return the heaviest out-of-line profile of FUNCTION, if it has one with
+   counts.  */
+const struct listing *catalog_own_profile (struct catalog *catalog,
+                                           const struct declaration *function);
+
+const struct listing *catalog_listing (const struct catalog *catalog,
+                                       const struct instance *instance);
+
+/* Return the lookup key of NAME, a string of the profile.  */
+const char *catalog_key (struct catalog *catalog, const char *name);
+
+/* Whether ID, which the profile has at the place of a call of FUNCTION, names
+   that function.  */
+bool catalog_is_callee (struct catalog *catalog, const struct identity *id,
+                        const struct declaration *function);
+
+/* Whether ID names FUNCTION, with no context to go by.  */
+bool catalog_names (struct catalog *catalog, const struct identity *id,
+                    const struct declaration *function);
+
+double catalog_executions (const struct catalog *catalog,
+                           const struct counts *counts);
+
+#endif

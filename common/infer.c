@@ -1,0 +1,197 @@
+/* Turn measurements into wishes for the flow solver.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#include "common/infer.h"
+
+#include "common/base.h"
+#include "common/flow.h"
+#include "common/tune.h"
+
+#include <math.h>
+
+/* The solver's count for the largest measurement.  Loops may go far above.  */
+#define SOLVER_RANGE 0x1p32
+/* The cost of missing a zero of trust 1.  */
+#define ZERO_COST 0x1p20
+
+struct inference
+{
+  const struct body *body;
+  const struct measurements *measurements;
+  double scale; /* From executions to the solver's counts.  */
+  double grain; /* In the solver's counts.  */
+  struct flow_graph graph;
+  struct flow_wish *wishes;
+};
+
+/* Whether ITEM gives a count for each member without a solution to go by.  */
+static bool
+is_direct (const struct measurement *item)
+{
+  return item->count == 0
+         || (item->n_members == 1 && item->per_block == NO_BLOCK);
+}
+
+static void
+add_wish (struct inference *inference, const struct member *member,
+          double count, double trust)
+{
+  /* The error of a count grows with it, so a unit matters less.  */
+  double cost = trust * ZERO_COST
+                * pow (1 + count / inference->grain, -TUNE ("POWER", 0.5));
+  uint32_t rounded = (uint32_t)fmin (fmax (cost, 1), FLOW_MAX_COST);
+  struct flow_wish wish
+      = { member->is_edge ? FLOW_EDGE : FLOW_BLOCK, member->index,
+          (uint64_t)fmin (count + 0.5, FLOW_MAX_COUNT), rounded, rounded };
+  arrput (inference->wishes, wish);
+}
+
+/* Return the count of MEMBER in the last solution.  A trace of the guess keeps
+   it from sticking at zero.  */
+static double
+solved_count (const struct inference *inference, const struct member *member)
+{
+  const struct body *body = inference->body;
+  double trace = inference->grain / 16;
+  if (!member->is_edge)
+    return (double)inference->graph.block_counts[member->index]
+           + trace * body->guesses[member->index] + 1;
+  const struct flow_edge *edge = &inference->graph.edges[member->index];
+  return (double)edge->count + trace * body->guesses[edge->src] * edge->guess
+         + 1;
+}
+
+/* Divide ITEM among its members in the proportions of the last solution.  */
+static void
+apportion (struct inference *inference, const struct measurement *item)
+{
+  const struct member *members
+      = &inference->measurements->members[item->first_member];
+  double solved = 0;
+  for (uint32_t i = 0; i < item->n_members; i++)
+    {
+      double count = solved_count (inference, &members[i]);
+      solved = item->is_peak ? fmax (solved, count)
+                             : solved + count * members[i].times;
+    }
+  double wanted
+      = item->count
+        * (item->per_block == NO_BLOCK
+               ? inference->scale
+               : (double)inference->graph.block_counts[item->per_block]);
+  for (uint32_t i = 0; i < item->n_members; i++)
+    add_wish (inference, &members[i],
+              solved_count (inference, &members[i]) * wanted / solved,
+              item->trust * TUNE ("SHARED", 0.5) / item->n_members);
+}
+
+static void
+solve (struct inference *inference)
+{
+  inference->graph.wishes = inference->wishes;
+  inference->graph.n_wishes = arrlenu (inference->wishes);
+  flow_infer (&inference->graph);
+}
+
+/* Solve with the direct measurements, then fit the others by turns.  */
+static void
+fit (struct inference *inference)
+{
+  const struct measurements *measurements = inference->measurements;
+  bool all_direct = true;
+  ARRAY_FOR_EACH (item, measurements->items)
+    {
+      all_direct &= is_direct (item);
+      for (uint32_t i = 0; is_direct (item) && i < item->n_members; i++)
+        {
+          const struct member *member
+              = &measurements->members[item->first_member + i];
+          add_wish (inference, member,
+                    item->count * inference->scale / member->times,
+                    item->trust);
+        }
+    }
+  solve (inference);
+
+  size_t n_direct = arrlenu (inference->wishes);
+  for (int round = 0; !all_direct && round < TUNE ("ROUNDS", 3); round++)
+    {
+      arrsetlen (inference->wishes, n_direct);
+      ARRAY_FOR_EACH (item, measurements->items)
+        if (!is_direct (item))
+          apportion (inference, item);
+      solve (inference);
+    }
+}
+
+static void
+note_measured (struct tally *tally, const struct body *body,
+               const struct measurements *measurements)
+{
+  AUTO_FREE const struct measurement **best
+      = XCNEWVEC (const struct measurement *, body->n_blocks);
+  ARRAY_FOR_EACH (item, measurements->items)
+    {
+      const struct member *member = &measurements->members[item->first_member];
+      if (item->n_members == 1 && is_direct (item) && !member->is_edge
+          && (!best[member->index]
+              || item->trust > best[member->index]->trust))
+        best[member->index] = item;
+    }
+  for (size_t i = 0; i < body->n_blocks; i++)
+    if (best[i])
+      tally->measured[i]
+          = fmax (tally->measured[i], 0)
+            + best[i]->count
+                  / measurements->members[best[i]->first_member].times;
+}
+
+void
+infer_counts (struct tally *tally, const struct body *body,
+              const struct measurements *measurements, double grain)
+{
+  double largest = grain;
+  ARRAY_FOR_EACH (item, measurements->items)
+    if (item->per_block == NO_BLOCK)
+      largest = fmax (largest, item->count);
+
+  AUTO_FREE uint64_t *blocks = XCNEWVEC (uint64_t, body->n_blocks);
+  AUTO_FREE struct flow_edge *edges
+      = XCNEWVEC (struct flow_edge, body->n_edges);
+  for (size_t i = 0; i < body->n_edges; i++)
+    edges[i] = (struct flow_edge){ body->edges[i].src, body->edges[i].dest,
+                                   body->edges[i].guess, 0 };
+  double scale = SOLVER_RANGE / largest;
+  struct inference inference = { .body = body,
+                                 .measurements = measurements,
+                                 .scale = scale,
+                                 .grain = grain * scale,
+                                 .graph = { .n_blocks = body->n_blocks,
+                                            .n_edges = body->n_edges,
+                                            .block_counts = blocks,
+                                            .edges = edges } };
+  fit (&inference);
+  arrfree (inference.wishes);
+
+  for (size_t i = 0; i < body->n_blocks; i++)
+    tally->blocks[i] += (double)blocks[i] / scale;
+  for (size_t i = 0; i < body->n_edges; i++)
+    tally->edges[i] += (double)edges[i].count / scale;
+  note_measured (tally, body, measurements);
+}
+
+void
+add_guessed_flow (struct tally *tally, const struct body *body, double amount)
+{
+  double busiest = 1;
+  for (size_t i = 0; i < body->n_blocks; i++)
+    busiest = fmax (busiest, body->guesses[i]);
+  double entries = amount / busiest;
+  for (size_t i = 0; i < body->n_blocks; i++)
+    tally->blocks[i] += entries * body->guesses[i];
+  for (size_t i = 0; i < body->n_edges; i++)
+    {
+      const struct body_edge *edge = &body->edges[i];
+      tally->edges[i] += entries * body->guesses[edge->src] * edge->guess;
+    }
+}

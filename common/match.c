@@ -1,0 +1,260 @@
+/* Match the inline contexts of a body with those of a profile.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#include "common/match.h"
+
+#include "common/base.h"
+
+static int
+compare_spots (const struct position *a, const struct position *b)
+{
+  return a->line != b->line ? COMPARE (a->line, b->line)
+                            : COMPARE (a->column, b->column);
+}
+
+struct point_span
+points_at (const struct instance *instance, struct position at)
+{
+  const struct point *points = instance->points;
+  size_t n = arrlenu (points), low = 0, high = n;
+  while (low < high)
+    {
+      size_t middle = low + (high - low) / 2;
+      if (compare_spots (&points[middle].at, &at) < 0)
+        low = middle + 1;
+      else
+        high = middle;
+    }
+  while (high < n && compare_spots (&points[high].at, &at) == 0)
+    high++;
+  return n ? (struct point_span){ points + low, points + high }
+           : (struct point_span){ 0 };
+}
+
+struct inlined_span
+inlined_at (const struct instance *instance, struct position at)
+{
+  struct instance *const *inlined = instance->inlined;
+  size_t n = arrlenu (inlined), low = 0, high = n;
+  while (low < high)
+    {
+      size_t middle = low + (high - low) / 2;
+      if (compare_spots (&inlined[middle]->call, &at) < 0)
+        low = middle + 1;
+      else
+        high = middle;
+    }
+  while (high < n && compare_spots (&inlined[high]->call, &at) == 0)
+    high++;
+  return n ? (struct inlined_span){ inlined + low, inlined + high }
+           : (struct inlined_span){ 0 };
+}
+
+double
+instance_entries (const struct catalog *catalog,
+                  const struct instance *instance)
+{
+  double entries = catalog_executions (catalog, &instance->entry);
+  if (entries > 0 || instance->id.line != 0)
+    return entries;
+  /* Other converters count no entries to inlined calls.  Take the first thing
+     in the body.  */
+  const struct point *point = instance->points;
+  if (arrlen (instance->inlined) > 0
+      && (arrlen (point) == 0
+          || instance->inlined[0]->call.line < point->at.line))
+    return instance_entries (catalog, instance->inlined[0]);
+  return arrlen (point) > 0 ? catalog_executions (catalog, &point->counts) : 0;
+}
+
+bool
+match_position (const struct match *match, uint32_t frame, struct position *at)
+{
+  const struct frame_match *matched = &match->frames[frame];
+  if (!matched->has_columns)
+    at->column = 0;
+  if (!matched->has_discriminators)
+    at->discriminator = 0;
+  return matched->instance != NULL;
+}
+
+/* Return the only instance of CALLEE that WRAPPER holds, or null.  */
+static const struct instance *
+find_within (struct catalog *catalog, const struct instance *wrapper,
+             const struct declaration *callee)
+{
+  const struct instance *found = NULL;
+  ARRAY_FOR_EACH (inlined, wrapper->inlined)
+    {
+      const struct instance *inner
+          = catalog_is_callee (catalog, &(*inlined)->id, callee)
+                ? *inlined
+                : find_within (catalog, *inlined, callee);
+      if (inner && found)
+        return NULL;
+      if (inner)
+        found = inner;
+    }
+  return found;
+}
+
+/* Whether the profile cannot tell A from B, which are positions in FRAME.  */
+static bool
+is_same_spot (const struct match *match, uint32_t frame, struct position a,
+              struct position b)
+{
+  return a.line == b.line
+         && (a.column == b.column || !match->frames[frame].has_columns);
+}
+
+bool
+match_calls_directly (const struct match *match, uint32_t frame,
+                      struct position at, const struct identity *id)
+{
+  const struct body *body = match->body;
+  for (size_t i = frame + 1; i < body->n_frames; i++)
+    if (body->frames[i].parent == frame
+        && is_same_spot (match, frame, body->frames[i].call, at)
+        && catalog_is_callee (match->catalog, id, body->frames[i].function))
+      return true;
+  for (size_t i = 0; i < body->n_statements; i++)
+    {
+      const struct body_statement *call = &body->statements[i];
+      if (call->frame == frame && call->callee
+          && is_same_spot (match, frame, call->at, at)
+          && catalog_is_callee (match->catalog, id, call->callee))
+        return true;
+    }
+  return false;
+}
+
+const struct instance *
+match_call (const struct match *match, uint32_t frame, struct position at,
+            const struct declaration *callee)
+{
+  struct position recorded = at;
+  if (!match_position (match, frame, &recorded))
+    return NULL;
+  struct inlined_span span
+      = inlined_at (match->frames[frame].instance, recorded);
+  const struct instance *found = NULL;
+  for (struct instance *const *item = span.begin; item != span.end; item++)
+    if (catalog_is_callee (match->catalog, &(*item)->id, callee)
+        && (!found || (*item)->call.discriminator == recorded.discriminator))
+      found = *item;
+
+  /* The profile may have frames in between that the body lacks.  */
+  for (struct instance *const *item = span.begin; !found && item != span.end;
+       item++)
+    {
+      found = find_within (match->catalog, *item, callee);
+      if (found && match_calls_directly (match, frame, at, &(*item)->id))
+        found = NULL;
+    }
+  return found;
+}
+
+static bool
+has_columns (const struct instance *instance)
+{
+  ARRAY_FOR_EACH (point, instance->points)
+    if (point->at.column != 0)
+      return true;
+  ARRAY_FOR_EACH (inlined, instance->inlined)
+    if ((*inlined)->call.column != 0)
+      return true;
+  return false;
+}
+
+/* Give FRAME the profile LISTING.  */
+static void
+bind_frame (struct match *match, uint32_t frame, const struct listing *listing,
+            uint32_t base)
+{
+  uint32_t producer = listing->function->compiler;
+  struct frame_match *matched = &match->frames[frame];
+  *matched = (struct frame_match){
+    .kind = base ? MATCH_BORROWED : MATCH_EXACT,
+    .instance = listing->instance,
+    .base = base,
+    .leader = frame,
+    .has_columns = has_columns (listing->instance),
+    .has_discriminators
+    = producer == 0 || producer == match->catalog->compiler,
+  };
+}
+
+/* Return for each frame of BODY whether it, with the frames within it, has
+   statements in several blocks.  The caller frees the result.  */
+static bool *
+find_branching_frames (const struct body *body)
+{
+  bool *branches = XCNEWVEC (bool, body->n_frames);
+  AUTO_FREE uint32_t *block_of = XCNEWVEC (uint32_t, body->n_frames);
+  for (size_t i = 0; i < body->n_statements; i++)
+    {
+      const struct body_statement *statement = &body->statements[i];
+      if (statement->kind == STATEMENT_EDGE)
+        continue;
+      for (uint32_t frame = statement->frame; frame && !branches[frame];
+           frame = body->frames[frame].parent)
+        {
+          branches[frame]
+              = block_of[frame] && block_of[frame] != statement->place;
+          block_of[frame] = statement->place;
+        }
+    }
+  return branches;
+}
+
+static void
+find_leaders (struct match *match)
+{
+  SCOPED (map) leaders = { 0 };
+  for (size_t i = 0; i < match->body->n_frames; i++)
+    {
+      struct frame_match *matched = &match->frames[i];
+      if (!matched->instance)
+        continue;
+      const uintptr_t key[] = { (uintptr_t)matched->instance, matched->base };
+      void **first = map_slot (&leaders, key, sizeof key);
+      if (!*first)
+        *first = matched;
+      matched->leader = ((struct frame_match *)*first)->leader;
+    }
+}
+
+void
+match_init (struct match *match, struct catalog *catalog,
+            const struct body *body, const struct listing *source)
+{
+  *match = (struct match){ catalog, body, source,
+                           XCNEWVEC (struct frame_match, body->n_frames) };
+  AUTO_FREE bool *branches = find_branching_frames (body);
+  bind_frame (match, 0, source, 0);
+  for (uint32_t i = 1; i < body->n_frames; i++)
+    {
+      const struct body_frame *frame = &body->frames[i];
+      const struct frame_match *parent = &match->frames[frame->parent];
+      const struct instance *instance
+          = match_call (match, frame->parent, frame->call, frame->function);
+      const struct listing *own
+          = !instance && branches[i]
+                ? catalog_own_profile (catalog, frame->function)
+                : NULL;
+      if (instance)
+        bind_frame (match, i, catalog_listing (catalog, instance),
+                    parent->base);
+      else if (own && instance_entries (catalog, own->instance) > 0)
+        bind_frame (match, i, own, i);
+      else
+        match->frames[i].kind = parent->instance ? MATCH_SKIPPED : MATCH_NONE;
+    }
+  find_leaders (match);
+}
+
+void
+match_deinit (struct match *match)
+{
+  free (match->frames);
+}

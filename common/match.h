@@ -1,0 +1,79 @@
+/* Match the inline contexts of a body with those of a profile.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#ifndef AFDO_MATCH_H
+#define AFDO_MATCH_H
+
+#include "common/catalog.h"
+
+enum match_kind
+{
+  MATCH_EXACT,    /* The profile has the whole context.  */
+  MATCH_SKIPPED,  /* It has the caller's: the call tells of the entry.  */
+  MATCH_BORROWED, /* Skipped or below a skipped frame, and filled in from the
+                     callee's own profile.  */
+  MATCH_NONE
+};
+
+struct frame_match
+{
+  enum match_kind kind;
+  const struct instance *instance; /* If exact or borrowed.  */
+  /* The frame whose entry INSTANCE's counts are relative to; 0 if they are
+     absolute.  */
+  uint32_t base;
+  /* The first frame with this INSTANCE and BASE.  The calls of one macro have
+     one position, and so share their counts.  */
+  uint32_t leader;
+  bool has_columns, has_discriminators;
+};
+
+struct match
+{
+  struct catalog *catalog;
+  const struct body *body;
+  const struct listing *source;
+  struct frame_match *frames; /* One for each of BODY's.  */
+};
+
+void match_init (struct match *match, struct catalog *catalog,
+                 const struct body *body, const struct listing *source);
+void match_deinit (struct match *match);
+
+/* Change *AT, a position in FRAME of the body, to the profile's form.  Return
+   false if the profile has no counterpart.  */
+bool match_position (const struct match *match, uint32_t frame,
+                     struct position *at);
+
+/* Runs of an instance's points and inlined calls.  */
+struct point_span
+{
+  const struct point *begin, *end;
+};
+
+struct inlined_span
+{
+  struct instance *const *begin, *const *end;
+};
+
+/* Return what INSTANCE has at the line and column of AT.  */
+struct point_span points_at (const struct instance *instance,
+                             struct position at);
+struct inlined_span inlined_at (const struct instance *instance,
+                                struct position at);
+
+/* Return the inlined instance for a call of CALLEE from AT in FRAME, or
+   null.  */
+const struct instance *match_call (const struct match *match, uint32_t frame,
+                                   struct position at,
+                                   const struct declaration *callee);
+
+/* Whether the body calls or has inlined the function ID at AT in FRAME.  */
+bool match_calls_directly (const struct match *match, uint32_t frame,
+                           struct position at, const struct identity *id);
+
+/* Return how often INSTANCE was entered.  */
+double instance_entries (const struct catalog *catalog,
+                         const struct instance *instance);
+
+#endif

@@ -1,0 +1,331 @@
+/* Pair the statements of a body with the counts of a matched profile.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#include "common/measure.h"
+
+#include "common/base.h"
+#include "common/tune.h"
+
+/* The kinds of count that a statement can lay claim to.  */
+enum claim_kind
+{
+  CLAIM_CODE,
+  CLAIM_MARKER,
+  CLAIM_TEST,
+  CLAIM_CALL,
+  CLAIM_ENTRY
+};
+
+/* Calls, markers and jumps stay on the paths where the source put them.  Other
+   instructions are hoisted, sunk and merged.  */
+#define trust_of(kind)                                                        \
+  ((double[]){ TUNE ("CODE", 1), TUNE ("MARKER", 3), TUNE ("TEST", 4),        \
+               TUNE ("CALL", 6), TUNE ("ENTRY", 3) })[kind]
+
+struct claim
+{
+  enum claim_kind kind;
+  uint32_t frame; /* A leader.  */
+  struct position at;
+  const struct declaration *callee;
+  struct member member;
+};
+
+struct survey
+{
+  const struct match *match;
+  struct measurements *result;
+  struct claim *claims;
+  uint32_t *entry_blocks; /* For each frame.  */
+};
+
+static void
+add_claim (struct survey *survey, enum claim_kind kind, uint32_t frame,
+           struct position at, const struct declaration *callee,
+           struct member member)
+{
+  const struct match *match = survey->match;
+  if (kind == CLAIM_ENTRY ? !match->frames[frame].instance
+                          : !match_position (match, frame, &at))
+    return;
+  struct claim claim
+      = { kind, match->frames[frame].leader, at, callee, member };
+  arrput (survey->claims, claim);
+}
+
+static void
+claim_statement (struct survey *survey, const struct body_statement *statement)
+{
+  uint32_t frame = statement->frame;
+  struct position at = statement->at;
+  struct member member
+      = { statement->kind == STATEMENT_EDGE, statement->place, 1 };
+  switch (statement->kind)
+    {
+    case STATEMENT_ENTRY:
+      return;
+    case STATEMENT_MARKER:
+      add_claim (survey, CLAIM_MARKER, frame, at, NULL, member);
+      if (survey->match->frames[frame].has_columns)
+        return;
+      break;
+    case STATEMENT_TEST:
+      add_claim (survey, CLAIM_TEST, frame, at, NULL, member);
+      break;
+    case STATEMENT_CALL:
+      add_claim (survey, CLAIM_CALL, frame, at, statement->callee, member);
+      break;
+    case STATEMENT_EDGE:
+      if (!TUNE ("EDGES", 1))
+        return;
+      break;
+    default:
+      break;
+    }
+  add_claim (survey, CLAIM_CODE, frame, at, NULL, member);
+}
+
+/* A frame begins at its entry marker, or else at its first statement.  */
+static void
+find_entry_blocks (struct survey *survey)
+{
+  const struct body *body = survey->match->body;
+  uint32_t *blocks = survey->entry_blocks;
+  for (size_t i = 0; i < body->n_statements; i++)
+    {
+      const struct body_statement *statement = &body->statements[i];
+      for (uint32_t frame = statement->frame;
+           frame && !blocks[frame] && statement->kind != STATEMENT_EDGE;
+           frame = body->frames[frame].parent)
+        blocks[frame] = statement->place;
+    }
+  for (size_t i = body->n_statements; i-- > 0;)
+    if (body->statements[i].kind == STATEMENT_ENTRY)
+      blocks[body->statements[i].frame] = body->statements[i].place;
+}
+
+static void
+claim_entry (struct survey *survey, uint32_t index)
+{
+  const struct body_frame *frame = &survey->match->body->frames[index];
+  const struct frame_match *matched = &survey->match->frames[index];
+  struct member member = { false, survey->entry_blocks[index], 1 };
+  if (index != 0 && member.index == 0)
+    return;
+  if (matched->instance && (index == 0 || matched->base != index))
+    add_claim (survey, CLAIM_ENTRY, index, (struct position){ 0 }, NULL,
+               member);
+  else
+    {
+      add_claim (survey, CLAIM_CALL, frame->parent, frame->call,
+                 frame->function, member);
+      add_claim (survey, CLAIM_CODE, frame->parent, frame->call, NULL, member);
+    }
+}
+
+/* Order claims by the count that they lay claim to, discriminators aside.  */
+static int
+compare_subjects (const struct claim *a, const struct claim *b)
+{
+  if (a->frame != b->frame)
+    return COMPARE (a->frame, b->frame);
+  if (a->at.line != b->at.line)
+    return COMPARE (a->at.line, b->at.line);
+  if (a->at.column != b->at.column)
+    return COMPARE (a->at.column, b->at.column);
+  if (a->kind != b->kind || a->callee == b->callee)
+    return COMPARE (a->kind, b->kind);
+  return strcmp (a->callee->key, b->callee->key);
+}
+
+static int
+compare_claims (const void *left, const void *right)
+{
+  const struct claim *a = left, *b = right;
+  int order = compare_subjects (a, b);
+  if (!order)
+    order = COMPARE (a->at.discriminator, b->at.discriminator);
+  if (!order)
+    order = COMPARE (a->member.is_edge, b->member.is_edge);
+  return order ? order : COMPARE (a->member.index, b->member.index);
+}
+
+/* A count of the profile at the line and column of some claims.  */
+struct finding
+{
+  uint32_t discriminator;
+  double count;
+  bool taken;
+};
+
+static void
+add_finding (struct finding **findings, uint32_t discriminator, double count)
+{
+  struct finding finding = { discriminator, count, false };
+  arrput (*findings, finding);
+}
+
+static void
+find_calls (struct finding **findings, const struct match *match,
+            const struct claim *claim)
+{
+  struct catalog *catalog = match->catalog;
+  const struct instance *caller = match->frames[claim->frame].instance;
+  struct point_span points = points_at (caller, claim->at);
+  for (const struct point *point = points.begin; point != points.end; point++)
+    ARRAY_FOR_EACH (target, point->targets)
+      if (catalog_is_callee (catalog,
+                             &(struct identity){ .name = target->name },
+                             claim->callee))
+        add_finding (findings, point->at.discriminator,
+                     catalog_executions (catalog, &target->counts));
+
+  struct inlined_span calls = inlined_at (caller, claim->at);
+  for (struct instance *const *call = calls.begin; call != calls.end; call++)
+    if (catalog_is_callee (catalog, &(*call)->id, claim->callee))
+      add_finding (findings, (*call)->call.discriminator,
+                   instance_entries (catalog, *call));
+}
+
+/* Return the counts that CLAIM can mean, as an stb array.  */
+static struct finding *
+find_counts (const struct match *match, const struct claim *claim)
+{
+  static const enum point_kind point_kinds[] = {
+    [CLAIM_CODE] = POINT_CODE,
+    [CLAIM_MARKER] = POINT_STATEMENT,
+    [CLAIM_TEST] = POINT_TEST,
+  };
+  const struct catalog *catalog = match->catalog;
+  const struct instance *instance = match->frames[claim->frame].instance;
+  struct finding *findings = NULL;
+  if (claim->kind == CLAIM_ENTRY)
+    add_finding (&findings, 0, instance_entries (catalog, instance));
+  else if (claim->kind == CLAIM_CALL)
+    find_calls (&findings, match, claim);
+  else
+    {
+      struct point_span span = points_at (instance, claim->at);
+      for (const struct point *point = span.begin; point != span.end; point++)
+        if (point->kind == point_kinds[claim->kind])
+          add_finding (&findings, point->at.discriminator,
+                       catalog_executions (catalog, &point->counts));
+    }
+  return findings;
+}
+
+/* Take the FINDINGS that are left and have DISCRIMINATOR, or any if that is 0.
+   Return their count as a claim of KIND means it, or -1 if there are none.  */
+static double
+take_findings (struct finding *findings, uint32_t discriminator,
+               enum claim_kind kind)
+{
+  double total = -1;
+  ARRAY_FOR_EACH (finding, findings)
+    if (!finding->taken
+        && (discriminator == 0 || finding->discriminator == discriminator))
+      {
+        finding->taken = true;
+        if (total >= 0 && kind != CLAIM_CODE)
+          total += finding->count;
+        else if (finding->count > total)
+          total = finding->count;
+      }
+  return total;
+}
+
+/* Record that COUNT belongs to the N CLAIMS together.  */
+static void
+add_measurement (struct survey *survey, const struct claim *claims, size_t n,
+                 double count)
+{
+  const struct match *match = survey->match;
+  struct measurements *result = survey->result;
+  struct measurement item = { .count = count,
+                              .trust = trust_of (claims->kind),
+                              .is_peak = claims->kind == CLAIM_CODE,
+                              .per_block = NO_BLOCK,
+                              .first_member = arrlenu (result->members) };
+  uint32_t base = match->frames[claims->frame].base;
+  if (base)
+    {
+      item.per_block = survey->entry_blocks[base];
+      item.count
+          /= instance_entries (match->catalog, match->frames[base].instance);
+    }
+  for (size_t i = 0; i < n; i++)
+    {
+      const struct member *member = &claims[i].member;
+      if (i == 0 || member->index != arrlast (result->members).index
+          || member->is_edge != arrlast (result->members).is_edge)
+        arrput (result->members, *member);
+      else if (!item.is_peak)
+        arrlast (result->members).times++;
+    }
+  item.n_members = arrlenu (result->members) - item.first_member;
+  arrput (result->items, item);
+}
+
+/* Measure the N CLAIMS, which have one subject.  Optimisers drop and merge
+   discriminators, so only those that both sides have count; the other claims
+   share the other counts.  */
+static void
+settle_claims (struct survey *survey, const struct claim *claims, size_t n)
+{
+  AUTO_ARRAY struct finding *findings = find_counts (survey->match, claims);
+  if (!findings)
+    return;
+  bool is_split = claims[0].at.discriminator != claims[n - 1].at.discriminator;
+  AUTO_ARRAY struct claim *rest = NULL;
+  for (size_t first = 0, end = 0; first < n; first = end)
+    {
+      uint32_t discriminator = claims[first].at.discriminator;
+      while (end < n && claims[end].at.discriminator == discriminator)
+        end++;
+      double count
+          = is_split && discriminator
+                ? take_findings (findings, discriminator, claims->kind)
+                : -1;
+      if (count >= 0)
+        add_measurement (survey, &claims[first], end - first, count);
+      else
+        for (size_t i = first; i < end; i++)
+          arrput (rest, claims[i]);
+    }
+  double count = take_findings (findings, 0, claims->kind);
+  if (rest && count >= 0)
+    add_measurement (survey, rest, arrlenu (rest), count);
+}
+
+void
+measurements_init (struct measurements *measurements,
+                   const struct match *match)
+{
+  const struct body *body = match->body;
+  AUTO_FREE uint32_t *entry_blocks = XCNEWVEC (uint32_t, body->n_frames);
+  struct survey survey = { match, measurements, NULL, entry_blocks };
+  *measurements = (struct measurements){ 0 };
+
+  find_entry_blocks (&survey);
+  for (uint32_t i = 0; i < body->n_frames; i++)
+    claim_entry (&survey, i);
+  for (size_t i = 0; i < body->n_statements; i++)
+    claim_statement (&survey, &body->statements[i]);
+
+  AUTO_ARRAY struct claim *claims = survey.claims;
+  ARRAY_SORT (claims, compare_claims);
+  for (size_t first = 0, end = 0; first < arrlenu (claims); first = end)
+    {
+      while (end < arrlenu (claims)
+             && compare_subjects (&claims[first], &claims[end]) == 0)
+        end++;
+      settle_claims (&survey, &claims[first], end - first);
+    }
+}
+
+void
+measurements_deinit (struct measurements *measurements)
+{
+  arrfree (measurements->items);
+  arrfree (measurements->members);
+}

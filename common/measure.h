@@ -1,0 +1,43 @@
+/* What a matched profile says about the blocks of a body.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#ifndef AFDO_MEASURE_H
+#define AFDO_MEASURE_H
+
+#include "common/match.h"
+
+#define NO_BLOCK UINT32_MAX
+
+/* A block or an edge that has a measured position.  */
+struct member
+{
+  bool is_edge;
+  uint32_t index;
+  uint32_t times; /* How often it has that position.  */
+};
+
+/* One count of the profile.  Several blocks share it where the debug
+   information cannot tell them apart, as within a macro.  */
+struct measurement
+{
+  double count;
+  double trust;
+  /* COUNT is that of the busiest member, rather than the sum of all.  */
+  bool is_peak;
+  /* Unless this is NO_BLOCK, COUNT is per execution of this block.  */
+  uint32_t per_block;
+  uint32_t first_member, n_members;
+};
+
+/* Both are stb arrays.  */
+struct measurements
+{
+  struct measurement *items;
+  struct member *members;
+};
+
+void measurements_init (struct measurements *measurements,
+                        const struct match *match);
+void measurements_deinit (struct measurements *measurements);
+
+#endif

@@ -1,0 +1,166 @@
+/* The callees that a profile has for the calls of a body.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#include "common/unit-private.h"
+
+#include "common/base.h"
+
+#include <math.h>
+
+void
+call_counts_deinit (struct call_counts *calls)
+{
+  arrfree (calls->items);
+}
+
+static void
+add_call (struct call_counts *calls, uint32_t statement,
+          const struct identity *callee, double count)
+{
+  if (count <= 0)
+    return;
+  struct call_count call = { statement, *callee, count, 0 };
+  arrput (calls->items, call);
+}
+
+static int
+compare_callees (const void *left, const void *right)
+{
+  const struct call_count *a = left, *b = right;
+  if (a->statement != b->statement)
+    return COMPARE (a->statement, b->statement);
+  /* Only inlined calls say where their function is defined.  */
+  return identity_compare (
+      &(struct identity){ .name = a->callee.name, .unit = a->callee.unit },
+      &(struct identity){ .name = b->callee.name, .unit = b->callee.unit });
+}
+
+static int
+compare_heat (const void *left, const void *right)
+{
+  const struct call_count *a = left, *b = right;
+  return a->statement == b->statement && a->count != b->count
+             ? COMPARE (b->count, a->count)
+             : compare_callees (a, b);
+}
+
+void
+finish_calls (struct call_counts *calls)
+{
+  struct call_count *items = calls->items;
+  ARRAY_SORT (items, compare_callees);
+  size_t n = 0;
+  ARRAY_FOR_EACH (call, items)
+    if (n > 0 && compare_callees (call, &items[n - 1]) == 0)
+      items[n - 1].count += call->count;
+    else
+      items[n++] = *call;
+  arrsetlen (items, n);
+  ARRAY_SORT (items, compare_heat);
+  *calls = (struct call_counts){ n, items };
+
+  for (size_t first = 0, end = 0; first < n; first = end)
+    {
+      double total = 0;
+      for (; end < n && items[end].statement == items[first].statement; end++)
+        total += items[end].count;
+      for (size_t i = first; i < end; i++)
+        items[i].total = total;
+    }
+}
+
+/* Add to CALLS the callees of the indirect call number INDEX of MATCH's body;
+   with INLINED_ONLY, only those that were inlined.  */
+static void
+add_targets (struct call_counts *calls, const struct match *match,
+             uint32_t index, bool inlined_only)
+{
+  const struct body_statement *call = &match->body->statements[index];
+  const struct frame_match *frame = &match->frames[call->frame];
+  struct position at = call->at;
+  if (frame->kind != MATCH_EXACT || !match_position (match, call->frame, &at))
+    return;
+
+  struct inlined_span inlined = inlined_at (frame->instance, at);
+  for (struct instance *const *item = inlined.begin; item != inlined.end;
+       item++)
+    if (!match_calls_directly (match, call->frame, call->at, &(*item)->id))
+      add_call (calls, index, &(*item)->id,
+                instance_entries (match->catalog, *item));
+  if (inlined_only)
+    return;
+
+  struct point_span points = points_at (frame->instance, at);
+  for (const struct point *point = points.begin; point != points.end; point++)
+    ARRAY_FOR_EACH (target, point->targets)
+      {
+        struct identity id = { .name = target->name, .unit = target->unit };
+        if (!match_calls_directly (match, call->frame, call->at, &id))
+          add_call (calls, index, &id,
+                    catalog_executions (match->catalog, &target->counts));
+      }
+}
+
+void
+add_indirect_calls (struct call_counts *calls, const struct match *match)
+{
+  for (uint32_t i = 0; i < match->body->n_statements; i++)
+    if (match->body->statements[i].kind == STATEMENT_INDIRECT_CALL)
+      add_targets (calls, match, i, false);
+}
+
+/* Give each inlined callee in CALLS the total of its statement in ALL, which
+   also has the callees that were not inlined.  */
+static void
+take_totals (struct call_counts *calls, const struct call_counts *all)
+{
+  for (size_t i = 0, j = 0; i < calls->n; i++)
+    {
+      struct call_count *call = &calls->items[i];
+      while (j < all->n && all->items[j].statement < call->statement)
+        j++;
+      if (j < all->n && all->items[j].statement == call->statement)
+        call->total = fmax (call->total, all->items[j].total);
+    }
+}
+
+void
+unit_inlined_calls (struct unit *unit, const struct body *body,
+                    struct call_counts *calls)
+{
+  struct catalog *catalog = &unit->catalog;
+  *calls = (struct call_counts){ 0 };
+  const struct listing *own
+      = catalog_own_profile (catalog, body->frames[0].function);
+  if (!own || !own->instance->inlined)
+    return;
+
+  SCOPED (match) match;
+  match_init (&match, catalog, body, own);
+  for (uint32_t i = 0; i < body->n_statements; i++)
+    {
+      const struct body_statement *call = &body->statements[i];
+      if (call->kind == STATEMENT_INDIRECT_CALL)
+        add_targets (calls, &match, i, true);
+      if (!call->callee || match.frames[call->frame].kind != MATCH_EXACT)
+        continue;
+      const struct instance *inlined
+          = match_call (&match, call->frame, call->at, call->callee);
+      if (inlined)
+        add_call (calls, i, &call->callee->id,
+                  instance_entries (catalog, inlined));
+    }
+  finish_calls (calls);
+
+  SCOPED (call_counts) all = { 0 };
+  add_indirect_calls (&all, &match);
+  finish_calls (&all);
+  take_totals (calls, &all);
+}
+
+bool
+unit_is_callee (struct unit *unit, const struct call_count *call,
+                const struct declaration *function)
+{
+  return catalog_names (&unit->catalog, &call->callee, function);
+}

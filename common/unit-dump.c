@@ -1,0 +1,240 @@
+/* Show what was decided for a unit: as text, as graphs and as JSON.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#include "common/unit-private.h"
+
+#include "common/base.h"
+
+#include <jansson.h>
+#include <math.h>
+
+static const char *const status_names[] = {
+  [FUNCTION_UNKNOWN] = "unknown",
+  [FUNCTION_UNSAMPLED] = "unsampled",
+  [FUNCTION_MATCHED] = "matched",
+};
+
+static const char *const match_names[] = {
+  [MATCH_EXACT] = "exact",
+  [MATCH_SKIPPED] = "leaf skipped",
+  [MATCH_BORROWED] = "leaf skipped, callee's own profile",
+  [MATCH_NONE] = "unmatched",
+};
+
+static const struct identity *
+identity_of (const struct function_counts *function)
+{
+  return &function->body->frames[0].function->id;
+}
+
+/* Return the line in its file of AT, a position in FRAME.  */
+static uint32_t
+source_line (const struct body *body, uint32_t frame, struct position at)
+{
+  return (body->frames[frame].function->id.line + (uint32_t)at.line)
+         % POSITION_BAND;
+}
+
+static void
+print_context (const struct body *body, uint32_t index, FILE *stream)
+{
+  const struct body_frame *frame = &body->frames[index];
+  if (index != 0)
+    {
+      print_context (body, frame->parent, stream);
+      fprintf (stream, ":%" PRId32 " @ ", frame->call.line);
+    }
+  fputs (frame->function->id.name, stream);
+}
+
+static void
+print_match (const struct match *match, FILE *stream)
+{
+  const struct listing *source = match->source;
+  fprintf (stream, "  profile of %s", source->instance->id.name);
+  if (source->instance != source->function)
+    fprintf (stream, " inlined in %s", source->function->id.name);
+  fprintf (stream, ", weight %.0f\n", source->weight);
+  for (uint32_t i = 0; i < match->body->n_frames; i++)
+    {
+      fputs ("    context ", stream);
+      print_context (match->body, i, stream);
+      fprintf (stream, ": %s\n", match_names[match->frames[i].kind]);
+    }
+}
+
+/* Return for each block of BODY the line of its first statement, or 0.  The
+   caller frees the result.  */
+static uint32_t *
+find_block_lines (const struct body *body)
+{
+  uint32_t *lines = XCNEWVEC (uint32_t, body->n_blocks);
+  for (size_t i = body->n_statements; i-- > 0;)
+    {
+      const struct body_statement *statement = &body->statements[i];
+      if (statement->kind != STATEMENT_EDGE)
+        lines[statement->place]
+            = source_line (body, statement->frame, statement->at);
+    }
+  return lines;
+}
+
+static double
+percentage (const struct function_counts *function, size_t edge)
+{
+  double all = function->blocks[function->body->edges[edge].src];
+  return all > 0 ? 100 * function->edges[edge] / all : 0;
+}
+
+static void
+print_blocks (const struct function_counts *function, FILE *stream)
+{
+  const struct body *body = function->body;
+  AUTO_FREE uint32_t *lines = find_block_lines (body);
+  for (size_t i = 0, edge = 0; i < body->n_blocks; i++)
+    {
+      fprintf (stream, "  bb %zu", i);
+      if (lines[i])
+        fprintf (stream, " at line %" PRIu32, lines[i]);
+      if (function->measured[i] >= 0)
+        fprintf (stream, ": measured %.0f,", function->measured[i]);
+      else
+        fputs (": not measured,", stream);
+      fprintf (stream, " inferred %.0f", function->blocks[i]);
+      for (; edge < body->n_edges && body->edges[edge].src == i; edge++)
+        fprintf (stream, "; %.1f%% to bb %" PRIu32,
+                 percentage (function, edge), body->edges[edge].dest);
+      fputc ('\n', stream);
+    }
+}
+
+static void
+print_calls (const struct function_counts *function, FILE *stream)
+{
+  const struct body *body = function->body;
+  const struct call_counts *targets = &function->indirect_calls;
+  for (size_t i = 0, next = 0; i < body->n_statements; i++)
+    {
+      const struct body_statement *call = &body->statements[i];
+      uint32_t line = source_line (body, call->frame, call->at);
+      if (call->callee)
+        fprintf (
+            stream, "  call of %s at line %" PRIu32 ": %.0f, %.3f per entry\n",
+            call->callee->id.name, line, function->blocks[call->place],
+            function->blocks[call->place] / fmax (function->blocks[0], 1));
+      for (; next < targets->n && targets->items[next].statement == i; next++)
+        {
+          const struct call_count *target = &targets->items[next];
+          fprintf (stream, "  target %s at line %" PRIu32 ": %.0f, %.1f%%\n",
+                   target->callee.name, line, target->count,
+                   100 * target->count / target->total);
+        }
+    }
+}
+
+void
+dump_function_counts (const struct function_counts *function, bool details,
+                      FILE *stream)
+{
+  fprintf (stream, "\n%s: ", identity_of (function)->name);
+  if (!function->blocks)
+    {
+      fprintf (stream, "%s\n", status_names[function->status]);
+      return;
+    }
+  const struct weight *weight = &function->weight;
+  fprintf (stream,
+           "entry %.0f, %s; weight %.0f exact, %.0f recovered, %.0f lost\n",
+           function->blocks[0], status_names[function->status], weight->exact,
+           weight->recovered, weight->lost);
+  ARRAY_FOR_EACH (match, function->matches)
+    print_match (match, stream);
+  print_calls (function, stream);
+  if (details)
+    print_blocks (function, stream);
+}
+
+/* Print TEXT as a Graphviz string.  */
+static void
+print_quoted (const char *text, FILE *stream)
+{
+  fputc ('"', stream);
+  for (; *text; text++)
+    fprintf (stream, strchr ("\"\\", *text) ? "\\%c" : "%c", *text);
+  fputc ('"', stream);
+}
+
+static void
+print_graph (const struct function_counts *function, size_t number,
+             FILE *stream)
+{
+  const struct body *body = function->body;
+  AUTO_FREE uint32_t *lines = find_block_lines (body);
+  fprintf (stream, "  subgraph cluster_%zu {\n    label=", number);
+  print_quoted (identity_of (function)->name, stream);
+  fputs (";\n", stream);
+  for (size_t i = 0; i < body->n_blocks; i++)
+    {
+      fprintf (stream, "    f%zu_%zu [label=\"bb %zu", number, i, i);
+      if (lines[i])
+        fprintf (stream, ", line %" PRIu32, lines[i]);
+      fprintf (stream, "\\n%.0f\"%s];\n", function->blocks[i],
+               function->measured[i] < 0 ? ", style=dashed" : "");
+    }
+  for (size_t i = 0; i < body->n_edges; i++)
+    fprintf (stream,
+             "    f%zu_%" PRIu32 " -> f%zu_%" PRIu32 " [label=\"%.1f%%\"];\n",
+             number, body->edges[i].src, number, body->edges[i].dest,
+             percentage (function, i));
+  fputs ("  }\n", stream);
+}
+
+void
+dump_graphs (const struct function_counts *functions, size_t n, FILE *stream)
+{
+  fputs ("digraph afdo {\n  node [shape=box];\n", stream);
+  for (size_t i = 0; i < n; i++)
+    if (functions[i].blocks)
+      print_graph (&functions[i], i, stream);
+  fputs ("}\n", stream);
+}
+
+static json_int_t
+rounded (double count)
+{
+  return llround (fmin (count, 0x1p62));
+}
+
+static json_t *
+weight_to_json (struct weight weight)
+{
+  return json_pack ("{sI sI sI}", "exact", rounded (weight.exact), "recovered",
+                    rounded (weight.recovered), "lost", rounded (weight.lost));
+}
+
+void
+dump_summary (const struct function_counts *functions, size_t n,
+              const char *path, const char *profile, FILE *stream)
+{
+  /* A name that is not UTF-8 becomes null.  */
+  json_t *list = json_array ();
+  for (const struct function_counts *function = functions;
+       function < functions + n; function++)
+    {
+      const struct identity *id = identity_of (function);
+      json_array_append_new (
+          list,
+          json_pack ("{so? so? sI ss sI so}", "name", json_string (id->name),
+                     "source", json_string (id->source), "line",
+                     (json_int_t)id->line, "status",
+                     status_names[function->status], "entry",
+                     rounded (function->blocks ? function->blocks[0] : 0),
+                     "weight", weight_to_json (function->weight)));
+    }
+  json_auto_t *summary = json_pack (
+      "{si so? so? so so}", "version", 1, "unit", json_string (path),
+      "profile", json_string (profile), "weight",
+      weight_to_json (total_weight (functions, n)), "functions", list);
+  json_dumpf (summary, stream, JSON_INDENT (1));
+  fputc ('\n', stream);
+}

@@ -1,0 +1,26 @@
+/* What the files behind unit.h share.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#ifndef AFDO_UNIT_PRIVATE_H
+#define AFDO_UNIT_PRIVATE_H
+
+#include "common/match.h"
+#include "common/unit.h"
+
+struct unit
+{
+  struct catalog catalog;
+  struct declaration **declarations; /* An stb array.  */
+};
+
+/* Add to CALLS the targets that MATCH has for the indirect calls of its body,
+   and that the body does not call directly there.  */
+void add_indirect_calls (struct call_counts *calls, const struct match *match);
+
+/* Put CALLS in order, once all have been added.  */
+void finish_calls (struct call_counts *calls);
+
+/* Add to WEIGHT what MATCH could and could not place.  */
+void add_weight (struct weight *weight, const struct match *match);
+
+#endif

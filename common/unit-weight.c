@@ -1,0 +1,70 @@
+/* How much of a profile found its place.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#include "common/unit-private.h"
+
+#include "common/base.h"
+
+/* Note in LINES that the body has code at AT in FRAME.  */
+static void
+note_line (struct map *lines, const struct match *match, uint32_t frame,
+           struct position at)
+{
+  if (!match_position (match, frame, &at))
+    return;
+  const int32_t key[] = { (int32_t)match->frames[frame].leader, at.line };
+  *map_slot (lines, key, sizeof key) = lines;
+}
+
+static bool
+has_line (const struct map *lines, uint32_t leader, int32_t line)
+{
+  const int32_t key[] = { (int32_t)leader, line };
+  return map_find (lines, key, sizeof key) != NULL;
+}
+
+static void
+weigh_instance (struct weight *weight, const struct match *match,
+                uint32_t leader, const struct map *lines)
+{
+  const struct instance *instance = match->frames[leader].instance;
+  ARRAY_FOR_EACH (point, instance->points)
+    {
+      /* The prologue and the epilogue have no statement.  */
+      int32_t line = point->at.line;
+      bool placed = line <= 1 || line == arrlast (instance->points).at.line
+                    || has_line (lines, leader, line);
+      if (point->kind == POINT_CODE)
+        *(placed ? &weight->exact : &weight->lost)
+            += catalog_executions (match->catalog, &point->counts);
+    }
+}
+
+void
+add_weight (struct weight *weight, const struct match *match)
+{
+  const struct body *body = match->body;
+  SCOPED (map) lines = { 0 };
+  for (size_t i = 0; i < body->n_statements; i++)
+    note_line (&lines, match, body->statements[i].frame,
+               body->statements[i].at);
+  for (size_t i = 1; i < body->n_frames; i++)
+    note_line (&lines, match, body->frames[i].parent, body->frames[i].call);
+
+  for (uint32_t i = 0; i < body->n_frames; i++)
+    if (match->frames[i].kind == MATCH_EXACT && match->frames[i].leader == i)
+      weigh_instance (weight, match, i, &lines);
+}
+
+struct weight
+total_weight (const struct function_counts *functions, size_t n)
+{
+  struct weight total = { 0 };
+  for (size_t i = 0; i < n; i++)
+    {
+      total.exact += functions[i].weight.exact;
+      total.recovered += functions[i].weight.recovered;
+      total.lost += functions[i].weight.lost;
+    }
+  return total;
+}

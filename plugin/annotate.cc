@@ -1,0 +1,153 @@
+/* Set the counts of blocks, edges and the call graph.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#include "plugin/gcc-compat.h"
+
+#include "plugin/annotate.h"
+#include "plugin/arguments.h"
+#include "plugin/dumps.h"
+#include "plugin/flags.h"
+#include "plugin/promote.h"
+#include "plugin/replay.h"
+
+void
+annotate_program (const unit_profile &profile)
+{
+  profile_info = XCNEW (gcov_summary);
+  compat_fill_summary (profile_info,
+                       profile.to_count (unit_max_count (profile.data)));
+}
+
+/* Tell GCC that the current function's counts are real.  */
+static void
+mark_counts_read ()
+{
+  update_max_bb_count ();
+  profile_status_for_fn (cfun) = PROFILE_READ;
+  compute_function_frequency ();
+}
+
+static void
+set_counts (const unit_profile &profile, const description &code,
+            const function_counts &counts)
+{
+  std::vector<double> outflow (code.body.n_blocks);
+  for (size_t i = 0; i < code.edges.size (); i++)
+    outflow[code.edges[i]->src->index] += counts.edges[i];
+  for (size_t i = 0; i < code.edges.size (); i++)
+    {
+      /* Below a block that never ran, the guess stays.  */
+      edge e = code.edges[i];
+      const gcov_type whole = (gcov_type)1 << 28;
+      double share = outflow[e->src->index] > 0
+                         ? counts.edges[i] / outflow[e->src->index]
+                         : -1;
+      if (share >= 0)
+        e->probability = profile_probability::probability_in_gcov_type (
+            std::max ((gcov_type)(share * whole),
+                      (gcov_type)(share > 0 ? 4 : 0)),
+            whole);
+      else if (!e->probability.initialized_p ())
+        e->probability = profile_probability::guessed_always ().apply_scale (
+            1, EDGE_COUNT (e->src->succs));
+    }
+
+  basic_block bb;
+  FOR_ALL_BB_FN (bb, cfun)
+    {
+      /* No entries would mean that the function never ran.  */
+      gcov_type least = bb->index == ENTRY_BLOCK;
+      bb->count = profile_count::from_gcov_type (
+          std::max (profile.to_count (counts.blocks[bb->index]), least));
+    }
+  mark_counts_read ();
+}
+
+static void
+set_never_executed ()
+{
+  basic_block bb;
+  FOR_ALL_BB_FN (bb, cfun)
+    if (bb->count.nonzero_p ())
+      bb->count = bb->count.global0 ();
+  mark_counts_read ();
+}
+
+static void
+annotate_function (unit_profile &profile, const description &code,
+                   const function_counts &counts)
+{
+  bool shrink = counts.status == FUNCTION_UNSAMPLED
+                && arguments.shrink_unsampled
+                && profile_status_for_fn (code.fun) == PROFILE_GUESSED;
+  if (!counts.blocks && !shrink)
+    {
+      restore_plain_flags (code.fun->decl);
+      return;
+    }
+
+  push_cfun (code.fun);
+  if (shrink)
+    set_never_executed ();
+  else
+    {
+      set_counts (profile, code, counts);
+      cgraph_node::get (cfun->decl)->tp_first_run
+          = (int)std::min<uint64_t> (counts.first_run, INT_MAX / 2);
+      if (!arguments.no_replay)
+        promote_calls (profile, code, counts.indirect_calls);
+      if (flag_generate_lto)
+        defer_promotions (profile, code, counts.indirect_calls);
+    }
+  repair_function (0);
+  pop_cfun ();
+}
+
+static void
+annotate_thunk (unit_profile &profile, cgraph_node *thunk)
+{
+  gcov_type entries = profile.to_count (
+      unit_entries (profile.data, profile.declare (thunk->decl)));
+  if (entries > 0 && thunk->callees)
+    thunk->callees->count = thunk->count
+        = profile_count::from_gcov_type (entries);
+}
+
+void
+annotate_functions (unit_profile &profile)
+{
+  std::vector<std::unique_ptr<description>> codes;
+  std::vector<function_counts> counts;
+  cgraph_node *node;
+  FOR_EACH_DEFINED_FUNCTION (node)
+    {
+      if (!node->alias)
+        node->profile_id = function_number (&profile.declare (node->decl)->id);
+      if (node->thunk)
+        annotate_thunk (profile, node);
+      if (!node->has_gimple_body_p () || !gimple_has_body_p (node->decl)
+          || !opt_for_fn (node->decl, optimize))
+        continue;
+      push_cfun (DECL_STRUCT_FUNCTION (node->decl));
+      /* This rescales the counts, so it cannot wait until they are set.  */
+      if (unsigned todo = execute_fixup_cfg ())
+        repair_function (todo);
+      codes.emplace_back (new description (profile, cfun));
+      pop_cfun ();
+      counts.emplace_back ();
+      counts.back ().body = &codes.back ()->body;
+    }
+
+  unit_count (profile.data, counts.data (), counts.size (),
+              profile.to_executions (get_hot_bb_threshold ()));
+  report_counts (profile, counts);
+  for (size_t i = 0; i < codes.size (); i++)
+    {
+      annotate_function (profile, *codes[i], counts[i]);
+      function_counts_deinit (&counts[i]);
+    }
+
+  /* A function that is called after all goes back to its guess.  */
+  if (arguments.shrink_unsampled)
+    handle_missing_profiles ();
+}

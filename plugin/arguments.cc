@@ -1,0 +1,71 @@
+/* Parse and list the plugin's arguments.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#include "plugin/gcc-compat.h"
+
+#include "plugin/arguments.h"
+
+plugin_arguments arguments;
+
+struct argument_spec
+{
+  const char *key;
+  const char *value_name; /* Of its optional value; null if it takes none.  */
+  const char **result;
+  const char *help;
+};
+
+static const argument_spec specs[] = {
+  { "summary", "DIR", &arguments.summary,
+    "write how the profile matched to a *.afdo.json file" },
+  { "graph", "DIR", &arguments.graph,
+    "write the counted flow graphs to a *.afdo.dot file" },
+  { "no-replay", nullptr, &arguments.no_replay,
+    "leave all inlining and call promotion to GCC's later passes" },
+  { "shrink-unsampled", nullptr, &arguments.shrink_unsampled,
+    "optimize functions that got no sample for size" },
+};
+
+static bool
+parse_argument (const char *plugin, const plugin_argument &argument)
+{
+  for (const argument_spec &spec : specs)
+    if (strcmp (argument.key, spec.key) == 0)
+      {
+        if (argument.value && !spec.value_name)
+          {
+            error ("%<-fplugin-arg-%s-%s%> takes no value", plugin, spec.key);
+            return false;
+          }
+        *spec.result = argument.value ? argument.value : "";
+        return true;
+      }
+  error ("unknown argument %<-fplugin-arg-%s-%s%>; %<--help -v%> lists the "
+         "arguments",
+         plugin, argument.key);
+  return false;
+}
+
+bool
+parse_arguments (const plugin_name_args *info)
+{
+  bool ok = true;
+  for (int i = 0; i < info->argc; i++)
+    ok &= parse_argument (info->base_name, info->argv[i]);
+  return ok;
+}
+
+const char *
+arguments_help ()
+{
+  std::string help = "Reads the profile of -fauto-profile=FILE in place of "
+                     "GCC's own reader.  Arguments:";
+  for (const argument_spec &spec : specs)
+    {
+      help += std::string ("\n      -fplugin-arg-afdo-") + spec.key;
+      if (spec.value_name)
+        help += std::string ("[=") + spec.value_name + "]";
+      help += std::string ("\n          ") + spec.help;
+    }
+  return xstrdup (help.c_str ());
+}

@@ -1,0 +1,24 @@
+/* The plugin's arguments.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#ifndef AFDO_PLUGIN_ARGUMENTS_H
+#define AFDO_PLUGIN_ARGUMENTS_H
+
+/* Each is null if it was not given, and empty if it was without a value.  */
+struct plugin_arguments
+{
+  const char *no_replay;
+  const char *shrink_unsampled;
+  const char *summary;
+  const char *graph;
+};
+
+extern plugin_arguments arguments;
+
+/* Set ARGUMENTS from INFO.  Return false after reporting an error.  */
+bool parse_arguments (const plugin_name_args *info);
+
+/* Return the text for "gcc --help -v".  */
+const char *arguments_help ();
+
+#endif

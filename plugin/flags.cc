@@ -1,0 +1,100 @@
+/* Switch between the flags of a plain build and those of -fprofile-use.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#include "plugin/gcc-compat.h"
+
+#include "plugin/flags.h"
+
+/* What -fprofile-use sets.  It also turns speculative devirtualization off,
+   but timer samples have no call targets to take its place.  */
+#define FEEDBACK_FLAGS(FLAG)                                                  \
+  FLAG (x_flag_branch_probabilities, 1)                                       \
+  FLAG (x_flag_cunroll_grow_size, 1)                                          \
+  FLAG (x_flag_gcse_after_reload, 1)                                          \
+  FLAG (x_flag_inline_functions, 1)                                           \
+  FLAG (x_flag_ipa_bit_cp, 1)                                                 \
+  FLAG (x_flag_ipa_cp, 1)                                                     \
+  FLAG (x_flag_ipa_cp_clone, 1)                                               \
+  FLAG (x_flag_loop_interchange, 1)                                           \
+  FLAG (x_flag_peel_loops, 1)                                                 \
+  FLAG (x_flag_predictive_commoning, 1)                                       \
+  FLAG (x_flag_profile_reorder_functions, 1)                                  \
+  FLAG (x_flag_split_loops, 1)                                                \
+  FLAG (x_flag_tracer, 1)                                                     \
+  FLAG (x_flag_tree_loop_distribute_patterns, 1)                              \
+  FLAG (x_flag_tree_loop_distribution, 1)                                     \
+  FLAG (x_flag_tree_loop_vectorize, 1)                                        \
+  FLAG (x_flag_tree_slp_vectorize, 1)                                         \
+  FLAG (x_flag_unroll_jam, 1)                                                 \
+  FLAG (x_flag_unroll_loops, 1)                                               \
+  FLAG (x_flag_unswitch_loops, 1)                                             \
+  FLAG (x_flag_value_profile_transformations, 1)                              \
+  FLAG (x_flag_vect_cost_model, VECT_COST_MODEL_DYNAMIC)                      \
+  FLAG (x_flag_version_loops_for_strides, 1)                                  \
+  COMPAT_FEEDBACK_FLAGS (FLAG)
+
+/* The unit's options before use_feedback_flags.  */
+static gcc_options plain_options;
+
+void
+use_plain_flags ()
+{
+  /* GCC keeps no record of the earlier values, so work them out again.  */
+  gcc_options plain, plain_set;
+  cl_option_handlers no_handlers = {};
+  init_options_struct (&plain, &plain_set);
+  default_options_optimization (&plain, &plain_set, save_decoded_options,
+                                save_decoded_options_count, UNKNOWN_LOCATION,
+                                CL_LANG_ALL, &no_handlers, global_dc);
+
+#define RESET(flag, value)                                                    \
+  if (!global_options_set.flag)                                               \
+    global_options.flag = plain.flag;
+  FEEDBACK_FLAGS (RESET)
+#undef RESET
+  SET_OPTION_IF_UNSET (&global_options, &global_options_set,
+                       flag_cunroll_grow_size,
+                       flag_unroll_loops || flag_peel_loops || optimize >= 3);
+  flag_auto_profile = 0;
+}
+
+/* Return the optimization node BASE with the feedback flags.  */
+static tree
+with_feedback (tree base)
+{
+  gcc_options options = global_options, set = global_options_set;
+  cl_optimization_restore (&options, &set, TREE_OPTIMIZATION (base));
+  if (!options.x_optimize)
+    return base;
+#define ENABLE(flag, value)                                                   \
+  if (!set.flag)                                                              \
+    options.flag = value;
+  FEEDBACK_FLAGS (ENABLE)
+#undef ENABLE
+  return build_optimization_node (&options, &set);
+}
+
+void
+use_feedback_flags ()
+{
+  cgraph_node *node;
+  FOR_EACH_FUNCTION (node)
+    if (tree &own = DECL_FUNCTION_SPECIFIC_OPTIMIZATION (node->decl))
+      own = with_feedback (own);
+
+  cl_optimization_restore (&global_options, &global_options_set,
+                           TREE_OPTIMIZATION (optimization_default_node));
+  plain_options = global_options;
+  optimization_default_node = with_feedback (optimization_default_node);
+  optimization_current_node = optimization_default_node;
+  cl_optimization_restore (&global_options, &global_options_set,
+                           TREE_OPTIMIZATION (optimization_default_node));
+}
+
+void
+restore_plain_flags (tree decl)
+{
+  tree &own = DECL_FUNCTION_SPECIFIC_OPTIMIZATION (decl);
+  if (!own || own == optimization_default_node)
+    own = build_optimization_node (&plain_options, &global_options_set);
+}

@@ -1,0 +1,17 @@
+/* The optimization flags that go with a profile.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#ifndef AFDO_PLUGIN_FLAGS_H
+#define AFDO_PLUGIN_FLAGS_H
+
+/* Undo -fauto-profile, while the command line is being processed.  A unit that
+   the profile does not know then gets the same code as without it.  */
+void use_plain_flags ();
+
+/* Give the whole unit the flags of -fprofile-use, before the early passes.  */
+void use_feedback_flags ();
+
+/* Take them from the function DECL again.  Call this outside push_cfun.  */
+void restore_plain_flags (tree decl);
+
+#endif

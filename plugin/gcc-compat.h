@@ -1,0 +1,118 @@
+/* GCC's headers, in an order that works, and every difference between the
+   versions of GCC.  Each file of the plugin includes this first.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#ifndef AFDO_GCC_COMPAT_H
+#define AFDO_GCC_COMPAT_H
+
+#define INCLUDE_ALGORITHM
+#define INCLUDE_MAP
+#define INCLUDE_MEMORY
+#define INCLUDE_STRING
+#define INCLUDE_VECTOR
+#include "gcc-plugin.h"
+#include "bversion.h"
+
+#define GCC_MAJOR BUILDING_GCC_MAJOR
+#if GCC_MAJOR < 12
+#error "the afdo plugin needs GCC 12 or later"
+#endif
+
+#include "backend.h"
+#include "target.h"
+#include "tree.h"
+#include "gimple.h"
+#include "predict.h"
+#include "tree-pass.h"
+#include "ssa.h"
+#include "cgraph.h"
+#include "context.h"
+#include "pass_manager.h"
+#include "diagnostic.h"
+#include "gimple-iterator.h"
+#include "tree-cfg.h"
+#include "tree-cfgcleanup.h"
+#include "tree-into-ssa.h"
+#include "cfgloop.h"
+#include "cfganal.h"
+#include "gcov-io.h"
+#include "coverage.h"
+#include "profile.h"
+#include "value-prof.h"
+#include "alloc-pool.h"
+#include "symbol-summary.h"
+#include "sreal.h"
+#if GCC_MAJOR >= 14
+#include "ipa-cp.h"
+#endif
+#include "ipa-prop.h"
+#include "ipa-fnsummary.h"
+#include "ipa-inline.h"
+#include "ipa-utils.h"
+#include "tree-inline.h"
+#include "attribs.h"
+#include "calls.h"
+#include "opts.h"
+#include "toplev.h"
+#include "dumpfile.h"
+
+/* Return the discriminator of the location WHERE.  From GCC 16 on, loop passes
+   use the bits above the lowest eight.  */
+static inline unsigned
+compat_discriminator (location_t where ATTRIBUTE_UNUSED)
+{
+#if GCC_MAJOR >= 16
+  return get_discriminator_from_loc (where) & 0xff;
+#elif GCC_MAJOR >= 13
+  return get_discriminator_from_loc (where);
+#else
+  return 0;
+#endif
+}
+
+/* Return that of STMT.  Before GCC 13 it belonged to the block, and inlined
+   code had none of its own.  */
+static inline unsigned
+compat_discriminator (const gimple *stmt, bool is_inlined ATTRIBUTE_UNUSED)
+{
+#if GCC_MAJOR >= 13
+  return compat_discriminator (gimple_location (stmt));
+#else
+  return is_inlined ? 0 : gimple_bb (stmt)->discriminator;
+#endif
+}
+
+/* Whether the user asked for any kind of instrumentation.  */
+static inline bool
+compat_instrumenting ()
+{
+#if GCC_MAJOR >= 15
+  if (path_coverage_flag)
+    return true;
+#endif
+#if GCC_MAJOR >= 14
+  if (condition_coverage_flag)
+    return true;
+#endif
+  return profile_arc_flag || flag_test_coverage;
+}
+
+/* Make SUMMARY that of one run, whose largest count is MAX_COUNT.  */
+static inline void
+compat_fill_summary (gcov_summary *summary, gcov_type max_count)
+{
+  summary->runs = 1;
+  summary->sum_max = max_count;
+#if GCC_MAJOR >= 16
+  summary->cutoff = 1;
+#endif
+}
+
+/* The flags that only some versions set for -fprofile-use, as in flags.cc.  */
+#if GCC_MAJOR >= 15
+#define COMPAT_FEEDBACK_FLAGS(FLAG) FLAG (x_flag_optimize_crc, 1)
+#else
+#define COMPAT_FEEDBACK_FLAGS(FLAG)
+#endif
+
+#endif

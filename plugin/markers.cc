@@ -1,0 +1,50 @@
+/* Turn statement markers on until the profile has been matched.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#include "plugin/gcc-compat.h"
+
+#include "plugin/markers.h"
+
+static bool user_wants_markers, user_wants_entries;
+
+void
+borrow_markers ()
+{
+  /* From GCC 16 on, -fauto-profile itself turns the flag on.  */
+  user_wants_markers = debug_nonbind_markers_p
+                       && (global_options_set.x_debug_nonbind_markers_p
+                           || debug_info_level >= DINFO_LEVEL_NORMAL);
+  user_wants_entries = debug_inline_points;
+  if (optimize)
+    debug_nonbind_markers_p = debug_inline_points = 1;
+}
+
+static void
+remove_markers (function *fun)
+{
+  basic_block bb;
+  FOR_EACH_BB_FN (bb, fun)
+    for (gimple_stmt_iterator gsi = gsi_start_bb (bb); !gsi_end_p (gsi);)
+      if (user_wants_markers ? gimple_debug_inline_entry_p (gsi_stmt (gsi))
+                             : gimple_debug_nonbind_marker_p (gsi_stmt (gsi)))
+        gsi_remove (&gsi, true);
+      else
+        gsi_next (&gsi);
+  fun->debug_nonbind_markers &= user_wants_markers;
+}
+
+void
+return_markers ()
+{
+  if (user_wants_markers && user_wants_entries)
+    return;
+  cgraph_node *node;
+  FOR_EACH_FUNCTION_WITH_GIMPLE_BODY (node)
+    {
+      push_cfun (DECL_STRUCT_FUNCTION (node->decl));
+      remove_markers (cfun);
+      pop_cfun ();
+    }
+  debug_nonbind_markers_p = user_wants_markers;
+  debug_inline_points = user_wants_entries;
+}

@@ -1,0 +1,95 @@
+/* Apply the profile, in the place of the pass that reads .gcda files.  Later
+   passes then treat its counts like those of -fprofile-use.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#include "plugin/gcc-compat.h"
+
+#include "plugin/annotate.h"
+#include "plugin/arguments.h"
+#include "plugin/dumps.h"
+#include "plugin/flags.h"
+#include "plugin/markers.h"
+#include "plugin/pass.h"
+#include "plugin/replay.h"
+
+static const char *profile_path;
+static std::unique_ptr<unit_profile> profile;
+static bool unit_is_known;
+
+static void
+before_parsing (void *, void *)
+{
+  borrow_markers ();
+}
+
+static void
+before_early_passes (void *, void *)
+{
+  profile = unit_profile::open (profile_path);
+  unit_is_known = profile && profile->knows_unit ();
+  if (unit_is_known)
+    use_feedback_flags ();
+}
+
+static void
+apply_profile ()
+{
+  begin_dump ();
+  if (unit_is_known)
+    {
+      annotate_program (*profile);
+      if (!arguments.no_replay)
+        replay_inlining (*profile);
+      annotate_functions (*profile);
+    }
+  else
+    report_counts (*profile, {});
+  end_dump ();
+  profile->check ();
+}
+
+namespace
+{
+
+const pass_data pass_data_profile = {
+  SIMPLE_IPA_PASS,
+  "profile",
+  OPTGROUP_IPA,
+  TV_IPA_AUTOFDO,
+  0, /* properties_required */
+  0, /* properties_provided */
+  0, /* properties_destroyed */
+  0, /* todo_flags_start */
+  0, /* todo_flags_finish */
+};
+
+class pass_profile : public simple_ipa_opt_pass
+{
+public:
+  pass_profile () : simple_ipa_opt_pass (pass_data_profile, g) {}
+
+  unsigned
+  execute (function *) override
+  {
+    if (seen_error ())
+      return 0;
+    apply_profile ();
+    profile.reset ();
+    return_markers ();
+    return 0;
+  }
+};
+
+} // namespace
+
+void
+register_profile_pass (const char *name, const char *path)
+{
+  profile_path = path;
+  register_pass_info pass
+      = { new pass_profile, "profile", 1, PASS_POS_REPLACE };
+  register_callback (name, PLUGIN_PASS_MANAGER_SETUP, nullptr, &pass);
+  register_callback (name, PLUGIN_START_UNIT, before_parsing, nullptr);
+  register_callback (name, PLUGIN_ALL_IPA_PASSES_START, before_early_passes,
+                     nullptr);
+}

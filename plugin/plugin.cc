@@ -1,0 +1,65 @@
+/* The plugin's entry point: take -fauto-profile over from GCC.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#include "plugin/gcc-compat.h"
+
+#include "langhooks.h"
+#include "plugin-version.h"
+
+#include "common/version.h"
+#include "plugin/arguments.h"
+#include "plugin/flags.h"
+#include "plugin/pass.h"
+
+#define EXPORTED __attribute__ ((visibility ("default")))
+
+EXPORTED int plugin_is_GPL_compatible;
+
+/* GCC's own check also compares the configure line, which some builds of GCC
+   do not have right in their headers.  */
+static bool
+is_our_compiler (const plugin_gcc_version *version)
+{
+  return strcmp (version->basever, gcc_version.basever) == 0
+         && strcmp (version->datestamp, gcc_version.datestamp) == 0;
+}
+
+static bool
+take_over (const char *name)
+{
+  const char *path = auto_profile_file ? auto_profile_file : "fbdata.afdo";
+  use_plain_flags ();
+  /* The link finds the counts and the flags in the objects.  */
+  if (strcmp (lang_hooks.name, "GNU GIMPLE") == 0)
+    return true;
+  if (compat_instrumenting () || flag_profile_use)
+    {
+      error ("%<-fauto-profile%> with the %qs plugin cannot be combined with "
+             "%<-fprofile-generate%>, %<-fprofile-use%> or coverage; leave "
+             "out one of them",
+             name);
+      return false;
+    }
+  register_profile_pass (name, path);
+  return true;
+}
+
+EXPORTED int
+plugin_init (plugin_name_args *args, plugin_gcc_version *version)
+{
+  /* Until this check has passed, nothing else of GCC's is safe to use.  */
+  if (!is_our_compiler (version))
+    {
+      error ("%qs was built for GCC %s (%s), but this is GCC %s (%s); build "
+             "one for it with %<make plugin TARGET_GCC=COMPILER BUILD=DIR%>",
+             args->full_name, gcc_version.basever, gcc_version.datestamp,
+             version->basever, version->datestamp);
+      return 1;
+    }
+
+  static plugin_info info = { AFDO_VERSION, arguments_help () };
+  register_callback (args->base_name, PLUGIN_INFO, nullptr, &info);
+  bool ok = parse_arguments (args)
+            && (!flag_auto_profile || take_over (args->base_name));
+  return ok ? 0 : 1;
+}

@@ -1,0 +1,185 @@
+/* Promote indirect and virtual calls.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#include "plugin/gcc-compat.h"
+
+#include "plugin/dumps.h"
+#include "plugin/promote.h"
+
+static const double MIN_SHARE = 0.2;
+
+/* Return the function of this unit that TARGET names, or null.  A reference
+   to it must not be one that could make the link fail.  */
+static cgraph_node *
+find_target (unit_profile &profile, const call_count &target)
+{
+  cgraph_node *node;
+  FOR_EACH_FUNCTION (node)
+    {
+      bool is_ours = node->definition && !DECL_EXTERNAL (node->decl);
+      bool is_virtual = DECL_VIRTUAL_P (node->decl);
+      if ((is_ours
+               ? node->address_taken || is_virtual || TREE_PUBLIC (node->decl)
+               : node->address_taken && !is_virtual)
+          && !node->inlined_to && !node->comdat_local_p ()
+          && unit_is_callee (profile.data, &target,
+                             profile.declare (node->decl)))
+        return node;
+    }
+  return nullptr;
+}
+
+/* Whether the function DECL takes and returns what CALL says.  */
+static bool
+type_fits (const gcall *call, tree decl)
+{
+  tree type = TREE_TYPE (decl), called = gimple_call_fntype (call);
+  if (!types_compatible_p (TREE_TYPE (called), TREE_TYPE (type))
+      || !comp_type_attributes (called, type)
+      || stdarg_p (called) != stdarg_p (type) || DECL_STATIC_CHAIN (decl))
+    return false;
+
+  unsigned n = 0;
+  for (tree list = TYPE_ARG_TYPES (type);
+       list && !VOID_TYPE_P (TREE_VALUE (list)); list = TREE_CHAIN (list), n++)
+    {
+      if (n == gimple_call_num_args (call))
+        return false;
+      tree formal = TREE_VALUE (list);
+      tree actual = TREE_TYPE (gimple_call_arg (call, n));
+      /* Small integers may be widened, and objects go by reference.  */
+      if (!useless_type_conversion_p (formal, actual)
+          && !(INTEGRAL_TYPE_P (formal) && actual == integer_type_node
+               && TYPE_PRECISION (formal) < TYPE_PRECISION (actual))
+          && !(TREE_ADDRESSABLE (formal) && POINTER_TYPE_P (actual)))
+        return false;
+    }
+  return n == gimple_call_num_args (call) || stdarg_p (type);
+}
+
+/* Return why CALL must not be promoted to TARGET, or null.  */
+static const char *
+obstacle (const gcall *call, const cgraph_node *target)
+{
+  if (!target)
+    return "this unit does not have it";
+  if (!type_fits (call, target->decl))
+    return "its type does not fit";
+  if (!gimple_vdef (call) || gimple_call_must_tail_p (call)
+      || gimple_call_chain (call)
+      || ((gimple_call_flags (call) | flags_from_decl_or_type (target->decl))
+          & (ECF_NORETURN | ECF_RETURNS_TWICE)))
+    return "it is no ordinary call";
+  return nullptr;
+}
+
+/* Return how often the statement of TARGET ran.  Its block's count, once it is
+   set, includes the calls into other binaries.  */
+static double
+calls_at (const unit_profile &profile, const gcall *call,
+          const call_count &target)
+{
+  profile_count count = gimple_bb (call)->count.ipa ();
+  return count.initialized_p () ? std::max (
+             target.total, profile.to_executions (count.to_gcov_type ()))
+                                : target.total;
+}
+
+static bool
+deserves_promotion (const unit_profile &profile, const call_count &target,
+                    double calls)
+{
+  return flag_value_profile_transformations
+         && target.count >= MIN_SHARE * calls
+         && profile.to_count (calls) >= get_hot_bb_threshold ();
+}
+
+static bool
+promote (unit_profile &profile, gcall *call, const call_count &target,
+         double calls, double calls_left)
+{
+  cgraph_node *callee = find_target (profile, target);
+  if (const char *reason = obstacle (call, callee))
+    {
+      report_decision (MSG_MISSED_OPTIMIZATION, call, "not promoted to %s: %s",
+                       target.callee.name, reason);
+      return false;
+    }
+  report_decision (MSG_OPTIMIZED_LOCATIONS, call,
+                   "promoted to %s: %.1f%% of a hot call", target.callee.name,
+                   100 * target.count / calls);
+  gcov_type taken = profile.to_count (target.count);
+  gimple_ic (call, callee,
+             profile_probability::probability_in_gcov_type (
+                 taken, std::max (taken, profile.to_count (calls_left))));
+  return true;
+}
+
+bool
+promote_calls (unit_profile &profile, const description &code,
+               const call_counts &targets)
+{
+  bool changed = false;
+  double calls = 0, calls_left = 0;
+  for (size_t i = 0; i < targets.n; i++)
+    {
+      const call_count &target = targets.items[i];
+      gcall *call = as_a<gcall *> (code.statements[target.statement]);
+      if (gimple_call_fndecl (call))
+        continue;
+      if (i == 0 || target.statement != targets.items[i - 1].statement)
+        calls = calls_left = calls_at (profile, call, target);
+      if (deserves_promotion (profile, target, calls)
+          && promote (profile, call, target, calls, calls_left))
+        {
+          calls_left -= target.count;
+          changed = true;
+        }
+    }
+  return changed;
+}
+
+/* Attach the COUNTERS of a histogram of call targets to CALL.  */
+static void
+attach_histogram (gcall *call, const std::vector<gcov_type> &counters)
+{
+  histogram_value histogram = gimple_alloc_histogram_value (
+      cfun, HIST_TYPE_INDIR_CALL, call, gimple_call_fn (call));
+  histogram->n_counters = counters.size ();
+  histogram->hvalue.counters = XNEWVEC (gcov_type, counters.size ());
+  std::copy (counters.begin (), counters.end (), histogram->hvalue.counters);
+  gimple_add_histogram_value (cfun, call, histogram);
+}
+
+void
+defer_promotions (unit_profile &profile, const description &code,
+                  const call_counts &targets)
+{
+  for (size_t next = 0; next < targets.n;)
+    {
+      uint32_t statement = targets.items[next].statement;
+      gcall *call = as_a<gcall *> (code.statements[statement]);
+      double calls = calls_at (profile, call, targets.items[next]);
+      gcov_type all = profile.to_count (calls);
+      std::vector<gcov_type> counters = { all, 0 };
+      for (; next < targets.n && targets.items[next].statement == statement;
+           next++)
+        {
+          const call_count &target = targets.items[next];
+          if (!deserves_promotion (profile, target, calls)
+              || find_target (profile, target))
+            continue;
+          report_decision (MSG_OPTIMIZED_LOCATIONS, call,
+                           "left %s for the link to promote: %.1f%% of a hot "
+                           "call",
+                           target.callee.name, 100 * target.count / calls);
+          /* The link passes over a target with under half of the calls.  */
+          counters[1]++;
+          counters.push_back (function_number (&target.callee));
+          counters.push_back (
+              std::max (profile.to_count (target.count), all / 2 + 1));
+        }
+      if (counters[1])
+        attach_histogram (call, counters);
+    }
+}

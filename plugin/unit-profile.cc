@@ -1,0 +1,120 @@
+/* Open the profile, and give GCC's functions their names in it.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#include "plugin/gcc-compat.h"
+
+#include "plugin/unit-profile.h"
+
+extern "C"
+{
+#include "common/error.h"
+}
+
+/* One sample must survive GCC's divisions, and the largest count its sums.  */
+static const double MIN_SAMPLE_COUNT = 1e4;
+static const double MAX_COUNT = 1e15;
+
+/* Return PATH with its directory made absolute.  Debug information keeps the
+   name of a link to a file, so that is not followed.  */
+static std::string
+absolute_path (const char *path)
+{
+  static std::map<std::string, std::string> directories;
+  const char *name = lbasename (path);
+  std::string directory (path, name);
+  std::string &resolved = directories[directory];
+  if (resolved.empty ())
+    {
+      char *real = lrealpath ((directory + ".").c_str ());
+      resolved = real;
+      free (real);
+    }
+  return resolved + "/" + name;
+}
+
+std::unique_ptr<unit_profile>
+unit_profile::open (const char *path)
+{
+  unit *data;
+  if (struct error *err
+      = unit_open (path, absolute_path (main_input_filename).c_str (),
+                   GCC_MAJOR, &data))
+    {
+      error_at (UNKNOWN_LOCATION, "%s", err->message);
+      error_free (err);
+      return nullptr;
+    }
+  return std::unique_ptr<unit_profile> (new unit_profile (data, path));
+}
+
+unit_profile::unit_profile (unit *data, const char *path)
+    : data (data), path (path),
+      m_multiplier (
+          std::min (std::max (MIN_SAMPLE_COUNT / unit_grain (data), 1.0),
+                    MAX_COUNT / (unit_max_count (data) + 1)))
+{
+}
+
+unit_profile::~unit_profile () { unit_close (data); }
+
+/* Return the assembler name of DECL, or null if it cannot be had.  */
+static const char *
+symbol_of (tree decl)
+{
+  /* For LTO, GCC frees what the front end needs to mangle a name.  */
+  bool can_mangle = !flag_generate_lto || symtab->state < IPA_SSA;
+  if (!DECL_ASSEMBLER_NAME_SET_P (decl) && !can_mangle)
+    return nullptr;
+  return targetm.strip_name_encoding (
+      IDENTIFIER_POINTER (DECL_ASSEMBLER_NAME (decl)));
+}
+
+const declaration *
+unit_profile::declare (tree decl)
+{
+  const declaration *&known = m_declarations[DECL_UID (decl)];
+  if (!known)
+    {
+      expanded_location where = expand_location (DECL_SOURCE_LOCATION (decl));
+      known = unit_declare (
+          data, symbol_of (decl),
+          DECL_NAME (decl) ? IDENTIFIER_POINTER (DECL_NAME (decl)) : "",
+          !TREE_PUBLIC (decl),
+          where.file ? absolute_path (where.file).c_str () : nullptr,
+          where.line);
+    }
+  return known;
+}
+
+bool
+unit_profile::knows_unit ()
+{
+  cgraph_node *node;
+  FOR_EACH_FUNCTION_WITH_GIMPLE_BODY (node)
+    if (opt_for_fn (node->decl, optimize)
+        && unit_has_samples (data, declare (node->decl)))
+      return true;
+  return false;
+}
+
+bool
+unit_profile::check () const
+{
+  const struct error *err = unit_error (data);
+  if (err)
+    error_at (UNKNOWN_LOCATION, "%s", err->message);
+  return !err;
+}
+
+gcov_type
+unit_profile::to_count (double executions) const
+{
+  double count = std::min (executions * m_multiplier, 100 * MAX_COUNT);
+  return count > 0 ? std::max ((gcov_type)count, (gcov_type)1) : 0;
+}
+
+double
+unit_profile::to_executions (gcov_type count) const
+{
+  return (double)count / m_multiplier;
+}
