@@ -126,17 +126,23 @@ debug_section_kind (const struct elf_file *file, const GElf_Shdr *header)
                                                    : NULL;
 }
 
-bool
-elf_file_has_dwarf (const struct elf_file *file)
+Elf_Scn *
+elf_file_debug_section (const struct elf_file *file, const char *kind)
 {
   GElf_Shdr header;
   for (Elf_Scn *scn = NULL; elf_file_next_section (file, &scn, &header);)
     {
-      const char *kind = debug_section_kind (file, &header);
-      if (kind && strcmp (kind, "info") == 0)
-        return true;
+      const char *own = debug_section_kind (file, &header);
+      if (own && strcmp (own, kind) == 0)
+        return scn;
     }
-  return false;
+  return NULL;
+}
+
+bool
+elf_file_has_dwarf (const struct elf_file *file)
+{
+  return elf_file_debug_section (file, "info");
 }
 
 static bool

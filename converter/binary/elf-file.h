@@ -34,6 +34,10 @@ Elf_Scn *elf_file_section_of_type (const struct elf_file *file, uint32_t type);
 const char *elf_file_section_name (const struct elf_file *file,
                                    const GElf_Shdr *header);
 
+/* Return the section .debug_KIND, compressed or not; or null.  */
+Elf_Scn *elf_file_debug_section (const struct elf_file *file,
+                                 const char *kind);
+
 bool elf_file_has_dwarf (const struct elf_file *file);
 
 /* Decompress the debug sections that we use, and hide the others.  */

@@ -26,7 +26,8 @@ entry_is_named (Dwarf_Die *entry, const char *name)
   const char *own = linkage_name (entry);
   if (!own)
     own = dwarf_diename (entry);
-  return own && strcmp (own, name) == 0;
+  return own && strlen (own) == strcspn (name, ".")
+         && strncmp (own, name, strlen (own)) == 0;
 }
 
 static const char *

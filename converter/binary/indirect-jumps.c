@@ -86,6 +86,16 @@ read_entry (const struct binary *binary, const struct value *value,
   return true;
 }
 
+/* Return the instruction at ADDRESS, or -1.  A pointer to the first one is a
+   pointer to the function, not to a label.  */
+static ptrdiff_t
+label_at (const struct listing *listing, uint64_t address)
+{
+  return address == listing->function->symbol->address
+             ? -1
+             : machine_instruction_at (listing->function, address);
+}
+
 /* Cases that cannot happen point to the end of the function, or to its cold
    part, which is empty and has no symbol if it holds nothing else.  */
 static bool
@@ -113,8 +123,8 @@ read_table (const struct resolver *resolver, const struct value *value,
        && read_entry (listing->binary, value, address, &target);
        i++, address += value->entry_size)
     {
-      ptrdiff_t index = machine_instruction_at (listing->function, target);
-      if (index >= 0 && target != listing->function->symbol->address)
+      ptrdiff_t index = label_at (listing, target);
+      if (index >= 0)
         arrput (*targets, index);
       else if (!length && !is_impossible_case (listing, target))
         break;
@@ -127,6 +137,14 @@ static bool
 add_computed_targets (const struct resolver *resolver, uint32_t index,
                       uint32_t **targets)
 {
+  const struct effect *effect = &resolver->listing->effects[index];
+  ptrdiff_t label = label_at (resolver->listing, effect->constant);
+  if (effect->kind == EFFECT_SUM && !effect->base && !effect->index
+      && label >= 0)
+    {
+      arrput (*targets, label);
+      return true;
+    }
   struct value value;
   if (!value_computed_by (resolver->listing, index, &value) || !value.table)
     return false;
@@ -217,13 +235,12 @@ taken_labels (const struct resolver *resolver, const uint64_t *seen_targets)
   uint32_t *labels = NULL;
   ARRAY_FOR_EACH (reference, resolver->references)
     {
-      uint64_t address = reference->address;
-      ptrdiff_t index = machine_instruction_at (listing->function, address);
-      struct value array = { .table = address, .entry_size = 8 };
-      if (index < 0 && !reference->is_switch_table)
-        read_table (resolver, &array, 0, &labels);
-      else if (index >= 0 && address != listing->function->symbol->address)
+      ptrdiff_t index = label_at (listing, reference->address);
+      struct value array = { .table = reference->address, .entry_size = 8 };
+      if (index >= 0)
         arrput (labels, index);
+      else if (!reference->is_switch_table)
+        read_table (resolver, &array, 0, &labels);
     }
   ARRAY_FOR_EACH (address, seen_targets)
     {

@@ -3,6 +3,9 @@
 
 #include "converter/binary/rows.h"
 
+#include <dwarf.h>
+#include <sys/param.h>
+
 /* Fill in *ROW, but for its file, from line number INDEX of UNIT.  Return
    false if that only ends a sequence.  */
 static bool
@@ -39,12 +42,41 @@ has_markers (const struct unit *unit)
   return false;
 }
 
+/* The linker leaves the rows of discarded code at address 0, from where they
+   can reach into real code, and libdw sorts them in among its rows.  So move
+   them far away before it reads the table of the unit TOP.  */
 static void
-read_line_table (struct unit *unit)
+banish_discarded_rows (const struct binary *binary, Dwarf_Die *top)
+{
+  static const char at_zero[11] = { 0, 9, DW_LNE_set_address };
+  Dwarf_Attribute attribute;
+  Dwarf_Word offset;
+  const Elf_Data *tables = elf_getdata (
+      elf_file_debug_section (
+          binary->separate.elf ? &binary->separate : &binary->program, "line"),
+      NULL);
+  if (!tables
+      || dwarf_formudata (dwarf_attr (top, DW_AT_stmt_list, &attribute),
+                          &offset)
+             != 0
+      || saturating_add (offset, 4) > tables->d_size)
+    return;
+  char *at = (char *)tables->d_buf + offset + 4;
+  uint32_t length;
+  memcpy (&length, at - 4, sizeof length);
+  /* For 64-bit DWARF that covers the later tables too, which is harmless.  */
+  char *end = at + MIN (le32toh (length), tables->d_size - offset - 4);
+  while ((at = memmem (at, end - at, at_zero, sizeof at_zero)))
+    at[sizeof at_zero - 1] = 0x40;
+}
+
+void
+read_line_table (const struct binary *binary, struct unit *unit)
 {
   if (unit->has_lines)
     return;
   unit->has_lines = true;
+  banish_discarded_rows (binary, &unit->top);
   if (dwarf_getsrclines (&unit->top, &unit->lines, &unit->n_lines) != 0)
     unit->n_lines = 0;
   unit->has_markers = unit->compiler && has_markers (unit);
@@ -69,31 +101,73 @@ first_line_from (const struct unit *unit, uint64_t address)
   return low;
 }
 
+/* Fill in *ROW from line number INDEX of UNIT, file and all.  Return false if
+ * that describes no code.  */
+static bool
+read_whole_row (struct binary *binary, struct unit *unit, size_t index,
+                struct source_row *row)
+{
+  if (!read_row (unit, index, row))
+    return false;
+  const char *name
+      = dwarf_linesrc (dwarf_onesrcline (unit->lines, index), NULL, NULL);
+  if (name != unit->last_file.raw)
+    unit->last_file.full = unit_file_name (binary, &unit->top, name);
+  unit->last_file.raw = name;
+  row->file = unit->last_file.full;
+  return row->file;
+}
+
+/* GCC may repeat the last row of a function after its last instruction, where
+   the next function starts.  Return the index of that echo among the lines at
+   ADDRESS, which start with number FIRST; or -1.  */
+static ptrdiff_t
+find_echo (const struct unit *unit, size_t first, uint64_t address)
+{
+  struct source_row before, row;
+  if (first == 0 || !read_row (unit, first - 1, &before))
+    return -1;
+  ptrdiff_t echo = -1;
+  size_t n_rows = 0, end = first_line_from (unit, address + 1);
+  for (size_t i = first; i < end; i++)
+    if (read_row (unit, i, &row))
+      {
+        n_rows++;
+        if (echo < 0 && !row.is_statement && row.line == before.line
+            && row.column == before.column)
+          echo = (ptrdiff_t)i;
+      }
+  return n_rows > 1 ? echo : -1;
+}
+
 static void
 read_part (struct source_map *map, struct binary *binary, struct unit *unit,
            const struct symbol *part)
 {
+  size_t first = first_line_from (unit, part->address);
   size_t end = first_line_from (unit, part->address + part->size);
-  const char *last_name = NULL;
-  struct source_row row = { 0 };
-  for (size_t i = first_line_from (unit, part->address); i < end; i++)
-    if (read_row (unit, i, &row))
-      {
-        const char *name
-            = dwarf_linesrc (dwarf_onesrcline (unit->lines, i), NULL, NULL);
-        if (name != last_name)
-          row.file = unit_file_name (binary, &unit->top, name);
-        last_name = name;
-        if (row.file)
-          arrput (map->rows, row);
-      }
+  ptrdiff_t echo = find_echo (unit, first, part->address);
+  struct source_row row;
+  for (size_t i = first; i < end; i++)
+    if ((ptrdiff_t)i != echo && read_whole_row (binary, unit, i, &row))
+      arrput (map->rows, row);
+}
+
+bool
+rows_are_folded (const struct unit *unit, const struct symbol *symbol)
+{
+  /* The ends of sequences come first at their address.  */
+  uint64_t end = symbol->address + symbol->size;
+  size_t second = first_line_from (unit, end) + 1;
+  struct source_row row;
+  return symbol->aliases && second < unit->n_lines
+         && !read_row (unit, second, &row) && row.address == end;
 }
 
 void
 read_rows (struct source_map *map, struct binary *binary, struct unit *unit,
            const struct symbol *symbol)
 {
-  read_line_table (unit);
   map->has_markers = unit->has_markers;
   const struct symbol *cold = symbol->cold_part;
   if (cold && cold->address < symbol->address)

@@ -161,6 +161,37 @@ find_spans (struct source_map *map)
         span->scope = scope - map->scopes;
 }
 
+/* Return the line of the last of DEFINITIONS that starts by ROW, or 0.  */
+static uint32_t
+last_definition (const struct source_scope *definitions,
+                 const struct source_row *row)
+{
+  uint32_t line = 0;
+  ARRAY_FOR_EACH (scope, definitions)
+    if (scope->id.source == row->file && scope->id.line <= row->line
+        && scope->id.line > line)
+      line = scope->id.line;
+  return line;
+}
+
+/* Drop the rows that lie in the text of another function of the unit.  */
+static void
+drop_foreign_rows (const struct reader *reader)
+{
+  AUTO_ARRAY struct source_scope *all = NULL;
+  ARRAY_FOR_EACH (function, reader->unit->functions)
+    read_definition (reader, &function->entry, arraddnptr (all, 1));
+  ARRAY_FOR_EACH (entry, reader->unit->codeless)
+    read_definition (reader, entry, arraddnptr (all, 1));
+
+  struct source_map *map = reader->map;
+  AUTO_ARRAY struct source_row *rows = map->rows;
+  map->rows = NULL;
+  ARRAY_FOR_EACH (row, rows)
+    if (last_definition (all, row) <= last_definition (map->scopes, row))
+      arrput (map->rows, *row);
+}
+
 bool
 source_map_init (struct source_map *map, struct binary *binary,
                  const struct symbol *symbol)
@@ -172,16 +203,26 @@ source_map_init (struct source_map *map, struct binary *binary,
   Dwarf_Die *entry = entry_of_symbol (binary, symbol, &reader.unit);
   if (!reader.unit)
     return false;
+  read_line_table (binary, reader.unit);
   map->compiler = reader.unit->compiler;
   add_outer_scope (&reader, entry, symbol);
   if (entry)
     read_inlined_scopes (&reader, entry, 0, 0, 0);
   find_spans (map);
   read_rows (map, binary, reader.unit, symbol);
-  if (map->rows)
-    return true;
-  source_map_deinit (map);
-  return false;
+  if (entry && rows_are_folded (reader.unit, symbol))
+    drop_foreign_rows (&reader);
+  if (!map->rows)
+    {
+      source_map_deinit (map);
+      return false;
+    }
+  if (!entry)
+    {
+      map->scopes->id.source = map->rows->file;
+      map->scopes->id.line = map->rows->line;
+    }
+  return true;
 }
 
 void

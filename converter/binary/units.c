@@ -221,23 +221,17 @@ unit_index_free (struct unit_index *index)
   free (index);
 }
 
-/* Return the last range that covers ADDRESS, or null.  Where the linker has
-   merged functions, the ranges before it may do so too.  */
-static const struct unit_range *
-range_at (const struct binary *binary, uint64_t address)
-{
-  if (binary->debug_error)
-    return NULL;
-  const struct unit_range *range = LAST_UP_TO (binary->units->ranges, address);
-  return range && address < range->end ? range : NULL;
-}
-
 struct unit *
 unit_of_symbol (struct binary *binary, const struct symbol *symbol)
 {
-  const struct unit_range *range = range_at (binary, symbol->address);
-  struct unit *unit = range ? &binary->units->units[range->unit] : NULL;
-  return unit && open_unit (binary, unit) ? unit : NULL;
+  if (binary->debug_error)
+    return NULL;
+  const struct unit_range *range
+      = LAST_UP_TO (binary->units->ranges, symbol->address);
+  if (!range || symbol->address >= range->end)
+    return NULL;
+  struct unit *unit = &binary->units->units[range->unit];
+  return open_unit (binary, unit) ? unit : NULL;
 }
 
 static void

@@ -31,6 +31,10 @@ struct unit
   Dwarf_Lines *lines;
   size_t n_lines;
   bool has_markers;
+  struct
+  {
+    const char *raw, *full;
+  } last_file; /* Rows mostly share a name.  */
 
   /* The stb arrays of functions: with code, by address, and without.  */
   enum
