@@ -10,6 +10,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 import accuracy
+import payoff
 import results
 import variants
 from cache import Cache
@@ -17,6 +18,7 @@ from compiler import Compiler
 from pipeline import Pipeline
 from process import BenchError, Jobs
 from programs import PROGRAMS
+from publish import publish
 from selection import Selection
 from tables import TABLES
 
@@ -75,7 +77,8 @@ def make_parser() -> argparse.ArgumentParser:
     add("--work", type=Path, metavar="DIR",
         help="the cache (default: BUILD/bench)")
     add("--results", type=Path, metavar="DIR",
-        help="where results are saved (default: WORK/results)")
+        help="where results are saved (default: WORK/results, or with "
+        "--define WORK/experiments)")
     add("-r", "--rounds", type=positive, default=100, metavar="N",
         help="timed runs of each variant (default: %(default)s)")
     add("-j", "--jobs", type=positive, default=os.cpu_count(), metavar="N",
@@ -88,6 +91,11 @@ def make_parser() -> argparse.ArgumentParser:
     instead("--function", metavar="WORD",
             help="only list true and estimated counts, block by block, of "
             "the functions with WORD in their name")
+    instead("--prepare", action="store_true",
+            help="only make the builds, with their recordings and profiles")
+    instead("--publish", action="store_true",
+            help="only fill docs/performance.md and docs/payoff.svg from "
+            "the saved results")
     return parser
 
 
@@ -104,24 +112,34 @@ def make_selection(options: argparse.Namespace) -> Selection:
         options.rounds, options.timing_jobs, options.worst)
 
 
+def make_table(name: str, pipeline: Pipeline, selection: Selection,
+               saved: Path) -> None:
+    table = TABLES[name]
+    measured = table.measure(pipeline, selection)
+    results.save(saved / pipeline.name / f"{name}.json", measured)
+    print(f"## {name}, {pipeline.name}\n", table.render(measured),
+          table.render_details(measured), sep="\n", flush=True)
+
+
 def execute(options: argparse.Namespace, selection: Selection,
             tables: list[str]) -> None:
     build = options.build.resolve()
     work = options.work or build / "bench"
-    saved = options.results or work / "results"
+    saved = options.results or work / ("experiments" if options.define
+                                       else "results")
     pipeline = Pipeline(Cache(work), Jobs(options.jobs),
                         Compiler.find(options.gcc),
                         tuple(shlex.split(options.level)), build,
                         options.plugin or build / "plugin" / "afdo.so")
     if options.function:
         print(accuracy.list_blocks(pipeline, selection, options.function))
-        return
-    for name in tables:
-        table = TABLES[name]
-        measured = table.measure(pipeline, selection)
-        results.save(saved / pipeline.name / f"{name}.json", measured)
-        print(f"## {name}, {pipeline.name}\n", table.render(measured),
-              table.render_details(measured), sep="\n", flush=True)
+    elif options.prepare:
+        payoff.build_all(pipeline, selection)
+    elif options.publish:
+        publish(saved, TOP / "docs" / "performance.md")
+    else:
+        for name in tables:
+            make_table(name, pipeline, selection, saved)
 
 
 def main() -> None:

@@ -36,7 +36,8 @@ def compressed_log(seed: int, lines: int) -> bytes:
 def periodic_table(seed: int, copies: int) -> bytes:
     """Binary data so repetitive that bzip2 turns to its fallback sort."""
     random = Random(seed)
-    return struct.pack("<500d", *(random.random() for _ in range(500))) * copies
+    row = struct.pack("<500d", *(random.random() for _ in range(500)))
+    return row * copies
 
 
 NINJA_RULES = """\

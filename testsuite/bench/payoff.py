@@ -6,6 +6,7 @@ from pathlib import Path
 from random import Random
 from typing import Any
 
+from compiler import Build
 from estimates import Interval, Ratios, gain, share
 from pipeline import Pipeline
 from process import BenchError, Jobs
@@ -16,11 +17,25 @@ from variants import BASELINE, PROFILE_USE
 from workload import Workload
 
 
+def build_all(pipeline: Pipeline,
+              selection: Selection) -> dict[str, dict[str, Build]]:
+    """Return the builds by program and variant."""
+    cases = [(program, variant) for program in selection.programs
+             for variant in (BASELINE, *selection.variants_of(program))]
+    builds: dict[str, dict[str, Build]] = {}
+    for (program, variant), build in zip(cases, pipeline.jobs.map(
+            lambda case: pipeline.build(*case), cases)):
+        builds.setdefault(program.name, {})[variant.name] = build
+    return builds
+
+
 def measure(pipeline: Pipeline, selection: Selection,
             workload: str = "timed") -> Results:
+    # Finish all builds first: they would disturb the timing.
+    builds = build_all(pipeline, selection)
+
     def time_program(program: Program) -> dict[str, dict[str, Any]]:
-        own = {variant.name: build for (owner, variant), build in builds
-               if owner is program}
+        own = builds[program.name]
         seconds = time_binaries(
             pipeline.workload(program, workload),
             {name: build.binary for name, build in own.items()},
@@ -31,13 +46,8 @@ def measure(pipeline: Pipeline, selection: Selection,
                        "compile_seconds": build.cpu_seconds}
                 for name, build in own.items()}
 
-    # Finish all builds first: they would disturb the timing.
-    cases = [(program, variant) for program in selection.programs
-             for variant in (BASELINE, *selection.variants_of(program))]
-    builds = list(zip(cases, pipeline.jobs.map(
-        lambda case: pipeline.build(*case), cases)))
-    timed = Jobs(selection.timing_jobs).map(time_program, selection.programs)
-    return dict(zip((program.name for program in selection.programs), timed))
+    return dict(zip(builds, Jobs(selection.timing_jobs).map(
+        time_program, selection.programs)))
 
 
 def time_binaries(workload: Workload, binaries: Mapping[str, Path],

@@ -9,9 +9,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from cache import Cache, digest
+from cache import Cache
 from compiler import Build, Compiler, build_program
-from process import Jobs, run
+from process import Command, Jobs, run
 from programs import Program
 from sources import source_tree
 from variants import GENERATE, Feedback, Training, Variant
@@ -19,8 +19,6 @@ from workload import Workload, prepare_workload
 
 TIMER_TRAINING_SECONDS = 15
 EMULATED_RUNS = 2
-# With that many runs, this gives in the order of 100,000 samples.
-EMULATED_PERIOD = 5000
 
 
 @dataclass(frozen=True)
@@ -102,18 +100,17 @@ class Pipeline:
         binary = self.build(program, training.recorded).binary
         workload = self.workload(program, "train")
         emulated = training.mode == "emulate"
-        options = ["--mode", training.mode,
-                   *([f"--period={EMULATED_PERIOD}"] if emulated else []),
-                   *training.record_options]
+        period = [f"--period={program.emulated_period}"] if emulated else []
+        options = ["--mode", training.mode, *period, *training.record_options]
 
         def fill(into: Path) -> None:
             runs = EMULATED_RUNS if emulated else max(1, round(
                 TIMER_TRAINING_SECONDS / workload.run(binary).cpu_seconds))
             once = " && ".join(map(shlex.join, workload.commands(binary)))
             script = f"exec >/dev/null; {' && '.join([once] * runs)}"
-            step = self.jobs.run([self.afdo, "record", "-o", into / "perf.data",
-                                  *options, "--", "sh", "-c", script],
-                                 workload.directory)
+            step = self.jobs.run(
+                [self.afdo, "record", "-o", into / "perf.data", *options,
+                 "--", "sh", "-c", script], workload.directory)
             (into / "log").write_text(step.messages)
 
         length = EMULATED_RUNS if emulated else TIMER_TRAINING_SECONDS
@@ -125,9 +122,10 @@ class Pipeline:
     def profile(self, program: Program, training: Training) -> Path:
         binary = self.build(program, training.recorded).binary
         recording = self.recording(program, training)
-        command = [self.cache.snapshot(self.afdo), "convert", "-b", binary,
-                   "--gcc", self.compiler.cc, *training.convert_options,
-                   "-o", "profile.afdo", recording]
+        command: Command = [
+            self.cache.snapshot(self.afdo), "convert", "-b", binary,
+            "--gcc", self.compiler.cc, *training.convert_options,
+            "-o", "profile.afdo", recording]
 
         def fill(into: Path) -> None:
             (into / "log").write_text(self.jobs.run(command, into).messages)

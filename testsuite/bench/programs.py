@@ -52,6 +52,8 @@ class Program:
     result: bytes = rb"(?s).+"
     # The package of an earlier release that the same recipe builds.
     previous_package: str = ""
+    # The period that gives an emulated training about 100,000 samples.
+    emulated_period: int = 5000
 
 
 def _driver_workloads(usual_rounds: int, other_rounds: int,
@@ -80,13 +82,12 @@ PROGRAMS = {program.name: program for program in (
     Program(
         "sqlite", "sqlite3",
         Units(("sqlite3.c", "test/speedtest1.c"), includes=(".",),
-              flags=("-DSQLITE_THREADSAFE=0", "-DSQLITE_OMIT_LOAD_EXTENSION"),
               libraries=("-lm",)),
         {"train": (f"{_SPEEDTEST} --size 11",),
          "timed": (f"{_SPEEDTEST} --size 12 --pagesize 2048",),
          "uncovered": (f"{_SPEEDTEST} --size 25 --testset cte",)},
         preparation="./configure --disable-tcl && make sqlite3.c",
-        result=rb"Verification Hash: .*"),
+        result=rb"Verification Hash: .*", emulated_period=3500),
     Program(
         "bzip2", "bzip2",
         Units(("*.c",), excluded=("bzip2recover.c", "dlltest.c", "mk251.c",
@@ -98,7 +99,8 @@ PROGRAMS = {program.name: program for program in (
                 "train.bz2": partial(inputs.compressed_log, 2, 30000),
                 "timed.log": partial(inputs.server_log, 3, 20000),
                 "timed.bz2": partial(inputs.compressed_log, 4, 30000),
-                "table.bin": partial(inputs.periodic_table, 5, 220)}),
+                "table.bin": partial(inputs.periodic_table, 5, 220)},
+        emulated_period=1200),
     Program(
         "jsoncpp", "libjsoncpp",
         Units(("src/lib_json/*.cpp", "jsoncpp.cc"), includes=("include",),
@@ -122,5 +124,6 @@ PROGRAMS = {program.name: program for program in (
          "uncovered": _ninja_runs("timed.ninja", "-t compdb", "-t targets "
                                   "depth 3")},
         inputs={"train.ninja": partial(inputs.ninja_manifest, 1, 300),
-                "timed.ninja": partial(inputs.ninja_manifest, 2, 300)}),
+                "timed.ninja": partial(inputs.ninja_manifest, 2, 300)},
+        emulated_period=3000),
 )}

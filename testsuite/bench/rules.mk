@@ -4,17 +4,18 @@
 # Options for testsuite/bench/bench.py, such as --programs=lua.
 BENCHFLAGS =
 
+SOLVER_SCALE = $(BUILD)/testsuite/bench/solver-scale
+
 .PHONY: bench
-bench: all
+bench: all $(SOLVER_SCALE)
 	python3 -B testsuite/bench/bench.py --build $(BUILD) \
 	  --gcc $(TARGET_GCC) $(BENCHFLAGS)
 
 .PHONY: bench-solver
-bench-solver: $(BUILD)/testsuite/bench/solver-scale
+bench-solver: $(SOLVER_SCALE)
 	$<
 
-$(BUILD)/testsuite/bench/solver-scale: \
-    $(call objects,testsuite/bench/solver-scale.c) \
+$(SOLVER_SCALE): $(call objects,testsuite/bench/solver-scale.c) \
     $(BUILD)/obj/libsupport.a $(BUILD)/obj/libcommon.a
 	@mkdir -p $(@D)
 	$(CC) $(CFLAGS) $(LDFLAGS) $^ $(COMMON_LIBS) -o $@

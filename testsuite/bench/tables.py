@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from functools import partial
 
 import accuracy
+import compile_cost
+import converter_cost
 import payoff
 from pipeline import Pipeline
 from results import Results
@@ -26,4 +28,9 @@ TABLES = {
                        payoff.render_speed),
     "accuracy": Table(accuracy.measure, accuracy.render,
                       accuracy.render_worst),
+    "converter": Table(converter_cost.measure, converter_cost.render),
+    "compile": Table(compile_cost.measure_share, compile_cost.render_share),
+    "large-profile": Table(compile_cost.measure_large_profile,
+                           compile_cost.render_large_profile),
+    "solver": Table(compile_cost.measure_solver, compile_cost.render_solver),
 }

@@ -1,7 +1,6 @@
 """The ways in which the benchmark builds each program.
 SPDX-License-Identifier: GPL-3.0-or-later"""
 
-import shlex
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from enum import Enum, auto
@@ -102,8 +101,9 @@ def look_up(name: str, known: Mapping[str, Variant]) -> Variant:
 def define(definition: str, known: Mapping[str, Variant]) -> Variant:
     """Make the variant that "NAME=BASE CHANGE..." describes."""
     name, _, rest = definition.partition("=")
-    words = shlex.split(rest)
-    if not words or not name.replace("-", "").isalnum() or name in known:
+    words = rest.split()
+    if (not words or not name.replace("-", "").isalnum()
+            or name in (*known, BASELINE.name)):
         raise BenchError(f"bad variant '{definition}'; write NAME=BASE "
                          "CHANGE..., with a new NAME of letters, digits and -")
     variant = replace(look_up(words[0], known), name=name)
