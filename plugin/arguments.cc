@@ -29,6 +29,8 @@ static const argument_spec specs[] = {
 static bool
 parse_argument (const char *plugin, const plugin_argument &argument)
 {
+  if (ISUPPER (argument.key[0]))
+    return !setenv (concat ("AFDO_", argument.key, NULL), argument.value, 1);
   for (const argument_spec &spec : specs)
     if (strcmp (argument.key, spec.key) == 0)
       {
