@@ -5,6 +5,7 @@
 #define AFDO_COMMAND_H
 
 #include <stdbool.h>
+#include <stdint.h>
 
 #define EXIT_BAD_INPUT 1
 #define EXIT_BAD_USAGE 2
@@ -20,6 +21,7 @@ struct command
   int (*run) (int argc, char **argv);
 };
 
+struct argp_state;
 struct error;
 
 /* Print ERR if there is one, free it, and return the exit status for it.  */
@@ -28,5 +30,13 @@ int command_finish (struct error *err);
 /* Print one line on standard error, after the command's name.  */
 void command_note (const char *format, ...)
     __attribute__ ((format (printf, 1, 2)));
+
+/* Above any sensible period, rate or count, and safe to compute with.  */
+#define COMMAND_MAX_NUMBER 2000000000
+
+/* Return TEXT, the value of OPTION, as a whole number of at least LEAST.  If
+   it is none, end with a usage error.  */
+uint64_t command_number (struct argp_state *state, const char *option,
+                         const char *text, uint64_t least);
 
 #endif

@@ -8,6 +8,7 @@
 #include "converter/correlate/correlate.h"
 #include "converter/input/tally.h"
 #include "converter/progress.h"
+#include "converter/report/address-map.h"
 #include "converter/report/perf-maps.h"
 #include "converter/targets.h"
 
@@ -32,6 +33,7 @@ conversion_request_deinit (struct conversion_request *request)
   arrfree (request->recordings);
   arrfree (request->binaries);
   arrfree (request->search.directories);
+  disassembly_options_deinit (&request->listing);
   if (request->has_recorded_as)
     regfree (&request->recorded_as);
 }
@@ -136,7 +138,7 @@ prepare (struct conversion *conversion)
   ARRAY_FOR_EACH (path, request->binaries)
     if (!err)
       err = targets_add (&conversion->targets, *path, &request->search);
-  return err ? err : open_outputs (conversion);
+  return err || request->disassemble_only ? err : open_outputs (conversion);
 }
 
 static struct error *
@@ -177,13 +179,22 @@ static void
 dump_target (const struct conversion *conversion, const struct target *target)
 {
   FILE *perf_maps = conversion->side_files[SIDE_PERF_MAPS].stream;
-  if (!perf_maps)
+  FILE *address_map = conversion->side_files[SIDE_ADDRESS_MAP].stream;
+  if (!perf_maps && !address_map)
     return;
   SCOPED (recorded_binary) all = { 0 };
   ARRAY_FOR_EACH (part, target->parts)
     recorded_binary_add (&all, part);
-  start_dump (conversion, target, perf_maps);
-  perf_maps_write (&all, perf_maps);
+  if (perf_maps)
+    {
+      start_dump (conversion, target, perf_maps);
+      perf_maps_write (&all, perf_maps);
+    }
+  if (address_map)
+    {
+      start_dump (conversion, target, address_map);
+      address_map_write (target->binary, &all, address_map);
+    }
 }
 
 /* Add the SAMPLES of BINARY to PROFILE and to ACCOUNT.  */
@@ -336,6 +347,8 @@ convert (const struct conversion_request *request)
 {
   SCOPED (conversion) conversion = { request, .output = request->profile };
   struct error *err = prepare (&conversion);
+  if (!err && request->disassemble_only)
+    return disassembly_print (&conversion.targets, &request->listing);
   if (!err)
     err = gather_samples (&conversion);
   if (!err)

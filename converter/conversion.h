@@ -7,6 +7,7 @@
 #include "converter/binary/binary.h"
 #include "converter/input/recording.h"
 #include "converter/profile-output.h"
+#include "converter/report/disassembly.h"
 
 #include <regex.h>
 
@@ -43,6 +44,9 @@ struct conversion_request
   const char *side_files[N_SIDE_FILES]; /* Null where not wanted.  */
   bool allow_empty;
   enum verbosity verbosity;
+
+  bool disassemble_only; /* List the binaries, and read no recording.  */
+  struct disassembly_options listing;
 };
 
 void conversion_request_deinit (struct conversion_request *request);

@@ -302,6 +302,21 @@ x86_relocate (const struct instruction *instruction,
   return is_relative ? target + (end - field) : target;
 }
 
+/* Add the star that AT&T syntax puts before the operand of an indirect jump or
+ * call, where Zydis has left it out.  */
+static void
+add_star (struct x86_decoder *x86)
+{
+  enum control control = control_of (x86);
+  char *space = strrchr (x86->text, ' ');
+  if ((control == CONTROL_INDIRECT_JUMP || control == CONTROL_INDIRECT_CALL)
+      && space && space[1] != '*')
+    {
+      memmove (space + 2, space + 1, strlen (space));
+      space[1] = '*';
+    }
+}
+
 static const char *
 x86_format (struct decoder *decoder, struct code code, enum syntax syntax)
 {
@@ -315,10 +330,18 @@ x86_format (struct decoder *decoder, struct code code, enum syntax syntax)
   formatter.hex_uppercase = false;
   formatter.addr_padding_absolute = ZYDIS_PADDING_DISABLED;
   formatter.disp_padding = formatter.imm_padding = ZYDIS_PADDING_DISABLED;
+  formatter.force_relative_riprel = true;
+  /* Zydis would show the unused register field of a long no-op.  */
+  if (x86->raw.mnemonic == ZYDIS_MNEMONIC_NOP
+      && x86->raw.operand_count_visible > 1)
+    x86->raw.operand_count_visible = 1;
+  /* One byte stays free for the star.  */
   if (ZYAN_FAILED (ZydisFormatterFormatInstruction (
           &formatter, &x86->raw, x86->operands, x86->raw.operand_count_visible,
-          x86->text, sizeof x86->text, code.address, NULL)))
+          x86->text, sizeof x86->text - 1, code.address, NULL)))
     return NULL;
+  if (syntax == SYNTAX_ATT)
+    add_star (x86);
   return x86->text;
 }
 

@@ -9,6 +9,7 @@ enum
 {
   KEY_ALLOW_EMPTY = 256,
   KEY_DEBUG_DIR,
+  KEY_DISASSEMBLE_ONLY,
   KEY_IGNORE_BRANCHES,
   KEY_OUTPUT_DIR,
   KEY_RECORDED_AS,
@@ -46,8 +47,12 @@ static const struct argp_option options[] = {
     "Write all of it to FILE as JSON", 0 },
   { "dump-perf-maps", KEY_SIDE_FILE + SIDE_PERF_MAPS, "FILE", 0,
     "List the recorded addresses, ranges and branches in FILE", 0 },
+  { "dump-address-map", KEY_SIDE_FILE + SIDE_ADDRESS_MAP, "FILE", 0,
+    "List where in the source those addresses lie in FILE", 0 },
   { "show-mmap-events", KEY_SHOW_MMAP_EVENTS, NULL, 0,
     "Print each mapping that a sample falls in", 0 },
+  { "show-disassembly-only", KEY_DISASSEMBLE_ONLY, NULL, 0,
+    "List the code of the binaries, and stop", 0 },
   { 0 }
 };
 
@@ -70,7 +75,14 @@ repeated_output (const struct conversion_request *request)
 static void
 complete_request (struct argp_state *state, struct conversion_request *request)
 {
-  if (!request->recordings)
+  if (request->disassemble_only && !request->binaries)
+    argp_error (state, "--show-disassembly-only needs --binary");
+  if (request->listing.any_given && !request->disassemble_only)
+    argp_error (state,
+                "the options for listings need --show-disassembly-only");
+  if (request->disassemble_only)
+    arrfree (request->recordings);
+  else if (!request->recordings)
     argp_error (state, "no recording given");
   if (request->directory && request->profile.path)
     argp_error (state, "--output-dir conflicts with --output");
@@ -101,6 +113,7 @@ parse_option (int key, char *arg, struct argp_state *state)
     {
     case ARGP_KEY_INIT:
       state->child_inputs[0] = &request->profile;
+      state->child_inputs[1] = &request->listing;
       break;
     case ARGP_KEY_ARG:
       arrput (request->recordings, arg);
@@ -120,6 +133,9 @@ parse_option (int key, char *arg, struct argp_state *state)
       break;
     case KEY_DEBUG_DIR:
       arrput (request->search.directories, arg);
+      break;
+    case KEY_DISASSEMBLE_ONLY:
+      request->disassemble_only = true;
       break;
     case KEY_IGNORE_BRANCHES:
       request->reading.ignore_branches = true;
@@ -154,7 +170,11 @@ static int
 run (int argc, char **argv)
 {
   static const struct argp_child children[]
-      = { { .argp = &profile_output_argp }, { 0 } };
+      = { { .argp = &profile_output_argp },
+          { .argp = &disassembly_argp,
+            .header = "With --show-disassembly-only:",
+            .group = 9 },
+          { 0 } };
   static const struct argp parser
       = { .options = options,
           .parser = parse_option,

@@ -4,17 +4,67 @@
 #include "converter/report/block-counts.h"
 
 #include "common/base.h"
+#include "converter/input/tally.h"
+
+static struct sighting **
+sightings_of (const struct block_counts *counts, const struct symbol *symbol)
+{
+  const struct symbol *function = symbol->hot_part ? symbol->hot_part : symbol;
+  return &counts->sightings[function - binary_symbols (counts->binary)];
+}
+
+static void
+add_sightings (struct block_counts *counts, const struct tally_entry *entries)
+{
+  ARRAY_FOR_EACH (entry, entries)
+    {
+      struct sighting seen = { .count = entry->count };
+      if (!binary_address_of_offset (counts->binary, entry->from, &seen.first)
+          || !binary_address_of_offset (counts->binary, entry->to, &seen.last))
+        continue;
+      const struct symbol *symbol
+          = binary_symbol_at (counts->binary, seen.first);
+      if (symbol)
+        arrput (*sightings_of (counts, symbol), seen);
+    }
+}
+
+/* Return a copy of ENTRIES, weighed as a conversion weighs them.  */
+static struct tally_entry *
+weighed_copy (const struct tally_entry *entries)
+{
+  struct tally_entry *copy = NULL;
+  tally_merge (&copy, entries);
+  tally_weigh_by_period (&copy);
+  return copy;
+}
+
+static void
+add_execution (struct block_counts *counts, struct binary *binary,
+               const struct recorded_binary *samples)
+{
+  SCOPED (recorded_binary) weighed
+      = { .plain = samples->plain,
+          .with_branches = samples->with_branches,
+          .addresses = weighed_copy (samples->addresses),
+          .ranges = weighed_copy (samples->ranges),
+          .branches = weighed_copy (samples->branches) };
+  execution_init (arraddnptr (counts->executions, 1), binary, &weighed);
+}
 
 void
 block_counts_init (struct block_counts *counts, struct binary *binary,
                    const struct recorded_binary *recorded)
 {
-  *counts = (struct block_counts){ .binary = binary, .recorded = recorded };
+  *counts = (struct block_counts){ .binary = binary };
+  if (recorded)
+    counts->sightings
+        = XCNEWVEC (struct sighting *, arrlenu (binary_symbols (binary)));
   ARRAY_FOR_EACH (samples, recorded)
     {
-      struct execution execution = { 0 };
-      execution_init (&execution, binary, samples);
-      arrput (counts->executions, execution);
+      add_sightings (counts, samples->addresses);
+      add_sightings (counts, samples->ranges);
+      add_execution (counts, binary, samples);
     }
 }
 
@@ -24,6 +74,10 @@ block_counts_deinit (struct block_counts *counts)
   ARRAY_FOR_EACH (execution, counts->executions)
     execution_deinit (execution);
   arrfree (counts->executions);
+  if (counts->sightings)
+    for (size_t i = 0; i < arrlenu (binary_symbols (counts->binary)); i++)
+      arrfree (counts->sightings[i]);
+  free (counts->sightings);
 }
 
 static int
@@ -39,8 +93,7 @@ find_function (const struct execution *execution, const struct symbol *symbol)
 {
   if (!execution->functions)
     return NULL;
-  return bsearch (symbol->hot_part ? symbol->hot_part : symbol,
-                  execution->functions, arrlenu (execution->functions),
+  return bsearch (symbol, execution->functions, arrlenu (execution->functions),
                   sizeof *execution->functions, compare_symbol_to_function);
 }
 
@@ -48,14 +101,7 @@ bool
 block_counts_sampled (const struct block_counts *counts,
                       const struct symbol *symbol)
 {
-  ARRAY_FOR_EACH (execution, counts->executions)
-    {
-      const struct executed_function *function
-          = find_function (execution, symbol);
-      if (function && function->samples)
-        return true;
-    }
-  return false;
+  return counts->sightings && *sightings_of (counts, symbol);
 }
 
 uint64_t *
@@ -91,38 +137,34 @@ add_executions (const struct execution *execution,
         count->executions = saturating_add (
             count->executions,
             saturating_multiply (of[kind], execution->totals[kind].scale));
-      count->samples += of[EVIDENCE_BRANCH];
       count++;
     }
 }
 
 static void
-add_samples (const struct binary *binary, const struct tally_entry *addresses,
-             const struct machine_function *code, struct block_count *counts)
+add_samples (const struct sighting *seen, const struct machine_function *code,
+             struct block_count *counts)
 {
-  ARRAY_FOR_EACH (entry, addresses)
-    {
-      uint64_t address;
-      ptrdiff_t index
-          = binary_address_of_offset (binary, entry->from, &address)
-                ? machine_instruction_at (code, address)
-                : -1;
-      if (index >= 0)
-        counts[machine_block_of (code, index)].samples += entry->count;
-    }
+  ptrdiff_t first = machine_instruction_at (code, seen->first);
+  ptrdiff_t last = machine_instruction_at (code, seen->last);
+  if (first < 0 || last < first)
+    return;
+  uint32_t end = machine_block_of (code, last) + 1;
+  for (uint32_t i = machine_block_of (code, first); i < end; i++)
+    counts[i].samples = saturating_add (counts[i].samples, seen->count);
 }
 
 struct block_count *
 block_counts_of (const struct block_counts *counts,
                  const struct machine_function *code)
 {
-  if (!counts->recorded)
+  if (!counts->sightings)
     return NULL;
   struct block_count *result
       = XCNEWVEC (struct block_count, arrlenu (code->blocks));
   ARRAY_FOR_EACH (execution, counts->executions)
     add_executions (execution, code, result);
-  ARRAY_FOR_EACH (samples, counts->recorded)
-    add_samples (counts->binary, samples->addresses, code, result);
+  ARRAY_FOR_EACH (seen, *sightings_of (counts, code->symbol))
+    add_samples (seen, code, result);
   return result;
 }

@@ -8,18 +8,25 @@
 
 struct block_count
 {
-  uint64_t samples; /* Plain ones, and passes in branch records.  */
+  uint64_t samples; /* Plain ones in it, and ranges that reach it.  */
   uint64_t executions;
 };
 
-/* RECORDED and EXECUTIONS are stb arrays, with an element for each kind.  */
+/* Samples that saw the code from address FIRST to LAST.  */
+struct sighting
+{
+  uint64_t first, last, count;
+};
+
+/* Without a recording, the pointers are null.  */
 struct block_counts
 {
   const struct binary *binary;
-  const struct recorded_binary *recorded;
-  struct execution *executions;
+  struct execution *executions; /* An stb array: one for each kind.  */
+  struct sighting **sightings;  /* An stb array for each function's symbol.  */
 };
 
+/* RECORDED is an stb array of the samples of each kind.  */
 void block_counts_init (struct block_counts *counts, struct binary *binary,
                         const struct recorded_binary *recorded);
 void block_counts_deinit (struct block_counts *counts);

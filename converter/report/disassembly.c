@@ -7,6 +7,7 @@
 #include "common/error.h"
 #include "common/name.h"
 #include "converter/binary/source-map.h"
+#include "converter/output.h"
 #include "converter/report/block-counts.h"
 
 #include <libiberty/demangle.h>
@@ -207,50 +208,71 @@ symbol_matches (const struct symbol *symbol, const char *wanted)
   return name_matches (symbol->name, wanted);
 }
 
-/* Set the element of CHOSEN for each symbol that one of NAMES means.  */
-static struct error *
-choose_symbols (const struct binary *binary, const char **names, bool *chosen)
+static bool
+is_named_among (const struct symbol *symbol, const char **names)
 {
-  const struct symbol *symbols = binary_symbols (binary);
   ARRAY_FOR_EACH (name, names)
-    {
-      bool found = false;
-      ARRAY_FOR_EACH (symbol, symbols)
-        if (symbol_matches (symbol, *name))
-          found = chosen[symbol - symbols] = true;
-      if (!found)
-        return error_new ("%s: no function '%s'; if it was inlined "
-                          "everywhere, name a caller and add "
-                          "--show-source-locations",
-                          binary_path (binary), *name);
-    }
-  return NULL;
+    if (symbol_matches (symbol, *name))
+      return true;
+  return false;
+}
+
+static struct error *
+check_name (const struct targets *targets, const char *name)
+{
+  ARRAY_FOR_EACH (target, targets->all)
+    ARRAY_FOR_EACH (symbol, binary_symbols (target->binary))
+      if (symbol_matches (symbol, name))
+        return NULL;
+  return error_new ("%s: no function '%s'; if it was inlined everywhere, name "
+                    "a caller and add --show-source-locations",
+                    binary_path (targets->all->binary), name);
+}
+
+static struct error *
+check_request (const struct targets *targets,
+               const struct disassembly_options *options)
+{
+  struct error *err = NULL;
+  ARRAY_FOR_EACH (target, targets->all)
+    if (!err
+        && (options->show_source_locations
+            || !binary_symbols (target->binary)))
+      err = binary_check_debug_info (target->binary);
+  ARRAY_FOR_EACH (name, options->functions)
+    if (!err)
+      err = check_name (targets, *name);
+  return err;
+}
+
+static void
+print_target (const struct target *target,
+              const struct disassembly_options *options, FILE *stream)
+{
+  SCOPED (block_counts) counts = { 0 };
+  block_counts_init (&counts, target->binary, target->parts);
+  const struct printer printer = { target->binary, options, stream };
+  ARRAY_FOR_EACH (symbol, binary_symbols (target->binary))
+    if (options->functions
+            ? is_named_among (symbol, options->functions)
+            : !target->parts || block_counts_sampled (&counts, symbol))
+      print_symbol (&printer, &counts, symbol);
 }
 
 struct error *
-disassembly_write (struct binary *binary,
-                   const struct recorded_binary *recorded,
-                   const struct disassembly_options *options, FILE *stream)
+disassembly_print (const struct targets *targets,
+                   const struct disassembly_options *options)
 {
-  const struct symbol *symbols = binary_symbols (binary);
-  if (!symbols || options->show_source_locations)
-    {
-      struct error *err = binary_check_debug_info (binary);
-      if (err)
-        return err;
-    }
-  AUTO_FREE bool *chosen = XCNEWVEC (bool, arrlenu (symbols));
-  struct error *err = choose_symbols (binary, options->functions, chosen);
-  if (err)
+  SCOPED (output) output = { 0 };
+  struct error *err = check_request (targets, options);
+  if (err || (err = output_init (&output, "-")))
     return err;
-
-  SCOPED (block_counts) counts = { 0 };
-  block_counts_init (&counts, binary, recorded);
-  const struct printer printer = { binary, options, stream };
-  ARRAY_FOR_EACH (symbol, symbols)
-    if (options->functions
-            ? chosen[symbol - symbols]
-            : !recorded || block_counts_sampled (&counts, symbol))
-      print_symbol (&printer, &counts, symbol);
-  return NULL;
+  ARRAY_FOR_EACH (target, targets->all)
+    {
+      if (arrlen (targets->all) > 1)
+        fprintf (output.stream, "# Binary: %s\n\n",
+                 binary_path (target->binary));
+      print_target (target, options, output.stream);
+    }
+  return output_commit (&output);
 }

@@ -4,7 +4,9 @@
 #ifndef AFDO_DISASSEMBLY_H
 #define AFDO_DISASSEMBLY_H
 
-#include "converter/correlate/execution.h"
+#include "converter/targets.h"
+
+#include <argp.h>
 
 /* Zeroed options give a plain listing of everything.  */
 struct disassembly_options
@@ -18,13 +20,17 @@ struct disassembly_options
   bool show_source_locations;
   bool show_canonical_names;
   bool demangle;
+  bool any_given; /* On the command line.  */
 };
 
-/* List the code of BINARY.  RECORDED is an stb array of its samples of each
-   kind.  If there are any, list what ran, and give each block its counts.  */
-struct error *disassembly_write (struct binary *binary,
-                                 const struct recorded_binary *recorded,
-                                 const struct disassembly_options *options,
-                                 FILE *stream);
+/* Its input is a struct disassembly_options.  */
+extern const struct argp disassembly_argp;
+
+void disassembly_options_deinit (struct disassembly_options *options);
+
+/* List the code of TARGETS on standard output.  Of one that has samples, list
+ * what ran, and give each block its counts.  */
+struct error *disassembly_print (const struct targets *targets,
+                                 const struct disassembly_options *options);
 
 #endif
