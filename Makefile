@@ -39,7 +39,7 @@ ALL_CFLAGS = -std=gnu11 $(WARNINGS) -fPIC -fvisibility=hidden $(CFLAGS)
 COMMON_LIBS = -liberty -lzstd -ljansson -lm
 CONVERTER_LIBS = -ldw -lelf -lZydis -lcapstone -lz -pthread $(COMMON_LIBS)
 
-SOURCE_DIRECTORIES = $(wildcard .ci build-aux common converter debian demo docs \
+SOURCE_DIRECTORIES = $(wildcard .ci build-aux common converter demo docs \
                                 gcc-patches plugin testsuite)
 COMMON_SOURCES = $(sort $(wildcard common/*.c))
 CONVERTER_SOURCES = $(sort $(wildcard converter/*.c converter/*/*.c))

@@ -1,0 +1,62 @@
+# make install, uninstall and dist.  See docs/installing.md.
+# SPDX-License-Identifier: GPL-3.0-or-later
+
+PREFIX ?= /usr/local
+# Compilers besides TARGET_GCC that get a plugin.
+MORE_GCCS =
+# Where the links named after the older tools go.
+OLD_NAMES_DIR = $(PREFIX)/bin
+INSTALL = install
+
+# afdo finds lib/afdo/ from its own place, so these two are not settings.
+INSTALLED_BIN = $(DESTDIR)$(PREFIX)/bin
+INSTALLED_LIB = $(DESTDIR)$(PREFIX)/lib/afdo
+INSTALLED_MAN = $(DESTDIR)$(PREFIX)/share/man/man1
+INSTALLED_DOC = $(DESTDIR)$(PREFIX)/share/doc/gcc-afdo
+INSTALLED_COMPLETION = $(DESTDIR)$(PREFIX)/share/bash-completion/completions
+
+VERSION = $(shell sed -n 's/.*AFDO_VERSION "\(.*\)"/\1/p' common/version.h)
+DIST = gcc-afdo-$(VERSION)
+MAN_PAGES = afdo.1 $(OLD_NAMES:=.1) \
+            $(patsubst %,afdo-%.1,$(filter-out $(OLD_NAMES),$(COMMANDS)))
+
+# A shell word that names the compiler $(1), as afdo names it.
+gcc_name = gcc-$$($(1) -dumpfullversion)-$$($(1) -dumpmachine)
+
+.PHONY: man install install-plugin uninstall dist
+
+man: $(MAN_PAGES:%=$(BUILD)/man/%)
+
+$(BUILD)/man/%.1: build-aux/man-page.sh $(BUILD)/bin/afdo \
+                  | $(OLD_NAMES:%=$(BUILD)/bin/%)
+	@mkdir -p $(@D)
+	build-aux/man-page.sh $(BUILD)/bin $(subst afdo-,afdo ,$*) >$@
+
+install: all man install-plugin
+	$(INSTALL) -D -t '$(INSTALLED_BIN)' $(BUILD)/bin/afdo
+	$(INSTALL) -d '$(DESTDIR)$(OLD_NAMES_DIR)'
+	for name in $(OLD_NAMES); do \
+	  ln -sfr '$(INSTALLED_BIN)/afdo' '$(DESTDIR)$(OLD_NAMES_DIR)'/$$name || exit; \
+	done
+	$(INSTALL) -D -m 644 -t '$(INSTALLED_LIB)' $(QEMU_PLUGIN)
+	$(INSTALL) -D -m 644 -t '$(INSTALLED_MAN)' $(MAN_PAGES:%=$(BUILD)/man/%)
+	$(INSTALL) -D -m 644 -t '$(INSTALLED_DOC)' docs/*.*
+	$(INSTALL) -D -m 644 build-aux/completion.bash '$(INSTALLED_COMPLETION)/afdo'
+	@for gcc in $(MORE_GCCS); do \
+	  name=$(call gcc_name,$$gcc) \
+	  && $(MAKE) install-plugin TARGET_GCC=$$gcc BUILD=$(BUILD)/$$name || exit; \
+	done
+
+install-plugin: plugin
+	$(INSTALL) -D -m 644 -t '$(INSTALLED_LIB)'/$(call gcc_name,$(TARGET_GCC)) \
+	  $(BUILD)/plugin/afdo.so
+
+uninstall:
+	rm -f '$(INSTALLED_BIN)/afdo' '$(INSTALLED_COMPLETION)/afdo'
+	rm -f $(OLD_NAMES:%='$(DESTDIR)$(OLD_NAMES_DIR)/%')
+	rm -f $(MAN_PAGES:%='$(INSTALLED_MAN)/%')
+	rm -rf '$(INSTALLED_LIB)' '$(INSTALLED_DOC)'
+
+dist:
+	@mkdir -p $(BUILD)
+	git archive --prefix=$(DIST)/ -o $(BUILD)/$(DIST).tar.gz HEAD
