@@ -132,6 +132,21 @@ lines_init (struct lines *lines, const struct profile *profile,
 }
 
 void
+lines_init_with_calls (struct lines *lines, const struct profile *profile,
+                       const struct instance *instance, bool by_discriminator)
+{
+  AUTO_ARRAY struct point *points = NULL;
+  ARRAY_FOR_EACH (point, instance->points)
+    arrput (points, *point);
+  ARRAY_FOR_EACH (inlined, instance->inlined)
+    if (profile_plain_count (profile, &(*inlined)->entry))
+      arrput (points, ((struct point){ .at = (*inlined)->call,
+                                       .kind = POINT_STATEMENT,
+                                       .counts = (*inlined)->entry }));
+  lines_init (lines, profile, points, by_discriminator);
+}
+
+void
 lines_deinit (struct lines *lines)
 {
   ARRAY_FOR_EACH (line, lines->items)

@@ -39,6 +39,13 @@ struct lines
    out.  */
 void lines_init (struct lines *lines, const struct profile *profile,
                  const struct point *points, bool by_discriminator);
+
+/* Likewise for the points of INSTANCE, with each of its inlined calls as a
+   statement that ran as often as that was entered.  */
+void lines_init_with_calls (struct lines *lines, const struct profile *profile,
+                            const struct instance *instance,
+                            bool by_discriminator);
+
 void lines_deinit (struct lines *lines);
 
 /* Whether POINT is folded into the line AT when discriminators are kept.  */

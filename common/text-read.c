@@ -352,8 +352,6 @@ read_line (struct parser *parser, char *text)
   size_t indent = 0;
   for (; ISBLANK (*text); text++)
     indent += *text == '\t' ? TAB_WIDTH - indent % TAB_WIDTH : 1;
-  for (char *end = text + strlen (text); end > text && ISSPACE (end[-1]);)
-    *--end = '\0';
   if (!*text || *text == '#')
     return;
 
@@ -369,16 +367,13 @@ read_line (struct parser *parser, char *text)
 struct error *
 text_read (const char *path, char *text, struct profile *profile)
 {
-  static const char byte_order_mark[] = "\xef\xbb\xbf";
-  if (strncmp (text, byte_order_mark, strlen (byte_order_mark)) == 0)
-    text += strlen (byte_order_mark);
   const char *line_end = strchr (text, '\n') ? "\n" : "\r";
 
   SCOPED (parser) parser = { .scanner = { .path = path, .profile = profile } };
   while (text && !parser.scanner.error)
     {
       parser.scanner.line_number++;
-      read_line (&parser, strsep (&text, line_end));
+      read_line (&parser, text_trim_line (strsep (&text, line_end)));
     }
   close_levels (&parser, 0);
   if (!parser.scanner.error && !parser.seen_profile)

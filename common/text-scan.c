@@ -7,6 +7,7 @@
 #include "common/error.h"
 #include "common/lines.h"
 #include "common/name.h"
+#include "common/text.h"
 
 #include <errno.h>
 #include <libiberty/safe-ctype.h>
@@ -23,6 +24,16 @@ scanner_fail (struct scanner *scanner, const char *format, ...)
   va_end (arguments);
   scanner->error = error_new ("%s: line %zu: %s", scanner->path,
                               scanner->line_number, cause);
+}
+
+char *
+text_trim_line (char *line)
+{
+  static const char byte_order_mark[] = "\xef\xbb\xbf";
+  for (char *end = line + strlen (line); end > line && ISSPACE (end[-1]);)
+    *--end = '\0';
+  size_t length = strlen (byte_order_mark);
+  return strncmp (line, byte_order_mark, length) == 0 ? line + length : line;
 }
 
 char *

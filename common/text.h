@@ -12,6 +12,10 @@
 extern const char *const evidence_names[N_EVIDENCES];
 extern const char *const point_kind_names[N_POINT_KINDS];
 
+/* Cut the white space off the end of LINE, and return what follows the byte
+   order mark that an editor may have put at its start.  */
+char *text_trim_line (char *line);
+
 /* Fill the empty PROFILE from TEXT, the contents of the file PATH.  TEXT is
    overwritten.  */
 struct error *text_read (const char *path, char *text,

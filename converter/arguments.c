@@ -1,0 +1,57 @@
+/* Arguments that several commands take.  A bad one is a usage error.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#include "converter/arguments.h"
+
+#include "common/base.h"
+
+#include <libiberty/safe-ctype.h>
+
+uint64_t
+argument_number (struct argp_state *state, const char *option,
+                 const char *text, uint64_t least, uint64_t most)
+{
+  char *end;
+  errno = 0;
+  uint64_t number = strtoull (text, &end, 10);
+  if (!ISDIGIT (*text) || *end || errno || number < least || number > most)
+    argp_error (state,
+                "%s takes a whole number from %" PRIu64 " to %" PRIu64
+                ", not '%s'",
+                option, least, most, text);
+  return number;
+}
+
+double
+argument_percentage (struct argp_state *state, const char *option,
+                     const char *text)
+{
+  char *end;
+  double percent = strtod (text, &end);
+  if (end == text || (*end && strcmp (end, "%") != 0)
+      || !(percent >= 0 && percent <= 100))
+    argp_error (state, "%s takes a percentage from 0 to 100, not '%s'", option,
+                text);
+  return percent;
+}
+
+size_t
+argument_top (struct argp_state *state, const char *text)
+{
+  size_t top = argument_number (state, "--top", text, 0, INT32_MAX);
+  return top ? top : SIZE_MAX;
+}
+
+error_t
+argument_profiles (struct argp_state *state, int key, const char *text,
+                   const char **paths, unsigned n)
+{
+  if (key == ARGP_KEY_ARG && state->arg_num < n)
+    paths[state->arg_num] = text;
+  else if (key == ARGP_KEY_ARG || (key == ARGP_KEY_END && state->arg_num < n))
+    argp_error (state, "give exactly %s",
+                n == 1 ? "one profile" : "two profiles");
+  else
+    return ARGP_ERR_UNKNOWN;
+  return 0;
+}

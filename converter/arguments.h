@@ -1,0 +1,26 @@
+/* Arguments that several commands take.  A bad one is a usage error.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#ifndef AFDO_ARGUMENTS_H
+#define AFDO_ARGUMENTS_H
+
+#include <argp.h>
+#include <stdint.h>
+
+/* Return the value TEXT of OPTION, a whole number from LEAST to MOST.  */
+uint64_t argument_number (struct argp_state *state, const char *option,
+                          const char *text, uint64_t least, uint64_t most);
+
+/* Likewise for a percentage from 0 to 100, with or without its sign.  */
+double argument_percentage (struct argp_state *state, const char *option,
+                            const char *text);
+
+/* Return the value TEXT of --top, for which 0 means no limit.  */
+size_t argument_top (struct argp_state *state, const char *text);
+
+/* Handle KEY for a command that takes exactly N profiles, and store them in
+   PATHS.  This is the default case of its argp parser.  */
+error_t argument_profiles (struct argp_state *state, int key, const char *text,
+                           const char **paths, unsigned n);
+
+#endif

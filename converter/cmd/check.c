@@ -1,0 +1,101 @@
+/* afdo check: say how much of its profile a build used.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#include "common/base.h"
+#include "common/error.h"
+#include "converter/arguments.h"
+#include "converter/command.h"
+#include "converter/report/display.h"
+#include "converter/report/matching.h"
+
+struct request
+{
+  const char **paths; /* An stb array.  */
+  size_t top;
+  double threshold;
+  bool json;
+};
+
+enum
+{
+  KEY_JSON = 256
+};
+
+static const struct argp_option options[]
+    = { { "threshold", 't', "PERCENT", 0,
+          "Exit with 1 if less than PERCENT of the weight matched", 0 },
+        { "top", 'n', "N", 0,
+          "List the N functions that matched worst (default: 10; 0 for all)",
+          0 },
+        { "json", KEY_JSON, NULL, 0, "Print JSON", 0 },
+        { 0 } };
+
+static error_t
+parse_option (int key, char *arg, struct argp_state *state)
+{
+  struct request *request = state->input;
+  switch (key)
+    {
+    case 't':
+      request->threshold = argument_percentage (state, "--threshold", arg);
+      break;
+    case 'n':
+      request->top = argument_top (state, arg);
+      break;
+    case KEY_JSON:
+      request->json = true;
+      break;
+    case ARGP_KEY_ARG:
+      arrput (request->paths, arg);
+      break;
+    case ARGP_KEY_NO_ARGS:
+      arrput (request->paths, ".");
+      break;
+    default:
+      return ARGP_ERR_UNKNOWN;
+    }
+  return 0;
+}
+
+static struct error *
+check (const struct request *request)
+{
+  SCOPED (matching) matching = { 0 };
+  struct error *err = matching_read (&matching, request->paths);
+  if (err)
+    return err;
+  if (!match_total (&matching.weights))
+    return error_new ("%s: the profile has no counts for any function of this "
+                      "build; see with 'afdo show' whether it is of this "
+                      "program",
+                      request->paths[0]);
+  (request->json ? matching_print_json : matching_print) (stdout, &matching,
+                                                          request->top);
+  double matched = match_percentage (&matching.weights);
+  if (percentage_is_below (matched, request->threshold))
+    return error_new ("%s: %.2f%% of the weight matched, which is below %g%%; "
+                      "record a newer build",
+                      request->paths[0], matched, request->threshold);
+  return NULL;
+}
+
+static int
+run (int argc, char **argv)
+{
+  static const struct argp parser
+      = { .options = options,
+          .parser = parse_option,
+          .args_doc = "[SUMMARY | DIRECTORY]...",
+          .doc = "Add up the JSON summaries that the plugin wrote in a build."
+                 "\vDirectories, by default the current one, are searched for "
+                 "*.afdo.json.  Weight has matched if it did so exactly or "
+                 "was recovered." };
+  struct request request = { .top = 10 };
+  argp_parse (&parser, argc, argv, 0, NULL, &request);
+  int status = command_finish (check (&request));
+  arrfree (request.paths);
+  return status;
+}
+
+const struct command check_command
+    = { "check", "Say how much of its profile a build used", run };

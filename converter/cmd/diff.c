@@ -1,0 +1,80 @@
+/* afdo diff: say how far two profiles agree.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#include "common/base.h"
+#include "common/error.h"
+#include "converter/arguments.h"
+#include "converter/command.h"
+#include "converter/report/comparison.h"
+#include "converter/report/display.h"
+
+struct request
+{
+  const char *paths[2];
+  size_t top;
+  double threshold;
+  bool json;
+};
+
+enum
+{
+  KEY_JSON = 256
+};
+
+static const struct argp_option options[]
+    = { { "threshold", 't', "PERCENT", 0,
+          "Exit with 1 if the overlap by line is below PERCENT", 0 },
+        { "top", 'n', "N", 0,
+          "List the N functions that moved most (default: 10; 0 for all)", 0 },
+        { "json", KEY_JSON, NULL, 0, "Print JSON", 0 },
+        { 0 } };
+
+static error_t
+parse_option (int key, char *arg, struct argp_state *state)
+{
+  struct request *request = state->input;
+  if (key == 't')
+    request->threshold = argument_percentage (state, "--threshold", arg);
+  else if (key == 'n')
+    request->top = argument_top (state, arg);
+  else if (key == KEY_JSON)
+    request->json = true;
+  else
+    return argument_profiles (state, key, arg, request->paths, 2);
+  return 0;
+}
+
+static struct error *
+diff (const struct request *request)
+{
+  SCOPED (comparison) comparison;
+  struct error *err = comparison_init (&comparison, request->paths);
+  if (err)
+    return err;
+  (request->json ? comparison_print_json
+                 : comparison_print) (stdout, &comparison, request->top);
+  double overlap = 100 * comparison.line_overlap;
+  if (percentage_is_below (overlap, request->threshold))
+    return error_new ("%s: overlaps %s by %.2f%%, which is below %g%%; "
+                      "build with the profile that is closer to real use",
+                      request->paths[1], request->paths[0], overlap,
+                      request->threshold);
+  return NULL;
+}
+
+static int
+run (int argc, char **argv)
+{
+  static const struct argp parser
+      = { .options = options,
+          .parser = parse_option,
+          .args_doc = "OLD NEW",
+          .doc = "Print the overlap of two profiles, and the functions whose "
+                 "shares moved most." };
+  struct request request = { .top = 10 };
+  argp_parse (&parser, argc, argv, 0, NULL, &request);
+  return command_finish (diff (&request));
+}
+
+const struct command diff_command
+    = { "diff", "Say how far two profiles agree", run };

@@ -1,0 +1,102 @@
+/* afdo merge: add up profiles.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#include "common/base.h"
+#include "converter/arguments.h"
+#include "converter/command.h"
+#include "converter/merging.h"
+#include "converter/profile-output.h"
+
+struct request
+{
+  struct profile_output output;
+  char **inputs; /* Null-terminated.  */
+  double age;
+  double trim; /* 0 to keep everything.  */
+};
+
+enum
+{
+  KEY_AGE = 256,
+  KEY_TRIM
+};
+
+static const struct argp_option options[]
+    = { { "age", KEY_AGE, "PERCENT", 0,
+          "Forget PERCENT of the first profile's counts", 0 },
+        { "trim", KEY_TRIM, "PERCENT", 0,
+          "Keep only the hottest functions that have PERCENT of the weight",
+          0 },
+        { 0 } };
+
+static error_t
+parse_option (int key, char *arg, struct argp_state *state)
+{
+  struct request *request = state->input;
+  switch (key)
+    {
+    case ARGP_KEY_INIT:
+      state->child_inputs[0] = &request->output;
+      break;
+    case KEY_AGE:
+      request->age = argument_percentage (state, "--age", arg);
+      break;
+    case KEY_TRIM:
+      request->trim = argument_percentage (state, "--trim", arg);
+      if (request->trim == 0)
+        argp_error (state, "--trim 0 would keep nothing; try --trim 99.9");
+      break;
+    case ARGP_KEY_ARGS:
+      request->inputs = state->argv + state->next;
+      for (char **input = request->inputs; *input; input++)
+        if (merger_check_input (*input))
+          argp_error (state, "'%s': %s", *input, merger_check_input (*input));
+      break;
+    case ARGP_KEY_SUCCESS:
+      if (!request->inputs)
+        argp_error (state, "give at least one profile");
+      if (!request->output.path)
+        argp_error (state, "name the result with -o FILE");
+      break;
+    default:
+      return ARGP_ERR_UNKNOWN;
+    }
+  return 0;
+}
+
+static struct error *
+merge (struct request *request)
+{
+  SCOPED (merger) merger = { .age = request->age };
+  struct error *err = profile_output_open (&request->output);
+  for (char **input = request->inputs; *input && !err; input++)
+    err = merger_add (&merger, *input);
+  if (!err && request->trim > 0)
+    merger_trim (&merger, request->trim);
+  if (!err)
+    err = profile_output_write (&request->output, &merger.sum);
+  profile_output_deinit (&request->output);
+  return err;
+}
+
+static int
+run (int argc, char **argv)
+{
+  static const struct argp_child children[]
+      = { { .argp = &profile_output_argp }, { 0 } };
+  static const struct argp parser
+      = { .options = options,
+          .parser = parse_option,
+          .args_doc = "-o FILE [WEIGHT,]PROFILE...\n-o FILE @LIST...",
+          .doc = "Add up profiles of any form, or convert one to another form."
+                 "\vA weight of N is the same as naming the profile N times.  "
+                 "A LIST has one [WEIGHT,]PROFILE on each line.  Any order or "
+                 "grouping gives the same bytes.",
+          .children = children };
+  struct request request = { 0 };
+  argp_parse (&parser, argc, argv, 0, NULL, &request);
+  return command_finish (merge (&request));
+}
+
+const struct command merge_command
+    = { "merge", "Add up profiles, or convert between their forms", run };

@@ -1,0 +1,103 @@
+/* afdo show: print what a profile holds.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#include "common/base.h"
+#include "common/error.h"
+#include "common/profile-file.h"
+#include "converter/arguments.h"
+#include "converter/command.h"
+#include "converter/report/show.h"
+
+struct request
+{
+  const char *path, *function;
+  size_t top;
+  bool json, text;
+};
+
+enum
+{
+  KEY_JSON = 256,
+  KEY_TEXT
+};
+
+static const struct argp_option options[]
+    = { { "top", 'n', "N", 0,
+          "List the N hottest functions (default: 20; 0 for all)", 0 },
+        { "function", 'f', "NAME", 0,
+          "Print the inline tree of NAME, mangled or not", 0 },
+        { "json", KEY_JSON, NULL, 0, "Print JSON", 0 },
+        { "text", KEY_TEXT, NULL, 0,
+          "Print the whole profile in the text form, which reads back", 0 },
+        { 0 } };
+
+static error_t
+parse_option (int key, char *arg, struct argp_state *state)
+{
+  struct request *request = state->input;
+  if (key == 'n')
+    request->top = argument_top (state, arg);
+  else if (key == 'f')
+    request->function = arg;
+  else if (key == KEY_JSON)
+    request->json = true;
+  else if (key == KEY_TEXT)
+    request->text = true;
+  else if (key == ARGP_KEY_SUCCESS && request->text
+           && (request->json || request->function))
+    argp_error (state, "--text conflicts with --json and --function");
+  else
+    return argument_profiles (state, key, arg, &request->path, 1);
+  return 0;
+}
+
+static struct error *
+show_function (const struct request *request, const struct profile *profile)
+{
+  AUTO_ARRAY const struct instance **functions
+      = show_select (profile, request->function);
+  if (!functions)
+    return error_new ("%s: has no function '%s'; 'afdo show --top 0' lists "
+                      "those with samples",
+                      request->path, request->function);
+  (request->json ? show_trees_json : show_trees) (stdout, profile, functions);
+  return NULL;
+}
+
+static struct error *
+show (const struct request *request)
+{
+  SCOPED (profile) profile = { 0 };
+  SCOPED (ranking) ranking = { 0 };
+  struct error *err = profile_read (request->path, &profile);
+  if (err)
+    return err;
+  if (request->function)
+    return show_function (request, &profile);
+  if (request->text)
+    {
+      profile_write_text (&profile, stdout);
+      return NULL;
+    }
+  ranking_init (&ranking, &profile);
+  (request->json ? show_overview_json : show_overview) (stdout, &ranking,
+                                                        request->top);
+  return NULL;
+}
+
+static int
+run (int argc, char **argv)
+{
+  static const struct argp parser
+      = { .options = options,
+          .parser = parse_option,
+          .args_doc = "PROFILE",
+          .doc = "Print a profile's summary and its hottest functions."
+                 "\vCounts are estimates of real executions." };
+  struct request request = { .top = 20 };
+  argp_parse (&parser, argc, argv, 0, NULL, &request);
+  return command_finish (show (&request));
+}
+
+const struct command show_command
+    = { "show", "Print a profile's summary, or one function's counts", run };

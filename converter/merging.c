@@ -1,0 +1,181 @@
+/* Adding up profile files, and ageing and trimming the sum.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#include "converter/merging.h"
+
+#include "common/base.h"
+#include "common/error.h"
+#include "common/profile-file.h"
+#include "common/text.h"
+#include "converter/report/ranking.h"
+
+#include <errno.h>
+#include <libiberty/safe-ctype.h>
+#include <math.h>
+
+#define MILLION 1000000
+
+/* Round down, so that what is no longer sampled dies out.  */
+static void
+shrink (uint64_t *count, uint64_t millionths)
+{
+  *count = (unsigned __int128)*count * millionths / MILLION;
+}
+
+static void
+shrink_counts (struct counts *counts, const void *millionths)
+{
+  for (int kind = 0; kind < N_EVIDENCES; kind++)
+    shrink (&counts->of[kind], *(const uint64_t *)millionths);
+}
+
+static void
+age_profile (struct profile *profile, double percent)
+{
+  uint64_t kept = llround ((100 - percent) * MILLION / 100);
+  for (int kind = 0; kind < N_EVIDENCES; kind++)
+    {
+      shrink (&profile->totals[kind].samples, kept);
+      shrink (&profile->totals[kind].events, kept);
+      shrink (&profile->totals[kind].weight, kept);
+    }
+  ARRAY_FOR_EACH (function, profile->functions)
+    instance_change_counts (*function, shrink_counts, &kept);
+}
+
+struct error *
+merger_add_file (struct merger *merger, const char *path, uint64_t weight)
+{
+  SCOPED (profile) input = { 0 };
+  unsigned version;
+  struct error *err = profile_read_with_version (path, &input, &version);
+  if (err)
+    return err;
+  if (version)
+    merger->gcov_version = version;
+  if (merger->n_inputs++ == 0)
+    age_profile (&input, merger->age);
+  profile_merge (&merger->sum, &input, weight);
+  return NULL;
+}
+
+/* Return the path in INPUT, and set *WEIGHT, to 0 if it is malformed.  */
+static const char *
+split_input (const char *input, uint64_t *weight)
+{
+  const char *comma = input + strspn (input, "0123456789.-");
+  *weight = 1;
+  if (comma == input || *comma != ',')
+    return input;
+  char *end;
+  errno = 0;
+  *weight = strtoull (input, &end, 10);
+  if (!ISDIGIT (*input) || end != comma || errno)
+    *weight = 0;
+  return comma + 1;
+}
+
+const char *
+merger_check_input (const char *input)
+{
+  uint64_t weight;
+  if (!*split_input (input, &weight))
+    return "the profile's name is missing; write [WEIGHT,]PROFILE";
+  return weight ? NULL
+                : "a weight is a whole number from 1; write ./NAME for a name "
+                  "that only looks weighted";
+}
+
+static struct error *
+add_weighted (struct merger *merger, const char *input)
+{
+  uint64_t weight;
+  const char *path = split_input (input, &weight);
+  return merger_add_file (merger, path, weight);
+}
+
+static struct error *
+add_listed (struct merger *merger, const char *list, FILE *stream)
+{
+  AUTO_FREE char *line = NULL;
+  uint64_t n_before = merger->n_inputs;
+  for (size_t size = 0, number = 1; getline (&line, &size, stream) >= 0;
+       number++)
+    {
+      const char *input = text_trim_line (line);
+      input += strspn (input, " \t");
+      if (!*input || *input == '#')
+        continue;
+      const char *fault = merger_check_input (input);
+      struct error *cause
+          = fault ? error_new ("%s", fault) : add_weighted (merger, input);
+      if (!cause)
+        continue;
+      struct error *err
+          = error_new ("%s: line %zu: %s", list, number, cause->message);
+      error_free (cause);
+      return err;
+    }
+  if (ferror (stream))
+    return error_from_errno (list, "read");
+  if (merger->n_inputs == n_before)
+    return error_new ("%s: lists no profile; put one [WEIGHT,]PROFILE on each "
+                      "line",
+                      list);
+  return NULL;
+}
+
+struct error *
+merger_add (struct merger *merger, const char *input)
+{
+  if (*input != '@')
+    return add_weighted (merger, input);
+  if (strcmp (input, "@-") == 0)
+    return add_listed (merger, "standard input", stdin);
+  FILE *stream = fopen (input + 1, "re");
+  if (!stream)
+    return error_from_errno (input + 1, "open");
+  struct error *err = add_listed (merger, input + 1, stream);
+  fclose (stream);
+  return err;
+}
+
+static void
+copy_function (struct profile *to, const struct instance *function)
+{
+  struct instance *copy = profile_function (to, &function->id, function->shape,
+                                            function->compiler);
+  instance_add (to, copy, function);
+  function_note_run (copy, function->first_run);
+}
+
+void
+merger_trim (struct merger *merger, double percent)
+{
+  struct profile trimmed = { 0 };
+  memcpy (trimmed.totals, merger->sum.totals, sizeof trimmed.totals);
+  profile_sort (&merger->sum);
+  SCOPED (ranking) ranking;
+  ranking_init (&ranking, &merger->sum);
+
+  uint64_t wanted = ranking.weight, kept = 0;
+  shrink (&wanted, llround (percent * MILLION / 100));
+  ARRAY_FOR_EACH (function, ranking.functions)
+    {
+      struct identity id = { .name = function->name, .unit = function->unit };
+      if (kept >= wanted)
+        profile_function (&trimmed, &id, 0, 0);
+      else
+        for (size_t i = 0; i < function->n_versions; i++)
+          copy_function (&trimmed, function->versions[i]);
+      kept = saturating_add (kept, function->weight);
+    }
+  profile_deinit (&merger->sum);
+  merger->sum = trimmed;
+}
+
+void
+merger_deinit (struct merger *merger)
+{
+  profile_deinit (&merger->sum);
+}

@@ -1,0 +1,47 @@
+/* How far two profiles agree.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#ifndef AFDO_COMPARISON_H
+#define AFDO_COMPARISON_H
+
+#include "common/profile.h"
+
+#include <stdio.h>
+
+struct compared_function
+{
+  const char *name;
+  uint64_t weight[2]; /* In each profile.  */
+  double share[2];    /* Of each profile's weight, from 0 to 1.  */
+};
+
+/* An overlap is the sum, over some parts, of the smaller of each part's two
+   shares.  It runs from 0 to 1.  */
+struct comparison
+{
+  double function_overlap;
+  /* The parts are source lines, each added up over all its inlined copies.  */
+  double line_overlap;
+  struct compared_function *functions; /* An stb array, by name.  */
+  struct profile profiles[2];
+};
+
+/* Compare the profiles in the two files PATHS.  Functions are told apart by
+   name alone, so that profiles of other builds and converters compare.  */
+struct error *comparison_init (struct comparison *comparison,
+                               const char *const *paths);
+void comparison_deinit (struct comparison *comparison);
+
+/* Print the overlaps, and the TOP functions whose shares moved most.  */
+void comparison_print (FILE *stream, const struct comparison *comparison,
+                       size_t top);
+void comparison_print_json (FILE *stream, const struct comparison *comparison,
+                            size_t top);
+
+/* As profile_diff does, print each function's weight as a percentage of the
+   hottest in each profile, if that reaches CUTOFF in either.  */
+void comparison_print_relative (FILE *stream,
+                                const struct comparison *comparison,
+                                double cutoff, bool demangle);
+
+#endif

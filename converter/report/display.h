@@ -1,0 +1,38 @@
+/* Names, text and numbers as the reports show them.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#ifndef AFDO_DISPLAY_H
+#define AFDO_DISPLAY_H
+
+#include <jansson.h>
+#include <stdbool.h>
+#include <stdint.h>
+#include <stdio.h>
+
+/* Return NAME demangled, with its parameters if WITH_PARAMETERS.  The caller
+   frees the result.  */
+char *display_name (const char *name, bool with_parameters);
+
+/* Whether WANTED is the canonical NAME, or either of its demangled forms.  */
+bool display_name_matches (const char *name, const char *wanted);
+
+/* Print TEXT, with "?" for each character that would command a terminal.  */
+void display_text (FILE *stream, const char *text);
+
+/* Likewise print the demangled NAME, and the base name of UNIT if any.  */
+void display_function (FILE *stream, const char *name, const char *unit);
+
+/* PART as a percentage of WHOLE, or 0 if that is 0.  */
+double percentage (uint64_t part, uint64_t whole);
+
+/* Whether PERCENT, printed with two decimals, is below LEAST.  */
+bool percentage_is_below (double percent, double least);
+
+/* TEXT may be null, and need not be UTF-8.  COUNT saturates.  */
+json_t *json_from_text (const char *text);
+json_t *json_from_count (uint64_t count);
+
+/* Print VALUE and a newline, and release VALUE.  */
+void json_print (FILE *stream, json_t *value);
+
+#endif

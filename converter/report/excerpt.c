@@ -1,0 +1,131 @@
+/* Finding a source file, and choosing the lines of it to show.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#include "converter/report/heat.h"
+
+#include "common/base.h"
+#include "common/text.h"
+
+#include <sys/stat.h>
+
+#define MAX_SOURCE_SIZE (64 << 20)
+#define TAB_WIDTH 8
+
+static FILE *
+open_regular (const char *path)
+{
+  struct stat status;
+  return (stat (path, &status) == 0 && S_ISREG (status.st_mode)
+                  && status.st_size <= MAX_SOURCE_SIZE
+              ? fopen (path, "re")
+              : NULL);
+}
+
+/* In each of DIRECTORIES try ever shorter tails of PATH; then PATH itself.  */
+static FILE *
+open_source (const char *path, const char *const *directories)
+{
+  ARRAY_FOR_EACH (directory, directories)
+    for (const char *tail = path; tail && *tail; tail = strchr (tail + 1, '/'))
+      {
+        AUTO_FREE char *candidate = concat (*directory, "/", tail, NULL);
+        FILE *stream = open_regular (candidate);
+        if (stream)
+          return stream;
+      }
+  return open_regular (path);
+}
+
+/* Return LINE with its tabs expanded, and without the page breaks of GNU
+   style.  */
+static char *
+expand_tabs (const char *line)
+{
+  AUTO_ARRAY char *expanded = NULL;
+  for (; *line; line++)
+    if (*line == '\t')
+      do
+        arrput (expanded, ' ');
+      while (arrlen (expanded) % TAB_WIDTH);
+    else if (*line != '\f')
+      arrput (expanded, *line);
+  arrput (expanded, '\0');
+  return xstrdup (expanded);
+}
+
+static void
+read_lines (struct excerpt *excerpt, FILE *stream)
+{
+  AUTO_FREE char *line = NULL;
+  for (size_t size = 0; getline (&line, &size, stream) >= 0;)
+    arrput (excerpt->lines, expand_tabs (text_trim_line (line)));
+  fclose (stream);
+}
+
+static void
+add_row (struct excerpt *excerpt, int64_t number)
+{
+  int64_t previous = excerpt->rows ? arrlast (excerpt->rows).number : 0;
+  if (number <= previous)
+    return;
+  struct excerpt_row row = { .number = (int32_t)number,
+                             .after_gap = previous && number > previous + 1,
+                             .text = number <= arrlen (excerpt->lines)
+                                         ? excerpt->lines[number - 1]
+                                         : "" };
+  arrput (excerpt->rows, row);
+}
+
+/* Add the rows within CONTEXT of NUMBER that the file has, or else NUMBER.  */
+static void
+add_rows_around (struct excerpt *excerpt, int64_t number, int64_t context)
+{
+  int64_t next = excerpt->rows ? arrlast (excerpt->rows).number + 1LL : 1;
+  if (number > arrlen (excerpt->lines))
+    {
+      add_row (excerpt, number);
+      return;
+    }
+  /* A gap of one line would take as much room as the line.  */
+  if (number - context > next + 1)
+    next = number - context;
+  for (; next <= number + context && next <= arrlen (excerpt->lines); next++)
+    add_row (excerpt, next);
+}
+
+void
+excerpt_init (struct excerpt *excerpt, const struct heat_file *file,
+              const struct excerpt_options *options)
+{
+  *excerpt = (struct excerpt){ 0 };
+  FILE *stream = open_source (file->path, options->directories);
+  if (stream)
+    read_lines (excerpt, stream);
+  ARRAY_FOR_EACH (line, file->lines.items)
+    if (line->count)
+      add_rows_around (excerpt, line->at.line, options->context);
+
+  const struct line *line = file->lines.items;
+  ARRAY_FOR_EACH (row, excerpt->rows)
+    {
+      while (line < &arrlast (file->lines.items)
+             && line->at.line < row->number)
+        line++;
+      row->line = line->at.line == row->number ? line : NULL;
+    }
+  if (!stream)
+    excerpt->problem = "cannot read the source; name its directory with "
+                       "--source-dir";
+  else if (arrlast (excerpt->rows).number > arrlen (excerpt->lines))
+    excerpt->problem = "has counts past its end; it may have changed since "
+                       "the recording";
+}
+
+void
+excerpt_deinit (struct excerpt *excerpt)
+{
+  ARRAY_FOR_EACH (line, excerpt->lines)
+    free (*line);
+  arrfree (excerpt->lines);
+  arrfree (excerpt->rows);
+}

@@ -1,0 +1,82 @@
+/* Source with its counts, in the web page.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#include "converter/report/html.h"
+
+#include "common/base.h"
+#include "converter/command.h"
+#include "converter/report/display.h"
+
+static void
+write_targets (const struct page *page, const struct line *line)
+{
+  fputs ("<small>", page->stream);
+  ARRAY_FOR_EACH (target, line->targets)
+    {
+      fputs (target == line->targets ? "&rarr; " : ", ", page->stream);
+      html_name (page, target->name, false);
+      putc (' ', page->stream);
+      html_count (page, target->count);
+    }
+  fputs ("</small>", page->stream);
+}
+
+static void
+write_row (const struct page *page, size_t file_index,
+           const struct excerpt_row *row)
+{
+  FILE *stream = page->stream;
+  if (row->after_gap)
+    fputs ("<tr class=gap><td colspan=3>&nbsp;\n", stream);
+  if (row->line)
+    {
+      fprintf (stream, "<tr id=f%zu-%" PRId32 " class=h%u><td>", file_index,
+               row->number,
+               heat_level (page->annotation->heat, row->line->count));
+      html_count (page, row->line->count);
+    }
+  else
+    fputs ("<tr><td>", stream);
+  fprintf (stream, "<td>%" PRId32 "<td>", row->number);
+  html_text (page, row->text);
+  if (row->line && row->line->targets)
+    write_targets (page, row->line);
+  fputs ("</tr>\n", stream);
+}
+
+static void
+write_file (const struct page *page, size_t index)
+{
+  const struct heat *heat = page->annotation->heat;
+  const struct heat_file *file = &heat->files[index];
+  SCOPED (excerpt) excerpt;
+  excerpt_init (&excerpt, file, page->annotation->excerpts);
+
+  fputs ("<h3>", page->stream);
+  html_text (page, file->path);
+  fprintf (page->stream, " <small>%.2f%%</small></h3>\n",
+           percentage (file->weight, heat->weight));
+  if (excerpt.problem)
+    {
+      command_note ("warning: %s: %s", file->path, excerpt.problem);
+      fprintf (page->stream, "<p class=note>Warning: %s.</p>\n",
+               excerpt.problem);
+    }
+  fputs ("<div class=source><table>\n", page->stream);
+  ARRAY_FOR_EACH (row, excerpt.rows)
+    write_row (page, index, row);
+  fputs ("</table></div>\n", page->stream);
+}
+
+void
+html_sources (const struct page *page)
+{
+  const struct heat *heat = page->annotation->heat;
+  fprintf (page->stream, "<p class=note>%s</p>\n",
+           heat->files ? "How often each line ran, over all its inlined "
+                         "copies, and what it called."
+                       : "The profile does not say where its functions are "
+                         "defined.");
+  for (size_t i = 0; i < arrlenu (heat->files); i++)
+    write_file (page, i);
+}

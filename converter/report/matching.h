@@ -1,0 +1,67 @@
+/* How much of a profile a build used, from the plugin's JSON summaries.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#ifndef AFDO_MATCHING_H
+#define AFDO_MATCHING_H
+
+#include "common/map.h"
+
+#include <stdbool.h>
+#include <stdint.h>
+#include <stdio.h>
+
+enum match
+{
+  MATCH_EXACT,
+  MATCH_RECOVERED,
+  MATCH_LOST,
+  N_MATCHES
+};
+
+/* The words for each enum match, in summaries and in reports.  */
+extern const char *const match_names[N_MATCHES];
+
+struct match_weights
+{
+  uint64_t of[N_MATCHES];
+};
+
+uint64_t match_total (const struct match_weights *weights);
+
+/* The percentage of WEIGHTS that was not lost.  */
+double match_percentage (const struct match_weights *weights);
+
+/* A function of one name and source, over all the units that have it.  */
+struct matched_function
+{
+  const char *name, *source;
+  const char *status; /* From the unit in which it lost most.  */
+  uint32_t line;
+  uint64_t most_lost;
+  struct match_weights weights;
+};
+
+/* A zeroed object has read no summary.  */
+struct matching
+{
+  size_t n_units;
+  struct match_weights weights;
+  struct matched_function **functions; /* Those that lost most come first.  */
+  struct map strings, by_key, files_read;
+};
+
+/* Read PATHS, an array of summaries and of directories to search for them.  */
+struct error *matching_read (struct matching *matching,
+                             const char *const *paths);
+void matching_deinit (struct matching *matching);
+
+/* Whether FUNCTION has weight that did not match exactly.  */
+bool matched_function_differs (const struct matched_function *function);
+
+/* Print the totals, and the TOP functions that matched worst.  */
+void matching_print (FILE *stream, const struct matching *matching,
+                     size_t top);
+void matching_print_json (FILE *stream, const struct matching *matching,
+                          size_t top);
+
+#endif

@@ -1,0 +1,78 @@
+/* A profile's functions from the hottest down.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#include "converter/report/ranking.h"
+
+#include "common/base.h"
+#include "common/lines.h"
+
+uint64_t
+plain_executions (const struct profile *profile, uint64_t plain)
+{
+  return saturating_multiply (
+      plain, profile->totals[profile_finest_evidence (profile)].scale);
+}
+
+uint64_t
+instance_weight (const struct profile *profile,
+                 const struct instance *instance)
+{
+  return plain_executions (profile, lines_total (profile, instance));
+}
+
+bool
+instance_was_sampled (const struct profile *profile,
+                      const struct instance *instance)
+{
+  ARRAY_FOR_EACH (point, instance->points)
+    if (profile_executions (profile, &point->counts))
+      return true;
+  ARRAY_FOR_EACH (inlined, instance->inlined)
+    if (instance_was_sampled (profile, *inlined))
+      return true;
+  return profile_executions (profile, &instance->entry) != 0;
+}
+
+static int
+compare_ranks (const void *left, const void *right)
+{
+  const struct ranked_function *a = left, *b = right;
+  if (a->weight != b->weight)
+    return COMPARE (b->weight, a->weight);
+  return a->sampled != b->sampled ? COMPARE (b->sampled, a->sampled)
+                                  : COMPARE (a->versions, b->versions);
+}
+
+void
+ranking_init (struct ranking *ranking, const struct profile *profile)
+{
+  *ranking = (struct ranking){ .profile = profile };
+  struct ranked_function *last = NULL;
+  ARRAY_FOR_EACH (version, profile->functions)
+    {
+      const struct identity *id = &(*version)->id;
+      if (!last || last->name != id->name || last->unit != id->unit)
+        {
+          last = arraddnptr (ranking->functions, 1);
+          *last = (struct ranked_function){ .name = id->name,
+                                            .unit = id->unit,
+                                            .versions = version };
+        }
+      uint64_t weight = instance_weight (profile, *version);
+      last->n_versions++;
+      last->weight = saturating_add (last->weight, weight);
+      last->entry = saturating_add (
+          last->entry, profile_executions (profile, &(*version)->entry));
+      last->sampled |= instance_was_sampled (profile, *version);
+      ranking->weight = saturating_add (ranking->weight, weight);
+    }
+  ARRAY_FOR_EACH (function, ranking->functions)
+    ranking->n_sampled += function->sampled;
+  ARRAY_SORT (ranking->functions, compare_ranks);
+}
+
+void
+ranking_deinit (struct ranking *ranking)
+{
+  arrfree (ranking->functions);
+}

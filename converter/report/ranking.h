@@ -1,0 +1,45 @@
+/* A profile's functions from the hottest down.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#ifndef AFDO_RANKING_H
+#define AFDO_RANKING_H
+
+#include "common/profile.h"
+
+#include <stddef.h>
+
+/* The reports give every count in real executions, so that profiles of any
+   period and kind compare.  Return those for the plain count PLAIN.  */
+uint64_t plain_executions (const struct profile *profile, uint64_t plain);
+
+/* The weight of INSTANCE: the executions of its lines and inlined lines.  */
+uint64_t instance_weight (const struct profile *profile,
+                          const struct instance *instance);
+
+/* Whether INSTANCE, or anything in it, has a count.  */
+bool instance_was_sampled (const struct profile *profile,
+                           const struct instance *instance);
+
+/* All versions of the function of one name and unit.  */
+struct ranked_function
+{
+  const char *name, *unit;
+  uint64_t weight, entry;
+  struct instance *const *versions; /* Within the profile's functions.  */
+  size_t n_versions;
+  bool sampled;
+};
+
+struct ranking
+{
+  const struct profile *profile;
+  struct ranked_function *functions; /* An stb array; sampled ones first.  */
+  size_t n_sampled;
+  uint64_t weight;
+};
+
+/* PROFILE must be sorted.  */
+void ranking_init (struct ranking *ranking, const struct profile *profile);
+void ranking_deinit (struct ranking *ranking);
+
+#endif

@@ -1,0 +1,126 @@
+/* What a profile holds, as JSON.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#include "converter/report/show.h"
+
+#include "common/base.h"
+#include "common/lines.h"
+#include "common/profile-file.h"
+#include "common/text.h"
+#include "converter/report/display.h"
+
+static json_t *
+evidence_object (const struct profile *profile)
+{
+  json_t *object = json_object ();
+  for (int kind = 0; kind < N_EVIDENCES; kind++)
+    {
+      const struct evidence_total *total = &profile->totals[kind];
+      if (total->scale)
+        json_object_set_new (
+            object, evidence_names[kind],
+            json_pack ("{so so so}", "samples",
+                       json_from_count (total->samples), "events",
+                       json_from_count (total->events), "scale",
+                       json_from_count (total->scale)));
+    }
+  return object;
+}
+
+static json_t *
+function_object (const char *name, const char *unit, uint64_t weight,
+                 uint64_t entry)
+{
+  AUTO_FREE char *shown = display_name (name, true);
+  return json_pack ("{so so so so so}", "name", json_from_text (name),
+                    "demangled", json_from_text (shown), "unit",
+                    json_from_text (unit), "weight", json_from_count (weight),
+                    "entry", json_from_count (entry));
+}
+
+void
+show_overview_json (FILE *stream, const struct ranking *ranking, size_t top)
+{
+  json_t *functions = json_array ();
+  for (size_t i = 0; i < ranking->n_sampled && i < top; i++)
+    {
+      const struct ranked_function *function = &ranking->functions[i];
+      json_array_append_new (
+          functions, function_object (function->name, function->unit,
+                                      function->weight, function->entry));
+    }
+  struct profile_summary summary;
+  profile_summarize (ranking->profile, &summary);
+  size_t n_unsampled = arrlenu (ranking->functions) - ranking->n_sampled;
+  json_print (
+      stream,
+      json_pack ("{so so so so so so so so}", "evidence",
+                 evidence_object (ranking->profile), "weight",
+                 json_from_count (ranking->weight), "max_count",
+                 json_from_count (summary.max_count), "count_at_99",
+                 json_from_count (summary.count_at_99), "count_at_99_9",
+                 json_from_count (summary.count_at_99_9), "sampled",
+                 json_from_count (ranking->n_sampled), "unsampled",
+                 json_from_count (n_unsampled), "functions", functions));
+}
+
+static json_t *
+position_object (struct position at)
+{
+  return json_pack ("{si so so}", "offset", at.line, "column",
+                    json_from_count (at.column), "discriminator",
+                    json_from_count (at.discriminator));
+}
+
+static json_t *
+line_object (const struct profile *profile, const struct line *line)
+{
+  json_t *targets = json_array ();
+  ARRAY_FOR_EACH (target, line->targets)
+    json_array_append_new (
+        targets,
+        json_pack (
+            "{so so}", "name", json_from_text (target->name), "count",
+            json_from_count (plain_executions (profile, target->count))));
+  return json_pack ("{si so so so}", "offset", line->at.line, "discriminator",
+                    json_from_count (line->at.discriminator), "count",
+                    json_from_count (plain_executions (profile, line->count)),
+                    "targets", targets);
+}
+
+static json_t *
+tree_object (const struct profile *profile, const struct instance *instance)
+{
+  json_t *counted = json_array (), *calls = json_array ();
+  SCOPED (lines) lines;
+  lines_init (&lines, profile, instance->points, true);
+  ARRAY_FOR_EACH (line, lines.items)
+    json_array_append_new (counted, line_object (profile, line));
+  ARRAY_FOR_EACH (inlined, instance->inlined)
+    {
+      json_t *call = tree_object (profile, *inlined);
+      json_object_set_new (call, "call", position_object ((*inlined)->call));
+      json_array_append_new (calls, call);
+    }
+
+  json_t *tree
+      = function_object (instance->id.name, instance->id.unit,
+                         instance_weight (profile, instance),
+                         profile_executions (profile, &instance->entry));
+  json_object_update_new (
+      tree, json_pack ("{so so so so}", "source",
+                       json_from_text (instance->id.source), "line",
+                       json_from_count (instance->id.line), "lines", counted,
+                       "inlined", calls));
+  return tree;
+}
+
+void
+show_trees_json (FILE *stream, const struct profile *profile,
+                 const struct instance *const *functions)
+{
+  json_t *trees = json_array ();
+  ARRAY_FOR_EACH (function, functions)
+    json_array_append_new (trees, tree_object (profile, *function));
+  json_print (stream, json_pack ("{so}", "functions", trees));
+}

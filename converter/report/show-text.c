@@ -1,0 +1,186 @@
+/* What a profile holds, for people.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#include "converter/report/show.h"
+
+#include "common/base.h"
+#include "common/lines.h"
+#include "common/profile-file.h"
+#include "converter/report/display.h"
+
+char *
+describe_evidence (const struct profile *profile)
+{
+  static const char *const kinds[N_EVIDENCES]
+      = { "samples of branch records", "timer samples" };
+  char *text = NULL;
+  for (int kind = 0; kind < N_EVIDENCES; kind++)
+    {
+      const struct evidence_total *total = &profile->totals[kind];
+      if (!total->scale)
+        continue;
+      AUTO_FREE char *phrase
+          = total->samples
+                ? xasprintf ("%" PRIu64 " %s", total->samples, kinds[kind])
+                : xasprintf ("counts from an unknown number of %s",
+                             kind == EVIDENCE_BRANCH ? "samples"
+                                                     : kinds[kind]);
+      text = text ? reconcat (text, text, " and ", phrase, NULL)
+                  : xstrdup (phrase);
+    }
+  return text ? text : xstrdup ("no samples");
+}
+
+static void
+print_summary (FILE *stream, const struct ranking *ranking)
+{
+  struct profile_summary summary;
+  profile_summarize (ranking->profile, &summary);
+  AUTO_FREE char *evidence = describe_evidence (ranking->profile);
+  fprintf (stream, "Evidence:       %s\n", evidence);
+  fprintf (stream, "Functions:      %zu sampled, %zu with no sample\n",
+           ranking->n_sampled,
+           arrlenu (ranking->functions) - ranking->n_sampled);
+  fprintf (stream, "Total weight:   %" PRIu64 " executions of lines\n",
+           ranking->weight);
+  fprintf (stream, "Largest count:  %" PRIu64 "\n", summary.max_count);
+  fprintf (stream,
+           "Hot threshold:  %" PRIu64 " for 99%% of all counts, %" PRIu64
+           " for 99.9%%\n",
+           summary.count_at_99, summary.count_at_99_9);
+}
+
+void
+show_overview (FILE *stream, const struct ranking *ranking, size_t top)
+{
+  print_summary (stream, ranking);
+  if (ranking->n_sampled)
+    fprintf (stream, "\n%7s %14s %13s  %s\n", "Share", "Weight", "Entries",
+             "Function");
+  for (size_t i = 0; i < ranking->n_sampled && i < top; i++)
+    {
+      const struct ranked_function *function = &ranking->functions[i];
+      fprintf (stream, "%6.2f%% %14" PRIu64 " %13" PRIu64 "  ",
+               percentage (function->weight, ranking->weight),
+               function->weight, function->entry);
+      display_function (stream, function->name, function->unit);
+      putc ('\n', stream);
+    }
+  if (ranking->n_sampled > top)
+    fprintf (stream, "... and %zu more; --top 0 lists them all\n",
+             ranking->n_sampled - top);
+}
+
+static bool
+holds_function (const struct instance *instance, const char *wanted)
+{
+  ARRAY_FOR_EACH (inlined, instance->inlined)
+    if (holds_function (*inlined, wanted))
+      return true;
+  return display_name_matches (instance->id.name, wanted);
+}
+
+const struct instance **
+show_select (const struct profile *profile, const char *wanted)
+{
+  const struct instance **selected = NULL;
+  ARRAY_FOR_EACH (function, profile->functions)
+    if (display_name_matches ((*function)->id.name, wanted))
+      arrput (selected, *function);
+  if (!selected)
+    ARRAY_FOR_EACH (function, profile->functions)
+      if (holds_function (*function, wanted))
+        arrput (selected, *function);
+  return selected;
+}
+
+/* Begin a row of the tree with COUNT and the place AT in INSTANCE.  */
+static void
+print_place (FILE *stream, int depth, uint64_t count,
+             const struct instance *instance, struct position at)
+{
+  fprintf (stream, "%14" PRIu64 "  %*s", count, 2 * depth, "");
+  if (instance->id.line)
+    fprintf (stream, "line %" PRId64, (int64_t)instance->id.line + at.line);
+  else
+    fprintf (stream, "line %+" PRId32, at.line);
+  if (at.column)
+    fprintf (stream, ":%" PRIu32, at.column);
+  if (at.discriminator)
+    fprintf (stream, ".%" PRIu32, at.discriminator);
+}
+
+static void
+print_line (FILE *stream, const struct profile *profile, int depth,
+            const struct instance *instance, struct line *line)
+{
+  print_place (stream, depth, plain_executions (profile, line->count),
+               instance, line->at);
+  ARRAY_SORT (line->targets, line_target_compare_counts);
+  ARRAY_FOR_EACH (target, line->targets)
+    {
+      fputs (target == line->targets ? "  calls " : ", ", stream);
+      display_function (stream, target->name, NULL);
+      fprintf (stream, " %" PRIu64, plain_executions (profile, target->count));
+    }
+  putc ('\n', stream);
+}
+
+static void
+print_heading (FILE *stream, const struct profile *profile,
+               const struct instance *instance)
+{
+  display_function (stream, instance->id.name, NULL);
+  if (instance->id.source)
+    {
+      fputs (" of ", stream);
+      display_text (stream, lbasename (instance->id.source));
+    }
+  if (instance->compiler)
+    fprintf (stream, ", built by GCC %" PRIu32, instance->compiler);
+  if (instance_was_sampled (profile, instance))
+    fprintf (stream, ", weight %" PRIu64 "\n",
+             instance_weight (profile, instance));
+  else
+    fputs (", no sample\n", stream);
+}
+
+/* Print the lines and the inlined calls of INSTANCE, in source order.  */
+static void
+print_body (FILE *stream, const struct profile *profile, int depth,
+            const struct instance *instance)
+{
+  SCOPED (lines) lines;
+  lines_init (&lines, profile, instance->points, true);
+  size_t next = 0, n_lines = arrlenu (lines.items);
+  ARRAY_FOR_EACH (item, instance->inlined)
+    {
+      const struct instance *inlined = *item;
+      while (next < n_lines && lines.items[next].at.line <= inlined->call.line)
+        print_line (stream, profile, depth, instance, &lines.items[next++]);
+      print_place (stream, depth,
+                   profile_executions (profile, &inlined->entry), instance,
+                   inlined->call);
+      fputs ("  inlines ", stream);
+      print_heading (stream, profile, inlined);
+      if (instance_was_sampled (profile, inlined))
+        print_body (stream, profile, depth + 1, inlined);
+    }
+  while (next < n_lines)
+    print_line (stream, profile, depth, instance, &lines.items[next++]);
+}
+
+void
+show_trees (FILE *stream, const struct profile *profile,
+            const struct instance *const *functions)
+{
+  ARRAY_FOR_EACH (function, functions)
+    {
+      if (function != functions)
+        putc ('\n', stream);
+      fprintf (stream, "%14" PRIu64 "  ",
+               profile_executions (profile, &(*function)->entry));
+      print_heading (stream, profile, *function);
+      print_body (stream, profile, 1, *function);
+    }
+}
