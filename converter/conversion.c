@@ -146,6 +146,7 @@ gather_samples (struct conversion *conversion)
 {
   const struct conversion_request *request = conversion->request;
   struct recording_options options = request->reading;
+  options.allow_no_samples = request->allow_empty;
   options.progress = progress_reading;
   SCOPED (recording) recording = { 0 };
   ARRAY_FOR_EACH (path, request->recordings)

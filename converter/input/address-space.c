@@ -23,6 +23,12 @@ address_spaces_process (struct address_spaces *spaces, uint32_t pid)
   return *slot;
 }
 
+struct process *
+address_spaces_find (const struct address_spaces *spaces, uint32_t pid)
+{
+  return map_find (&spaces->by_pid, &pid, sizeof pid);
+}
+
 static uint64_t
 end_of (const struct mapping *mapping)
 {

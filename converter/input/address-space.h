@@ -12,6 +12,10 @@
 /* The process that perf gives the mappings of the kernel and its modules.  */
 #define KERNEL_PID UINT32_MAX
 
+/* The process that has every other's mappings, for samples that do not say
+   whose they are.  */
+#define ANY_PID (UINT32_MAX - 1)
+
 /* The most mappings that all live processes may have between them.  */
 #define MAX_MAPPINGS (4 << 20)
 
@@ -42,6 +46,10 @@ struct address_spaces
 struct process *address_spaces_process (struct address_spaces *spaces,
                                         uint32_t pid);
 
+/* Return process PID, or null.  */
+struct process *address_spaces_find (const struct address_spaces *spaces,
+                                     uint32_t pid);
+
 /* Give process PID the mapping ADDED, in place of what that overlaps.  */
 void address_spaces_map (struct address_spaces *spaces, uint32_t pid,
                          struct mapping added);
@@ -58,6 +66,12 @@ void address_spaces_deinit (struct address_spaces *spaces);
 /* Return the mapping of PROCESS that covers ADDRESS, or null.  */
 struct mapping *process_mapping_at (const struct process *process,
                                     uint64_t address);
+
+static inline bool
+is_kernel_address (uint64_t address)
+{
+  return address >> 63;
+}
 
 static inline bool
 mapping_covers (const struct mapping *mapping, uint64_t address)

@@ -22,12 +22,6 @@ struct walk
   struct mapping recent; /* Most addresses lie beside the previous one.  */
 };
 
-static bool
-is_kernel_address (uint64_t address)
-{
-  return address >> 63;
-}
-
 static void
 log_mapping (FILE *log, uint32_t pid, const struct mapping *mapping)
 {

@@ -107,6 +107,31 @@ collector_map (struct collector *collector, const struct mmap_event *event)
   if (origin != ORIGIN_FILE && origin != ORIGIN_MODULE)
     mapping.offset = event->start - event->offset;
   address_spaces_map (&collector->spaces, event->pid, mapping);
+  if (collector->pids_are_unsure && event->pid != KERNEL_PID)
+    address_spaces_map (&collector->spaces, ANY_PID, mapping);
+}
+
+void
+collector_map_link_addresses (struct collector *collector, uint32_t pid,
+                              const char *path, const char *build_id)
+{
+  struct mapping user_space
+      = { .size = INT64_MAX,
+          .file = collector_file (collector, path, build_id, ORIGIN_LINK) };
+  address_spaces_map (&collector->spaces, pid, user_space);
+}
+
+uint32_t
+collector_likely_pid (const struct collector *collector, uint32_t pid,
+                      uint64_t address)
+{
+  const struct process *process
+      = address_spaces_find (&collector->spaces, pid);
+  bool has_address = process && pid != KERNEL_PID
+                     && (is_kernel_address (address)
+                             ? process->mappings
+                             : process_mapping_at (process, address));
+  return has_address ? pid : ANY_PID;
 }
 
 struct error *

@@ -58,6 +58,7 @@ struct collector
   /* The reader sets these at any time.  */
   enum period_unit unit;
   bool precise;
+  bool pids_are_unsure; /* Keep the mappings of ANY_PID too.  */
 
   struct process *process, *kernel; /* PROCESS is that of the last sample.  */
   /* Samples with a range and without, and those of each that lay nowhere.  */
@@ -77,6 +78,16 @@ struct mapped_file *collector_file (struct collector *collector,
 
 void collector_map (struct collector *collector,
                     const struct mmap_event *event);
+
+/* Let the addresses of PID be those that the binary of PATH and BUILD_ID was
+   linked at.  */
+void collector_map_link_addresses (struct collector *collector, uint32_t pid,
+                                   const char *path, const char *build_id);
+
+/* Return PID if it is a process that has ADDRESS, else ANY_PID.  It may be the
+   id of a thread, or of a process whose start was not recorded.  */
+uint32_t collector_likely_pid (const struct collector *collector, uint32_t pid,
+                               uint64_t address);
 
 /* Return an error if there are more mappings than the limit.  */
 struct error *collector_check_limits (const struct collector *collector);

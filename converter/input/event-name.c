@@ -72,6 +72,14 @@ event_name_matches (const char *name, const char *wanted)
   return strcmp (name, wanted) == 0 || strcasecmp (stem, wanted) == 0;
 }
 
+bool
+event_names_differ_in_pmu (const char *a, const char *b)
+{
+  AUTO_FREE char *stem = event_name_stem (a);
+  return (strchr (a, '/') && strchr (b, '/') && event_name_matches (b, stem)
+          && strncmp (a, b, strcspn (a, "/") + 1) != 0);
+}
+
 enum period_unit
 event_name_unit (const char *name)
 {

@@ -18,6 +18,9 @@ char *event_name_stem (const char *name);
 /* Return whether a user who asks for WANTED means the event NAME.  */
 bool event_name_matches (const char *name, const char *wanted);
 
+/* Return whether A and B name one event on two kinds of core.  */
+bool event_names_differ_in_pmu (const char *a, const char *b);
+
 enum period_unit event_name_unit (const char *name);
 
 /* Return whether NAME has a modifier that asks for no skid.  */

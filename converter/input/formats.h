@@ -14,4 +14,17 @@ bool perf_data_detect (struct stream *stream);
 struct error *perf_data_read (struct collector *collector,
                               struct stream *stream);
 
+bool text_samples_detect (struct stream *stream);
+struct error *text_samples_read (struct collector *collector,
+                                 struct stream *stream);
+
+/* These are for any other text, and for any other binary file.  */
+struct error *perf_script_read (struct collector *collector,
+                                struct stream *stream);
+struct error *pprof_read (struct collector *collector, struct stream *stream);
+
+/* Return the error for a STREAM of no known kind.  N_LINES is 0 unless it is
+   text.  */
+struct error *not_a_recording (const struct stream *stream, uint64_t n_lines);
+
 #endif

@@ -2,6 +2,7 @@
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
 #include "common/error.h"
+#include "converter/input/arm-spe.h"
 #include "converter/input/formats.h"
 #include "converter/input/perf-header.h"
 #include "converter/input/perf-queue.h"
@@ -11,6 +12,8 @@
 /* The last kinds of record that Linux 6.17 and its perf write.  */
 #define LAST_KERNEL_RECORD 22
 #define LAST_PERF_RECORD 84
+
+#define TRACE_ARM_SPE 4
 
 #define MISC_MMAP_HAS_BUILD_ID (1 << 14)
 #define MISC_FORK_IS_MADE_UP (1 << 13)
@@ -31,6 +34,8 @@ struct perf_reader
   struct perf_queue queue;
   struct source **sources; /* An stb array.  */
   bool events_chosen;
+  bool has_spe;
+  struct arm_spe spe;
   uint64_t lost_records, lost_samples, throttles, unknown_records;
 };
 
@@ -44,6 +49,7 @@ perf_reader_deinit (struct perf_reader *reader)
       free (*source);
     }
   arrfree (reader->sources);
+  arm_spe_deinit (&reader->spe);
   perf_queue_deinit (&reader->queue);
   perf_header_deinit (&reader->header);
 }
@@ -165,6 +171,47 @@ enqueue (struct perf_reader *reader, struct source *source,
   return perf_queue_add (&reader->queue, record, source->time);
 }
 
+/* Prepare for the kind of trace that BODY announces.  */
+static void
+start_trace (struct perf_reader *reader, struct cursor *body)
+{
+  struct collector *collector = reader->collector;
+  if (cursor_number (body, 4, "the kind of trace") != TRACE_ARM_SPE)
+    {
+      collector_warn (collector,
+                      "its processor trace was skipped; turn that into "
+                      "samples with 'perf inject --itrace=i100000il --strip'");
+      return;
+    }
+  reader->has_spe = true;
+  collector->pids_are_unsure = true;
+  collector->unit = PERIOD_INSTRUCTIONS;
+  collector->precise = true;
+  /* The traced event is the first that is not one of Linux's own.  */
+  ARRAY_FOR_EACH (event, reader->header.events.all)
+    if ((*event)->attr.type >= PERF_TYPE_MAX && !reader->spe.period)
+      reader->spe.period = (*event)->attr.sample_period;
+  /* Any other event's samples would be of a different kind.  */
+  reader->events_chosen = true;
+}
+
+static struct error *
+deliver_all (struct perf_reader *reader)
+{
+  struct error *err = perf_queue_drain (&reader->queue);
+  arm_spe_flush (&reader->spe, reader->collector);
+  return err;
+}
+
+static struct error *
+end_round (struct perf_reader *reader)
+{
+  if (reader->header.is_directory)
+    return NULL;
+  return reader->spe.operations ? deliver_all (reader)
+                                : perf_queue_end_round (&reader->queue);
+}
+
 /* Deal with RECORD, which has just been read from SOURCE.  */
 static struct error *
 accept_record (struct perf_reader *reader, struct source *source,
@@ -180,9 +227,16 @@ accept_record (struct perf_reader *reader, struct source *source,
     case PERF_RECORD_FORK:
       return enqueue (reader, source, record);
     case RECORD_FINISHED_ROUND:
-      return (reader->header.is_directory
-                  ? NULL
-                  : perf_queue_end_round (&reader->queue));
+      return end_round (reader);
+    case RECORD_AUXTRACE_INFO:
+      start_trace (reader, body);
+      break;
+    case RECORD_AUXTRACE:
+      if (reader->has_spe
+          && source->records.next > source->records.stream->offset)
+        arm_spe_read (&reader->spe, body, source->records.stream,
+                      reader->collector);
+      break;
     case PERF_RECORD_LOST:
       cursor_take (body, 8, "a count of lost records");
       reader->lost_records
@@ -260,7 +314,7 @@ read_records (struct perf_reader *reader)
           source->records.error = NULL;
         }
     }
-  return err ? err : perf_queue_drain (&reader->queue);
+  return err ? err : deliver_all (reader);
 }
 
 static bool

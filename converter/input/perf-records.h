@@ -26,9 +26,6 @@ enum
 
 #define RECORD_HEADER_SIZE 8
 
-/* What every message about a damaged file ends with.  */
-#define DAMAGED "; the file is damaged, so copy or record it again"
-
 struct perf_record
 {
   uint32_t type;

@@ -5,7 +5,9 @@
 
 #include "common/error.h"
 #include "converter/input/formats.h"
+#include "converter/input/text-lines.h"
 
+#include <elf.h>
 #include <sys/stat.h>
 
 static bool
@@ -54,13 +56,36 @@ recorded_binary_deinit (struct recorded_binary *binary)
   arrfree (binary->stack_addresses);
 }
 
+struct error *
+not_a_recording (const struct stream *stream, uint64_t n_lines)
+{
+  AUTO_FREE char *place
+      = n_lines ? xasprintf ("line %" PRIu64 ": no samples up to the end, so ",
+                             n_lines)
+                : xstrdup ("");
+  return error_new ("%s: %snot a recording; give perf.data, the output of "
+                    "'perf script', a pprof file or a text sample file",
+                    stream->name, place);
+}
+
 static struct error *
 read_stream (struct collector *collector, struct stream *stream)
 {
+  struct cursor start = stream_peek (stream, SELFMAG);
+  if (start.size == 0)
+    return error_new ("%s: the file is empty, so not a recording; make one "
+                      "with 'afdo record'",
+                      stream->name);
+  if (start.size == SELFMAG && memcmp (start.data, ELFMAG, SELFMAG) == 0)
+    return error_new ("%s: a binary, not a recording; put -b before it",
+                      stream->name);
   if (perf_data_detect (stream))
     return perf_data_read (collector, stream);
-  return error_new ("%s: not a recording; make one with 'afdo record'",
-                    stream->name);
+  if (!text_detect (stream))
+    return pprof_read (collector, stream);
+  if (text_samples_detect (stream))
+    return text_samples_read (collector, stream);
+  return perf_script_read (collector, stream);
 }
 
 struct error *
@@ -94,4 +119,5 @@ recording_deinit (struct recording *recording)
   ARRAY_FOR_EACH (warning, recording->warnings)
     free (*warning);
   arrfree (recording->warnings);
+  free (recording->first_script);
 }

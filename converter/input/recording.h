@@ -99,19 +99,31 @@ enum skip_reason
   N_SKIP_REASONS
 };
 
+/* What the samples that "perf script" printed consist of.  */
+enum script_kind
+{
+  SCRIPT_PLAIN,
+  SCRIPT_BRANCHES,
+  SCRIPT_HYBRID,
+  N_SCRIPT_KINDS
+};
+
 /* The sum of any number of files.  A zeroed recording is empty.  */
 struct recording
 {
   struct recorded_binary *binaries; /* An stb array.  */
   struct amount total, skipped[N_SKIP_REASONS];
-  char **warnings; /* An stb array of lines that each name their file.  */
+  char **warnings;    /* An stb array of lines that each name their file.  */
+  char *first_script; /* Or null.  Later scripts must be of its kind.  */
+  enum script_kind script_kind;
 };
 
 struct recording_options
 {
   const char *event;    /* The name of the event to use, or null.  */
   bool ignore_branches; /* Use only the sampled addresses.  */
-  FILE *mapping_log;    /* Where to list each mapping used, or null.  */
+  bool allow_no_samples;
+  FILE *mapping_log; /* Where to list each mapping used, or null.  */
   /* If not null, called as the file NAME is read.  SIZE is 0 if unknown.  */
   void (*progress) (const char *name, uint64_t done, uint64_t size);
 };

@@ -7,6 +7,9 @@
 #include "common/cursor.h"
 #include "converter/input/recording.h"
 
+/* What every message about a damaged file ends with.  */
+#define DAMAGED "; the file is damaged, so copy or record it again"
+
 /* Gzip is undone on the way.  A stream that fails keeps its error and seems
    to end there.  */
 struct stream

@@ -1,0 +1,28 @@
+/* Decoding the packets of Arm's Statistical Profiling Extension.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#ifndef AFDO_ARM_SPE_H
+#define AFDO_ARM_SPE_H
+
+#include "converter/input/collector.h"
+#include "converter/input/perf-records.h"
+
+/* SPE samples single operations.  They carry no usable time, so they wait here
+   until the mappings that came with them are known.  Zero it to start.  */
+struct arm_spe
+{
+  struct operation *operations; /* An stb array.  */
+  uint64_t period;
+};
+
+/* Decode the payload that follows the RECORD_AUXTRACE with BODY in STREAM.
+   BODY keeps any error.  */
+void arm_spe_read (struct arm_spe *spe, struct cursor *body,
+                   struct stream *stream, struct collector *collector);
+
+/* Pass the waiting operations to COLLECTOR.  */
+void arm_spe_flush (struct arm_spe *spe, struct collector *collector);
+
+void arm_spe_deinit (struct arm_spe *spe);
+
+#endif

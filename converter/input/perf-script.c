@@ -1,0 +1,391 @@
+/* Reading what "perf script" prints: plain samples, branch records, or hybrid
+   samples, which are a call stack and then a line of branch records.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#include "common/error.h"
+#include "converter/input/event-name.h"
+#include "converter/input/formats.h"
+#include "converter/input/script-line.h"
+#include "converter/input/text-lines.h"
+
+/* A longer run of bare addresses is no call stack.  */
+#define MAX_FRAMES 4096
+
+static const char *const kind_names[N_SCRIPT_KINDS]
+    = { [SCRIPT_PLAIN] = "plain samples",
+        [SCRIPT_BRANCHES] = "branch records",
+        [SCRIPT_HYBRID] = "hybrid samples" };
+
+/* What is known of a sample before its branches.  */
+struct heading
+{
+  uint32_t pid;
+  uint64_t period, count;
+  const char *event; /* Interned, or null.  */
+};
+
+static const struct heading no_heading = { .pid = ANY_PID, .count = 1 };
+
+/* A line with only an address: a sample, a frame, a pid or a repeat count.  */
+struct bare_line
+{
+  uint64_t address;
+  uint64_t decimal; /* What it is as such, or 0.  */
+  const char *dso;  /* Interned, or null.  */
+  uint64_t number;
+  char indent; /* A tab, a space or 0.  */
+};
+
+struct script_reader
+{
+  struct collector *collector;
+  struct text_lines lines;
+  struct script_line line;
+
+  /* What has been read of the next sample.  */
+  struct heading heading;
+  struct bare_line *pending; /* An stb array.  */
+  bool pending_ended;        /* By a blank line.  */
+
+  /* The first event seen without branch records, and the first with them.  */
+  const char *events[2];
+  /* The first line of each kind of sample, and of a stack alone; or 0.  */
+  uint64_t first_lines[N_SCRIPT_KINDS], first_lone_stack;
+  uint64_t unplaced_stacks;
+  bool has_data;
+};
+
+static void
+script_reader_deinit (struct script_reader *reader)
+{
+  text_lines_deinit (&reader->lines);
+  arrfree (reader->line.branches);
+  arrfree (reader->pending);
+}
+
+/* Return whether to use samples of EVENT that have branches or not.  */
+static bool
+is_chosen_event (struct script_reader *reader, const char *event,
+                 bool has_branches)
+{
+  struct collector *collector = reader->collector;
+  const char *wanted = collector->options->event;
+  const char **chosen = &reader->events[has_branches];
+  if (!event || event == *chosen)
+    return true;
+  if (wanted && !event_name_matches (event, wanted))
+    return false;
+  if (*chosen)
+    return event_names_differ_in_pmu (*chosen, event);
+  *chosen = event;
+  if (has_branches || !reader->events[true])
+    {
+      collector->unit = event_name_unit (event);
+      collector->precise = event_name_is_precise (event);
+    }
+  return true;
+}
+
+/* With no mapping of user code, addresses can only be those of the binary.  */
+static void
+assume_link_addresses (struct collector *collector)
+{
+  if (address_spaces_process (&collector->spaces, ANY_PID)->mappings)
+    return;
+  collector_map_link_addresses (collector, ANY_PID, NULL, NULL);
+  collector_warn (collector,
+                  "no mapping comes before the samples, so the binary is "
+                  "taken to be loaded where it was linked; for a PIE or a "
+                  "library, run perf script with --show-mmap-events");
+}
+
+/* Pass on the sample of the current heading at ADDRESS, with the BRANCHES of
+   an stb array.  It is of KIND, and starts at line NUMBER.  */
+static void
+emit (struct script_reader *reader, uint64_t address,
+      const struct branch *branches, enum script_kind kind, uint64_t number)
+{
+  struct collector *collector = reader->collector;
+  struct heading heading = reader->heading;
+  reader->heading = no_heading;
+  if (!is_chosen_event (reader, heading.event, kind != SCRIPT_PLAIN))
+    {
+      collector_skip (collector, SKIP_OTHER_EVENT, heading.count);
+      return;
+    }
+  if (!reader->first_lines[kind])
+    {
+      assume_link_addresses (collector);
+      reader->first_lines[kind] = number;
+    }
+  struct sample sample
+      = { .pid = collector_likely_pid (collector, heading.pid,
+                                       branches ? branches->to : address),
+          .address = address,
+          .count = heading.count,
+          .events = saturating_multiply (heading.period, heading.count),
+          .branches = branches,
+          .n_branches = arrlenu (branches) };
+  collector_add_sample (collector, &sample);
+}
+
+/* Return the address of FRAME.  Some releases of perf print the frames of user
+   code as file offsets, which only the name of the file can place.  */
+static uint64_t
+frame_address (struct script_reader *reader, const struct bare_line *frame)
+{
+  struct address_spaces *spaces = &reader->collector->spaces;
+  const struct process *process
+      = address_spaces_find (spaces, reader->heading.pid);
+  if (!process || !process->mappings)
+    process = address_spaces_process (spaces, ANY_PID);
+  if (process_mapping_at (process, frame->address)
+      || is_kernel_address (frame->address) || !process->mappings)
+    return frame->address;
+  if (frame->dso)
+    ARRAY_FOR_EACH (mapping, process->mappings)
+      if (frame->address - mapping->offset < mapping->size
+          && mapping->file->binary.path
+          && strcmp (mapping->file->binary.path, frame->dso) == 0)
+        return frame->address - mapping->offset + mapping->start;
+  reader->unplaced_stacks += !frame->dso;
+  return frame->address;
+}
+
+static void
+clear_pending (struct script_reader *reader)
+{
+  if (reader->pending)
+    arrdeln (reader->pending, 0, arrlenu (reader->pending));
+  reader->pending_ended = false;
+}
+
+static bool
+has_pending_stack (const struct script_reader *reader)
+{
+  return arrlen (reader->pending) > 0 && reader->pending->indent == '\t';
+}
+
+/* No branches follow the pending lines, so they are whole samples.  */
+static void
+flush_pending (struct script_reader *reader)
+{
+  const struct bare_line *first = reader->pending;
+  if (has_pending_stack (reader))
+    {
+      if (!reader->first_lone_stack && !reader->heading.event)
+        reader->first_lone_stack = first->number;
+      emit (reader, frame_address (reader, first), NULL, SCRIPT_PLAIN,
+            first->number);
+    }
+  else
+    ARRAY_FOR_EACH (bare, reader->pending)
+      emit (reader, bare->address, NULL, SCRIPT_PLAIN, bare->number);
+  clear_pending (reader);
+}
+
+static bool
+is_known_pid (const struct script_reader *reader, uint64_t number)
+{
+  const struct process *process
+      = address_spaces_find (&reader->collector->spaces, number);
+  return number <= UINT32_MAX && process && process->mappings;
+}
+
+/* A sample starts with a line that has INDENT.  Take a decimal number just
+   before it as a pid or, in the first column, as llvm-profgen's repeat
+   count.  */
+static void
+take_leading_number (struct script_reader *reader, char indent)
+{
+  if (arrlen (reader->pending) == 0 || has_pending_stack (reader))
+    return;
+  struct bare_line last = arrlast (reader->pending);
+  bool is_count = !last.indent && indent && arrlen (reader->pending) == 1;
+  if (!last.decimal || (!is_count && indent != '\t'))
+    return;
+  (void)arrpop (reader->pending);
+  flush_pending (reader);
+  if (!is_count || is_known_pid (reader, last.decimal))
+    reader->heading.pid = last.decimal;
+  else if (last.decimal <= MAX_STATED_COUNT)
+    reader->heading.count = last.decimal;
+  else
+    text_lines_fail (&reader->lines, last.number,
+                     "the count is above the limit of 2^48; scale it down");
+}
+
+static void
+accept_bare_line (struct script_reader *reader, const char *text, char indent)
+{
+  take_leading_number (reader, indent);
+  if (reader->pending_ended || arrlen (reader->pending) == MAX_FRAMES
+      || has_pending_stack (reader) != (indent == '\t'))
+    flush_pending (reader);
+  struct bare_line bare
+      = { .address = reader->line.address,
+          .dso = map_intern (&reader->collector->strings, reader->line.dso),
+          .number = reader->lines.number,
+          .indent = indent };
+  text = skip_blanks (text);
+  if (!take_decimal (&text, &bare.decimal) || *text)
+    bare.decimal = 0;
+  arrput (reader->pending, bare);
+}
+
+static void
+accept_heading (struct script_reader *reader)
+{
+  const struct script_line *line = &reader->line;
+  struct heading *heading = &reader->heading;
+  heading->pid = line->pid;
+  heading->period = line->period <= MAX_STATED_COUNT ? line->period : 0;
+  heading->event = map_intern (&reader->collector->strings, line->event);
+  if (line->pid_may_be_period && !is_known_pid (reader, line->pid))
+    heading->period = line->pid;
+}
+
+/* Accept the current line, whose TEXT has fields of a sample.  */
+static void
+accept_sample_line (struct script_reader *reader, const char *text)
+{
+  const struct script_line *line = &reader->line;
+  const struct branch *branches
+      = arrlen (line->branches) ? line->branches : NULL;
+  char indent = is_blank (*text) || !*text ? *text : '\0';
+  if (!line->has_heading && !branches)
+    {
+      accept_bare_line (reader, text, indent);
+      return;
+    }
+
+  take_leading_number (reader, ' ');
+  if (!line->has_heading && !line->has_address && arrlen (reader->pending))
+    {
+      const struct bare_line *leaf = reader->pending;
+      emit (reader, frame_address (reader, leaf), branches, SCRIPT_HYBRID,
+            leaf->number);
+      clear_pending (reader);
+      return;
+    }
+  flush_pending (reader);
+  if (line->has_heading)
+    accept_heading (reader);
+  if (line->has_address || branches)
+    emit (reader, line->address, branches,
+          branches ? SCRIPT_BRANCHES : SCRIPT_PLAIN, reader->lines.number);
+}
+
+/* Return whether TEXT is one of the remarks that perf mixes in.  */
+static bool
+is_remark (const char *text)
+{
+  static const char *const starts[]
+      = { "Warning:", "Processed ", "Check IO/CPU overload", "[ perf " };
+  for (size_t i = 0; i < ARRAY_SIZE (starts); i++)
+    if (starts_with (text, starts[i]))
+      return true;
+  return false;
+}
+
+static void
+refuse_line (struct script_reader *reader, const char *cause)
+{
+  struct text_lines *lines = &reader->lines;
+  if (lines->is_unended)
+    collector_warn (reader->collector,
+                    "line %" PRIu64 " is cut short, and was left out",
+                    lines->number);
+  else
+    text_lines_fail (lines, lines->number,
+                     "%s; write the script with 'perf script "
+                     "--show-mmap-events -F pid,ip,brstack'",
+                     cause);
+}
+
+static void
+accept_line (struct script_reader *reader, char *text)
+{
+  const char *record = script_record_name (text);
+  if (record)
+    {
+      flush_pending (reader);
+      reader->has_data = true;
+      if (!script_record_apply (record, reader->collector))
+        refuse_line (reader, "this record is malformed");
+      if (!reader->lines.error)
+        reader->lines.error = collector_check_limits (reader->collector);
+      return;
+    }
+  enum line_status status = script_line_parse (&reader->line, text);
+  if (status == LINE_SAMPLE)
+    {
+      reader->has_data = true;
+      accept_sample_line (reader, text);
+    }
+  else if (status == LINE_BAD_BRANCH)
+    refuse_line (reader, "a branch record is malformed");
+  else if (reader->has_data)
+    refuse_line (reader, "this is no sample, call stack or record");
+}
+
+/* Check that the script has samples, whole and of the kind of earlier ones. */
+static void
+check_samples (struct script_reader *reader)
+{
+  struct text_lines *lines = &reader->lines;
+  struct collector *collector = reader->collector;
+  struct recording *recording = collector->recording;
+  enum script_kind kind = SCRIPT_HYBRID;
+  while (kind != SCRIPT_PLAIN && !reader->first_lines[kind])
+    kind--;
+
+  if (kind == SCRIPT_HYBRID && reader->first_lone_stack)
+    text_lines_fail (lines, reader->first_lone_stack,
+                     "this hybrid sample has a call stack but no line of "
+                     "branch records; write the script again, or remove it");
+  else if (!reader->first_lines[kind])
+    {
+      if (!collector->options->allow_no_samples)
+        text_lines_fail (lines, lines->number,
+                         "the script ends with no samples%s; write it with "
+                         "'perf script --show-mmap-events -F pid,ip,brstack'",
+                         collector->options->event ? " of that event" : "");
+    }
+  else if (!recording->first_script)
+    {
+      recording->first_script = xstrdup (collector->name);
+      recording->script_kind = kind;
+    }
+  else if (recording->script_kind != kind)
+    text_lines_fail (lines, reader->first_lines[kind],
+                     "this script has %s, but %s has %s; convert them apart, "
+                     "and use 'afdo merge'",
+                     kind_names[kind], recording->first_script,
+                     kind_names[recording->script_kind]);
+}
+
+struct error *
+perf_script_read (struct collector *collector, struct stream *stream)
+{
+  SCOPED (script_reader) reader
+      = { collector, .lines = { .stream = stream }, .heading = no_heading };
+  collector->pids_are_unsure = true;
+  for (char *text; (text = text_lines_next (&reader.lines));)
+    if (!*text)
+      reader.pending_ended = has_pending_stack (&reader);
+    else if (!is_remark (text))
+      accept_line (&reader, text);
+  flush_pending (&reader);
+  if (!reader.has_data && !reader.lines.error)
+    return not_a_recording (stream, reader.lines.number);
+
+  check_samples (&reader);
+  if (reader.unplaced_stacks && !collector->stacks)
+    collector_warn (collector,
+                    "%" PRIu64 " call stacks start outside any mapping, as "
+                    "when perf prints file offsets; run perf script with -G, "
+                    "or add dso to its fields",
+                    reader.unplaced_stacks);
+  return reader.lines.error;
+}

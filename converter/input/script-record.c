@@ -1,0 +1,96 @@
+/* Parsing a line of "perf script" that shows a mapping or a task.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#include "converter/input/script-line.h"
+
+#include "converter/input/text-lines.h"
+
+#define RECORD_PREFIX "PERF_RECORD_"
+
+const char *
+script_record_name (const char *text)
+{
+  const char *prefix = strstr (text, RECORD_PREFIX);
+  return prefix ? prefix + strlen (RECORD_PREFIX) : NULL;
+}
+
+static bool
+take_pid (const char **text, uint32_t *pid)
+{
+  uint64_t number = KERNEL_PID;
+  bool found = take_text (text, "-1") || take_decimal (text, &number);
+  *pid = number;
+  return found;
+}
+
+/* Step *TEXT past the next MARK and the blanks after it.  */
+static bool
+take_through (const char **text, const char *mark)
+{
+  const char *found = strstr (*text, mark);
+  if (found)
+    *text = skip_blanks (found + strlen (mark));
+  return found;
+}
+
+/* Apply "PID/TID: [START(SIZE) @ OFFSET IDENTITY]: PROTECTION PATH".  */
+static bool
+apply_mmap (const char *text, struct collector *collector)
+{
+  struct mmap_event event = { 0 };
+  text = skip_blanks (text + strcspn (text, " \t"));
+  if (!(take_pid (&text, &event.pid) && take_through (&text, "[")
+        && take_hex (&text, &event.start) && take_text (&text, "(")
+        && take_hex (&text, &event.size) && take_through (&text, "@")
+        && take_hex (&text, &event.offset)))
+    return false;
+  text = skip_blanks (text);
+  size_t id_length = take_text (&text, "<") ? strspn (text, HEX_DIGITS) : 0;
+  AUTO_FREE char *build_id
+      = strspn (text, "0") < id_length ? xstrndup (text, id_length) : NULL;
+  if (!take_through (&text, "]:"))
+    return false;
+
+  size_t protection_length = strcspn (text, " \t");
+  event.path = skip_blanks (text + protection_length);
+  event.build_id = build_id;
+  if (memchr (text, 'x', protection_length) || event.pid == KERNEL_PID)
+    collector_map (collector, &event);
+  return *event.path;
+}
+
+/* Apply "(PID:TID):(PARENT:TID)".  */
+static bool
+apply_fork (const char *text, struct collector *collector)
+{
+  uint32_t pid, parent;
+  if (!(take_through (&text, "(") && take_pid (&text, &pid)
+        && take_through (&text, "(") && take_pid (&text, &parent)))
+    return false;
+  address_spaces_fork (&collector->spaces, pid, parent);
+  return true;
+}
+
+/* Apply ": NAME:PID/TID".  */
+static bool
+apply_exec (const char *text, struct collector *collector)
+{
+  uint32_t pid;
+  text = strrchr (text, ':') + 1;
+  if (!take_pid (&text, &pid))
+    return false;
+  address_spaces_clear (&collector->spaces, pid);
+  return true;
+}
+
+bool
+script_record_apply (const char *record, struct collector *collector)
+{
+  if (starts_with (record, "MMAP"))
+    return apply_mmap (record, collector);
+  if (starts_with (record, "FORK"))
+    return apply_fork (record, collector);
+  if (starts_with (record, "COMM exec:"))
+    return apply_exec (record, collector);
+  return true;
+}

@@ -1,0 +1,142 @@
+/* The lines of a recording that is text.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#include "converter/input/text-lines.h"
+
+#include "common/base.h"
+#include "common/error.h"
+
+#include <libiberty/safe-ctype.h>
+#include <stdarg.h>
+
+#define BYTE_ORDER_MARK "\xef\xbb\xbf"
+#define USUAL_LINE_LENGTH 4096
+
+void
+text_lines_fail (struct text_lines *lines, uint64_t number, const char *format,
+                 ...)
+{
+  if (lines->error)
+    return;
+  va_list arguments;
+  va_start (arguments, format);
+  AUTO_FREE char *cause = xvasprintf (format, arguments);
+  va_end (arguments);
+  lines->error = error_new ("%s: line %" PRIu64 ": %s", lines->stream->name,
+                            number, cause);
+}
+
+void
+text_lines_deinit (struct text_lines *lines)
+{
+  arrfree (lines->text);
+}
+
+/* Return a cursor over the next line with its newline, or over more than the
+   longest that is allowed.  */
+static struct cursor
+peek_line (struct stream *stream)
+{
+  for (size_t size = USUAL_LINE_LENGTH;; size *= 2)
+    {
+      struct cursor window = stream_peek (stream, size);
+      const unsigned char *newline = memchr (window.data, '\n', window.size);
+      if (newline)
+        window.size = newline + 1 - window.data;
+      if (newline || window.size < size || size > MAX_LINE_LENGTH)
+        return window;
+    }
+}
+
+static char *
+read_line (struct text_lines *lines)
+{
+  struct cursor line = peek_line (lines->stream);
+  if (line.size == 0)
+    return NULL;
+  lines->number++;
+  if (line.size > MAX_LINE_LENGTH)
+    text_lines_fail (lines, lines->number,
+                     "longer than the limit of %" PRIu64 " MiB; check that "
+                     "the file is a recording",
+                     (uint64_t)MAX_LINE_LENGTH >> 20);
+  else if (memchr (line.data, '\0', line.size))
+    text_lines_fail (lines, lines->number, "it holds a null byte" DAMAGED);
+  if (lines->error)
+    return NULL;
+  stream_advance (lines->stream, line.size);
+  lines->is_unended = line.data[line.size - 1] != '\n';
+
+  while (line.size && ISSPACE (line.data[line.size - 1]))
+    line.size--;
+  arrsetlen (lines->text, line.size + 1);
+  memcpy (lines->text, line.data, line.size);
+  lines->text[line.size] = '\0';
+  return (lines->number == 1 && starts_with (lines->text, BYTE_ORDER_MARK)
+              ? lines->text + strlen (BYTE_ORDER_MARK)
+              : lines->text);
+}
+
+static bool
+is_comment (const char *line)
+{
+  const char *start = skip_blanks (line);
+  return *start == '#' || *start == ';' || starts_with (start, "//");
+}
+
+char *
+text_lines_next (struct text_lines *lines)
+{
+  char *line;
+  do
+    line = read_line (lines);
+  while (line && is_comment (line));
+  return line;
+}
+
+bool
+text_detect (struct stream *stream)
+{
+  struct cursor start = stream_peek (stream, USUAL_LINE_LENGTH);
+  for (size_t i = 0; i < start.size; i++)
+    if (start.data[i] < '\t'
+        || (start.data[i] > '\r' && start.data[i] < '\033'))
+      return false;
+  return true;
+}
+
+/* strtoull would take signs and blanks, and is most of the time that a long
+   script costs.  */
+bool
+take_hex (const char **text, uint64_t *number)
+{
+  const char *start = *text + ((*text)[0] == '0' && (*text)[1] == 'x' ? 2 : 0);
+  const char *end = start;
+  uint64_t value = 0;
+  for (; ISXDIGIT (*end); end++)
+    value = value << 4 | ((*end & 0xf) + 9 * (*end >> 6));
+  if (end == start || end - start > 16)
+    return false;
+  *number = value;
+  *text = end;
+  return true;
+}
+
+bool
+take_decimal (const char **text, uint64_t *number)
+{
+  if (!ISDIGIT (**text))
+    return false;
+  for (*number = 0; ISDIGIT (**text); ++*text)
+    *number = saturating_add (saturating_multiply (*number, 10), **text - '0');
+  return true;
+}
+
+bool
+take_text (const char **text, const char *expected)
+{
+  if (!starts_with (*text, expected))
+    return false;
+  *text += strlen (expected);
+  return true;
+}

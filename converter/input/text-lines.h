@@ -1,0 +1,60 @@
+/* The lines of a recording that is text.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#ifndef AFDO_TEXT_LINES_H
+#define AFDO_TEXT_LINES_H
+
+#include "converter/input/stream.h"
+
+#define HEX_DIGITS "0123456789abcdef"
+#define MAX_LINE_LENGTH ((size_t)1 << 20)
+
+/* The largest count or period that a recording may state.  */
+#define MAX_STATED_COUNT (UINT64_C (1) << 48)
+
+/* Like a cursor, this keeps its first error, which the caller takes over.
+   Zero all but STREAM to start.  */
+struct text_lines
+{
+  struct stream *stream;
+  uint64_t number; /* Of the last line returned.  */
+  bool is_unended; /* That line has no newline, so it may be cut short.  */
+  char *text;      /* An stb array.  */
+  struct error *error;
+};
+
+/* Return the next line that is no comment, less the white space at its end.
+   Return null at the end or after an error.  */
+char *text_lines_next (struct text_lines *lines);
+
+/* Record an error at line NUMBER, unless there is one already.  */
+void text_lines_fail (struct text_lines *lines, uint64_t number,
+                      const char *format, ...)
+    __attribute__ ((format (printf, 3, 4)));
+
+void text_lines_deinit (struct text_lines *lines);
+
+/* Return whether the start of STREAM could be text.  */
+bool text_detect (struct stream *stream);
+
+static inline bool
+is_blank (char c)
+{
+  return c == ' ' || c == '\t';
+}
+
+static inline const char *
+skip_blanks (const char *text)
+{
+  while (is_blank (*text))
+    text++;
+  return text;
+}
+
+/* Each of these steps *TEXT over what it names and returns true, or leaves it
+   and returns false.  A hexadecimal number may begin with 0x.  */
+bool take_hex (const char **text, uint64_t *number);
+bool take_decimal (const char **text, uint64_t *number);
+bool take_text (const char **text, const char *expected);
+
+#endif
