@@ -67,6 +67,10 @@ struct bytecode
 /* Compile the script that LEXER reads into the empty CODE.  */
 void compile (struct lexer *lexer, struct bytecode *code);
 
+/* Return LEFT OPCODE RIGHT, or an unset value if that needs integers.  */
+struct value real_operation (enum opcode opcode, struct value left,
+                             struct value right);
+
 void execute (const struct bytecode *code);
 
 #endif

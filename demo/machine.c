@@ -5,7 +5,6 @@
 #include "bytecode.h"
 
 #include <inttypes.h>
-#include <math.h>
 #include <stdlib.h>
 
 #define N_CELLS 65536
@@ -24,53 +23,6 @@ fail (const struct machine *machine, const char *cause)
 {
   fprintf (stderr, "line %d: %s\n", machine->current->line, cause);
   exit (EXIT_FAILURE);
-}
-
-static double
-to_real (struct value value)
-{
-  return value.type == REAL ? value.real : (double)value.integer;
-}
-
-static struct value
-integer (int64_t number)
-{
-  return (struct value){ INTEGER, .integer = number };
-}
-
-static struct value
-real (double number)
-{
-  return (struct value){ REAL, .real = number };
-}
-
-static struct value
-real_operation (const struct machine *machine, enum opcode opcode, double a,
-                double b)
-{
-  switch (opcode)
-    {
-    case OP_ADD:
-      return real (a + b);
-    case OP_SUBTRACT:
-      return real (a - b);
-    case OP_MULTIPLY:
-      return real (a * b);
-    case OP_DIVIDE:
-      return real (a / b);
-    case OP_REMAINDER:
-      return real (fmod (a, b));
-    case OP_LESS:
-      return integer (a < b);
-    case OP_GREATER:
-      return integer (a > b);
-    case OP_EQUAL:
-      return integer (a == b);
-    case OP_UNEQUAL:
-      return integer (a != b);
-    default:
-      fail (machine, "the operator needs integers");
-    }
 }
 
 /* Store A OPCODE B in RESULT.  Return false if it is no integer.  */
@@ -115,9 +67,13 @@ operate (struct machine *machine, enum opcode opcode)
   int64_t result;
   if (a->type == INTEGER && b->type == INTEGER
       && integer_operation (opcode, a->integer, b->integer, &result))
-    a->integer = result;
-  else
-    *a = real_operation (machine, opcode, to_real (*a), to_real (*b));
+    {
+      a->integer = result;
+      return;
+    }
+  *a = real_operation (opcode, *a, *b);
+  if (a->type == UNSET)
+    fail (machine, "the operator needs integers");
 }
 
 static void
@@ -144,6 +100,12 @@ pop_cell (struct machine *machine)
       || index->integer >= N_CELLS)
     fail (machine, "no such cell");
   return &machine->cells[index->integer];
+}
+
+static bool
+is_zero (const struct value *value)
+{
+  return value->type == INTEGER ? value->integer == 0 : value->real == 0;
 }
 
 static void
@@ -202,7 +164,7 @@ execute (const struct bytecode *code)
           next = &code->instructions[operand];
           break;
         case OP_JUMP_IF_ZERO:
-          if (to_real (*--machine->top) == 0)
+          if (is_zero (--machine->top))
             next = &code->instructions[operand];
           break;
         case OP_PRINT:

@@ -7,7 +7,7 @@
 set -euo pipefail
 export LC_ALL=C
 
-readonly pairs=7
+readonly pairs=15
 build=$(realpath "$1")
 gcc=("${@:2}")
 PATH=$build/bin:$PATH
