@@ -22,6 +22,12 @@ static const struct suffix
 };
 
 static bool
+is_mangled (const char *name)
+{
+  return strncmp (name, "_Z", 2) == 0;
+}
+
+static bool
 ends_component (char c)
 {
   return c == '\0' || c == '.' || c == '@';
@@ -83,8 +89,8 @@ name_is_fragment (const char *symbol)
 }
 
 /* Return the next digit in the mangled TEXT that may choose a variant of a
-   constructor or destructor, other than the base one (2) or the deleting one
-   (0).  Set *IS_CONSTRUCTOR.  */
+   constructor or destructor, other than the deleting one.  Set
+   *IS_CONSTRUCTOR.  */
 static char *
 find_variant_digit (char *text, bool *is_constructor)
 {
@@ -93,7 +99,7 @@ find_variant_digit (char *text, bool *is_constructor)
       *is_constructor = *text == 'C';
       bool inherited = *is_constructor && text[1] == 'I';
       char *digit = text + 1 + inherited;
-      if (*digit && strchr ("1345", *digit)
+      if (*digit >= '1' && *digit <= '5'
           && (inherited || (digit[1] && strchr ("EIB", digit[1]))))
         return digit;
     }
@@ -108,23 +114,40 @@ is_base_variant (const char *name, bool is_constructor)
               : is_gnu_v3_mangled_dtor (name) == gnu_v3_base_object_dtor);
 }
 
-/* Make the mangled NAME that of the base variant.  An identifier can look
-   like a variant, so ask the demangler whether changing it has the effect.  */
-static void
+/* If NAME has variants, make it the base one and return the digit that says
+   so.  An identifier can look like a variant, so ask the demangler whether the
+   digit has that effect.  */
+static char *
 fold_variant (char *name)
 {
+  if (!is_mangled (name) || strlen (name) > MAX_DEMANGLED_LENGTH)
+    return NULL;
   bool is_constructor;
   for (char *digit = name;
        (digit = find_variant_digit (digit, &is_constructor));)
     {
-      if (is_base_variant (name, is_constructor))
-        return;
       char variant = *digit;
+      *digit = '1';
+      bool was_base = is_base_variant (name, is_constructor);
       *digit = '2';
-      if (is_base_variant (name, is_constructor))
-        return;
+      if (!was_base && is_base_variant (name, is_constructor))
+        return digit;
       *digit = variant;
     }
+  return NULL;
+}
+
+char *
+name_variant (const char *name, char variant)
+{
+  char *result = xstrdup (name), *digit = fold_variant (result);
+  if (digit)
+    {
+      *digit = variant;
+      return result;
+    }
+  free (result);
+  return NULL;
 }
 
 /* Return the length of the plain NAME without its template arguments.  */
@@ -150,11 +173,10 @@ length_before_arguments (const char *name)
 char *
 name_lookup_key (const char *name)
 {
-  if (strncmp (name, "_Z", 2) == 0)
+  if (is_mangled (name))
     {
       char *key = xstrdup (name);
-      if (strlen (key) <= MAX_DEMANGLED_LENGTH)
-        fold_variant (key);
+      fold_variant (key);
       return key;
     }
   char *key = xstrndup (name, length_before_arguments (name));

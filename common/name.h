@@ -24,4 +24,9 @@ bool name_is_fragment (const char *symbol);
    result.  */
 char *name_lookup_key (const char *name);
 
+/* If NAME is a constructor, or a destructor other than the deleting one,
+   return the name of its VARIANT, which the caller frees.  Otherwise return
+   null.  VARIANT is '1' (complete), '2' (base) or '4' (their origin).  */
+char *name_variant (const char *name, char variant);
+
 #endif

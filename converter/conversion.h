@@ -11,9 +11,6 @@
 
 #include <regex.h>
 
-/* Where -fauto-profile looks by default.  */
-#define DEFAULT_PROFILE "fbdata.afdo"
-
 /* The files that a conversion can write beside the profile.  */
 enum side_file
 {

@@ -9,6 +9,9 @@
 
 #include <argp.h>
 
+/* Where -fauto-profile looks by default.  */
+#define DEFAULT_PROFILE "fbdata.afdo"
+
 struct profile_output
 {
   /* What was asked for.  A command may set these before or after parsing.  */

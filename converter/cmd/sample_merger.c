@@ -1,0 +1,102 @@
+/* sample_merger: add recordings to a text sample file, as google/autofdo's
+   tool does.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#include "common/base.h"
+#include "common/error.h"
+#include "converter/command.h"
+#include "converter/old-flags.h"
+#include "converter/output.h"
+#include "converter/report/text-samples.h"
+#include "converter/targets.h"
+
+#include <sys/stat.h>
+
+struct flags
+{
+  const char *binary, *profile, *profiles, *profiler, *output;
+};
+
+/* Give the only one of TARGETS its samples in the recording PATH.  */
+static struct error *
+add_recording (struct targets *targets, const char *path)
+{
+  SCOPED (recording) recording = { 0 };
+  SCOPED (account) account = { 0 };
+  struct error *err
+      = recording_read (&recording, path, &(struct recording_options){ 0 });
+  ARRAY_FOR_EACH (warning, recording.warnings)
+    command_note ("warning: %s", *warning);
+  return err ? err : targets_claim (targets, &recording, NULL, &account);
+}
+
+/* Add the recordings that FLAGS name, and what the output holds already.  */
+static struct error *
+add_recordings (struct targets *targets, const struct flags *flags)
+{
+  AUTO_FREE char *list = xstrdup (flags->profiles);
+  struct error *err = *list ? NULL : add_recording (targets, flags->profile);
+  for (char *rest = *list ? list : NULL; rest && !err;)
+    err = add_recording (targets, strsep (&rest, ","));
+  if (!err && targets->all->absence)
+    return error_new ("%s", targets->all->absence->message);
+
+  struct stat old;
+  if (!err && stat (flags->output, &old) == 0 && S_ISREG (old.st_mode)
+      && old.st_size)
+    return add_recording (targets, flags->output);
+  return err;
+}
+
+static struct error *
+merge_samples (const struct flags *flags)
+{
+  SCOPED (targets) targets = { 0 };
+  SCOPED (output) output = { 0 };
+  struct error *err
+      = targets_add (&targets, flags->binary, &(struct debug_search){ 0 });
+  if (!err)
+    err = add_recordings (&targets, flags);
+  if (!err)
+    err = output_init (&output, flags->output);
+  if (err)
+    return err;
+
+  SCOPED (recorded_binary) sum = { 0 };
+  ARRAY_FOR_EACH (part, targets.all->parts)
+    recorded_binary_add (&sum, part);
+  text_samples_write (output.stream, &sum);
+  return output_commit (&output);
+}
+
+static int
+run (int argc, char **argv)
+{
+  struct flags flags = { .binary = "data.binary",
+                         .profile = "data.profile",
+                         .profiles = "",
+                         .output = "data.txt" };
+  const struct old_flag table[]
+      = { { "binary", "The program (default: data.binary)",
+            .text = &flags.binary },
+          { "profile", "Its recording (default: data.profile)",
+            .text = &flags.profile },
+          { "profiles", "Several recordings, with commas between them",
+            .text = &flags.profiles },
+          { "profiler", "Their kind, which is detected anyway",
+            .text = &flags.profiler },
+          { "output_file", "The samples to add to (default: data.txt)",
+            .text = &flags.output },
+          { 0 } };
+  const struct old_tool tool
+      = { .doc = "Add the samples of one program to a text sample file, which "
+                 "create_gcov and 'afdo convert' read.",
+          .flags = table };
+  SCOPED (old_arguments) arguments = { 0 };
+  old_flags_parse (&tool, argc, argv, &arguments);
+  ARRAY_FOR_EACH (word, arguments.words)
+    command_note ("warning: '%s' is no flag, and is ignored", *word);
+  return command_finish (merge_samples (&flags));
+}
+
+const struct command sample_merger_command = { "sample_merger", NULL, run };
