@@ -35,7 +35,17 @@ $(BUILD)/obj/plugin/%.o: plugin/%.cc $(PLUGIN_PCH)
 	  -MMD -MP -c $< -o $@
 	$(OBJCOPY) --weaken $@
 
+ifeq ($(filter -fsanitize%,$(CFLAGS)),)
 $(BUILD)/plugin/afdo.so: $(call objects,$(PLUGIN_SOURCES) $(COMMON_SOURCES))
 	@mkdir -p $(@D)
 	$(CXX) -shared $(CXXFLAGS) $(LDFLAGS) -Wl,--exclude-libs,ALL \
 	  -Wl,--no-as-needed $^ $(COMMON_LIBS) -o $@
+else
+# GCC cannot load a sanitizer's run-time library, so borrow a plain plugin.
+PLAIN_BUILD ?= $(BUILD)/plain
+$(BUILD)/plugin/afdo.so: FORCE
+	$(MAKE) plugin BUILD=$(PLAIN_BUILD) \
+	  CFLAGS='$(filter-out -fsanitize%,$(CFLAGS))' \
+	  LDFLAGS='$(filter-out -fsanitize%,$(LDFLAGS))'
+	install -C -D $(PLAIN_BUILD)/plugin/afdo.so $@
+endif
