@@ -2,16 +2,13 @@
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
 #include "common/base.h"
+#include "converter/arguments.h"
 #include "converter/command.h"
 #include "converter/record/record.h"
 
 #include <argp.h>
-#include <ctype.h>
 #include <errno.h>
 #include <signal.h>
-
-/* Above any sensible period, rate or time, and safe to compute with.  */
-#define MAX_NUMBER 2000000000
 
 enum
 {
@@ -41,26 +38,12 @@ static const struct argp_option options[] = {
   { 0 }
 };
 
-static uint64_t
-parse_number (struct argp_state *state, const char *option, const char *text,
-              uint64_t least)
-{
-  char *end;
-  uint64_t number = strtoull (text, &end, 10);
-  if (!isdigit ((unsigned char)*text) || *end || number < least
-      || number > MAX_NUMBER)
-    argp_error (state,
-                "%s takes a whole number from %" PRIu64 " to %d, not '%s'",
-                option, least, MAX_NUMBER, text);
-  return number;
-}
-
 static double
 parse_duration (struct argp_state *state, const char *text)
 {
   char *end;
   double seconds = strtod (text, &end);
-  if (*end || !(seconds > 0 && seconds <= MAX_NUMBER))
+  if (*end || !(seconds > 0 && seconds <= INT32_MAX))
     argp_error (state, "--duration takes a number of seconds, not '%s'", text);
   return seconds;
 }
@@ -72,7 +55,8 @@ check_pids (struct argp_state *state, const char *pids)
   for (char *rest = copy; rest;)
     {
       const char *pid = strsep (&rest, ",");
-      if (kill ((pid_t)parse_number (state, "--pid", pid, 1), 0) != 0
+      if (kill ((pid_t)argument_number (state, "--pid", pid, 1, INT32_MAX), 0)
+              != 0
           && errno == ESRCH)
         argp_failure (
             state, EXIT_BAD_INPUT, 0,
@@ -120,13 +104,14 @@ parse_option (int key, char *arg, struct argp_state *state)
       request->stacks = true;
       break;
     case 'c':
-      request->period = parse_number (state, "--period", arg, 1);
+      request->period = argument_number (state, "--period", arg, 1, INT32_MAX);
       break;
     case 'F':
-      request->frequency = parse_number (state, "--frequency", arg, 1);
+      request->frequency
+          = argument_number (state, "--frequency", arg, 1, INT32_MAX);
       break;
     case KEY_SEED:
-      request->seed = parse_number (state, "--seed", arg, 0);
+      request->seed = argument_number (state, "--seed", arg, 0, INT32_MAX);
       break;
     case KEY_DURATION:
       request->duration = parse_duration (state, arg);
@@ -141,10 +126,10 @@ parse_option (int key, char *arg, struct argp_state *state)
       request->system_wide = true;
       break;
     case KEY_ROTATE:
-      request->rotate = parse_number (state, "--rotate", arg, 1);
+      request->rotate = argument_number (state, "--rotate", arg, 1, INT32_MAX);
       break;
     case KEY_KEEP:
-      request->keep = parse_number (state, "--keep", arg, 1);
+      request->keep = argument_number (state, "--keep", arg, 1, INT32_MAX);
       break;
     case ARGP_KEY_ARGS:
       request->command = state->argv + state->next;

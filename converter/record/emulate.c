@@ -138,8 +138,8 @@ record_with_qemu (const struct record_request *request,
   if (!inbox.used && !child.interrupted && !child.timed_out)
     return error_new ("%s: QEMU did not start it; if it is for another "
                       "architecture, set QEMU_LD_PREFIX to the root of its "
-                      "libraries; otherwise check that QEMU is a release from "
-                      "6.0 to 8.2 with plugin support",
+                      "libraries; otherwise check that QEMU is older than "
+                      "9.0 and has plugin support",
                       request->command[0]);
   *result = (struct record_result){ .status = child.status,
                                     .interrupted = child.interrupted,
