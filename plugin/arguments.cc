@@ -20,6 +20,8 @@ static const argument_spec specs[] = {
     "write how the profile matched to a *.afdo.json file" },
   { "graph", "DIR", &arguments.graph,
     "write the counted flow graphs to a *.afdo.dot file" },
+  { "no-deps", nullptr, &arguments.no_deps,
+    "keep the profile out of dependency files" },
   { "no-replay", nullptr, &arguments.no_replay,
     "leave all inlining and call promotion to GCC's later passes" },
   { "shrink-unsampled", nullptr, &arguments.shrink_unsampled,

@@ -7,6 +7,7 @@
 /* Each is null if it was not given, and empty if it was without a value.  */
 struct plugin_arguments
 {
+  const char *no_deps;
   const char *no_replay;
   const char *shrink_unsampled;
   const char *summary;

@@ -10,6 +10,7 @@
 #include "plugin/arguments.h"
 #include "plugin/flags.h"
 #include "plugin/pass.h"
+#include "plugin/reproducible.h"
 
 #define EXPORTED __attribute__ ((visibility ("default")))
 
@@ -40,6 +41,8 @@ take_over (const char *name)
              name);
       return false;
     }
+  if (!arguments.no_deps)
+    depend_on_profile (name, path);
   register_profile_pass (name, path);
   return true;
 }
@@ -59,6 +62,7 @@ plugin_init (plugin_name_args *args, plugin_gcc_version *version)
 
   static plugin_info info = { AFDO_VERSION, arguments_help () };
   register_callback (args->base_name, PLUGIN_INFO, nullptr, &info);
+  hide_options (args);
   bool ok = parse_arguments (args)
             && (!flag_auto_profile || take_over (args->base_name));
   return ok ? 0 : 1;
