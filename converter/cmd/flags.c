@@ -1,0 +1,165 @@
+/* afdo flags: print the compiler options that use a profile.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#include "common/base.h"
+#include "common/error.h"
+#include "common/profile-file.h"
+#include "converter/command.h"
+#include "converter/optimize/flags.h"
+
+#include <argp.h>
+#include <unistd.h>
+
+enum
+{
+  KEY_GCC = 256,
+  KEY_PLUGIN,
+  KEY_RELATIVE,
+  KEY_FOR_RECORDING,
+  KEY_PROBES,
+  KEY_NO_DEPS
+};
+
+struct arguments
+{
+  const char *compiler, *plugin, *profile;
+  const char *base; /* The directory that paths start from, or null.  */
+  bool for_recording, probes, no_dependency;
+};
+
+static const struct argp_option options[]
+    = { { "gcc", KEY_GCC, "CC", 0, "Print the options for CC (default: gcc)",
+          0 },
+        { "plugin", KEY_PLUGIN, "FILE", 0, "Use this build of the plugin", 0 },
+        { "relative", KEY_RELATIVE, "DIR", OPTION_ARG_OPTIONAL,
+          "Print paths for a compiler that runs in DIR (default: here)", 0 },
+        { "for-recording", KEY_FOR_RECORDING, NULL, 0,
+          "Print the options for the build that is to be recorded", 0 },
+        { "probes", KEY_PROBES, NULL, 0, "Mark the code with probes", 0 },
+        { "no-deps", KEY_NO_DEPS, NULL, 0,
+          "Keep the profile out of dependency files", 0 },
+        { 0 } };
+
+static void
+check_arguments (struct argp_state *state, const struct arguments *arguments)
+{
+  if (arguments->for_recording == (arguments->profile != NULL))
+    argp_error (state, "give either a profile or --for-recording");
+  if (arguments->profile && strcmp (arguments->profile, "-") == 0)
+    argp_error (state, "the compiler needs the profile in a file");
+  if (arguments->for_recording && arguments->no_dependency)
+    argp_error (state, "--no-deps conflicts with --for-recording");
+}
+
+static error_t
+parse_option (int key, char *arg, struct argp_state *state)
+{
+  struct arguments *arguments = state->input;
+  switch (key)
+    {
+    case KEY_GCC:
+      if (!arg[strspn (arg, " \t")])
+        argp_error (state, "--gcc takes the name of a compiler");
+      arguments->compiler = arg;
+      break;
+    case KEY_PLUGIN:
+      arguments->plugin = arg;
+      break;
+    case KEY_RELATIVE:
+      arguments->base = arg ? arg : ".";
+      break;
+    case KEY_FOR_RECORDING:
+      arguments->for_recording = true;
+      break;
+    case KEY_PROBES:
+      arguments->probes = true;
+      break;
+    case KEY_NO_DEPS:
+      arguments->no_dependency = true;
+      break;
+    case ARGP_KEY_ARG:
+      if (arguments->profile)
+        argp_error (state, "give one profile; 'afdo merge' joins several");
+      arguments->profile = arg;
+      break;
+    case ARGP_KEY_END:
+      check_arguments (state, arguments);
+      break;
+    default:
+      return ARGP_ERR_UNKNOWN;
+    }
+  return 0;
+}
+
+/* Return the way to the absolute PATH from the directory BASE.  It has a
+   slash, or GCC would look for a plugin of that name elsewhere.  */
+static char *
+relative_path (const char *path, const char *base)
+{
+  AUTO_FREE char *inside = concat (base, "/.", NULL);
+  AUTO_FREE char *from = flags_absolute_path (inside);
+  size_t shared = 0;
+  for (size_t i = 0; from[i] && from[i] == path[i]; i++)
+    if (from[i] == '/')
+      shared = i + 1;
+  char *way = xstrdup (path + shared);
+  for (const char *c = from + shared; *c; c++)
+    if (*c == '/')
+      way = reconcat (way, "../", way, NULL);
+  return strchr (way, '/') ? way : reconcat (way, "./", way, NULL);
+}
+
+static char *
+printed_path (const char *path, const char *base)
+{
+  if (!path)
+    return NULL;
+  AUTO_FREE char *absolute = flags_absolute_path (path);
+  return base ? relative_path (absolute, base) : xstrdup (absolute);
+}
+
+static struct error *
+print_flags (const struct arguments *arguments)
+{
+  if (arguments->base && access (arguments->base, F_OK) != 0)
+    return error_from_errno (arguments->base, "find");
+  SCOPED (profile_reader) reader = { 0 };
+  struct error *err = NULL;
+  if (arguments->profile)
+    err = profile_reader_init (&reader, arguments->profile);
+  AUTO_FREE char *found = NULL;
+  if (!err && (arguments->profile || arguments->probes))
+    {
+      char **compiler = buildargv (arguments->compiler);
+      err = flags_find_plugin ((const char *const *)compiler,
+                               arguments->plugin, &found);
+      freeargv (compiler);
+    }
+  if (err)
+    return err;
+
+  AUTO_FREE char *plugin = printed_path (found, arguments->base);
+  AUTO_FREE char *profile = printed_path (arguments->profile, arguments->base);
+  const struct flags flags = { .plugin = plugin,
+                               .profile = profile,
+                               .probes = arguments->probes,
+                               .no_dependency = arguments->no_dependency };
+  flags_write (&flags, stdout);
+  return NULL;
+}
+
+static int
+run (int argc, char **argv)
+{
+  static const struct argp parser
+      = { .options = options,
+          .parser = parse_option,
+          .args_doc = "PROFILE\n--for-recording",
+          .doc = "Print the compiler options that use PROFILE." };
+  struct arguments arguments = { .compiler = "gcc" };
+  argp_parse (&parser, argc, argv, 0, NULL, &arguments);
+  return command_finish (print_flags (&arguments));
+}
+
+const struct command flags_command
+    = { "flags", "Print the compiler options that use a profile", run };

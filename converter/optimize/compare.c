@@ -1,0 +1,198 @@
+/* Time a command with the programs of two builds, turn about.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#include "converter/optimize/compare.h"
+
+#include "common/base.h"
+#include "common/error.h"
+#include "converter/programs.h"
+
+#include <fcntl.h>
+#include <sys/resource.h>
+#include <sys/stat.h>
+#include <time.h>
+#include <unistd.h>
+
+/* How long to go on when the user does not say.  */
+#define MIN_ROUNDS 3
+#define MAX_ROUNDS 21
+#define BUDGET_SECONDS 10
+
+static struct error *
+copy_file (const char *from, const char *to)
+{
+  const char *const argv[] = { "cp", "-pf", "--", from, to, NULL };
+  int status;
+  AUTO_FREE char *complaint = program_capture (argv, &status);
+  return status == 0 ? NULL
+                     : error_new ("%s: cannot copy: %s", from, complaint);
+}
+
+static char *
+saved_path (const struct baseline *baseline, ptrdiff_t index)
+{
+  return xasprintf ("%s/%td", baseline->directory.path, index);
+}
+
+struct error *
+baseline_init (struct baseline *baseline, char *const *paths)
+{
+  baseline->paths = paths;
+  struct error *err = scratch_init (&baseline->directory);
+  for (ptrdiff_t i = 0; !err && i < arrlen (paths); i++)
+    {
+      AUTO_FREE char *saved = saved_path (baseline, i);
+      err = copy_file (paths[i], saved);
+    }
+  return err;
+}
+
+void
+baseline_deinit (struct baseline *baseline)
+{
+  scratch_deinit (&baseline->directory);
+}
+
+/* A binary of the new build, and names beside it for both versions.  */
+struct pair
+{
+  const char *path;
+  char *old, *aside;
+  bool swapped; /* The old version is at PATH, and the new one at ASIDE.  */
+};
+
+struct stage
+{
+  struct pair *pairs;
+};
+
+static struct error *
+stage_init (struct stage *stage, const struct baseline *baseline)
+{
+  for (ptrdiff_t i = 0; i < arrlen (baseline->paths); i++)
+    {
+      const char *path = baseline->paths[i];
+      struct stat status;
+      if (stat (path, &status) != 0)
+        continue;
+      struct pair pair = { .path = path,
+                           .old = concat (path, ".afdo-old", NULL),
+                           .aside = concat (path, ".afdo-new", NULL) };
+      arrput (stage->pairs, pair);
+      AUTO_FREE char *saved = saved_path (baseline, i);
+      struct error *err = copy_file (saved, pair.old);
+      if (err)
+        return err;
+      /* The command may be "make check", which must find nothing to do.  */
+      const struct timespec times[] = { status.st_atim, status.st_mtim };
+      utimensat (AT_FDCWD, pair.old, times, 0);
+    }
+  return NULL;
+}
+
+static struct error *
+swap_in_old (struct stage *stage)
+{
+  ARRAY_FOR_EACH (pair, stage->pairs)
+    {
+      pair->swapped = rename (pair->path, pair->aside) == 0;
+      if (!pair->swapped || rename (pair->old, pair->path) != 0)
+        return error_from_errno (pair->path, "replace");
+    }
+  return NULL;
+}
+
+static void
+swap_back (struct stage *stage)
+{
+  ARRAY_FOR_EACH (pair, stage->pairs)
+    if (pair->swapped)
+      {
+        rename (pair->path, pair->old);
+        pair->swapped = rename (pair->aside, pair->path) != 0;
+      }
+}
+
+static void
+stage_deinit (struct stage *stage)
+{
+  ARRAY_FOR_EACH (pair, stage->pairs)
+    {
+      unlink (pair->old);
+      free (pair->old);
+      free (pair->aside);
+    }
+  arrfree (stage->pairs);
+}
+
+static double
+children_seconds (void)
+{
+  struct rusage usage;
+  getrusage (RUSAGE_CHILDREN, &usage);
+  return ((double)(usage.ru_utime.tv_sec + usage.ru_stime.tv_sec)
+          + (double)(usage.ru_utime.tv_usec + usage.ru_stime.tv_usec) / 1e6);
+}
+
+static struct error *
+time_step (const struct step *step, struct stage *stage, bool old,
+           double *seconds)
+{
+  struct error *err = old ? swap_in_old (stage) : NULL;
+  double start = children_seconds ();
+  if (!err)
+    err = step_run (step, NULL);
+  *seconds = children_seconds () - start;
+  swap_back (stage);
+  return err;
+}
+
+static int
+compare_ratios (const void *a, const void *b)
+{
+  return COMPARE (*(const double *)a, *(const double *)b);
+}
+
+static bool
+wants_more (unsigned done, unsigned rounds, time_t start)
+{
+  if (rounds > 0)
+    return done < rounds;
+  return (done < MIN_ROUNDS
+          || (done < MAX_ROUNDS && time (NULL) - start < BUDGET_SECONDS));
+}
+
+struct error *
+baseline_compare (const struct baseline *baseline, const struct step *step,
+                  unsigned rounds, struct speedup *speedup)
+{
+  SCOPED (stage) stage = { 0 };
+  struct error *err = stage_init (&stage, baseline);
+  if (err)
+    return err;
+  AUTO_ARRAY double *ratios = NULL;
+  time_t start = time (NULL);
+  do
+    {
+      /* Take turns at going first, so that drift favours neither.  */
+      bool old_first = arrlen (ratios) % 2;
+      double first, second;
+      err = time_step (step, &stage, old_first, &first);
+      if (!err)
+        err = time_step (step, &stage, !old_first, &second);
+      if (err)
+        return err;
+      arrput (ratios, old_first ? first / second : second / first);
+    }
+  while (wants_more (arrlen (ratios), rounds, start));
+
+  ARRAY_SORT (ratios, compare_ratios);
+  size_t count = arrlenu (ratios);
+  *speedup
+      = (struct speedup){ .rounds = count,
+                          .median
+                          = (ratios[(count - 1) / 2] + ratios[count / 2]) / 2,
+                          .least = ratios[0],
+                          .greatest = ratios[count - 1] };
+  return NULL;
+}

@@ -1,0 +1,178 @@
+/* The compiler options that use a profile, and the plugin that they load.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#include "converter/optimize/flags.h"
+
+#include "common/base.h"
+#include "common/error.h"
+#include "converter/programs.h"
+
+#include <ctype.h>
+#include <unistd.h>
+
+/* Return what COMPILER prints when it checks an empty file with OPTION.  Set
+ *FAILED if it fails, and otherwise leave that alone.  */
+static char *
+ask (const char *const *compiler, const char *option, bool *failed)
+{
+  const char *const rest[]
+      = { option, "-fsyntax-only", "-xc", "/dev/null", NULL };
+  AUTO_ARRAY const char **argv = NULL;
+  while (*compiler)
+    arrput (argv, *compiler++);
+  memcpy (arraddnptr (argv, ARRAY_SIZE (rest)), rest, sizeof rest);
+  int status;
+  char *answer = program_capture (argv, &status);
+  *failed |= status != 0;
+  return answer;
+}
+
+/* For messages: the last word that is no option, as in "ccache gcc -m64".  */
+static const char *
+name_of (const char *const *compiler)
+{
+  const char *name = *compiler;
+  while (*++compiler && **compiler != '-')
+    name = *compiler;
+  return name;
+}
+
+static struct error *
+try_plugin (const char *const *compiler, const char *path)
+{
+  AUTO_FREE char *option = concat ("-fplugin=", path, NULL);
+  bool failed = false;
+  AUTO_FREE char *complaint = ask (compiler, option, &failed);
+  if (!failed)
+    return NULL;
+  return error_new ("%s: %s cannot load this plugin; build one for it with "
+                    "'make plugin TARGET_GCC=%s BUILD=DIR' in gcc-afdo's "
+                    "source tree, and give --plugin=DIR/plugin/afdo.so.  It "
+                    "says:\n%s",
+                    path, name_of (compiler), name_of (compiler), complaint);
+}
+
+/* Set *PLUGIN to the first of the COUNT PLACES that COMPILER can load.  Return
+   the error for the last one that exists, if there is none.  */
+static struct error *
+try_places (const char *const *compiler, const char *const *places,
+            size_t count, char **plugin)
+{
+  struct error *err = NULL;
+  for (size_t i = 0; i < count && !*plugin; i++)
+    if (access (places[i], F_OK) == 0)
+      {
+        char *path = lrealpath (places[i]);
+        error_free (err);
+        err = try_plugin (compiler, path);
+        if (err)
+          free (path);
+        else
+          *plugin = path;
+      }
+  return err;
+}
+
+static struct error *
+search_plugin (const char *const *compiler, char **plugin)
+{
+  bool failed = false;
+  AUTO_FREE char *version = ask (compiler, "-dumpfullversion", &failed);
+  AUTO_FREE char *machine = ask (compiler, "-dumpmachine", &failed);
+  AUTO_FREE char *own
+      = ask (compiler, "-print-file-name=plugin/afdo.so", &failed);
+  if (failed || !isdigit ((unsigned char)*version))
+    return error_new ("%s: not a GCC that runs; name one with --gcc.  It "
+                      "says:\n%s",
+                      name_of (compiler), version);
+
+  AUTO_FREE char *part
+      = concat ("lib/afdo/gcc-", version, "-", machine, "/afdo.so", NULL);
+  AUTO_FREE char *installed = program_own_part (part);
+  AUTO_FREE char *just_built = program_own_part ("plugin/afdo.so");
+  /* GCC echoes a name that it cannot find.  */
+  const char *const places[]
+      = { installed, just_built, *own == '/' ? own : "" };
+  struct error *err
+      = try_places (compiler, places, ARRAY_SIZE (places), plugin);
+  if (err || *plugin)
+    return err;
+  return error_new ("%s: no plugin for GCC %s; build one with 'make plugin "
+                    "TARGET_GCC=%s BUILD=DIR' in gcc-afdo's source tree, "
+                    "and give --plugin=DIR/plugin/afdo.so or copy it to %s",
+                    name_of (compiler), version, name_of (compiler),
+                    installed);
+}
+
+struct error *
+flags_find_plugin (const char *const *compiler, const char *chosen,
+                   char **plugin)
+{
+  *plugin = NULL;
+  if (!chosen)
+    return search_plugin (compiler, plugin);
+  if (access (chosen, R_OK) != 0)
+    return error_from_errno (chosen, "read");
+  return try_places (compiler, &chosen, 1, plugin);
+}
+
+static bool
+needs_quotes (const char *text)
+{
+  for (const char *c = text; *c; c++)
+    if (!isalnum ((unsigned char)*c) && !strchr ("+,-./:=@_%", *c)
+        && isascii (*c))
+      return true;
+  return !*text;
+}
+
+static void
+write_word (const char *text, FILE *stream)
+{
+  if (!needs_quotes (text))
+    {
+      fputs (text, stream);
+      return;
+    }
+  putc ('\'', stream);
+  /* GCC treats a backslash as an escape even between single quotes.  */
+  for (; *text; text++)
+    fprintf (stream, strchr ("'\\", *text) ? "'\\%c'" : "%c", *text);
+  putc ('\'', stream);
+}
+
+static void
+write_path_option (const char *option, const char *path, FILE *stream)
+{
+  fputs (option, stream);
+  write_word (path, stream);
+}
+
+void
+flags_write (const struct flags *flags, FILE *stream)
+{
+  /* Folding identical functions would credit all their samples to one.  */
+  if (!flags->profile)
+    fputs (flags->plugin ? "-g -fno-ipa-icf " : "-g -fno-ipa-icf", stream);
+  if (flags->plugin)
+    write_path_option ("-fplugin=", flags->plugin, stream);
+  if (flags->profile)
+    write_path_option (" -fauto-profile=", flags->profile, stream);
+  if (flags->probes)
+    fputs (" -fplugin-arg-afdo-probes", stream);
+  if (flags->no_dependency)
+    fputs (" -fplugin-arg-afdo-no-deps", stream);
+  if (flags->summary_directory)
+    write_path_option (" -fplugin-arg-afdo-summary=", flags->summary_directory,
+                       stream);
+  putc ('\n', stream);
+}
+
+char *
+flags_absolute_path (const char *path)
+{
+  const char *name = lbasename (path);
+  AUTO_FREE char *given = xasprintf ("%.*s.", (int)(name - path), path);
+  AUTO_FREE char *directory = lrealpath (given);
+  return concat (directory, directory[1] ? "/" : "", name, NULL);
+}

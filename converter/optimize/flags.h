@@ -1,0 +1,31 @@
+/* The compiler options that use a profile, and the plugin that they load.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#ifndef AFDO_FLAGS_H
+#define AFDO_FLAGS_H
+
+#include <stdbool.h>
+#include <stdio.h>
+
+/* Set *PLUGIN to the absolute path of a plugin that the null-terminated
+ * command COMPILER can load.  Try only CHOSEN, unless that is null.  */
+struct error *flags_find_plugin (const char *const *compiler,
+                                 const char *chosen, char **plugin);
+
+struct flags
+{
+  const char *plugin;  /* Null if neither a profile nor probes need it.  */
+  const char *profile; /* Null for the build that is to be recorded.  */
+  const char *summary_directory; /* May be null.  */
+  bool probes, no_dependency;
+};
+
+/* Write FLAGS to STREAM as one line, which a shell and GCC's "@FILE" read
+   alike.  */
+void flags_write (const struct flags *flags, FILE *stream);
+
+/* Return PATH as an absolute path.  If it is a link, it stays one, since the
+   user may later point it at a newer profile.  */
+char *flags_absolute_path (const char *path);
+
+#endif

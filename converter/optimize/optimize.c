@@ -1,0 +1,333 @@
+/* Build a project, record it, and build it again with the profile.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#include "converter/optimize/optimize.h"
+
+#include "common/base.h"
+#include "common/error.h"
+#include "common/profile-file.h"
+#include "converter/command.h"
+#include "converter/conversion.h"
+#include "converter/optimize/build.h"
+#include "converter/optimize/compare.h"
+#include "converter/report/matching.h"
+
+#include <sys/stat.h>
+#include <time.h>
+
+struct job
+{
+  const struct optimize_request *request;
+  struct scratch directory;
+  char *log, *recording, *summaries, *profile;
+  struct step clean, build, train;
+  struct timespec start;
+  struct build first, second;
+  char **binaries; /* An stb array of those that were built and ran.  */
+  struct baseline baseline;
+};
+
+static void
+job_deinit (struct job *job)
+{
+  baseline_deinit (&job->baseline);
+  ARRAY_FOR_EACH (path, job->binaries)
+    free (*path);
+  arrfree (job->binaries);
+  build_deinit (&job->first);
+  build_deinit (&job->second);
+  free (job->log);
+  free (job->recording);
+  free (job->summaries);
+  free (job->profile);
+  scratch_deinit (&job->directory);
+}
+
+static struct error *
+check_writable (const char *path)
+{
+  SCOPED (output) trial = { 0 };
+  return output_init (&trial, path);
+}
+
+static struct error *
+set_up (struct job *job)
+{
+  const struct optimize_request *request = job->request;
+  struct error *err = check_writable (request->profile);
+  if (!err)
+    err = scratch_init (&job->directory);
+  if (err)
+    return err;
+  const char *directory = job->directory.path;
+  job->log = request->verbose ? NULL : concat (directory, "/log", NULL);
+  job->recording = concat (directory, "/perf.data", NULL);
+  job->summaries = concat (directory, "/summaries", NULL);
+  job->profile = flags_absolute_path (request->profile);
+  job->clean = (struct step){ "clean", request->clean, job->log };
+  job->build = (struct step){ "build", request->build, job->log };
+  job->train = (struct step){ "training", request->train, job->log };
+  /* The clock that stamps files.  */
+  clock_gettime (CLOCK_REALTIME_COARSE, &job->start);
+  return (mkdir (job->summaries, S_IRWXU) == 0
+              ? NULL
+              : error_from_errno (job->summaries, "create"));
+}
+
+static struct error *
+clean (struct job *job)
+{
+  return job->clean.command ? step_run (&job->clean, NULL) : NULL;
+}
+
+static struct error *
+build_for_recording (struct job *job)
+{
+  command_note ("building with debug information");
+  struct error *err = build_init (&job->first);
+  if (!err)
+    err = build_add_flags (&job->first, NULL, &(struct flags){ 0 });
+  if (!err)
+    err = build_run (&job->first, &job->build);
+  if (err)
+    return err;
+  if (!job->first.sources)
+    return error_new ("the build command compiled nothing with GCC; if the "
+                      "project is built already, give --clean, as in "
+                      "--clean 'make clean'");
+  if (!job->first.optimized)
+    return error_new ("the build does not optimize, so a profile cannot help; "
+                      "build with -O2 (CMake: -DCMAKE_BUILD_TYPE=Release, "
+                      "Meson: --buildtype=release)");
+  return NULL;
+}
+
+/* Do this before the training, which may be long.  A build may well compile
+   its own tools with another compiler, so only one needs a plugin.  */
+static struct error *
+find_plugins (struct job *job)
+{
+  struct error *err = build_init (&job->second);
+  size_t found = 0;
+  for (ptrdiff_t i = 0; !err && i < arrlen (job->first.compilers); i++)
+    {
+      const char *compiler = job->first.compilers[i];
+      const char *const words[] = { compiler, NULL };
+      AUTO_FREE char *plugin = NULL;
+      struct error *missing
+          = flags_find_plugin (words, job->request->plugin, &plugin);
+      if (missing)
+        {
+          command_note ("warning: %s", missing->message);
+          error_free (missing);
+          continue;
+        }
+      /* A later build without our options must not depend on the profile.  */
+      const struct flags flags = { .plugin = plugin,
+                                   .profile = job->profile,
+                                   .summary_directory = job->summaries,
+                                   .no_dependency = true };
+      err = build_add_flags (&job->second, compiler, &flags);
+      found++;
+    }
+  if (!err && found == 0)
+    err = error_new ("no compiler of this build has a plugin; see above");
+  return err;
+}
+
+static struct error *
+train (struct job *job)
+{
+  const struct record_request request = { .mode = job->request->mode,
+                                          .period = job->request->period,
+                                          .output = job->recording };
+  return step_record (&job->train, &request);
+}
+
+/* This also finds binaries that the build installed, or that libtool linked
+   when they first ran.  */
+static bool
+is_new (const struct job *job, const char *path)
+{
+  struct stat status;
+  return (path && stat (path, &status) == 0
+          && (status.st_ctim.tv_sec != job->start.tv_sec
+                  ? status.st_ctim.tv_sec > job->start.tv_sec
+                  : status.st_ctim.tv_nsec >= job->start.tv_nsec));
+}
+
+static void
+add_binary (struct job *job, const char *path)
+{
+  ARRAY_FOR_EACH (known, job->binaries)
+    if (strcmp (*known, path) == 0)
+      return;
+  struct binary *binary = NULL;
+  struct error *err = binary_open (path, NULL, &binary);
+  if (!err)
+    {
+      err = binary_check_debug_info (binary);
+      binary_close (binary);
+    }
+  if (err)
+    command_note ("warning: %s", err->message);
+  else
+    arrput (job->binaries, xstrdup (path));
+  error_free (err);
+}
+
+static struct error *
+find_binaries (struct job *job)
+{
+  SCOPED (recording) recording = { 0 };
+  struct error *err = recording_read (&recording, job->recording,
+                                      &(struct recording_options){ 0 });
+  if (err)
+    return err;
+  ARRAY_FOR_EACH (binary, recording.binaries)
+    if (is_new (job, binary->path))
+      add_binary (job, binary->path);
+  if (!job->binaries)
+    return error_new ("no sample fell in a binary that the build made; check "
+                      "that the training command runs one for long enough, "
+                      "and that the build does not strip it");
+  return NULL;
+}
+
+static struct error *
+make_profile (struct job *job)
+{
+  SCOPED (conversion_request) request = { 0 };
+  request.profile.path = job->request->profile;
+  request.verbosity
+      = job->request->verbose ? VERBOSITY_NORMAL : VERBOSITY_QUIET;
+  arrput (request.recordings, job->recording);
+  ARRAY_FOR_EACH (path, job->binaries)
+    {
+      command_note ("converting the samples of %s", *path);
+      arrput (request.binaries, *path);
+    }
+  return convert (&request);
+}
+
+static struct error *
+save_baseline (struct job *job)
+{
+  return (job->request->no_timing
+              ? NULL
+              : baseline_init (&job->baseline, job->binaries));
+}
+
+static struct error *
+build_with_profile (struct job *job)
+{
+  command_note ("building with the profile");
+  struct error *err
+      = (job->clean.command
+             ? build_run (&job->second, &job->build)
+             : build_run_again (&job->second, &job->build, &job->first));
+  if (err)
+    return err;
+  ptrdiff_t again = 0;
+  ARRAY_FOR_EACH (source, job->first.sources)
+    again += !build_missed_source (&job->second, *source);
+  if (again == 0)
+    return error_new ("the build command did not recompile, so the profile "
+                      "was not used; give a --clean command that removes the "
+                      "objects.  The profile is in %s",
+                      job->request->profile);
+  return NULL;
+}
+
+/* Objects that were up to date at the start are in neither build.  */
+static struct error *
+warn_of_missed_sources (struct job *job)
+{
+  SCOPED (profile) profile = { 0 };
+  struct error *err = profile_read (job->profile, &profile);
+  if (err)
+    return err;
+  ARRAY_FOR_EACH (function, profile.functions)
+    {
+      const char *source = (*function)->id.source;
+      struct counts total = instance_total (*function);
+      if (source && profile_executions (&profile, &total) > 0
+          && build_missed_source (&job->second, source))
+        {
+          command_note (
+              "warning: %s has samples but was not recompiled; unless "
+              "another file includes it, give --clean",
+              source);
+          break;
+        }
+    }
+  return NULL;
+}
+
+static struct error *
+report_match (struct job *job)
+{
+  SCOPED (matching) matching = { 0 };
+  AUTO_ARRAY const char **paths = NULL;
+  arrput (paths, job->summaries);
+  struct error *err = matching_read (&matching, paths);
+  if (err)
+    return err;
+  if (match_total (&matching.weights) == 0)
+    return error_new ("%s: has no counts for the code that was recompiled; "
+                      "give --clean, so that all of the project is",
+                      job->request->profile);
+  printf ("profile:  %s; 'afdo flags' gives the options to use it again\n",
+          job->request->profile);
+  printf ("matched:  %.1f%% of its weight\n",
+          match_percentage (&matching.weights));
+  return NULL;
+}
+
+static double
+percent_gain (double ratio)
+{
+  return 100 * (ratio - 1);
+}
+
+static struct error *
+report_speedup (struct job *job)
+{
+  if (job->request->no_timing)
+    return NULL;
+  fflush (stdout);
+  command_note ("timing the training command with both builds");
+  struct speedup speedup;
+  struct error *err = baseline_compare (&job->baseline, &job->train,
+                                        job->request->rounds, &speedup);
+  if (!err)
+    printf ("speed-up: %+.1f%% in processor time (median of %u pairs of runs, "
+            "from %+.1f%% to %+.1f%%)\n",
+            percent_gain (speedup.median), speedup.rounds,
+            percent_gain (speedup.least), percent_gain (speedup.greatest));
+  return err;
+}
+
+struct error *
+optimize (const struct optimize_request *request)
+{
+  static struct error *(*const stages[]) (struct job *)
+      = { set_up,
+          clean,
+          build_for_recording,
+          find_plugins,
+          train,
+          find_binaries,
+          make_profile,
+          save_baseline,
+          clean,
+          build_with_profile,
+          warn_of_missed_sources,
+          report_match,
+          report_speedup };
+  SCOPED (job) job = { .request = request };
+  struct error *err = NULL;
+  for (size_t i = 0; !err && i < ARRAY_SIZE (stages); i++)
+    err = stages[i](&job);
+  return err;
+}

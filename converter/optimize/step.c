@@ -1,0 +1,80 @@
+/* Run one of the user's shell commands, and show its output if it fails.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#include "converter/optimize/step.h"
+
+#include "common/base.h"
+#include "common/error.h"
+#include "converter/record/child.h"
+
+#include <unistd.h>
+
+/* Return the arguments that run STEP, as a null-terminated stb array. Standard
+   output is kept for our own results.  */
+static const char **
+command_line (const struct step *step, const char *const *variables)
+{
+  const char **argv = NULL;
+  arrput (argv, "/bin/sh");
+  arrput (argv, "-c");
+  arrput (argv, (step->log ? "exec env \"$@\" </dev/null >\"$0\" 2>&1"
+                           : "exec env \"$@\" </dev/null >&2"));
+  arrput (argv, step->log ? step->log : "sh");
+  while (variables && *variables)
+    arrput (argv, *variables++);
+  arrput (argv, "/bin/sh");
+  arrput (argv, "-c");
+  arrput (argv, step->command);
+  arrput (argv, NULL);
+  return argv;
+}
+
+static void
+show_log (const char *path)
+{
+  FILE *log = fopen (path, "re");
+  if (!log)
+    return;
+  char buffer[BUFSIZ];
+  for (size_t size; (size = fread (buffer, 1, sizeof buffer, log)) > 0;)
+    fwrite (buffer, 1, size, stderr);
+  fclose (log);
+}
+
+static struct error *
+check_outcome (const struct step *step, int status, bool interrupted)
+{
+  if (interrupted)
+    return error_new ("interrupted during the %s command", step->name);
+  if (status == 0)
+    return NULL;
+  if (step->log)
+    show_log (step->log);
+  return error_new ("the %s command ended with status %d; see its output "
+                    "above.  It was: %s",
+                    step->name, status, step->command);
+}
+
+struct error *
+step_run (const struct step *step, const char *const *variables)
+{
+  AUTO_ARRAY const char **argv = command_line (step, variables);
+  SCOPED (child) child = { 0 };
+  struct error *err
+      = child_init (&child, (char *const *)argv, environ, STDOUT_FILENO);
+  if (err)
+    return err;
+  child_wait (&child, -1);
+  return check_outcome (step, child.status, child.interrupted);
+}
+
+struct error *
+step_record (const struct step *step, const struct record_request *request)
+{
+  AUTO_ARRAY const char **argv = command_line (step, NULL);
+  struct record_request whole = *request;
+  whole.command = (char *const *)argv;
+  struct record_result result = { 0 };
+  struct error *err = record (&whole, &result);
+  return err ? err : check_outcome (step, result.status, result.interrupted);
+}

@@ -1,0 +1,24 @@
+/* Run one of the user's shell commands, and show its output if it fails.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#ifndef AFDO_STEP_H
+#define AFDO_STEP_H
+
+#include "converter/record/record.h"
+
+struct step
+{
+  const char *name; /* For messages, as in "the NAME command".  */
+  const char *command;
+  const char *log; /* The file for its output; null to let it through.  */
+};
+
+/* Run STEP with the null-terminated VARIABLES, each "NAME=VALUE", added to its
+   environment.  VARIABLES may be null.  */
+struct error *step_run (const struct step *step, const char *const *variables);
+
+/* Likewise while recording it as REQUEST says, apart from its command.  */
+struct error *step_record (const struct step *step,
+                           const struct record_request *request);
+
+#endif
