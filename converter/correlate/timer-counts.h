@@ -5,13 +5,12 @@
 #define AFDO_TIMER_COUNTS_H
 
 #include "converter/correlate/roster.h"
-
-/* What an instruction takes on average.  */
-#define CYCLES_PER_INSTRUCTION 0.5
+#include "converter/correlate/timer-model.h"
 
 /* Set the EVIDENCE_TIMER counts of ROSTER's functions from the sampled
    addresses of SAMPLES.  */
 void count_timer_samples (struct roster *roster,
-                          const struct recorded_binary *samples);
+                          const struct recorded_binary *samples,
+                          const struct timer_model *model);
 
 #endif

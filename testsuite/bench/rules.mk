@@ -19,3 +19,14 @@ $(SOLVER_SCALE): $(call objects,testsuite/bench/solver-scale.c) \
     $(BUILD)/obj/libsupport.a $(BUILD)/obj/libcommon.a
 	@mkdir -p $(@D)
 	$(CC) $(CFLAGS) $(LDFLAGS) $^ $(COMMON_LIBS) -o $@
+
+# See docs/estimation.md.
+COST_FIT = $(BUILD)/testsuite/bench/cost-fit
+
+.PHONY: cost-fit
+cost-fit: $(COST_FIT)
+
+$(COST_FIT): $(call objects,$(wildcard testsuite/bench/cost-fit/*.c)) \
+    $(BUILD)/obj/libconverter.a $(BUILD)/obj/libcommon.a
+	@mkdir -p $(@D)
+	$(CC) $(CFLAGS) $(LDFLAGS) $^ $(CONVERTER_LIBS) -o $@

@@ -1,0 +1,194 @@
+/* The most likely flow around a graph, approached step by step.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#include "converter/correlate/circulation.h"
+
+#include "common/base.h"
+
+#include <libiberty/fibheap.h>
+#include <math.h>
+
+#define NO_ARC UINT32_MAX
+
+#define MIN_FLOW 1e-9
+#define MAX_FLOW 1e15
+
+/* The most that one step multiplies or divides a flow by.  */
+#define MAX_FACTOR 16.0
+
+/* Even an arc of which nothing is known resists change a little.  That slows
+   it, but does not move where it ends up.  */
+#define INERTIA 0.01
+
+uint32_t
+circulation_add (struct circulation *circulation, uint32_t from, uint32_t to,
+                 double flow)
+{
+  struct arc arc = { .flow = fmax (flow, MIN_FLOW) };
+  struct wire ends = { from, to };
+  arrput (circulation->arcs, arc);
+  arrput (circulation->ends, ends);
+  return arrlenu (circulation->arcs) - 1;
+}
+
+void
+circulation_prepare (struct circulation *circulation)
+{
+  circulation->solvable = network_init (
+      &circulation->network, circulation->n_nodes, circulation->ends);
+}
+
+static double
+clamp (double value, double low, double high)
+{
+  return value > high ? high : value > low ? value : low;
+}
+
+/* Return FLOW moved by CHANGE.  A fall is taken as a rise of the reciprocal,
+   which agrees for small changes and never reaches zero.  */
+static double
+moved (double flow, double change)
+{
+  double factor = change < 0 ? flow / (flow - change) : 1 + change / flow;
+  return clamp (flow * clamp (factor, 1 / MAX_FACTOR, MAX_FACTOR), MIN_FLOW,
+                MAX_FLOW);
+}
+
+/* Left alone, each arc would move to the bottom of its parabola.  What that
+   leaves over at the nodes is spread like a current, with each arc conducting
+   as well as it is uncertain.  */
+void
+circulation_step (struct circulation *circulation)
+{
+  size_t n_arcs = arrlenu (circulation->arcs);
+  AUTO_FREE double *conductances = XNEWVEC (double, n_arcs);
+  AUTO_FREE double *nodes = XCNEWVEC (double, circulation->n_nodes);
+  for (size_t i = 0; i < n_arcs; i++)
+    {
+      struct arc *arc = &circulation->arcs[i];
+      double inertia = INERTIA / (arc->flow * (arc->flow + 1));
+      conductances[i] = arc->is_closed ? 0 : 1 / (arc->curvature + inertia);
+      double wanted = arc->flow - arc->slope * conductances[i];
+      nodes[circulation->ends[i].from] -= wanted;
+      nodes[circulation->ends[i].to] += wanted;
+    }
+
+  if (circulation->solvable)
+    network_solve (&circulation->network, conductances, nodes);
+  else
+    memset (nodes, 0, circulation->n_nodes * sizeof *nodes);
+
+  for (size_t i = 0; i < n_arcs; i++)
+    {
+      struct arc *arc = &circulation->arcs[i];
+      struct wire ends = circulation->ends[i];
+      double force = nodes[ends.from] - nodes[ends.to] - arc->slope;
+      arc->flow = moved (arc->flow, force * conductances[i]);
+      arc->slope = arc->curvature = 0;
+    }
+}
+
+/* The arcs of a circulation, as they are met going one way along them.  */
+struct walk
+{
+  uint32_t *first_arc; /* Of those that lead on from each node.  */
+  uint32_t *next_arc;  /* That leads on from the same node.  */
+  uint32_t *widest; /* How the widest path from node 0 reaches each node.  */
+};
+
+static uint32_t *
+no_arcs (size_t count)
+{
+  uint32_t *arcs = XNEWVEC (uint32_t, count);
+  for (size_t i = 0; i < count; i++)
+    arcs[i] = NO_ARC;
+  return arcs;
+}
+
+static void
+walk_init (struct walk *walk, const struct circulation *circulation,
+           bool forward)
+{
+  const struct wire *ends = circulation->ends;
+  *walk = (struct walk){ no_arcs (circulation->n_nodes),
+                         no_arcs (arrlenu (ends)),
+                         no_arcs (circulation->n_nodes) };
+  for (uint32_t arc = 0; arc < arrlenu (ends); arc++)
+    {
+      uint32_t node = forward ? ends[arc].from : ends[arc].to;
+      walk->next_arc[arc] = walk->first_arc[node];
+      walk->first_arc[node] = arc;
+    }
+
+  fibheap_t frontier = fibheap_new ();
+  for (uint32_t node = 0;;)
+    {
+      for (uint32_t arc = walk->first_arc[node]; arc != NO_ARC;
+           arc = walk->next_arc[arc])
+        fibheap_insert (frontier,
+                        lround (-16 * log (circulation->arcs[arc].flow)),
+                        &circulation->ends[arc]);
+      const struct wire *wire;
+      do
+        {
+          wire = fibheap_extract_min (frontier);
+          node = !wire ? 0 : forward ? wire->to : wire->from;
+        }
+      while (wire && (node == 0 || walk->widest[node] != NO_ARC));
+      if (!wire)
+        break;
+      walk->widest[node] = wire - ends;
+    }
+  fibheap_delete (frontier);
+}
+
+static void
+walk_deinit (struct walk *walk)
+{
+  free (walk->first_arc);
+  free (walk->next_arc);
+  free (walk->widest);
+}
+
+void
+circulation_prune (struct circulation *circulation, double share)
+{
+  struct arc *arcs = circulation->arcs;
+  SCOPED (walk) forward, backward;
+  walk_init (&forward, circulation, true);
+  walk_init (&backward, circulation, false);
+  AUTO_ARRAY uint32_t *to_open = NULL;
+  ARRAY_FOR_EACH (arc, arcs)
+    {
+      arc->is_closed = true;
+      if (arc->is_needed)
+        arrput (to_open, arc - arcs);
+    }
+
+  while (arrlen (to_open) > 0)
+    {
+      uint32_t arc = arrpop (to_open);
+      if (arc == NO_ARC || !arcs[arc].is_closed)
+        continue;
+      arcs[arc].is_closed = false;
+      struct wire ends = circulation->ends[arc];
+      arrput (to_open, forward.widest[ends.from]);
+      arrput (to_open, backward.widest[ends.to]);
+      for (uint32_t next = forward.first_arc[ends.to];
+           ends.to != 0 && next != NO_ARC; next = forward.next_arc[next])
+        if (arcs[next].flow >= share * arcs[arc].flow)
+          arrput (to_open, next);
+    }
+
+  ARRAY_FOR_EACH (arc, arcs)
+    if (arc->is_closed)
+      arc->flow = MIN_FLOW;
+}
+
+void
+circulation_deinit (struct circulation *circulation)
+{
+  arrfree (circulation->arcs);
+  arrfree (circulation->ends);
+  network_deinit (&circulation->network);
+}

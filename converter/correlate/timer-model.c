@@ -1,0 +1,134 @@
+/* What plain samples are assumed to say about the code that they hit.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#include "converter/correlate/timer-model.h"
+
+#include "common/base.h"
+
+#define SHORT_BLOCK 2
+
+/* testsuite/bench/cost-fit measures and fits these.  */
+const struct timer_model default_timer_model = {
+  .costs = {
+    [COST_MOVE] = { 0.25, 0.35 },
+    [COST_INTEGER] = { 0.3, 0.8 },
+    [COST_FUSED] = { 0.12, 2 },
+    [COST_LOAD] = { 0.8, 4 },
+    [COST_STORE] = { 0.6, 1.6 },
+    [COST_PUSH] = { 0.1, 0.6 },
+    [COST_POP] = { 0.2, 0.35 },
+    [COST_FLOAT] = { 0.6, 1 },
+    [COST_SLOW] = { 6, 12 },
+    [COST_RETURN] = { 0.4, 0.8 },
+    [COST_CALL] = { 1.8, 0.4 },
+    [COST_JUMP] = { 0.45, 1.2 },
+    [COST_INDIRECT_JUMP] = { 1, 0.7 },
+    [COST_NOT_TAKEN] = { 0.35, 0.8 },
+    [COST_TAKEN] = { 0.45, 1.2 },
+  },
+  .misprediction = { 2.5, 4 },
+  .recovery = { 0.3, 3 },
+  .guesses = {
+    [EDGE_FALL_THROUGH] = 0.3,
+    [EDGE_SHORT] = 0.45,
+    [EDGE_FORWARD] = 0.15,
+    [EDGE_BACKWARD] = 0.15,
+    [EDGE_LOOP_EXIT] = 0.2,
+    [EDGE_CASE] = 0.05,
+    [EDGE_UNLIKELY] = 0.008,
+  },
+};
+
+struct timer_model
+uniform_timer_model (void)
+{
+  struct timer_model model = default_timer_model;
+  for (int i = 0; i < N_COST_CLASSES; i++)
+    model.costs[i] = (struct cost){ CYCLES_PER_INSTRUCTION, 0.01 };
+  model.misprediction = model.recovery = (struct cost){ 0 };
+  return model;
+}
+
+enum cost_class
+cost_class_of (const struct instruction *instruction,
+               const struct instruction *next)
+{
+  switch (instruction->operation)
+    {
+    case OPERATION_CONTROL:
+      return instruction->control == CONTROL_CALL
+                     || instruction->control == CONTROL_INDIRECT_CALL
+                 ? COST_RETURN
+                 : COST_JUMP;
+    case OPERATION_SLOW:
+    case OPERATION_DIVIDE:
+      return COST_SLOW;
+    case OPERATION_STACK:
+      return instruction->stores ? COST_PUSH : COST_POP;
+    default:
+      break;
+    }
+  if (instruction->loads)
+    return COST_LOAD;
+  if (instruction->stores)
+    return COST_STORE;
+  switch (instruction->operation)
+    {
+    case OPERATION_NOP:
+    case OPERATION_MOVE:
+      return COST_MOVE;
+    case OPERATION_MULTIPLY:
+    case OPERATION_FLOAT:
+    case OPERATION_VECTOR:
+      return COST_FLOAT;
+    default:
+      return next && next->control == CONTROL_CONDITIONAL ? COST_FUSED
+                                                          : COST_INTEGER;
+    }
+}
+
+enum cost_class
+cost_class_of_edge (const struct machine_function *code,
+                    const struct machine_edge *edge)
+{
+  const struct instruction *last = last_instruction (code, edge->src);
+  if (last->control == CONTROL_CONDITIONAL)
+    return edge->taken ? COST_TAKEN : COST_NOT_TAKEN;
+  return last->control == CONTROL_INDIRECT_JUMP ? COST_INDIRECT_JUMP
+                                                : cost_class_of (last, NULL);
+}
+
+static bool
+is_in_cold_part (const struct machine_function *code, uint32_t block)
+{
+  return last_instruction (code, block)->address - code->symbol->address
+         >= code->symbol->size;
+}
+
+static bool
+is_unlikely (const struct machine_function *code,
+             const struct machine_edge *edge)
+{
+  const struct instruction *end = last_instruction (code, edge->dest);
+  return end->never_returns || end->control == CONTROL_TRAP
+         || (is_in_cold_part (code, edge->dest)
+             && !is_in_cold_part (code, edge->src));
+}
+
+enum edge_class
+edge_class_of (const struct machine_function *code,
+               const struct machine_edge *edge)
+{
+  const struct instruction *last = last_instruction (code, edge->src);
+  if (is_unlikely (code, edge))
+    return EDGE_UNLIKELY;
+  if (last->control == CONTROL_INDIRECT_JUMP)
+    return EDGE_CASE;
+  if (edge->taken)
+    return edge->dest <= edge->src ? EDGE_BACKWARD : EDGE_FORWARD;
+  if (last->target <= last->address)
+    return EDGE_LOOP_EXIT;
+  return code->blocks[edge->dest].n_instructions <= SHORT_BLOCK
+             ? EDGE_SHORT
+             : EDGE_FALL_THROUGH;
+}

@@ -1,0 +1,90 @@
+/* What plain samples are assumed to say about the code that they hit.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#ifndef AFDO_TIMER_MODEL_H
+#define AFDO_TIMER_MODEL_H
+
+#include "converter/binary/machine.h"
+
+/* What an instruction takes on average.  */
+#define CYCLES_PER_INSTRUCTION 0.5
+
+/* What the time before a sample was spent on.  */
+enum cost_class
+{
+  COST_MOVE,
+  COST_INTEGER,
+  COST_FUSED, /* A comparison that may retire with the jump after it.  */
+  COST_LOAD,
+  COST_STORE,
+  COST_PUSH,
+  COST_POP,
+  COST_FLOAT,
+  COST_SLOW,
+  COST_RETURN, /* From a call.  */
+  /* The rest are ways to reach the start of a block.  */
+  COST_CALL,
+  COST_JUMP,
+  COST_INDIRECT_JUMP,
+  COST_NOT_TAKEN,
+  COST_TAKEN,
+  N_COST_CLASSES
+};
+
+struct cost
+{
+  double cycles; /* The mean over many instructions.  */
+  /* The variance among them, over that mean.  It is high where a few stall for
+     long, so that their samples say little about how often they ran.  */
+  double dispersion;
+};
+
+/* What the compiler's layout says about an edge.  */
+enum edge_class
+{
+  EDGE_FALL_THROUGH,
+  EDGE_SHORT, /* Falling into so little code that it may show no samples.  */
+  EDGE_FORWARD,
+  EDGE_BACKWARD,
+  EDGE_LOOP_EXIT, /* Past a backward jump.  */
+  EDGE_CASE,
+  EDGE_UNLIKELY, /* To a cold part, a handler or a call that never returns.  */
+  N_EDGE_CLASSES
+};
+
+struct timer_model
+{
+  struct cost costs[N_COST_CLASSES];
+  /* What a side of a branch that is hardly ever taken adds to its edge, and to
+     the first instruction after it.  */
+  struct cost misprediction, recovery;
+  /* How many samples the guess is worth that such an edge is taken.  */
+  double guesses[N_EDGE_CLASSES];
+};
+
+extern const struct timer_model default_timer_model;
+
+/* Return the model for precise samples of instructions rather than time.  */
+struct timer_model uniform_timer_model (void);
+
+/* Return the class of the time that INSTRUCTION takes.  NEXT follows it in its
+   block, or is null.  */
+enum cost_class cost_class_of (const struct instruction *instruction,
+                               const struct instruction *next);
+
+/* Likewise for the time that it takes to follow EDGE of CODE.  */
+enum cost_class cost_class_of_edge (const struct machine_function *code,
+                                    const struct machine_edge *edge);
+
+enum edge_class edge_class_of (const struct machine_function *code,
+                               const struct machine_edge *edge);
+
+/* Return the last instruction of block number BLOCK of CODE.  */
+static inline const struct instruction *
+last_instruction (const struct machine_function *code, uint32_t block)
+{
+  return &code->instructions[code->blocks[block].first
+                             + code->blocks[block].n_instructions - 1];
+}
+
+#endif

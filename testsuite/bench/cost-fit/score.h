@@ -1,0 +1,40 @@
+/* How close counts from plain samples are to those from branch records.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#ifndef AFDO_SCORE_H
+#define AFDO_SCORE_H
+
+#include "converter/correlate/roster.h"
+
+/* All but the last two are shares of 1.  An overlap is the weight that two
+   distributions have in common.  */
+enum measure
+{
+  MEASURE_BLOCKS,      /* The overlap of all blocks.  */
+  MEASURE_WITHIN,      /* Its mean within functions, by their true weight.  */
+  MEASURE_ENTRIES,     /* The overlap of function entries.  */
+  MEASURE_PROBABILITY, /* The mean error at executed conditional jumps.  */
+  MEASURE_WRONG_WAY,   /* What following the likelier estimate loses there.  */
+  MEASURE_MISSED,   /* The true weight of the blocks estimated far too low.  */
+  MEASURE_INVENTED, /* The estimated weight of those that never ran.  */
+  MEASURE_TARGETS,  /* The indirect calls whose target is guessed right.  */
+  MEASURE_FALSE_TARGETS, /* The guessed ones that did not happen.  */
+  /* These weigh code by the square root of its count, so that a few hot loops
+     do not decide them.  */
+  MEASURE_LOG_ERROR, /* The mean logarithm of the factor that a block is off.
+                      */
+  MEASURE_LOSS, /* What fitting lowers: that and errors of probability.  */
+  N_MEASURES
+};
+
+extern const char *const measure_names[N_MEASURES];
+
+struct score
+{
+  double of[N_MEASURES];
+};
+
+/* Compare the two kinds of counts in the functions of ROSTER.  */
+struct score score_counts (const struct roster *roster);
+
+#endif
