@@ -32,17 +32,24 @@ is_direct (const struct measurement *item)
          || (item->n_members == 1 && item->per_block == NO_BLOCK);
 }
 
+static uint32_t
+to_cost (double cost)
+{
+  return (uint32_t)fmin (fmax (cost, 1), FLOW_MAX_COST);
+}
+
 static void
 add_wish (struct inference *inference, const struct member *member,
-          double count, double trust)
+          double count, struct trust trust, double share)
 {
   /* The error of a count grows with it, so a unit matters less.  */
-  double cost = trust * ZERO_COST
-                * pow (1 + count / inference->grain, -TUNE ("POWER", 0.5));
-  uint32_t rounded = (uint32_t)fmin (fmax (cost, 1), FLOW_MAX_COST);
-  struct flow_wish wish
-      = { member->is_edge ? FLOW_EDGE : FLOW_BLOCK, member->index,
-          (uint64_t)fmin (count + 0.5, FLOW_MAX_COUNT), rounded, rounded };
+  double unit = share * ZERO_COST
+                * pow (1 + count / inference->grain, -TUNE ("POWER", 0));
+  struct flow_wish wish = { member->is_edge ? FLOW_EDGE : FLOW_BLOCK,
+                            member->index,
+                            (uint64_t)fmin (count + 0.5, FLOW_MAX_COUNT),
+                            to_cost (unit * trust.below),
+                            to_cost (unit * trust.above) };
   arrput (inference->wishes, wish);
 }
 
@@ -82,7 +89,7 @@ apportion (struct inference *inference, const struct measurement *item)
   for (uint32_t i = 0; i < item->n_members; i++)
     add_wish (inference, &members[i],
               solved_count (inference, &members[i]) * wanted / solved,
-              item->trust * TUNE ("SHARED", 0.5) / item->n_members);
+              item->trust, TUNE ("SHARED", 0.5) / item->n_members);
 }
 
 static void
@@ -107,8 +114,7 @@ fit (struct inference *inference)
           const struct member *member
               = &measurements->members[item->first_member + i];
           add_wish (inference, member,
-                    item->count * inference->scale / member->times,
-                    item->trust);
+                    item->count * inference->scale / member->times, item->trust, 1);
         }
     }
   solve (inference);
@@ -135,7 +141,7 @@ note_measured (struct tally *tally, const struct body *body,
       const struct member *member = &measurements->members[item->first_member];
       if (item->n_members == 1 && is_direct (item) && !member->is_edge
           && (!best[member->index]
-              || item->trust > best[member->index]->trust))
+              || item->trust.below > best[member->index]->trust.below))
         best[member->index] = item;
     }
   for (size_t i = 0; i < body->n_blocks; i++)

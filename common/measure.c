@@ -18,9 +18,8 @@ enum claim_kind
 
 /* Calls, markers and jumps stay on the paths where the source put them.  Other
    instructions are hoisted, sunk and merged.  */
-#define trust_of(kind)                                                        \
-  ((double[]){ TUNE ("CODE", 1), TUNE ("MARKER", 3), TUNE ("TEST", 4),        \
-               TUNE ("CALL", 6), TUNE ("ENTRY", 3) })[kind]
+#define T(n, b, a) { TUNE (n, b), TUNE (n, b) * TUNE (n "UP", a) }
+#define trust_of(kind) ((struct trust[]){ T ("CODE", 1, 1), T ("MARKER", 3, 1), T ("TEST", 4, 1), T ("CALL", 6, 1), T ("ENTRY", 3, 1) })[kind]
 
 struct claim
 {

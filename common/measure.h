@@ -16,12 +16,18 @@ struct member
   uint32_t times; /* How often it has that position.  */
 };
 
+/* How much it matters that a result falls below a count, and rises above.  */
+struct trust
+{
+  double below, above;
+};
+
 /* One count of the profile.  Several blocks share it where the debug
    information cannot tell them apart, as within a macro.  */
 struct measurement
 {
   double count;
-  double trust;
+  struct trust trust;
   /* COUNT is that of the busiest member, rather than the sum of all.  */
   bool is_peak;
   /* Unless this is NO_BLOCK, COUNT is per execution of this block.  */
