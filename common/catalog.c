@@ -250,6 +250,20 @@ catalog_own_profile (struct catalog *catalog,
 }
 
 const struct listing *
+catalog_target_profile (struct catalog *catalog,
+                        const struct call_target *target)
+{
+  const char *key = catalog_key (catalog, target->name);
+  load_key (catalog, key);
+  struct listing **group = map_find (&catalog->by_key, key, strlen (key));
+  ARRAY_FOR_EACH (listing, group)
+    if ((*listing)->instance == (*listing)->function && (*listing)->weight > 0
+        && (*listing)->instance->id.unit == target->unit)
+      return *listing;
+  return NULL;
+}
+
+const struct listing *
 catalog_listing (const struct catalog *catalog,
                  const struct instance *instance)
 {

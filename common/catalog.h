@@ -49,6 +49,11 @@ const struct listing **catalog_find (struct catalog *catalog,
 const struct listing *catalog_own_profile (struct catalog *catalog,
                                            const struct declaration *function);
 
+/* Return an out-of-line profile of TARGET that has counts, or null.  */
+const struct listing *
+catalog_target_profile (struct catalog *catalog,
+                        const struct call_target *target);
+
 const struct listing *catalog_listing (const struct catalog *catalog,
                                        const struct instance *instance);
 

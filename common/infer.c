@@ -22,6 +22,7 @@ struct inference
   double grain; /* In the solver's counts.  */
   struct flow_graph graph;
   struct flow_wish *wishes;
+  double *claims; /* For each block, how many measurements it has.  */
 };
 
 /* Whether ITEM gives a count for each member without a solution to go by.  */
@@ -29,7 +30,8 @@ static bool
 is_direct (const struct measurement *item)
 {
   return item->count == 0
-         || (item->n_members == 1 && item->per_block == NO_BLOCK);
+         || (item->n_members == 1 && item->per_block == NO_BLOCK
+             && item->guard == NO_BLOCK);
 }
 
 static uint32_t
@@ -42,14 +44,16 @@ static void
 add_wish (struct inference *inference, const struct member *member,
           double count, struct trust trust, double share)
 {
+  if (!member->is_edge)
+    share
+        *= pow (fmax (inference->claims[member->index], 1), -TUNE ("SAT", 0));
   /* The error of a count grows with it, so a unit matters less.  */
   double unit = share * ZERO_COST
                 * pow (1 + count / inference->grain, -TUNE ("POWER", 0));
-  struct flow_wish wish = { member->is_edge ? FLOW_EDGE : FLOW_BLOCK,
-                            member->index,
-                            (uint64_t)fmin (count + 0.5, FLOW_MAX_COUNT),
-                            to_cost (unit * trust.below),
-                            to_cost (unit * trust.above) };
+  struct flow_wish wish
+      = { member->is_edge ? FLOW_EDGE : FLOW_BLOCK, member->index,
+          (uint64_t)fmin (count + 0.5, FLOW_MAX_COUNT),
+          to_cost (unit * trust.below), to_cost (unit * trust.above) };
   arrput (inference->wishes, wish);
 }
 
@@ -86,10 +90,14 @@ apportion (struct inference *inference, const struct measurement *item)
         * (item->per_block == NO_BLOCK
                ? inference->scale
                : (double)inference->graph.block_counts[item->per_block]);
+  if (item->guard != NO_BLOCK
+      && wanted > TUNE ("GUARD", 0.8)
+                      * (double)inference->graph.block_counts[item->guard])
+    return;
   for (uint32_t i = 0; i < item->n_members; i++)
     add_wish (inference, &members[i],
               solved_count (inference, &members[i]) * wanted / solved,
-              item->trust, TUNE ("SHARED", 0.5) / item->n_members);
+              item->trust, TUNE ("SHARED", 1) / item->n_members);
 }
 
 static void
@@ -114,7 +122,8 @@ fit (struct inference *inference)
           const struct member *member
               = &measurements->members[item->first_member + i];
           add_wish (inference, member,
-                    item->count * inference->scale / member->times, item->trust, 1);
+                    item->count * inference->scale / member->times,
+                    item->trust, 1);
         }
     }
   solve (inference);
@@ -154,7 +163,8 @@ note_measured (struct tally *tally, const struct body *body,
 
 void
 infer_counts (struct tally *tally, const struct body *body,
-              const struct measurements *measurements, double grain)
+              const struct measurements *measurements, double grain,
+              double portion)
 {
   double largest = grain;
   ARRAY_FOR_EACH (item, measurements->items)
@@ -176,13 +186,23 @@ infer_counts (struct tally *tally, const struct body *body,
                                             .n_edges = body->n_edges,
                                             .block_counts = blocks,
                                             .edges = edges } };
+  AUTO_FREE double *claims = XCNEWVEC (double, body->n_blocks);
+  ARRAY_FOR_EACH (item, measurements->items)
+    for (uint32_t i = 0; i < item->n_members; i++)
+      {
+        const struct member *member
+            = &measurements->members[item->first_member + i];
+        if (!member->is_edge)
+          claims[member->index] += 1.0 / item->n_members;
+      }
+  inference.claims = claims;
   fit (&inference);
   arrfree (inference.wishes);
 
   for (size_t i = 0; i < body->n_blocks; i++)
-    tally->blocks[i] += (double)blocks[i] / scale;
+    tally->blocks[i] += portion * (double)blocks[i] / scale;
   for (size_t i = 0; i < body->n_edges; i++)
-    tally->edges[i] += (double)edges[i].count / scale;
+    tally->edges[i] += portion * (double)edges[i].count / scale;
   note_measured (tally, body, measurements);
 }
 

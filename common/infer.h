@@ -14,10 +14,11 @@ struct tally
   double *measured;
 };
 
-/* Add to TALLY the flow through BODY that best fits MEASUREMENTS.  GRAIN is
-   about the count that one sample gives.  */
+/* Add to TALLY the PORTION of the flow through BODY that best fits
+ * MEASUREMENTS.  GRAIN is about the count that one sample gives.  */
 void infer_counts (struct tally *tally, const struct body *body,
-                   const struct measurements *measurements, double grain);
+                   const struct measurements *measurements, double grain,
+                   double portion);
 
 /* Add to TALLY as much of the guessed flow through BODY as brings its busiest
    block AMOUNT executions.  */

@@ -107,25 +107,87 @@ is_same_spot (const struct match *match, uint32_t frame, struct position a,
          && (a.column == b.column || !match->frames[frame].has_columns);
 }
 
+/* Whether the body calls or has inlined the function ID in FRAME: at *AT, or
+   anywhere if AT is null.  */
+static bool
+calls_from (const struct match *match, uint32_t frame,
+            const struct position *at, const struct identity *id)
+{
+  const struct body *body = match->body;
+  for (const struct body_frame *inner = &body->frames[frame + 1];
+       inner < body->frames + body->n_frames; inner++)
+    if (inner->parent == frame
+        && (!at || is_same_spot (match, frame, inner->call, *at))
+        && catalog_is_callee (match->catalog, id, inner->function))
+      return true;
+  for (const struct body_statement *call = body->statements;
+       call < body->statements + body->n_statements; call++)
+    if (call->frame == frame && call->callee
+        && (!at || is_same_spot (match, frame, call->at, *at))
+        && catalog_is_callee (match->catalog, id, call->callee))
+      return true;
+  return false;
+}
+
 bool
 match_calls_directly (const struct match *match, uint32_t frame,
                       struct position at, const struct identity *id)
 {
+  return calls_from (match, frame, &at, id);
+}
+
+static bool
+has_indirect_call (const struct match *match, uint32_t frame,
+                   struct position at)
+{
   const struct body *body = match->body;
-  for (size_t i = frame + 1; i < body->n_frames; i++)
-    if (body->frames[i].parent == frame
-        && is_same_spot (match, frame, body->frames[i].call, at)
-        && catalog_is_callee (match->catalog, id, body->frames[i].function))
-      return true;
   for (size_t i = 0; i < body->n_statements; i++)
-    {
-      const struct body_statement *call = &body->statements[i];
-      if (call->frame == frame && call->callee
-          && is_same_spot (match, frame, call->at, at)
-          && catalog_is_callee (match->catalog, id, call->callee))
-        return true;
-    }
+    if (body->statements[i].kind == STATEMENT_INDIRECT_CALL
+        && body->statements[i].frame == frame
+        && is_same_spot (match, frame, body->statements[i].at, at))
+      return true;
   return false;
+}
+
+/* Return what INSTANCE calls or has inlined at AT, as an stb array.  */
+static struct identity *
+callees_at (const struct instance *instance, struct position at)
+{
+  struct identity *callees = NULL;
+  struct inlined_span inlined = inlined_at (instance, at);
+  for (struct instance *const *item = inlined.begin; item != inlined.end;
+       item++)
+    arrput (callees, (*item)->id);
+  struct point_span points = points_at (instance, at);
+  for (const struct point *point = points.begin; point != points.end; point++)
+    ARRAY_FOR_EACH (target, point->targets)
+      arrput (callees, (struct identity){ .name = target->name });
+  return callees;
+}
+
+const char *
+match_stand_in (const struct match *match, uint32_t frame, struct position at,
+                const struct declaration *callee)
+{
+  struct position recorded = at;
+  if (!match->frames[frame].has_columns
+      || !match_position (match, frame, &recorded))
+    return NULL;
+  AUTO_ARRAY struct identity *callees
+      = callees_at (match->frames[frame].instance, recorded);
+  ARRAY_FOR_EACH (id, callees)
+    if (catalog_is_callee (match->catalog, id, callee))
+      return NULL;
+
+  const char *name = NULL;
+  ARRAY_FOR_EACH (id, callees)
+    if (id->name != name && !match_calls_directly (match, frame, at, id))
+      {
+        if (name)
+          return NULL;
+        name = id->name;
+      }
+  return name && !has_indirect_call (match, frame, at) ? name : NULL;
 }
 
 const struct instance *
@@ -151,6 +213,14 @@ match_call (const struct match *match, uint32_t frame, struct position at,
       if (found && match_calls_directly (match, frame, at, &(*item)->id))
         found = NULL;
     }
+
+  const char *stand_in = found || span.begin == span.end
+                             ? NULL
+                             : match_stand_in (match, frame, at, callee);
+  for (struct instance *const *item = span.begin; stand_in && item != span.end;
+       item++)
+    if ((*item)->id.name == stand_in)
+      found = *item;
   return found;
 }
 
@@ -228,7 +298,7 @@ void
 match_init (struct match *match, struct catalog *catalog,
             const struct body *body, const struct listing *source)
 {
-  *match = (struct match){ catalog, body, source,
+  *match = (struct match){ catalog, body, source, NULL,
                            XCNEWVEC (struct frame_match, body->n_frames) };
   AUTO_FREE bool *branches = find_branching_frames (body);
   bind_frame (match, 0, source, 0);
@@ -238,6 +308,11 @@ match_init (struct match *match, struct catalog *catalog,
       const struct frame_match *parent = &match->frames[frame->parent];
       const struct instance *instance
           = match_call (match, frame->parent, frame->call, frame->function);
+      /* This is no twin of the frame, but its callee: the frame was lost.  */
+      if (instance
+          && !catalog_is_callee (catalog, &instance->id, frame->function)
+          && calls_from (match, i, NULL, &instance->id))
+        instance = NULL;
       const struct listing *own
           = !instance && branches[i]
                 ? catalog_own_profile (catalog, frame->function)

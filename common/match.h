@@ -33,6 +33,8 @@ struct match
   struct catalog *catalog;
   const struct body *body;
   const struct listing *source;
+  /* The part of SOURCE's counts that is BODY's, once that is settled.  */
+  const double *portion;
   struct frame_match *frames; /* One for each of BODY's.  */
 };
 
@@ -71,6 +73,12 @@ const struct instance *match_call (const struct match *match, uint32_t frame,
 /* Whether the body calls or has inlined the function ID at AT in FRAME.  */
 bool match_calls_directly (const struct match *match, uint32_t frame,
                            struct position at, const struct identity *id);
+
+/* Identical functions are folded into one, so the profile may have a call of
+   CALLEE from AT in FRAME under another name.  Return that, or null.  */
+const char *match_stand_in (const struct match *match, uint32_t frame,
+                            struct position at,
+                            const struct declaration *callee);
 
 /* Return how often INSTANCE was entered.  */
 double instance_entries (const struct catalog *catalog,

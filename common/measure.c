@@ -18,8 +18,14 @@ enum claim_kind
 
 /* Calls, markers and jumps stay on the paths where the source put them.  Other
    instructions are hoisted, sunk and merged.  */
-#define T(n, b, a) { TUNE (n, b), TUNE (n, b) * TUNE (n "UP", a) }
-#define trust_of(kind) ((struct trust[]){ T ("CODE", 1, 1), T ("MARKER", 3, 1), T ("TEST", 4, 1), T ("CALL", 6, 1), T ("ENTRY", 3, 1) })[kind]
+#define T(n, b, a)                                                            \
+  {                                                                           \
+    TUNE (n, b), TUNE (n, b) * TUNE (n "UP", a)                               \
+  }
+#define trust_of(kind)                                                        \
+  ((struct trust[]){ T ("CODE", 1, 0.3), T ("MARKER", 3, 1),                  \
+                     T ("TEST", 4, 1), T ("CALL", 6, 1),                      \
+                     T ("ENTRY", 3, 0.5) })[kind]
 
 struct claim
 {
@@ -27,6 +33,7 @@ struct claim
   uint32_t frame; /* A leader.  */
   struct position at;
   const struct declaration *callee;
+  const char *stand_in;
   struct member member;
 };
 
@@ -36,6 +43,7 @@ struct survey
   struct measurements *result;
   struct claim *claims;
   uint32_t *entry_blocks; /* For each frame.  */
+  bool *lost_tests; /* For each block: it ends in a test that left no jump.  */
 };
 
 static void
@@ -44,12 +52,16 @@ add_claim (struct survey *survey, enum claim_kind kind, uint32_t frame,
            struct member member)
 {
   const struct match *match = survey->match;
-  if (kind == CLAIM_ENTRY ? !match->frames[frame].instance
-                          : !match_position (match, frame, &at))
-    return;
   struct claim claim
-      = { kind, match->frames[frame].leader, at, callee, member };
-  arrput (survey->claims, claim);
+      = { kind,
+          match->frames[frame].leader,
+          at,
+          callee,
+          callee ? match_stand_in (match, frame, at, callee) : NULL,
+          member };
+  if (kind == CLAIM_ENTRY ? match->frames[frame].instance != NULL
+                          : match_position (match, frame, &claim.at))
+    arrput (survey->claims, claim);
 }
 
 static void
@@ -164,6 +176,14 @@ add_finding (struct finding **findings, uint32_t discriminator, double count)
   arrput (*findings, finding);
 }
 
+static bool
+claims_callee (struct catalog *catalog, const struct claim *claim,
+               const struct identity *id)
+{
+  return id->name == claim->stand_in
+         || catalog_is_callee (catalog, id, claim->callee);
+}
+
 static void
 find_calls (struct finding **findings, const struct match *match,
             const struct claim *claim)
@@ -173,15 +193,14 @@ find_calls (struct finding **findings, const struct match *match,
   struct point_span points = points_at (caller, claim->at);
   for (const struct point *point = points.begin; point != points.end; point++)
     ARRAY_FOR_EACH (target, point->targets)
-      if (catalog_is_callee (catalog,
-                             &(struct identity){ .name = target->name },
-                             claim->callee))
+      if (claims_callee (catalog, claim,
+                         &(struct identity){ .name = target->name }))
         add_finding (findings, point->at.discriminator,
                      catalog_executions (catalog, &target->counts));
 
   struct inlined_span calls = inlined_at (caller, claim->at);
   for (struct instance *const *call = calls.begin; call != calls.end; call++)
-    if (catalog_is_callee (catalog, &(*call)->id, claim->callee))
+    if (claims_callee (catalog, claim, &(*call)->id))
       add_finding (findings, (*call)->call.discriminator,
                    instance_entries (catalog, *call));
 }
@@ -244,6 +263,7 @@ add_measurement (struct survey *survey, const struct claim *claims, size_t n,
                               .trust = trust_of (claims->kind),
                               .is_peak = claims->kind == CLAIM_CODE,
                               .per_block = NO_BLOCK,
+                              .guard = NO_BLOCK,
                               .first_member = arrlenu (result->members) };
   uint32_t base = match->frames[claims->frame].base;
   if (base)
@@ -272,6 +292,10 @@ static void
 settle_claims (struct survey *survey, const struct claim *claims, size_t n)
 {
   AUTO_ARRAY struct finding *findings = find_counts (survey->match, claims);
+  if (!findings && claims->kind == CLAIM_TEST)
+    for (size_t i = 0; i < n; i++)
+      survey->lost_tests[claims[i].member.index]
+          = survey->match->frames[claims->frame].has_columns;
   if (!findings)
     return;
   bool is_split = claims[0].at.discriminator != claims[n - 1].at.discriminator;
@@ -296,13 +320,42 @@ settle_claims (struct survey *survey, const struct claim *claims, size_t n)
     add_measurement (survey, rest, arrlenu (rest), count);
 }
 
+/* A test that became a conditional move runs the code of both its arms.  */
+static void
+find_guards (const struct survey *survey)
+{
+  const struct body *body = survey->match->body;
+  AUTO_FREE uint32_t *n_preds = XCNEWVEC (uint32_t, body->n_blocks);
+  AUTO_FREE uint32_t *pred = XCNEWVEC (uint32_t, body->n_blocks);
+  for (size_t i = 0; i < body->n_edges; i++)
+    {
+      n_preds[body->edges[i].dest]++;
+      pred[body->edges[i].dest] = body->edges[i].src;
+    }
+  ARRAY_FOR_EACH (item, survey->result->items)
+    {
+      const struct member *member
+          = &survey->result->members[item->first_member];
+      if (!item->is_peak || item->n_members > 1)
+        continue;
+      uint32_t block
+          = member->is_edge ? body->edges[member->index].src : member->index;
+      if (member->is_edge && survey->lost_tests[block])
+        item->guard = block;
+      else if (n_preds[block] == 1 && survey->lost_tests[pred[block]])
+        item->guard = pred[block];
+    }
+}
+
 void
 measurements_init (struct measurements *measurements,
                    const struct match *match)
 {
   const struct body *body = match->body;
   AUTO_FREE uint32_t *entry_blocks = XCNEWVEC (uint32_t, body->n_frames);
-  struct survey survey = { match, measurements, NULL, entry_blocks };
+  AUTO_FREE bool *lost_tests = XCNEWVEC (bool, body->n_blocks);
+  struct survey survey
+      = { match, measurements, NULL, entry_blocks, lost_tests };
   *measurements = (struct measurements){ 0 };
 
   find_entry_blocks (&survey);
@@ -320,6 +373,8 @@ measurements_init (struct measurements *measurements,
         end++;
       settle_claims (&survey, &claims[first], end - first);
     }
+  if (TUNE ("GUARD", 0.8))
+    find_guards (&survey);
 }
 
 void

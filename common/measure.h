@@ -32,6 +32,9 @@ struct measurement
   bool is_peak;
   /* Unless this is NO_BLOCK, COUNT is per execution of this block.  */
   uint32_t per_block;
+  /* Unless this is NO_BLOCK, COUNT holds only if it is clearly below that of
+     this block.  Otherwise the code may have been moved there.  */
+  uint32_t guard;
   uint32_t first_member, n_members;
 };
 

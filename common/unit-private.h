@@ -10,8 +10,14 @@
 struct unit
 {
   struct catalog catalog;
-  struct declaration **declarations; /* An stb array.  */
+  /* These are stb arrays.  */
+  struct declaration **declarations;
+  struct grant **grants;
 };
+
+/* Give each of the N FUNCTIONS of UNIT its matches.  */
+void allot_profile (struct unit *unit, struct function_counts *functions,
+                    size_t n);
 
 /* Add to CALLS the targets that MATCH has for the indirect calls of its body,
    and that the body does not call directly there.  */

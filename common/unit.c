@@ -30,6 +30,9 @@ unit_close (struct unit *unit)
   ARRAY_FOR_EACH (declaration, unit->declarations)
     free (*declaration);
   arrfree (unit->declarations);
+  ARRAY_FOR_EACH (grant, unit->grants)
+    free (*grant);
+  arrfree (unit->grants);
   catalog_deinit (&unit->catalog);
   free (unit);
 }
