@@ -79,27 +79,36 @@ fold_targets (const struct profile *profile, const struct point *first,
   return sums;
 }
 
-/* Return how often the line with the points from FIRST up to END ran.  The
-   optimiser moves instructions to other blocks, but it leaves statement
-   markers, tests and calls where they were, so those decide if there are
-   any.  */
+/* How well POINT tells how often its line ran.  The optimiser moves
+   instructions to other blocks, and makes several jumps of one test, but it
+   leaves statement markers where they were.  */
+static int
+reliability (const struct point *point)
+{
+  if (point->kind == POINT_STATEMENT)
+    return 2;
+  return point->kind == POINT_TEST || point->targets;
+}
+
+/* Return the largest count among the most reliable of the points from FIRST up
+   to END.  */
 static uint64_t
 fold_counts (const struct profile *profile, const struct point *first,
              const struct point *end)
 {
-  uint64_t most = 0, most_in_place = 0;
-  bool any_in_place = false;
+  uint64_t most = 0;
+  int best = 0;
   for (const struct point *point = first; point < end; point++)
     {
       uint64_t count = profile_plain_count (profile, &point->counts);
-      bool in_place = point->kind != POINT_CODE || point->targets;
-      any_in_place |= in_place;
-      if (count > most)
-        most = count;
-      if (in_place && count > most_in_place)
-        most_in_place = count;
+      if (reliability (point) > best
+          || (reliability (point) == best && count > most))
+        {
+          best = reliability (point);
+          most = count;
+        }
     }
-  return any_in_place ? most_in_place : most;
+  return most;
 }
 
 void
@@ -141,7 +150,7 @@ lines_init_with_calls (struct lines *lines, const struct profile *profile,
   ARRAY_FOR_EACH (inlined, instance->inlined)
     if (profile_plain_count (profile, &(*inlined)->entry))
       arrput (points, ((struct point){ .at = (*inlined)->call,
-                                       .kind = POINT_STATEMENT,
+                                       .kind = POINT_TEST,
                                        .counts = (*inlined)->entry }));
   lines_init (lines, profile, points, by_discriminator);
 }

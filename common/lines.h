@@ -41,7 +41,7 @@ void lines_init (struct lines *lines, const struct profile *profile,
                  const struct point *points, bool by_discriminator);
 
 /* Likewise for the points of INSTANCE, with each of its inlined calls as a
-   statement that ran as often as that was entered.  */
+   call that ran as often as that was entered.  */
 void lines_init_with_calls (struct lines *lines, const struct profile *profile,
                             const struct instance *instance,
                             bool by_discriminator);

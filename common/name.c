@@ -88,51 +88,33 @@ name_is_fragment (const char *symbol)
   return false;
 }
 
-/* Return the next digit in the mangled TEXT that may choose a variant of a
-   constructor or destructor, other than the deleting one.  Set
-   *IS_CONSTRUCTOR.  */
-static char *
-find_variant_digit (char *text, bool *is_constructor)
-{
-  for (; (text = strpbrk (text, "CD")); text++)
-    {
-      *is_constructor = *text == 'C';
-      bool inherited = *is_constructor && text[1] == 'I';
-      char *digit = text + 1 + inherited;
-      if (*digit >= '1' && *digit <= '5'
-          && (inherited || (digit[1] && strchr ("EIB", digit[1]))))
-        return digit;
-    }
-  return NULL;
-}
-
+/* Whether the mangled NAME has reached a constructor or destructor of its own
+   at DIGIT, rather than an identifier that looks like one.  The demangler gets
+   only that much, as it would not see past an ABI tag.  */
 static bool
-is_base_variant (const char *name, bool is_constructor)
+chooses_variant (const char *name, const char *digit)
 {
-  return (is_constructor
-              ? is_gnu_v3_mangled_ctor (name) == gnu_v3_base_object_ctor
-              : is_gnu_v3_mangled_dtor (name) == gnu_v3_base_object_dtor);
+  AUTO_FREE char *head = xasprintf ("%.*s2%sEv", (int)(digit - name), name,
+                                    digit[-1] == 'I' ? "v" : "");
+  return digit[-1] == 'D' ? is_gnu_v3_mangled_dtor (head) != 0
+                          : is_gnu_v3_mangled_ctor (head) != 0;
 }
 
-/* If NAME has variants, make it the base one and return the digit that says
-   so.  An identifier can look like a variant, so ask the demangler whether the
-   digit has that effect.  */
-static char *
-fold_variant (char *name)
+/* Return the digit that says which variant NAME is, if it is a constructor or
+   a destructor other than the deleting one.  */
+static const char *
+find_variant_digit (const char *name)
 {
   if (!is_mangled (name) || strlen (name) > MAX_DEMANGLED_LENGTH)
     return NULL;
-  bool is_constructor;
-  for (char *digit = name;
-       (digit = find_variant_digit (digit, &is_constructor));)
+  for (const char *next = name; (next = strpbrk (next, "CD")); next++)
     {
-      char variant = *digit;
-      *digit = '1';
-      bool was_base = is_base_variant (name, is_constructor);
-      *digit = '2';
-      if (!was_base && is_base_variant (name, is_constructor))
+      bool inherited = next[0] == 'C' && next[1] == 'I';
+      const char *digit = next + 1 + inherited;
+      if (*digit >= '1' && *digit <= '5'
+          && (inherited || (digit[1] && strchr ("EIB", digit[1])))
+          && chooses_variant (name, digit))
         return digit;
-      *digit = variant;
     }
   return NULL;
 }
@@ -140,14 +122,12 @@ fold_variant (char *name)
 char *
 name_variant (const char *name, char variant)
 {
-  char *result = xstrdup (name), *digit = fold_variant (result);
-  if (digit)
-    {
-      *digit = variant;
-      return result;
-    }
-  free (result);
-  return NULL;
+  const char *digit = find_variant_digit (name);
+  if (!digit)
+    return NULL;
+  char *result = xstrdup (name);
+  result[digit - name] = variant;
+  return result;
 }
 
 /* Return the length of the plain NAME without its template arguments.  */
@@ -175,9 +155,8 @@ name_lookup_key (const char *name)
 {
   if (is_mangled (name))
     {
-      char *key = xstrdup (name);
-      fold_variant (key);
-      return key;
+      char *base = name_variant (name, '2');
+      return base ? base : xstrdup (name);
     }
   char *key = xstrndup (name, length_before_arguments (name));
   char *dot = strchr (key, '.');

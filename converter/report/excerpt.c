@@ -117,8 +117,8 @@ excerpt_init (struct excerpt *excerpt, const struct heat_file *file,
     excerpt->problem = "cannot read the source; name its directory with "
                        "--source-dir";
   else if (arrlast (excerpt->rows).number > arrlen (excerpt->lines))
-    excerpt->problem = "has counts past its end; it may have changed since "
-                       "the recording";
+    excerpt->problem = "there are counts past its end; it may have changed "
+                       "since the recording";
 }
 
 void

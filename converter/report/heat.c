@@ -35,7 +35,9 @@ add_lines (const struct gatherer *gatherer, const struct instance *instance)
   ARRAY_FOR_EACH (line, lines.items)
     {
       int64_t number = (int64_t)instance->id.line + line->at.line;
-      if (number < 1 || number > INT32_MAX)
+      /* The profile does not name a file that a body includes.  */
+      if (number < 1 || number > INT32_MAX
+          || line->at.line >= POSITION_BAND / 2)
         continue;
       struct point *sum = instance_point (
           file, (struct position){ .line = (int32_t)number }, POINT_CODE);

@@ -54,13 +54,18 @@ write_file (const struct page *page, size_t index)
 
   fputs ("<h3>", page->stream);
   html_text (page, file->path);
-  fprintf (page->stream, " <small>%.2f%%</small></h3>\n",
-           percentage (file->weight, heat->weight));
+  const struct line *hottest = file->lines.items;
+  ARRAY_FOR_EACH (line, file->lines.items)
+    if (line->count > hottest->count)
+      hottest = line;
+  fprintf (page->stream,
+           " <small>%.2f%%, <a href='#f%zu-%" PRId32
+           "'>hottest line</a></small></h3>\n",
+           percentage (file->weight, heat->weight), index, hottest->at.line);
   if (excerpt.problem)
     {
       command_note ("warning: %s: %s", file->path, excerpt.problem);
-      fprintf (page->stream, "<p class=note>Warning: %s.</p>\n",
-               excerpt.problem);
+      fprintf (page->stream, "<p class=note>Note: %s.</p>\n", excerpt.problem);
     }
   fputs ("<div class=source><table>\n", page->stream);
   ARRAY_FOR_EACH (row, excerpt.rows)

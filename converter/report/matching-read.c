@@ -175,7 +175,7 @@ matching_read (struct matching *matching, const char *const *paths)
     }
   if (paths && !matching->n_units)
     return error_new ("%s: holds no " SUMMARY_PATTERN " file; build with "
-                      "the plugin and have it write its summaries",
+                      "-fplugin-arg-afdo-summary",
                       paths[0]);
   ARRAY_SORT (matching->functions, compare_losses);
   return NULL;

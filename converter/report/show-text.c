@@ -100,7 +100,10 @@ print_place (FILE *stream, int depth, uint64_t count,
              const struct instance *instance, struct position at)
 {
   fprintf (stream, "%14" PRIu64 "  %*s", count, 2 * depth, "");
-  if (instance->id.line)
+  if (instance->id.line && at.line >= POSITION_BAND / 2)
+    fprintf (stream, "included line %" PRIu32,
+             (instance->id.line + at.line) % POSITION_BAND);
+  else if (instance->id.line)
     fprintf (stream, "line %" PRId64, (int64_t)instance->id.line + at.line);
   else
     fprintf (stream, "line %+" PRId32, at.line);
