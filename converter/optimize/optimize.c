@@ -92,9 +92,12 @@ build_for_recording (struct job *job)
   if (err)
     return err;
   if (!job->first.sources)
-    return error_new ("the build command compiled nothing with GCC; if the "
-                      "project is built already, give --clean, as in "
-                      "--clean 'make clean'");
+    {
+      step_show_output (&job->build);
+      return error_new ("the build command compiled nothing with GCC; if the "
+                        "project is built already, give --clean, as in "
+                        "--clean 'make clean'");
+    }
   if (!job->first.optimized)
     return error_new ("the build does not optimize, so a profile cannot help; "
                       "build with -O2 (CMake: -DCMAKE_BUILD_TYPE=Release, "
@@ -301,10 +304,11 @@ report_speedup (struct job *job)
   struct error *err = baseline_compare (&job->baseline, &job->train,
                                         job->request->rounds, &speedup);
   if (!err)
-    printf ("speed-up: %+.1f%% in processor time (median of %u pairs of runs, "
+    printf ("speed-up: %+.1f%% in processor time (median of %u paired run%s, "
             "from %+.1f%% to %+.1f%%)\n",
             percent_gain (speedup.median), speedup.rounds,
-            percent_gain (speedup.least), percent_gain (speedup.greatest));
+            speedup.rounds == 1 ? "" : "s", percent_gain (speedup.least),
+            percent_gain (speedup.greatest));
   return err;
 }
 

@@ -29,10 +29,10 @@ command_line (const struct step *step, const char *const *variables)
   return argv;
 }
 
-static void
-show_log (const char *path)
+void
+step_show_output (const struct step *step)
 {
-  FILE *log = fopen (path, "re");
+  FILE *log = step->log ? fopen (step->log, "re") : NULL;
   if (!log)
     return;
   char buffer[BUFSIZ];
@@ -48,8 +48,7 @@ check_outcome (const struct step *step, int status, bool interrupted)
     return error_new ("interrupted during the %s command", step->name);
   if (status == 0)
     return NULL;
-  if (step->log)
-    show_log (step->log);
+  step_show_output (step);
   return error_new ("the %s command ended with status %d; see its output "
                     "above.  It was: %s",
                     step->name, status, step->command);

@@ -21,4 +21,7 @@ struct error *step_run (const struct step *step, const char *const *variables);
 struct error *step_record (const struct step *step,
                            const struct record_request *request);
 
+/* Print the output of the last run of STEP, if it was held back.  */
+void step_show_output (const struct step *step);
+
 #endif

@@ -200,37 +200,3 @@ perf_file_deinit (struct perf_file *file)
 {
   output_deinit (&file->output);
 }
-
-static uint64_t
-count_samples (FILE *stream, uint64_t size)
-{
-  uint64_t samples = 0;
-  struct perf_event_header header;
-  char body[UINT16_MAX];
-  while (size > 0 && fread (&header, sizeof header, 1, stream) == 1
-         && header.size >= sizeof header && header.size <= size)
-    {
-      size_t rest = header.size - sizeof header;
-      if (fread (body, 1, rest, stream) != rest)
-        break;
-      samples += header.type == PERF_RECORD_SAMPLE;
-      size -= header.size;
-    }
-  return samples;
-}
-
-bool
-perf_file_count_samples (const char *path, uint64_t *samples)
-{
-  FILE *stream = fopen (path, "re");
-  if (!stream)
-    return false;
-  struct file_header header;
-  bool valid = (fread (&header, sizeof header, 1, stream) == 1
-                && header.magic == PERF_MAGIC && header.data.size > 0
-                && fseeko (stream, (off_t)header.data.offset, SEEK_SET) == 0);
-  if (valid)
-    *samples = count_samples (stream, header.data.size);
-  fclose (stream);
-  return valid;
-}

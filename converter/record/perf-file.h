@@ -26,8 +26,4 @@ void perf_file_add (struct perf_file *file, const void *datagram, size_t size);
 struct error *perf_file_commit (struct perf_file *file);
 void perf_file_deinit (struct perf_file *file);
 
-/* Count the samples in the perf.data file at PATH, which was written on this
-   machine.  Return false if it is no such file.  */
-bool perf_file_count_samples (const char *path, uint64_t *samples);
-
 #endif

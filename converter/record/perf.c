@@ -6,10 +6,11 @@
 #include "common/base.h"
 #include "common/error.h"
 #include "converter/command.h"
+#include "converter/input/recording.h"
+#include "converter/output.h"
 #include "converter/programs.h"
 #include "converter/record/child.h"
 #include "converter/record/method.h"
-#include "converter/record/perf-file.h"
 
 #include <sys/stat.h>
 #include <unistd.h>
@@ -58,21 +59,35 @@ add_workload (struct perf_command *command,
     }
 }
 
+/* Count the samples at PATH, and pass on what is amiss, such as losses.  */
+static struct error *
+inspect (const char *path, struct record_result *result)
+{
+  SCOPED (recording) recording = { 0 };
+  struct error *err
+      = recording_read (&recording, path, &(struct recording_options){ 0 });
+  ARRAY_FOR_EACH (warning, recording.warnings)
+    command_note ("warning: %s", *warning);
+  result->counted = true;
+  result->samples = recording.total.samples;
+  return err;
+}
+
 static struct error *
 keep_recording (struct output *output, const struct record_request *request,
-                const struct method *method, struct record_result *result)
+                struct record_result *result)
 {
   if (request->rotate)
     command_note ("wrote the files %s.TIMESTAMP", request->output);
   if (request->rotate || !output->temporary)
     return NULL;
-  if (!perf_file_count_samples (output->temporary, &result->samples))
+  struct stat file;
+  if (stat (output->temporary, &file) != 0 || file.st_size == 0)
     return error_new ("%s: perf ended with status %d and no recording; check "
                       "that the command can run and that the disk has room",
                       request->output, result->status);
-  result->counted = method->kind != METHOD_BRANCH_TRACE;
-  result->branches = method->kind == METHOD_BRANCH_STACK;
-  return output_commit (output);
+  struct error *err = output_commit (output);
+  return err ? err : inspect (request->output, result);
 }
 
 struct error *
@@ -110,5 +125,6 @@ record_with_perf (const struct record_request *request,
   result->interrupted = child.interrupted;
   /* With no command, a signal is the usual way to stop.  */
   result->status = child.interrupted && !request->command ? 0 : child.status;
-  return keep_recording (&output, request, method, result);
+  result->branches = method->kind == METHOD_BRANCH_STACK;
+  return keep_recording (&output, request, result);
 }

@@ -49,9 +49,8 @@ report_samples (const struct record_request *request,
       = result->branches ? ENOUGH_BRANCH_SAMPLES : ENOUGH_PLAIN_SAMPLES;
   if (result->samples < enough)
     command_note ("warning: too few samples for a good profile, which takes "
-                  "%u or more; record a longer run, or %s",
-                  enough,
-                  result->branches ? "lower --period" : "raise --frequency");
+                  "%u or more; record a longer run%s",
+                  enough, result->branches ? ", or lower --period" : "");
 }
 
 struct error *
