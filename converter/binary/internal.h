@@ -111,6 +111,9 @@ struct symbol_table symbol_table_open (const struct elf_file *file,
 const char *symbol_table_read (const struct symbol_table *table, size_t index,
                                GElf_Sym *symbol);
 
+/* Start to read the table of BINARY that has the most symbols.  */
+struct symbol_table fullest_table (const struct binary *binary);
+
 void symbols_read (struct binary *binary);
 
 /* relocations.c */

@@ -1,26 +1,160 @@
-/* Which functions the data of a binary points to.
+/* Pointers to functions: where data holds them, and where code calls them.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
 #include "converter/binary/pointers.h"
 
+#include "converter/binary/decoder.h"
 #include "converter/binary/internal.h"
+
+#define WORD_SIZE sizeof (uint64_t)
+#define MAX_SLOTS 4096
+
+/* How far before a call its target is looked for, in instructions.  */
+#define MAX_LOOK_BACK 32
+
+/* The slots of a virtual table, which follow two words of header.  */
+struct virtual_table
+{
+  uint64_t address, end;
+};
+
+static int
+compare_tables (const void *left, const void *right)
+{
+  const struct virtual_table *a = left, *b = right;
+  return a->address != b->address ? COMPARE (a->address, b->address)
+                                  : COMPARE (a->end, b->end);
+}
+
+static struct virtual_table *
+list_virtual_tables (const struct binary *binary)
+{
+  struct virtual_table *tables = NULL;
+  struct symbol_table symbols = fullest_table (binary);
+  for (size_t i = 0; i < symbols.count; i++)
+    {
+      GElf_Sym symbol;
+      const char *name = symbol_table_read (&symbols, i, &symbol);
+      if (name && strncmp (name, "_ZTV", 4) == 0
+          && symbol.st_size < MAX_SLOTS * WORD_SIZE)
+        arrput (tables,
+                ((struct virtual_table){ symbol.st_value + 2 * WORD_SIZE,
+                                         symbol.st_value + symbol.st_size }));
+    }
+  ARRAY_SORT (tables, compare_tables);
+  return tables;
+}
+
+static int
+slot_at (const struct virtual_table *tables, uint64_t address)
+{
+  const struct virtual_table *table = LAST_UP_TO (tables, address);
+  return table && address < table->end
+             ? (int)((address - table->address) / WORD_SIZE)
+             : NOT_VIRTUAL;
+}
 
 struct function_pointer *
 binary_function_pointers (const struct binary *binary)
 {
+  AUTO_ARRAY struct virtual_table *tables = list_virtual_tables (binary);
   struct function_pointer *pointers = NULL;
-  uint64_t word;
   ARRAY_FOR_EACH (section, binary->sections)
-    for (uint64_t offset = -section->address % sizeof word;
-         !section->is_code && offset + sizeof word <= section->size;
-         offset += sizeof word)
+    for (uint64_t offset = -section->address % WORD_SIZE;
+         !section->is_code && offset + WORD_SIZE <= section->size;
+         offset += WORD_SIZE)
       {
+        uint64_t word;
         memcpy (&word, section->bytes + offset, sizeof word);
         word = le64toh (word);
-        struct function_pointer pointer
-            = { section->address + offset, binary_symbol_at (binary, word) };
-        if (pointer.target && pointer.target->address == word)
-          arrput (pointers, pointer);
+        const struct symbol *target = binary_symbol_at (binary, word);
+        if (target && target->address == word)
+          arrput (pointers,
+                  ((struct function_pointer){
+                      target, slot_at (tables, section->address + offset) }));
       }
   return pointers;
+}
+
+/* A walk back from an instruction, along one of the ways to it.  */
+struct trail
+{
+  const struct binary *binary;
+  const struct machine_function *code;
+  uint32_t index;
+  int steps_left;
+  struct effect effect; /* Of instruction number INDEX.  */
+};
+
+static void
+visit (struct trail *trail, uint32_t index)
+{
+  const struct instruction *known = &trail->code->instructions[index];
+  struct instruction instruction;
+  trail->index = index;
+  decode_at (trail->binary, known->address, known->address + known->size,
+             &instruction, &trail->effect);
+}
+
+static bool
+step_back (struct trail *trail)
+{
+  const struct machine_function *code = trail->code;
+  uint32_t block = machine_block_of (code, trail->index);
+  if (trail->steps_left-- == 0)
+    return false;
+  if (trail->index > code->blocks[block].first)
+    {
+      visit (trail, trail->index - 1);
+      return true;
+    }
+  ARRAY_FOR_EACH (edge, code->edges)
+    if (edge->dest == block)
+      {
+        const struct machine_block *src = &code->blocks[edge->src];
+        visit (trail, src->first + src->n_instructions - 1);
+        return true;
+      }
+  return false;
+}
+
+/* Go back to what last set the base register of the current effect.  */
+static bool
+follow_base (struct trail *trail)
+{
+  place base = trail->effect.base;
+  if (base == NO_PLACE || base >= N_REGISTER_PLACES)
+    return false;
+  while (step_back (trail))
+    if (trail->effect.written >> base & 1)
+      return true;
+  return false;
+}
+
+/* Go back through copies to the load of a word at a fixed offset.  */
+static bool
+find_load (struct trail *trail)
+{
+  const struct effect *effect = &trail->effect;
+  while (effect->kind == EFFECT_SUM && !effect->index && !effect->constant)
+    if (!follow_base (trail))
+      return false;
+  return effect->kind == EFFECT_LOAD && effect->size == WORD_SIZE
+         && !effect->index;
+}
+
+int
+virtual_call_slot (const struct binary *binary,
+                   const struct machine_function *code, uint32_t index)
+{
+  struct trail trail
+      = { .binary = binary, .code = code, .steps_left = MAX_LOOK_BACK };
+  visit (&trail, index);
+  if (!find_load (&trail))
+    return NOT_VIRTUAL;
+  uint64_t slot = trail.effect.constant / WORD_SIZE;
+  /* The table's own address comes from the object.  */
+  return slot < MAX_SLOTS && follow_base (&trail) && find_load (&trail)
+             ? (int)slot
+             : NOT_VIRTUAL;
 }

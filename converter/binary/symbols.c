@@ -39,7 +39,7 @@ symbol_table_read (const struct symbol_table *table, size_t index,
   return elf_strptr (table->file->elf, table->names, symbol->st_name);
 }
 
-static struct symbol_table
+struct symbol_table
 fullest_table (const struct binary *binary)
 {
   const struct elf_file *file = &binary->program;

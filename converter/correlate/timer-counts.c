@@ -8,7 +8,7 @@
 #include "converter/correlate/timer-counts.h"
 
 #include "common/base.h"
-#include "converter/binary/pointers.h"
+#include "converter/correlate/indirect-calls.h"
 #include "converter/correlate/timer-graph.h"
 
 #include <math.h>
@@ -332,6 +332,7 @@ count_timer_samples (struct roster *roster,
   solve (&estimator, model);
   ARRAY_FOR_EACH (estimate, estimator.active)
     write_counts (*estimate);
+  guess_indirect_calls (roster, pointers);
 
   ARRAY_FOR_EACH (symbol, symbols)
     {

@@ -30,10 +30,10 @@ const struct timer_model default_timer_model = {
   .recovery = { 0.3, 3 },
   .guesses = {
     [EDGE_FALL_THROUGH] = 0.3,
-    [EDGE_SHORT] = 0.45,
-    [EDGE_FORWARD] = 0.15,
+    [EDGE_SHORT] = 0.4,
+    [EDGE_FORWARD] = 0.2,
     [EDGE_BACKWARD] = 0.15,
-    [EDGE_LOOP_EXIT] = 0.2,
+    [EDGE_LOOP_EXIT] = 0.4,
     [EDGE_CASE] = 0.05,
     [EDGE_UNLIKELY] = 0.008,
   },

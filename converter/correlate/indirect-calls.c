@@ -1,0 +1,172 @@
+/* Guessing the targets of indirect calls, which plain samples do not show.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+/* The entries of a function that its direct calls do not explain came from
+   indirect ones.  A virtual call can reach only the functions in its slot, so
+   each slot is a pool of calls and entries, and all else is one more.  Where a
+   call and a function both have a large share of their pool, they can hardly
+   have avoided each other.  */
+
+#include "converter/correlate/indirect-calls.h"
+
+#include "common/base.h"
+
+#include <math.h>
+
+/* The least shares of a pool for a call, for a target, and for their sum.  */
+#define MIN_CALL_SHARE 0.1
+#define MIN_TARGET_SHARE 0.2
+#define MIN_JOINT_SHARE 0.7
+
+/* Estimates of one count may differ by this factor.  A wider gap means that
+   the rest of the entries were indirect, or of the calls left the binary.  */
+#define NOISE_FACTOR 2
+
+/* Smaller counts rest on too few samples.  */
+#define MIN_COUNT TIMER_COUNT_UNIT
+
+struct indirect_call
+{
+  struct site site;
+  double count;
+};
+
+struct candidate
+{
+  const struct symbol *symbol;
+  double count;
+};
+
+/* The arrays are stb arrays.  */
+struct pool
+{
+  struct indirect_call *calls;
+  struct candidate *candidates;
+  double total_calls, total_entries;
+};
+
+/* What is known of the calls to one symbol.  */
+struct callee
+{
+  double direct_calls;
+  int pool; /* Its slot, counted from NOT_VIRTUAL.  */
+};
+
+struct guesser
+{
+  struct roster *roster;
+  struct callee *callees; /* One for each symbol.  */
+  struct pool *pools;     /* An stb array.  */
+};
+
+static struct callee *
+callee_of (const struct guesser *guesser, const struct symbol *symbol)
+{
+  return &guesser->callees[symbol - binary_symbols (guesser->roster->binary)];
+}
+
+static double
+timer_count (const struct counts *counts)
+{
+  return (double)counts->of[EVIDENCE_TIMER];
+}
+
+static void
+pool_call (struct guesser *guesser, struct site site, double count)
+{
+  int slot = virtual_call_slot (guesser->roster->binary, &site.function->code,
+                                site.instruction);
+  /* C calls through tables of its own, which look the same.  */
+  if (slot - NOT_VIRTUAL >= arrlen (guesser->pools))
+    slot = NOT_VIRTUAL;
+  struct pool *pool = &guesser->pools[slot - NOT_VIRTUAL];
+  arrput (pool->calls, ((struct indirect_call){ site, count }));
+  pool->total_calls += count;
+}
+
+static void
+note_calls (struct guesser *guesser, struct executed_function *function)
+{
+  const struct machine_function *code = &function->code;
+  ARRAY_FOR_EACH (call, function->calls)
+    callee_of (guesser, call->callee)->direct_calls
+        += timer_count (&call->counts);
+
+  ARRAY_FOR_EACH (block, code->blocks)
+    {
+      double count = timer_count (&function->blocks[block - code->blocks]);
+      for (uint32_t i = block->first;
+           count > 0 && i < block->first + block->n_instructions; i++)
+        if (code->instructions[i].control == CONTROL_INDIRECT_CALL
+            || (code->instructions[i].control == CONTROL_INDIRECT_JUMP
+                && block->may_leave))
+          pool_call (guesser, (struct site){ function, i }, count);
+    }
+}
+
+static void
+note_entries (struct guesser *guesser,
+              const struct executed_function *function)
+{
+  const struct callee *callee = callee_of (guesser, function->code.symbol);
+  double entries = timer_count (&function->entry);
+  if (entries <= NOISE_FACTOR * callee->direct_calls)
+    return;
+  struct pool *pool = &guesser->pools[callee->pool];
+  struct candidate candidate
+      = { function->code.symbol, entries - callee->direct_calls };
+  arrput (pool->candidates, candidate);
+  pool->total_entries += candidate.count;
+}
+
+static void
+match_pool (const struct pool *pool)
+{
+  double calls = fmax (pool->total_calls, pool->total_entries / NOISE_FACTOR);
+  double entries
+      = fmax (pool->total_entries, pool->total_calls / NOISE_FACTOR);
+  ARRAY_FOR_EACH (target, pool->candidates)
+    {
+      double share = target->count / entries;
+      if (share < MIN_TARGET_SHARE)
+        continue;
+      double least = calls * fmax (MIN_CALL_SHARE, MIN_JOINT_SHARE - share);
+      ARRAY_FOR_EACH (call, pool->calls)
+        if (call->count >= least && call->count * share >= MIN_COUNT)
+          executed_call_to (call->site.function, call->site.instruction,
+                            target->symbol)
+              ->counts.of[EVIDENCE_TIMER]
+              = llround (call->count * share);
+    }
+}
+
+void
+guess_indirect_calls (struct roster *roster,
+                      const struct function_pointer *pointers)
+{
+  AUTO_FREE struct callee *callees
+      = XCNEWVEC (struct callee, arrlenu (binary_symbols (roster->binary)));
+  struct guesser guesser = { .roster = roster, .callees = callees };
+  arrput (guesser.pools, (struct pool){ 0 });
+  ARRAY_FOR_EACH (pointer, pointers)
+    {
+      int pool = pointer->slot - NOT_VIRTUAL;
+      while (arrlen (guesser.pools) <= pool)
+        arrput (guesser.pools, (struct pool){ 0 });
+      struct callee *callee = callee_of (&guesser, pointer->target);
+      if (callee->pool == 0)
+        callee->pool = pool;
+    }
+
+  ARRAY_FOR_EACH (function, roster->functions)
+    note_calls (&guesser, *function);
+  ARRAY_FOR_EACH (function, roster->functions)
+    note_entries (&guesser, *function);
+  ARRAY_FOR_EACH (pool, guesser.pools)
+    {
+      match_pool (pool);
+      arrfree (pool->calls);
+      arrfree (pool->candidates);
+    }
+  arrfree (guesser.pools);
+}

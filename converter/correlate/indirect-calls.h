@@ -1,0 +1,15 @@
+/* Guessing the targets of indirect calls, which plain samples do not show.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#ifndef AFDO_INDIRECT_CALLS_H
+#define AFDO_INDIRECT_CALLS_H
+
+#include "converter/binary/pointers.h"
+#include "converter/correlate/roster.h"
+
+/* Add the targets that the EVIDENCE_TIMER counts of ROSTER leave little doubt
+   about.  POINTERS is the stb array of those in its binary.  */
+void guess_indirect_calls (struct roster *roster,
+                           const struct function_pointer *pointers);
+
+#endif
