@@ -3,7 +3,7 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
 #
 #   dependencies.sh install            install it on Debian, or else print it
-#   dependencies.sh check COMPILER...  name the first header that is missing
+#   dependencies.sh check COMPILER...  name the first part that is missing
 
 set -eu
 
@@ -15,7 +15,7 @@ rows ()
 apt_get ()
 {
   set -- env DEBIAN_FRONTEND=noninteractive \
-    apt-get -qq -o DPkg::Lock::Timeout=300 "$@"
+    apt-get -qq -o Dpkg::Use-Pty=0 -o DPkg::Lock::Timeout=300 "$@"
   if [ "$(id -u)" -eq 0 ]; then "$@"; else sudo "$@"; fi
 }
 
@@ -49,17 +49,29 @@ install_all ()
   install_packages $(rows | sed "s/ .*//; s/VERSION/$version/")
 }
 
-check_headers ()
+# Is $1 there?  It is a header for the compiler that follows, or a program.
+have ()
 {
-  if ! "$@" -E -x c /dev/null >/dev/null; then
-    echo "cannot run the compiler '$1'; run 'make deps', or set CC" >&2
+  part=$1
+  shift
+  case $part in
+    -) ;;
+    *.h) printf '#if !__has_include (<%s>)\n#error\n#endif\n' "$part" \
+           | "$@" -E -x c - ;;
+    *) command -v "$part" ;;
+  esac >/dev/null 2>&1
+}
+
+check_all ()
+{
+  if ! have stdio.h "$@"; then
+    echo "there is no working compiler '$1'; run 'make deps', or set CC" >&2
     exit 1
   fi
-  rows | while read -r package header description; do
-    if [ "$header" != - ] && ! printf '#if !__has_include (<%s>)\n#error\n#endif\n' \
-      "$header" | "$@" -E -x c - >/dev/null 2>&1; then
-      echo "<$header> is missing; run 'make deps', or install" \
-        "$description ($package)" >&2
+  rows | while read -r package part description; do
+    if ! have "$part" "$@"; then
+      echo "$part is missing; run 'make deps', or install $description" \
+        "($package)" >&2
       exit 1
     fi
   done
@@ -69,6 +81,6 @@ action=$1
 shift
 case $action in
   install) install_all ;;
-  check) check_headers "$@" ;;
+  check) check_all "$@" ;;
   *) exit 2 ;;
 esac

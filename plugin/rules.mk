@@ -4,7 +4,7 @@
 OBJCOPY ?= objcopy
 
 PLUGIN_SOURCES = $(sort $(wildcard plugin/*.cc))
-PLUGIN_INCLUDE := $(shell $(TARGET_GCC) -print-file-name=plugin)/include
+PLUGIN_INCLUDE := $(shell $(TARGET_GCC) -print-file-name=plugin 2>/dev/null)/include
 PLUGIN_CPPFLAGS = $(ALL_CPPFLAGS) -isystem $(PLUGIN_INCLUDE)
 PLUGIN_CXXFLAGS = -std=gnu++14 $(WARNINGS) -fPIC -fno-rtti -fno-exceptions \
                   -fvisibility=hidden $(CXXFLAGS) -fno-lto

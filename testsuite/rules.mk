@@ -28,6 +28,8 @@ SUMMARIES = $(SUITES:%=$(TEST_RESULTS)/%/afdo.sum)
 .PHONY: check
 
 check:
+	@command -v runtest >/dev/null || { echo >&2 \
+	  "runtest is missing; run 'make deps', or install DejaGnu"; exit 1; }
 	@$(MAKE) $(IN_PARALLEL) $(SUMMARIES)
 	@awk -f testsuite/summarize.awk $(SUMMARIES)
 

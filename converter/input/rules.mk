@@ -3,7 +3,8 @@
 
 PPROF = converter/input/pprof.pb-c
 
-$(BUILD)/include/%.pb-c.c $(BUILD)/include/%.pb-c.h: %.proto
+$(BUILD)/include/%.pb-c.c $(BUILD)/include/%.pb-c.h: %.proto \
+    | $(BUILD)/obj/dependencies.ok
 	@mkdir -p $(@D)
 	protoc-c --c_out=$(BUILD)/include $<
 
