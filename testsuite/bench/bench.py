@@ -150,6 +150,9 @@ def main() -> None:
         tables = names_among(TABLES, options.tables)
     except BenchError as error:
         parser.error(str(error))
+    # The settings of "make bench" are not meant for the programs' own builds.
+    for name in ("MAKEFLAGS", "CC", "CXX", "CFLAGS", "CXXFLAGS", "LDFLAGS"):
+        os.environ.pop(name, None)
     try:
         execute(options, selection, tables)
     except (BenchError, OSError) as error:

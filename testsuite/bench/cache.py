@@ -8,6 +8,8 @@ import sys
 from collections.abc import Callable
 from pathlib import Path
 
+from process import BenchError
+
 
 def digest(path: Path) -> str:
     """Identify the content of the file PATH, for use in a key."""
@@ -46,6 +48,9 @@ class Cache:
 
     def snapshot(self, path: Path) -> Path:
         """Copy the file PATH, so that rebuilding it cannot upset a run."""
+        if not path.is_file():
+            raise BenchError(f"{path} is missing; run 'make', or give the "
+                             "right --build or --plugin")
         return self.entry(path.name, digest(path),
                           lambda into: shutil.copy(path, into)) / path.name
 

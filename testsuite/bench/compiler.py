@@ -104,7 +104,6 @@ def _build_cmake(jobs: Jobs, compiler: Compiler, recipe: CMake, source: Path,
               f"-DCMAKE_CXX_COMPILER={compiler.cxx}",
               f"-DCMAKE_CXX_FLAGS={shlex.join(flags)}"])
     step = jobs.run(["cmake", "--build", binary.parent, "--target",
-                     binary.name, "--parallel", str(jobs.limit)],
-                    environment={"MAKEFLAGS": ""})
+                     binary.name, "--parallel", str(jobs.limit)])
     (binary.parent / "log").write_text(step.messages)
     return step.cpu_seconds
