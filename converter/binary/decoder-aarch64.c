@@ -180,6 +180,11 @@ describe_effect (const cs_insn *raw, struct effect *effect)
       effect->kind = effect->base ? EFFECT_SUM : EFFECT_OTHER;
       effect->dest = slot_place (second);
       break;
+    case ARM64_INS_AND:
+      effect->kind
+          = second[1].type == ARM64_OP_IMM ? EFFECT_MASK : EFFECT_OTHER;
+      effect->constant = second[1].imm;
+      break;
     case ARM64_INS_CMP:
       effect->kind
           = second->type == ARM64_OP_IMM ? EFFECT_COMPARE : EFFECT_OTHER;

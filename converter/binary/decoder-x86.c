@@ -224,10 +224,12 @@ describe_effect (const struct x86_decoder *x86, struct effect *effect)
       if (first->type != ZYDIS_OPERAND_TYPE_IMMEDIATE)
         describe_value (x86, first, effect);
       break;
+    case ZYDIS_MNEMONIC_AND:
     case ZYDIS_MNEMONIC_CMP:
       if (second->type != ZYDIS_OPERAND_TYPE_IMMEDIATE)
         break;
-      effect->kind = EFFECT_COMPARE;
+      effect->kind = x86->raw.mnemonic == ZYDIS_MNEMONIC_AND ? EFFECT_MASK
+                                                             : EFFECT_COMPARE;
       effect->constant = second->imm.value.u & (-1ULL >> (64 - first->size));
       break;
     case ZYDIS_MNEMONIC_JBE:

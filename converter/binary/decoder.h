@@ -19,6 +19,7 @@ enum effect_kind
   EFFECT_OTHER,
   EFFECT_SUM,         /* DEST = BASE + (INDEX << SHIFT) + CONSTANT.  */
   EFFECT_LOAD,        /* DEST = the SIZE bytes at that address.  */
+  EFFECT_MASK,        /* DEST keeps only bits of CONSTANT.  */
   EFFECT_COMPARE,     /* Something is compared with CONSTANT.  */
   EFFECT_RANGE_CHECK, /* A jump if above, or if not above, unsigned.  */
   EFFECT_FILLER       /* What pads code for alignment.  */

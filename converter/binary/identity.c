@@ -125,9 +125,9 @@ symbol_identity (struct binary *binary, const struct symbol *symbol,
   if (!unit)
     return false;
   /* The symbol alone may mislead: the clones of a public function are local,
-     and LTO changes linkage both ways.  */
-  bool is_plain
-      = unit->name && !symbol->aliases && !strchr (symbol->name, '.');
+     LTO changes linkage both ways, and linkers may change it.  */
+  bool is_plain = unit->name && !symbol->aliases && !strchr (symbol->name, '.')
+                  && (!symbol->local || binary->files_mean_static);
   Dwarf_Die *entry = is_plain ? NULL : entry_of_symbol (binary, symbol, &unit);
   identify_symbol (binary, unit, entry, symbol, id);
   return true;

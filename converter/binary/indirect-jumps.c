@@ -5,9 +5,6 @@
 #include "converter/binary/internal.h"
 #include "converter/binary/value.h"
 
-/* The most entries that are read from one table.  */
-#define MAX_TABLE_LENGTH 65536
-
 /* An address that the function computes or reads.  */
 struct reference
 {
@@ -41,19 +38,20 @@ static void
 find_references (struct resolver *resolver)
 {
   const struct listing *listing = resolver->listing;
-  /* AArch64 makes an address in two steps, which need not be adjacent.  */
-  uint64_t pages[N_REGISTER_PLACES] = { 0 };
+  /* AArch64 builds an address from a page, in steps that may be far apart.  */
+  uint64_t built[N_REGISTER_PLACES] = { 0 };
   ARRAY_FOR_EACH (effect, listing->effects)
     {
       if (effect->kind != EFFECT_SUM && effect->kind != EFFECT_LOAD)
         continue;
-      uint64_t address = effect->constant;
-      if (effect->is_page)
-        pages[effect->dest] = address;
-      else if (effect->base < N_REGISTER_PLACES)
-        address += pages[effect->base];
-      if (!effect->is_page && effect->constant
-          && binary_section_at (listing->binary, address))
+      uint64_t base
+          = effect->base < N_REGISTER_PLACES ? built[effect->base] : 0;
+      uint64_t address = base + effect->constant;
+      bool builds = effect->is_page
+                    || (base && effect->kind == EFFECT_SUM && !effect->index);
+      if (effect->dest && effect->dest < N_REGISTER_PLACES)
+        built[effect->dest] = builds ? address : 0;
+      if (!effect->is_page && binary_section_at (listing->binary, address))
         arrput (resolver->references,
                 (struct reference){ .address = address });
     }
@@ -106,27 +104,26 @@ is_impossible_case (const struct listing *listing, uint64_t target)
          || (cold && target == cold->address + cold->size);
 }
 
-/* Add to *TARGETS the instructions that the table of VALUE leads to.  Without
-   a LENGTH, it ends at other data or at an entry that makes no sense.  */
+/* Add to *TARGETS the instructions that the table of VALUE leads to.  Short of
+ * an exact LIMIT, it ends at other data or at an entry that makes no sense. */
 static void
 read_table (const struct resolver *resolver, const struct value *value,
-            uint64_t length, uint32_t **targets)
+            struct table_limit limit, uint32_t **targets)
 {
   const struct listing *listing = resolver->listing;
+  uint64_t end = value->table + limit.length * value->entry_size, target;
   size_t next = COUNT_UP_TO (resolver->references, value->table);
-  uint64_t end = !length && next < arrlenu (resolver->references)
-                     ? resolver->references[next].address
-                     : UINT64_MAX;
-  uint64_t address = value->table, target;
-  for (uint64_t i = 0;
-       i < (length ? length : MAX_TABLE_LENGTH) && address < end
-       && read_entry (listing->binary, value, address, &target);
-       i++, address += value->entry_size)
+  if (!limit.is_exact && next < arrlenu (resolver->references)
+      && resolver->references[next].address < end)
+    end = resolver->references[next].address;
+  for (uint64_t at = value->table;
+       at < end && read_entry (listing->binary, value, at, &target);
+       at += value->entry_size)
     {
       ptrdiff_t index = label_at (listing, target);
       if (index >= 0)
         arrput (*targets, index);
-      else if (!length && !is_impossible_case (listing, target))
+      else if (!limit.is_exact && !is_impossible_case (listing, target))
         break;
     }
 }
@@ -149,13 +146,13 @@ add_computed_targets (const struct resolver *resolver, uint32_t index,
   if (!value_computed_by (resolver->listing, index, &value) || !value.table)
     return false;
   size_t before = arrlenu (*targets);
-  uint64_t length = checked_table_length (resolver->listing, value.load);
+  struct table_limit limit = table_limit_at (resolver->listing, value.load);
   /* A computed goto has no range check, and may share its table.  */
   for (size_t i = COUNT_UP_TO (resolver->references, value.table);
-       length && i-- > 0 && resolver->references[i].address == value.table;)
+       limit.is_exact && i-- > 0
+       && resolver->references[i].address == value.table;)
     resolver->references[i].is_switch_table = true;
-  read_table (resolver, &value, length <= MAX_TABLE_LENGTH ? length : 0,
-              targets);
+  read_table (resolver, &value, limit, targets);
   return arrlenu (*targets) > before;
 }
 
@@ -165,13 +162,21 @@ compare_indexes (const void *left, const void *right)
   return COMPARE (*(const uint32_t *)left, *(const uint32_t *)right);
 }
 
-static void
+/* Link JUMP to those of TARGETS that are new.  Return whether any was.  */
+static bool
 add_jumps (struct listing *listing, uint32_t jump, uint32_t *targets)
 {
+  uint32_t **known = &listing->links[jump].targets;
+  size_t n_known = arrlenu (*known);
   ARRAY_SORT (targets, compare_indexes);
   ARRAY_FOR_EACH (target, targets)
-    if (target == targets || *target != target[-1])
+    if ((target == targets || *target != target[-1])
+        && !(n_known
+             && bsearch (target, *known, n_known, sizeof *target,
+                         compare_indexes)))
       listing_add_jump (listing, jump, *target);
+  ARRAY_SORT (*known, compare_indexes);
+  return arrlenu (*known) > n_known;
 }
 
 /* Return the instructions that compute the target of JUMP.  There are several
@@ -187,35 +192,38 @@ target_definitions (const struct listing *listing, uint32_t jump)
   return itself;
 }
 
-/* Link JUMP to the entries of its tables, if all of them can be found.  */
+/* Add to *TARGETS the entries of the tables of JUMP.  Return whether all of
+ * them were found.  */
 static bool
-resolve_by_table (const struct resolver *resolver, uint32_t jump)
+find_table_targets (const struct resolver *resolver, uint32_t jump,
+                    uint32_t **targets)
 {
   AUTO_ARRAY uint32_t *definitions
       = target_definitions (resolver->listing, jump);
-  AUTO_ARRAY uint32_t *targets = NULL;
+  bool complete = definitions;
   ARRAY_FOR_EACH (definition, definitions)
-    if (!add_computed_targets (resolver, *definition, &targets))
-      return false;
-  add_jumps (resolver->listing, jump, targets);
-  return targets;
+    if (!add_computed_targets (resolver, *definition, targets))
+      complete = false;
+  return complete;
 }
 
 /* Each table that is found opens paths to the jumps in its cases.  */
 static void
 resolve_tables (struct resolver *resolver)
 {
-  size_t before;
-  do
+  for (bool grew = true; grew;)
     {
-      before = arrlenu (resolver->pending);
+      grew = false;
       size_t kept = 0;
       ARRAY_FOR_EACH (jump, resolver->pending)
-        if (!resolve_by_table (resolver, *jump))
-          resolver->pending[kept++] = *jump;
+        {
+          AUTO_ARRAY uint32_t *targets = NULL;
+          if (!find_table_targets (resolver, *jump, &targets))
+            resolver->pending[kept++] = *jump;
+          grew |= add_jumps (resolver->listing, *jump, targets);
+        }
       arrsetlen (resolver->pending, kept);
     }
-  while (arrlenu (resolver->pending) < before);
 }
 
 static bool
@@ -240,7 +248,9 @@ taken_labels (const struct resolver *resolver, const uint64_t *seen_targets)
       if (index >= 0)
         arrput (labels, index);
       else if (!reference->is_switch_table)
-        read_table (resolver, &array, 0, &labels);
+        read_table (resolver, &array,
+                    (struct table_limit){ .length = MAX_TABLE_LENGTH },
+                    &labels);
     }
   ARRAY_FOR_EACH (address, seen_targets)
     {

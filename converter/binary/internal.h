@@ -42,6 +42,7 @@ struct binary
   struct unit_index *units;
   struct decoder *decoder;
   bool relocatable;
+  bool files_mean_static; /* Just the static functions have a file.  */
   uint64_t origin; /* What offsets count from; 0 for the start of the file.  */
   struct section *sections;
   struct symbol *symbols;

@@ -118,26 +118,36 @@ read_whole_row (struct binary *binary, struct unit *unit, size_t index,
   return row->file;
 }
 
-/* GCC may repeat the last row of a function after its last instruction, where
-   the next function starts.  Return the index of that echo among the lines at
-   ADDRESS, which start with number FIRST; or -1.  */
-static ptrdiff_t
-find_echo (const struct unit *unit, size_t first, uint64_t address)
+/* Whether line number INDEX only repeats the place of number EARLIER.  */
+static bool
+repeats (const struct unit *unit, size_t index, size_t earlier)
 {
-  struct source_row before, row;
-  if (first == 0 || !read_row (unit, first - 1, &before))
-    return -1;
-  ptrdiff_t echo = -1;
-  size_t n_rows = 0, end = first_line_from (unit, address + 1);
-  for (size_t i = first; i < end; i++)
-    if (read_row (unit, i, &row))
-      {
-        n_rows++;
-        if (echo < 0 && !row.is_statement && row.line == before.line
-            && row.column == before.column)
-          echo = (ptrdiff_t)i;
-      }
-  return n_rows > 1 ? echo : -1;
+  struct source_row row, before;
+  read_row (unit, index, &row);
+  return read_row (unit, earlier, &before) && !row.is_statement
+         && row.line == before.line && row.column == before.column;
+}
+
+/* GCC may add a row, never a statement, after the last instruction of a
+   function.  Return the index of such an echo among the lines at the start of
+   PART, which begin with number FIRST; or SIZE_MAX.  */
+static size_t
+find_echo (const struct binary *binary, const struct unit *unit,
+           const struct symbol *part, size_t first)
+{
+  struct source_row row;
+  size_t start = first, end = first_line_from (unit, part->address + 1);
+  while (start < end && !read_row (unit, start, &row))
+    start++;
+  if (first == 0 || end - start < 2
+      || !binary_symbol_at (binary, part->address - 1))
+    return SIZE_MAX;
+  /* A function opens with a statement, though a cold part need not.  */
+  if (part->hot_part ? repeats (unit, start, first - 1) : !row.is_statement)
+    return start;
+  /* It comes last if its sequence, which ends here, is later in the table.  */
+  return start > first && repeats (unit, end - 1, first - 1) ? end - 1
+                                                             : SIZE_MAX;
 }
 
 static void
@@ -146,10 +156,10 @@ read_part (struct source_map *map, struct binary *binary, struct unit *unit,
 {
   size_t first = first_line_from (unit, part->address);
   size_t end = first_line_from (unit, part->address + part->size);
-  ptrdiff_t echo = find_echo (unit, first, part->address);
+  size_t echo = find_echo (binary, unit, part, first);
   struct source_row row;
   for (size_t i = first; i < end; i++)
-    if ((ptrdiff_t)i != echo && read_whole_row (binary, unit, i, &row))
+    if (i != echo && read_whole_row (binary, unit, i, &row))
       arrput (map->rows, row);
 }
 

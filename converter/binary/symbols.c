@@ -42,13 +42,16 @@ symbol_table_read (const struct symbol_table *table, size_t index,
 struct symbol_table
 fullest_table (const struct binary *binary)
 {
-  const struct elf_file *file = &binary->program;
+  /* Stripping debug information takes the names of files with it.  */
+  const struct elf_file *file = &binary->separate;
   Elf_Scn *section = elf_file_section_of_type (file, SHT_SYMTAB);
-  if (section)
-    return symbol_table_open (file, section);
-  if ((section = elf_file_section_of_type (&binary->separate, SHT_SYMTAB)))
-    return symbol_table_open (&binary->separate, section);
-  return symbol_table_open (file, elf_file_section_of_type (file, SHT_DYNSYM));
+  if (!section)
+    {
+      file = &binary->program;
+      section = elf_file_section_of_type (file, SHT_SYMTAB);
+    }
+  return symbol_table_open (
+      file, section ? section : elf_file_section_of_type (file, SHT_DYNSYM));
 }
 
 bool
@@ -212,6 +215,31 @@ link_cold_parts (struct binary *binary, const struct symbol *functions)
     free_array_at (*list);
 }
 
+/* A linker may make local what it does not export.  GNU ld then lists that
+ * apart, but the others mix it with the static functions.  */
+static bool
+files_mean_static (const struct binary *binary,
+                   const struct symbol_table *table)
+{
+  bool has_files = false;
+  size_t n_global = 0;
+  for (size_t i = 0; i < table->count; i++)
+    {
+      GElf_Sym symbol;
+      const char *name = symbol_table_read (table, i, &symbol);
+      if (!name)
+        continue;
+      bool is_file = GELF_ST_TYPE (symbol.st_info) == STT_FILE;
+      if (is_file && !*name && has_files)
+        return true;
+      has_files |= is_file;
+      n_global += GELF_ST_BIND (symbol.st_info) != STB_LOCAL;
+    }
+  const struct elf_file *file = &binary->program;
+  Elf_Scn *exported = elf_file_section_of_type (file, SHT_DYNSYM);
+  return has_files && n_global > symbol_table_open (file, exported).count;
+}
+
 void
 symbols_read (struct binary *binary)
 {
@@ -221,6 +249,7 @@ symbols_read (struct binary *binary)
   binary->symbols = merge_aliases (functions);
   fit_sizes (binary);
   link_cold_parts (binary, functions);
+  binary->files_mean_static = files_mean_static (binary, &table);
 }
 
 const struct symbol *

@@ -5,7 +5,7 @@
 
 #include "converter/binary/value.h"
 
-#include "common/base.h"
+#include "converter/binary/internal.h"
 
 /* The most definitions that one question may look at.  */
 #define MAX_STEPS 48
@@ -125,16 +125,17 @@ evaluate_sum (const struct listing *listing, uint32_t index, int *steps,
   return true;
 }
 
-/* Return the constant that WHERE holds before instruction number INDEX, or
-   0.  */
+/* Return the address that the load number INDEX would read if WHERE were its
+ * only register, or 0 if that is no constant place in the binary.  */
 static uint64_t
-constant_in (const struct listing *listing, uint32_t index, place where,
-             int *steps)
+table_in (const struct listing *listing, uint32_t index, place where,
+          int *steps)
 {
   struct value value;
-  return value_in (listing, index, where, steps, &value) && !value.table
-             ? value.constant
-             : 0;
+  if (!value_in (listing, index, where, steps, &value) || value.table)
+    return 0;
+  uint64_t table = value.constant + listing->effects[index].constant;
+  return binary_section_at (listing->binary, table) ? table : 0;
 }
 
 static bool
@@ -142,16 +143,18 @@ evaluate_load (const struct listing *listing, uint32_t index, int *steps,
                struct value *value)
 {
   const struct effect *effect = &listing->effects[index];
-  uint64_t table = constant_in (listing, index, effect->base, steps);
+  /* A load without an index reads a variable, not a table.  */
+  if (!effect->index)
+    return false;
+  uint64_t table = table_in (listing, index, effect->base, steps);
   /* Without a scale, either register may be the table.  */
   if (!table && effect->shift == 0)
-    table = constant_in (listing, index, effect->index, steps);
-  *value = (struct value){ .table = table + effect->constant,
+    table = table_in (listing, index, effect->index, steps);
+  *value = (struct value){ .table = table,
                            .entry_size = effect->size,
                            .is_signed = effect->is_signed,
                            .load = index };
-  /* A load without an index reads a variable, not a table.  */
-  return effect->index && value->table;
+  return table;
 }
 
 static bool
@@ -188,8 +191,19 @@ step_back (const struct listing *listing, uint32_t *index)
   return true;
 }
 
-uint64_t
-checked_table_length (const struct listing *listing, uint32_t load)
+/* Return the limit of a subscript that is compared with, or masked by, the
+ * constant of EFFECT.  */
+static struct table_limit
+limit_from (const struct effect *effect)
+{
+  if (effect->constant >= MAX_TABLE_LENGTH)
+    return (struct table_limit){ MAX_TABLE_LENGTH, false };
+  return (struct table_limit){ effect->constant + 1,
+                               effect->kind == EFFECT_COMPARE };
+}
+
+struct table_limit
+table_limit_at (const struct listing *listing, uint32_t load)
 {
   place subscript = listing->effects[load].index;
   bool checked = false;
@@ -200,19 +214,21 @@ checked_table_length (const struct listing *listing, uint32_t load)
       const struct instruction *instruction
           = &listing->function->instructions[at];
       if (checked && effect->kind == EFFECT_COMPARE)
-        return effect->constant + 1;
+        return limit_from (effect);
       if (effect->kind == EFFECT_RANGE_CHECK)
         checked = true;
       else if (instruction->control == CONTROL_CONDITIONAL
                || (checked && instruction->operation == OPERATION_COMPARE))
-        return 0;
+        break;
       else if (!checked && subscript && writes (effect, subscript))
         {
-          /* The check says nothing of a subscript computed after it.  */
+          if (effect->kind == EFFECT_MASK)
+            return limit_from (effect);
+          /* A check says nothing of a subscript computed after it.  */
           if (instruction->operation != OPERATION_MOVE)
-            return 0;
+            break;
           subscript = effect->kind == EFFECT_SUM ? effect->base : NO_PLACE;
         }
     }
-  return 0;
+  return (struct table_limit){ MAX_TABLE_LENGTH, false };
 }

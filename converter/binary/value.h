@@ -26,8 +26,17 @@ bool value_computed_by (const struct listing *listing, uint32_t index,
 uint32_t *definitions_reaching (const struct listing *listing, uint32_t index,
                                 place where);
 
-/* Return how many entries the range check before instruction number LOAD lets
-   it read, or 0 if there is no such check.  */
-uint64_t checked_table_length (const struct listing *listing, uint32_t load);
+/* The most entries that are read from one table.  */
+#define MAX_TABLE_LENGTH 65536
+
+struct table_limit
+{
+  uint64_t length;
+  bool is_exact; /* It comes from the range check of a switch.  */
+};
+
+/* Return how many entries instruction number LOAD can read.  */
+struct table_limit table_limit_at (const struct listing *listing,
+                                   uint32_t load);
 
 #endif

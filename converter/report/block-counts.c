@@ -14,11 +14,12 @@ sightings_of (const struct block_counts *counts, const struct symbol *symbol)
 }
 
 static void
-add_sightings (struct block_counts *counts, const struct tally_entry *entries)
+add_sightings (struct block_counts *counts, const struct tally_entry *entries,
+               bool are_ranges)
 {
   ARRAY_FOR_EACH (entry, entries)
     {
-      struct sighting seen = { .count = entry->count };
+      struct sighting seen = { .count = entry->count, .is_range = are_ranges };
       if (!binary_address_of_offset (counts->binary, entry->from, &seen.first)
           || !binary_address_of_offset (counts->binary, entry->to, &seen.last))
         continue;
@@ -62,8 +63,8 @@ block_counts_init (struct block_counts *counts, struct binary *binary,
         = XCNEWVEC (struct sighting *, arrlenu (binary_symbols (binary)));
   ARRAY_FOR_EACH (samples, recorded)
     {
-      add_sightings (counts, samples->addresses);
-      add_sightings (counts, samples->ranges);
+      add_sightings (counts, samples->addresses, false);
+      add_sightings (counts, samples->ranges, true);
       add_execution (counts, binary, samples);
     }
 }
@@ -151,7 +152,8 @@ add_samples (const struct sighting *seen, const struct machine_function *code,
     return;
   uint32_t end = machine_block_of (code, last) + 1;
   for (uint32_t i = machine_block_of (code, first); i < end; i++)
-    counts[i].samples = saturating_add (counts[i].samples, seen->count);
+    if (!seen->is_range || code->blocks[i].first >= first)
+      counts[i].samples = saturating_add (counts[i].samples, seen->count);
 }
 
 struct block_count *

@@ -8,7 +8,7 @@
 
 struct block_count
 {
-  uint64_t samples; /* Plain ones in it, and ranges that reach it.  */
+  uint64_t samples; /* Plain ones in it, and ranges over its start.  */
   uint64_t executions;
 };
 
@@ -16,6 +16,7 @@ struct block_count
 struct sighting
 {
   uint64_t first, last, count;
+  bool is_range;
 };
 
 /* Without a recording, the pointers are null.  */

@@ -38,36 +38,36 @@ static const struct argp_option options[] = {
 static error_t
 parse_option (int key, char *arg, struct argp_state *state)
 {
-  struct disassembly_options *chosen = state->input;
+  struct disassembly_options *listing = state->input;
   switch (key)
     {
     case KEY_CANONICAL:
-      chosen->show_canonical_names = true;
+      listing->show_canonical_names = true;
       break;
     case KEY_DEMANGLE:
-      chosen->demangle = true;
+      listing->demangle = true;
       break;
     case KEY_FUNCTION:
-      arrput (chosen->functions, arg);
+      arrput (listing->functions, arg);
       break;
     case KEY_LOCATIONS:
-      chosen->show_source_locations = true;
+      listing->show_source_locations = true;
       break;
     case KEY_PREVIEW:
-      chosen->preview = true;
-      chosen->preview_length
+      listing->preview = true;
+      listing->preview_length
           = arg ? command_number (state, "--preview", arg, 0)
                 : DEFAULT_PREVIEW_LENGTH;
       break;
     case KEY_SYNTAX:
       if (strcmp (arg, "att") != 0 && strcmp (arg, "intel") != 0)
         argp_error (state, "--syntax takes att or intel, not '%s'", arg);
-      chosen->syntax = strcmp (arg, "att") == 0 ? SYNTAX_ATT : SYNTAX_INTEL;
+      listing->syntax = strcmp (arg, "att") == 0 ? SYNTAX_ATT : SYNTAX_INTEL;
       break;
     default:
       return ARGP_ERR_UNKNOWN;
     }
-  chosen->any_given = true;
+  listing->any_given = true;
   return 0;
 }
 
@@ -75,7 +75,7 @@ const struct argp disassembly_argp
     = { .options = options, .parser = parse_option };
 
 void
-disassembly_options_deinit (struct disassembly_options *chosen)
+disassembly_options_deinit (struct disassembly_options *listing)
 {
-  arrfree (chosen->functions);
+  arrfree (listing->functions);
 }

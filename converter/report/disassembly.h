@@ -26,7 +26,7 @@ struct disassembly_options
 /* Its input is a struct disassembly_options.  */
 extern const struct argp disassembly_argp;
 
-void disassembly_options_deinit (struct disassembly_options *options);
+void disassembly_options_deinit (struct disassembly_options *listing);
 
 /* List the code of TARGETS on standard output.  Of one that has samples, list
  * what ran, and give each block its counts.  */
