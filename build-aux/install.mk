@@ -38,7 +38,7 @@ install: all man install-plugin
 	for name in $(OLD_NAMES); do \
 	  ln -sfr '$(INSTALLED_BIN)/afdo' '$(DESTDIR)$(OLD_NAMES_DIR)'/$$name || exit; \
 	done
-	$(INSTALL) -D -m 644 -t '$(INSTALLED_LIB)' $(BUILD)/lib/afdo/*.so $(PRELOAD_LIBRARY)
+	$(INSTALL) -D -m 644 -t '$(INSTALLED_LIB)' $(BUILD)/lib/afdo/*.so
 	$(INSTALL) -D -m 644 -t '$(INSTALLED_MAN)' $(MAN_PAGES:%=$(BUILD)/man/%)
 	$(INSTALL) -D -m 644 -t '$(INSTALLED_DOC)' docs/*.*
 	$(INSTALL) -D -m 644 build-aux/completion.bash '$(INSTALLED_COMPLETION)/afdo'
