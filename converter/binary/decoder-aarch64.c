@@ -245,6 +245,7 @@ note_accesses (const cs_insn *raw, struct instruction *instruction,
       && instruction->operation != OPERATION_COMPARE)
     {
       effect->dest = operand_place (&detail->operands[0]);
+      effect->written |= 1ULL << effect->dest;
       if (instruction->loads)
         effect->written |= 1ULL << operand_place (&detail->operands[1]);
     }

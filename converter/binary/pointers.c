@@ -66,7 +66,11 @@ binary_function_pointers (const struct binary *binary)
       {
         uint64_t word;
         memcpy (&word, section->bytes + offset, sizeof word);
-        word = le64toh (word);
+        /* Some linkers leave it to the loader to fill in a pointer.  */
+        const struct relocation *relocation
+            = word ? NULL
+                   : relocation_within (binary, section->address + offset, 1);
+        word = relocation ? relocation->target : le64toh (word);
         const struct symbol *target = binary_symbol_at (binary, word);
         if (target && target->address == word)
           arrput (pointers,

@@ -16,9 +16,8 @@ struct function_pointer
   int slot;
 };
 
-/* Return such words of BINARY as an stb array, by address.  The loader's
-   relocations and exported symbols are among the data searched, but addresses
-   that only code computes are not found.  */
+/* Return such words of BINARY as an stb array, by address.  Addresses that
+ * only code computes are not found.  */
 struct function_pointer *
 binary_function_pointers (const struct binary *binary);
 

@@ -3,7 +3,7 @@
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
 #include "common/base.h"
-#include "converter/binary/machine.h"
+#include "converter/binary/pointers.h"
 #include "converter/binary/source-map.h"
 #include "converter/command.h"
 
@@ -82,6 +82,11 @@ describe (struct binary *binary, const struct symbol *symbol)
   machine_function_init (&code, binary, symbol, NULL);
   if (symbol->cold_part)
     printf ("cold part %s\n", symbol->cold_part->name);
+  AUTO_ARRAY struct function_pointer *pointers
+      = binary_function_pointers (binary);
+  ARRAY_FOR_EACH (pointer, pointers)
+    if (pointer->target == symbol)
+      puts ("pointed to by data");
   ARRAY_FOR_EACH (block, code.blocks)
     print_block (binary, &code, block);
 
