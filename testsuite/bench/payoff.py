@@ -16,6 +16,9 @@ from selection import Selection
 from variants import BASELINE, PROFILE_USE
 from workload import Workload
 
+# Fewer rounds than this cannot bound a median with 95% confidence.
+FEWEST_ROUNDS = 6
+
 
 def build_all(pipeline: Pipeline,
               selection: Selection) -> dict[str, dict[str, Build]]:
@@ -88,17 +91,21 @@ def share_of(results: Results, variant: str) -> Interval | None:
 
 
 def render_speed(results: Results) -> str:
+    def margin(interval: Interval, ratios: Ratios, digits: int) -> str:
+        known = min(map(len, ratios)) >= FEWEST_ROUNDS
+        return f"±{100 * interval.margin:.{digits}f}" if known else "±?"
+
     def speed_up(ratios: Ratios) -> str:
         interval = gain(ratios)
-        return f"{interval.value:+.1%} ±{100 * interval.margin:.1f}"
+        return f"{interval.value:+.1%} {margin(interval, ratios, 1)}"
 
     def row(name: str) -> list[str]:
-        part = share_of(results, name)
+        ratios, part = ratios_of(results, name), share_of(results, name)
         return [name,
                 *(speed_up([variants[name]["ratios"]]) if name in variants
                   else "" for variants in results.values()),
-                speed_up(ratios_of(results, name)),
-                f"{part.value:.0%} ±{100 * part.margin:.0f}" if part else ""]
+                speed_up(ratios),
+                f"{part.value:.0%} {margin(part, ratios, 0)}" if part else ""]
 
     return markdown(["Speed-up", *results, "Mean", "Share"],
                     map(row, compared_variants(results)))

@@ -142,7 +142,7 @@ class WithFiles(unittest.TestCase):
                           "<!-- table solver -->\nkept\n<!-- end -->\n")
         publish(self.top, manual)
         self.assertRegex(manual.read_text(),
-                         r"(?s)GCC 12 -O2.*plugin-timer.*15\.0%.*75%.*kept")
+                         r"(?s)GCC 12 -O2.*-timer.*15\.0% ±\?.*75%.*kept")
         self.assertNotIn("stale", manual.read_text())
         chart = ElementTree.parse(self.top / "payoff.svg").getroot()
         self.assertIn("a<b", chart.itertext())
