@@ -115,6 +115,15 @@ identify_symbol (struct binary *binary, const struct unit *unit,
     }
 }
 
+/* Whether the symbol table has the linkage that the source gave to SYMBOL of
+ * UNIT.  LTO changes it both ways, and linkers may change it.  */
+static bool
+keeps_linkage (const struct binary *binary, const struct unit *unit,
+               const struct symbol *symbol)
+{
+  return unit->name && (!symbol->local || binary->files_mean_static);
+}
+
 bool
 symbol_identity (struct binary *binary, const struct symbol *symbol,
                  struct identity *id)
@@ -124,11 +133,31 @@ symbol_identity (struct binary *binary, const struct symbol *symbol,
   struct unit *unit = unit_of_symbol (binary, symbol);
   if (!unit)
     return false;
-  /* The symbol alone may mislead: the clones of a public function are local,
-     LTO changes linkage both ways, and linkers may change it.  */
-  bool is_plain = unit->name && !symbol->aliases && !strchr (symbol->name, '.')
-                  && (!symbol->local || binary->files_mean_static);
+  /* Even the clones of a public function are local.  */
+  bool is_plain = keeps_linkage (binary, unit, symbol) && !symbol->aliases
+                  && !strchr (symbol->name, '.');
   Dwarf_Die *entry = is_plain ? NULL : entry_of_symbol (binary, symbol, &unit);
   identify_symbol (binary, unit, entry, symbol, id);
+  return true;
+}
+
+/* Whether NAME is that of a C++ clone that shows no internal linkage.  */
+static bool
+is_public_clone (const char *name)
+{
+  return starts_with (name, "_Z") && strchr (name, '.')
+         && !starts_with (name, "_ZL") && !strstr (name, "_GLOBAL__N_");
+}
+
+bool
+symbol_likely_identity (struct binary *binary, const struct symbol *symbol,
+                        struct identity *id)
+{
+  struct unit *unit = unit_of_symbol (binary, symbol);
+  if (!unit || unit->has_lines || !keeps_linkage (binary, unit, symbol))
+    return symbol_identity (binary, symbol, id);
+  identify_symbol (binary, unit, NULL, symbol, id);
+  if (is_public_clone (symbol->name))
+    id->unit = NULL;
   return true;
 }

@@ -73,7 +73,7 @@ list_unsampled_functions (struct binary *binary, struct profile *profile)
   ARRAY_FOR_EACH (symbol, symbols)
     {
       struct identity id = { 0 };
-      if (!symbol->hot_part && symbol_identity (binary, symbol, &id)
+      if (!symbol->hot_part && symbol_likely_identity (binary, symbol, &id)
           && !*slot_of_name (&sampled, &id))
         profile_function (
             profile, &(struct identity){ .name = id.name, .unit = id.unit }, 0,
