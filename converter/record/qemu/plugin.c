@@ -11,6 +11,13 @@
 /* QEMU refuses a plugin whose version it does not support.  */
 int qemu_plugin_version = 1;
 
+/* QEMU keeps a record for each page, even of address space that is only
+   reserved.  From this size on, that would exhaust the machine's memory.  */
+#define HUGE_MAPPING ((uint64_t)1 << 40)
+
+/* A request for more simply fails, as tests of allocation expect.  */
+#define ADDRESS_SPACE ((uint64_t)1 << 47)
+
 static const struct target *target;
 static struct emulation emulation;
 
@@ -67,6 +74,18 @@ follow_exec (uint64_t path, uint64_t argv, uint64_t envp)
 }
 
 static void
+refuse_huge_mapping (uint64_t size)
+{
+  fprintf (stderr,
+           "afdo record: error: %s: maps %" PRIu64 " TiB, which QEMU "
+           "cannot emulate; build it without sanitizers, or use another "
+           "--mode\n",
+           program, size / HUGE_MAPPING);
+  channel_flush ();
+  _exit (EXIT_FAILURE);
+}
+
+static void
 on_system_call (uint64_t id ATTRIBUTE_UNUSED, unsigned cpu ATTRIBUTE_UNUSED,
                 int64_t number, uint64_t a1, uint64_t a2, uint64_t a3,
                 uint64_t a4 ATTRIBUTE_UNUSED, uint64_t a5 ATTRIBUTE_UNUSED,
@@ -75,6 +94,8 @@ on_system_call (uint64_t id ATTRIBUTE_UNUSED, unsigned cpu ATTRIBUTE_UNUSED,
 {
   if (number == target->execve)
     follow_exec (a1, a2, a3);
+  else if (number == target->mmap && a2 >= HUGE_MAPPING && a2 < ADDRESS_SPACE)
+    refuse_huge_mapping (a2);
   else if ((number == target->mmap || number == target->munmap) && a1)
     process_forget_code (a1, a2);
 }
