@@ -6,20 +6,11 @@
 #include "common/base.h"
 #include "common/histogram.h"
 
-/* An entry of the name table or of the file table.  */
-struct entry
-{
-  const char *text;
-  uint32_t index;
-  /* For a name: the one file that declares it, if that is known.  */
-  const char *file;
-  bool file_is_settled;
-};
-
+/* The name table or the file table.  */
 struct table
 {
-  struct map by_text;
-  struct entry **entries;
+  const char **texts;
+  struct map numbers; /* By text: its index plus 1.  */
 };
 
 struct writer
@@ -29,45 +20,34 @@ struct writer
   struct table names, files;
 };
 
-static struct entry *
-table_entry (struct table *table, const char *text)
+/* Return the index of TEXT, which is added if it is missing.  */
+static uint32_t
+table_index (struct table *table, const char *text)
 {
-  void **slot = map_slot (&table->by_text, text, strlen (text));
-  if (!*slot)
+  uintptr_t *number
+      = (uintptr_t *)map_slot (&table->numbers, text, strlen (text));
+  if (!*number)
     {
-      struct entry *entry = XCNEW (struct entry);
-      entry->text = text;
-      entry->index = arrlenu (table->entries);
-      arrput (table->entries, entry);
-      *slot = entry;
+      arrput (table->texts, text);
+      *number = arrlenu (table->texts);
     }
-  return *slot;
+  return *number - 1;
 }
 
 static void
 table_deinit (struct table *table)
 {
-  ARRAY_FOR_EACH (entry, table->entries)
-    free (*entry);
-  arrfree (table->entries);
-  map_deinit (&table->by_text);
+  arrfree (table->texts);
+  map_deinit (&table->numbers);
 }
 
-/* GCC loses the counts of a function whose file is wrong, and a name has only
-   one.  So a name that comes from two files gets none.  */
 static void
 collect_names (struct table *names, const struct instance *instance)
 {
-  struct entry *name = table_entry (names, instance->id.name);
-  if (instance->id.source && !name->file_is_settled)
-    {
-      const char *file = lbasename (instance->id.source);
-      name->file_is_settled = name->file && strcmp (name->file, file) != 0;
-      name->file = name->file_is_settled ? NULL : file;
-    }
+  table_index (names, instance->id.name);
   ARRAY_FOR_EACH (point, instance->points)
     ARRAY_FOR_EACH (target, point->targets)
-      table_entry (names, target->name);
+      table_index (names, target->name);
   ARRAY_FOR_EACH (inlined, instance->inlined)
     collect_names (names, *inlined);
 }
@@ -107,15 +87,15 @@ begin_section (struct writer *writer, uint32_t tag)
 }
 
 static void
-put_summary (struct writer *writer, const struct profile *projection)
+put_summary (struct writer *writer, const struct profile *profile)
 {
   static const uint32_t cutoffs[]
       = { 10000,  100000, 200000, 300000, 400000, 500000, 600000, 700000,
           800000, 900000, 950000, 990000, 999000, 999900, 999990, 999999 };
   SCOPED (histogram) histogram;
-  histogram_init (&histogram, projection);
+  histogram_init (&histogram, profile);
   uint64_t max_head = 0;
-  ARRAY_FOR_EACH (function, projection->functions)
+  ARRAY_FOR_EACH (function, profile->functions)
     if ((*function)->entry.of[EVIDENCE_BRANCH] > max_head)
       max_head = (*function)->entry.of[EVIDENCE_BRANCH];
 
@@ -124,7 +104,7 @@ put_summary (struct writer *writer, const struct profile *projection)
   put_counter (writer, histogram.max_count);
   put_counter (writer, max_head);
   put_counter (writer, arrlenu (histogram.counts));
-  put_counter (writer, arrlenu (projection->functions));
+  put_counter (writer, arrlenu (profile->functions));
   put_counter (writer, ARRAY_SIZE (cutoffs));
   for (size_t i = 0; i < ARRAY_SIZE (cutoffs); i++)
     {
@@ -136,27 +116,30 @@ put_summary (struct writer *writer, const struct profile *projection)
 }
 
 static void
-put_names (struct writer *writer)
+put_files (struct writer *writer, const struct projection *projection)
+{
+  ARRAY_FOR_EACH (name, writer->names.texts)
+    if (projection_file (projection, *name))
+      table_index (&writer->files, projection_file (projection, *name));
+  put_word (writer, arrlenu (writer->files.texts));
+  ARRAY_FOR_EACH (file, writer->files.texts)
+    put_string (writer, *file);
+}
+
+static void
+put_names (struct writer *writer, const struct projection *projection)
 {
   begin_section (writer, GCOV_TAG_NAMES);
   if (writer->version >= 3)
+    put_files (writer, projection);
+  put_word (writer, arrlenu (writer->names.texts));
+  ARRAY_FOR_EACH (name, writer->names.texts)
     {
-      ARRAY_FOR_EACH (name, writer->names.entries)
-        if ((*name)->file)
-          table_entry (&writer->files, (*name)->file);
-      put_word (writer, arrlenu (writer->files.entries));
-      ARRAY_FOR_EACH (file, writer->files.entries)
-        put_string (writer, (*file)->text);
-    }
-  put_word (writer, arrlenu (writer->names.entries));
-  ARRAY_FOR_EACH (name, writer->names.entries)
-    {
-      put_string (writer, (*name)->text);
+      const char *file = projection_file (projection, *name);
+      put_string (writer, *name);
       if (writer->version >= 3)
-        put_word (writer,
-                  (*name)->file
-                      ? table_entry (&writer->files, (*name)->file)->index
-                      : GCOV_UNKNOWN_FILE);
+        put_word (writer, file ? table_index (&writer->files, file)
+                               : GCOV_UNKNOWN_FILE);
     }
 }
 
@@ -169,7 +152,7 @@ put_line (struct writer *writer, const struct point *point)
   ARRAY_FOR_EACH (target, point->targets)
     {
       put_word (writer, GCOV_TARGET_KIND);
-      put_counter (writer, table_entry (&writer->names, target->name)->index);
+      put_counter (writer, table_index (&writer->names, target->name));
       put_counter (writer, target->counts.of[EVIDENCE_BRANCH]);
     }
 }
@@ -189,7 +172,7 @@ compare_records (const void *left, const void *right)
 static void
 put_instance (struct writer *writer, const struct instance *instance)
 {
-  put_word (writer, table_entry (&writer->names, instance->id.name)->index);
+  put_word (writer, table_index (&writer->names, instance->id.name));
   put_word (writer, arrlenu (instance->points));
   put_word (writer, arrlenu (instance->inlined));
 
@@ -207,11 +190,11 @@ put_instance (struct writer *writer, const struct instance *instance)
 }
 
 static void
-put_functions (struct writer *writer, const struct profile *projection)
+put_functions (struct writer *writer, const struct profile *profile)
 {
   begin_section (writer, GCOV_TAG_FUNCTIONS);
-  put_word (writer, arrlenu (projection->functions));
-  ARRAY_FOR_EACH (function, projection->functions)
+  put_word (writer, arrlenu (profile->functions));
+  ARRAY_FOR_EACH (function, profile->functions)
     {
       put_counter (writer, (*function)->entry.of[EVIDENCE_BRANCH]);
       if (writer->version >= 3)
@@ -221,22 +204,23 @@ put_functions (struct writer *writer, const struct profile *projection)
 }
 
 void
-gcov_write (const struct profile *projection, unsigned version,
-            struct buffer *file)
+gcov_write (const struct projection *projection, struct buffer *file)
 {
   static const char empty_working_set[GCOV_WORKING_SET_SIZE];
+  const struct profile *profile = &projection->profile;
+  unsigned version = projection->gcc_major < FIRST_GCC_OF_VERSION_3 ? 2 : 3;
   struct writer writer = { .file = file, .version = version };
-  table_entry (&writer.names, "");
-  ARRAY_FOR_EACH (function, projection->functions)
+  table_index (&writer.names, "");
+  ARRAY_FOR_EACH (function, profile->functions)
     collect_names (&writer.names, *function);
 
   put_word (&writer, GCOV_MAGIC);
   put_word (&writer, version);
   put_word (&writer, 0);
   if (version >= 3)
-    put_summary (&writer, projection);
-  put_names (&writer);
-  put_functions (&writer, projection);
+    put_summary (&writer, profile);
+  put_names (&writer, projection);
+  put_functions (&writer, profile);
   begin_section (&writer, GCOV_TAG_MODULES);
   put_word (&writer, 0);
   put_word (&writer, GCOV_TAG_WORKING_SET);

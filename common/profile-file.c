@@ -210,10 +210,10 @@ profile_write_gcov (const struct profile *profile, unsigned gcc_major,
                     FILE *stream)
 {
   SCOPED (buffer) file = { 0 };
-  struct profile projection = { 0 };
-  profile_project (profile, gcc_major, &projection);
-  gcov_write (&projection, gcc_major < FIRST_GCC_OF_VERSION_3 ? 2 : 3, &file);
-  profile_deinit (&projection);
+  struct projection projection;
+  projection_init (&projection, profile, gcc_major);
+  gcov_write (&projection, &file);
+  projection_deinit (&projection);
   section_write (profile, &file);
   fwrite (file.bytes, 1, arrlenu (file.bytes), stream);
 }

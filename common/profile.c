@@ -291,6 +291,19 @@ instance_total (const struct instance *instance)
   return total;
 }
 
+bool
+instance_was_sampled (const struct profile *profile,
+                      const struct instance *instance)
+{
+  ARRAY_FOR_EACH (point, instance->points)
+    if (profile_executions (profile, &point->counts))
+      return true;
+  ARRAY_FOR_EACH (inlined, instance->inlined)
+    if (instance_was_sampled (profile, *inlined))
+      return true;
+  return profile_executions (profile, &instance->entry) != 0;
+}
+
 static int
 compare_functions (const void *left, const void *right)
 {

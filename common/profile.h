@@ -141,6 +141,10 @@ void profile_merge (struct profile *to, const struct profile *from,
 uint64_t profile_executions (const struct profile *profile,
                              const struct counts *counts);
 
+/* Whether INSTANCE, or anything in it, has a count.  */
+bool instance_was_sampled (const struct profile *profile,
+                           const struct instance *instance);
+
 /* Put the functions in their canonical order.  */
 void profile_sort (struct profile *profile);
 

@@ -8,8 +8,8 @@
 #include <zstd.h>
 
 /* Larger blocks compress better, and smaller ones are quicker to fetch.  */
-#define BLOCK_SIZE_GOAL 32768
-#define REFERENCES_PER_BUCKET 256
+#define BLOCK_SIZE_GOAL 8192
+#define REFERENCES_PER_BUCKET 128
 #define COMPRESSION_LEVEL 5
 
 /* Where a function was written.  */

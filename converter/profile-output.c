@@ -5,8 +5,8 @@
 
 #include "common/base.h"
 #include "common/error.h"
-#include "common/gcov.h"
 #include "common/profile-file.h"
+#include "common/projection.h"
 #include "converter/programs.h"
 
 #include <unistd.h>

@@ -20,19 +20,6 @@ instance_weight (const struct profile *profile,
   return plain_executions (profile, lines_total (profile, instance));
 }
 
-bool
-instance_was_sampled (const struct profile *profile,
-                      const struct instance *instance)
-{
-  ARRAY_FOR_EACH (point, instance->points)
-    if (profile_executions (profile, &point->counts))
-      return true;
-  ARRAY_FOR_EACH (inlined, instance->inlined)
-    if (instance_was_sampled (profile, *inlined))
-      return true;
-  return profile_executions (profile, &instance->entry) != 0;
-}
-
 static int
 compare_ranks (const void *left, const void *right)
 {

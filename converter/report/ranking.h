@@ -16,10 +16,6 @@ uint64_t plain_executions (const struct profile *profile, uint64_t plain);
 uint64_t instance_weight (const struct profile *profile,
                           const struct instance *instance);
 
-/* Whether INSTANCE, or anything in it, has a count.  */
-bool instance_was_sampled (const struct profile *profile,
-                           const struct instance *instance);
-
 /* All versions of the function of one name and unit.  */
 struct ranked_function
 {
