@@ -24,7 +24,8 @@ enum
 };
 
 static const struct argp_option common_options[] = {
-  { "flagfile", KEY_FLAGFILE, "FILE", 0, "Read flags from FILE, one a line", 1 },
+  { "flagfile", KEY_FLAGFILE, "FILE", 0, "Read flags from FILE, one a line",
+    1 },
   { "fromenv", KEY_FROMENV, "NAMES", 0, "Set each flag from $FLAGS_name", 1 },
   { "tryfromenv", KEY_TRYFROMENV, "NAMES", 0, "Likewise, if that is set", 1 },
   { "undefok", KEY_IGNORED, "NAMES", 0, "Ignore these flags if unknown", 1 },
@@ -116,7 +117,8 @@ read_flag_file (struct argp_state *state, const char *path)
     argp_error (state, "%s: the flag files include each other", path);
   FILE *file = fopen (path, "re");
   if (!file)
-    argp_failure (state, EXIT_BAD_INPUT, errno, "error: %s: cannot open", path);
+    argp_failure (state, EXIT_BAD_INPUT, errno, "error: %s: cannot open",
+                  path);
 
   AUTO_ARRAY char **words = NULL;
   arrput (words, state->argv[0]);
@@ -131,8 +133,8 @@ read_flag_file (struct argp_state *state, const char *path)
     }
   fclose (file);
   arrput (words, NULL);
-  argp_parse (&parser->argp, (int)arrlen (words) - 1, words, state->flags, NULL,
-              parser);
+  argp_parse (&parser->argp, (int)arrlen (words) - 1, words, state->flags,
+              NULL, parser);
 }
 
 static error_t
@@ -174,7 +176,8 @@ static void
 add_flags (struct argp_option **options, struct parser *parser)
 {
   int key = KEY_FIRST_FLAG;
-  for (const struct old_flag *flag = parser->flags; flag->name; flag++, key += 2)
+  for (const struct old_flag *flag = parser->flags; flag->name;
+       flag++, key += 2)
     {
       struct argp_option option
           = { .name = flag->name,
@@ -193,15 +196,18 @@ add_flags (struct argp_option **options, struct parser *parser)
 
 /* Make the flags that --undefok names in ARGV known, so that they pass.  */
 static void
-add_tolerated (struct argp_option **options, struct parser *parser, char **argv)
+add_tolerated (struct argp_option **options, struct parser *parser,
+               char **argv)
 {
   for (; *argv; argv++)
     {
       const char *word = *argv + strspn (*argv, "-");
-      const char *names = (starts_with (word, "undefok=") ? strchr (word, '=') + 1
-                           : strcmp (word, "undefok") == 0 ? argv[1]
-                                                           : NULL);
-      for (char *rest = names ? keep (parser->arguments, xstrdup (names)) : NULL;
+      const char *names
+          = (starts_with (word, "undefok=")  ? strchr (word, '=') + 1
+             : strcmp (word, "undefok") == 0 ? argv[1]
+                                             : NULL);
+      for (char *rest
+           = names ? keep (parser->arguments, xstrdup (names)) : NULL;
            rest;)
         {
           const char *name = strsep (&rest, ",");

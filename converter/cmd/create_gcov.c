@@ -24,7 +24,8 @@ parse_flags (int argc, char **argv, struct flags *flags,
 {
   const struct old_flag table[] = {
     { "binary", "The program (default: data.binary)", .text = &flags->binary },
-    { "profile", "Its recording (default: perf.data)", .text = &flags->profile },
+    { "profile", "Its recording (default: perf.data)",
+      .text = &flags->profile },
     { "profiler", "perf, perf_spe or text; the kind is detected anyway",
       .text = &flags->profiler },
     { "gcov", "The profile to write (default: " DEFAULT_PROFILE ")",
@@ -33,7 +34,8 @@ parse_flags (int argc, char **argv, struct flags *flags,
       .number = &flags->gcov_version },
     { "use_lbr", "Use branch records if there are any (default: true)",
       .boolean = &flags->use_lbr },
-    { "focus_binary_re", "A regular expression for the program's recorded path",
+    { "focus_binary_re",
+      "A regular expression for the program's recorded path",
       .text = &flags->focus },
     { "debug_dump", "Print the account of the samples in more detail",
       .boolean = &flags->debug_dump },
@@ -68,7 +70,8 @@ check_flags (const struct flags *flags)
 }
 
 static void
-warn_of_unused (const struct flags *flags, const struct old_arguments *arguments)
+warn_of_unused (const struct flags *flags,
+                const struct old_arguments *arguments)
 {
   if (flags->threshold != 0)
     command_note ("warning: --sample_threshold_frac is ignored; 'afdo merge' "
@@ -98,7 +101,8 @@ run (int argc, char **argv)
       = { .reading.ignore_branches = !flags.use_lbr,
           .profile.path = flags.gcov,
           .allow_empty = true,
-          .verbosity = flags.debug_dump ? VERBOSITY_VERBOSE : VERBOSITY_NORMAL };
+          .verbosity
+          = flags.debug_dump ? VERBOSITY_VERBOSE : VERBOSITY_NORMAL };
   arrput (request.recordings, flags.profile);
   arrput (request.binaries, flags.binary);
   if (flags.gcov_version)

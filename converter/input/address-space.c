@@ -91,9 +91,12 @@ static struct mapping
 undo_huge_pages (const struct process *process, const struct mapping *added)
 {
   uint64_t end = end_of (added);
-  const struct mapping *under = process_mapping_at (process, added->start);
-  if (added->anonymous && is_file (under)
-      && (end <= end_of (under) || may_be_huge_pages (added)))
+  size_t i = first_ending_after (process->mappings, added->start);
+  const struct mapping *under
+      = (i < arrlenu (process->mappings) && process->mappings[i].start < end
+             ? &process->mappings[i]
+             : NULL);
+  if (may_be_huge_pages (added) && is_file (under))
     return part_of (under, added->start, end);
 
   /* If perf came after the move, it saw only the ends of the file's mapping,
@@ -134,6 +137,17 @@ overlay (struct mapping **mappings, const struct mapping *added)
   memcpy (*mappings + first, pieces, n_pieces * sizeof *pieces);
 }
 
+/* Count the mappings of PROCESS, which had OLD_COUNT.  */
+static void
+recount (struct address_spaces *spaces, const struct process *process,
+         size_t old_count)
+{
+  size_t count = arrlenu (process->mappings);
+  spaces->n_mappings += count - old_count;
+  spaces->is_over_limit
+      |= count > MAX_PROCESS_MAPPINGS || spaces->n_mappings > MAX_MAPPINGS;
+}
+
 void
 address_spaces_map (struct address_spaces *spaces, uint32_t pid,
                     struct mapping added)
@@ -143,23 +157,39 @@ address_spaces_map (struct address_spaces *spaces, uint32_t pid,
     return;
   struct process *process = address_spaces_process (spaces, pid);
   added = undo_huge_pages (process, &added);
-  spaces->n_mappings -= arrlenu (process->mappings);
+  size_t old_count = arrlenu (process->mappings);
   overlay (&process->mappings, &added);
-  spaces->n_mappings += arrlenu (process->mappings);
+  recount (spaces, process, old_count);
 }
 
 void
 address_spaces_fork (struct address_spaces *spaces, uint32_t child,
                      uint32_t parent)
 {
+  struct process *original = address_spaces_process (spaces, parent);
+  original->n_threads += child == parent;
   if (child == parent || child == KERNEL_PID)
     return;
   address_spaces_clear (spaces, child);
-  const struct process *original = address_spaces_process (spaces, parent);
   struct process *copy = address_spaces_process (spaces, child);
+  copy->n_threads = 0;
   ARRAY_FOR_EACH (mapping, original->mappings)
     arrput (copy->mappings, *mapping);
-  spaces->n_mappings += arrlenu (copy->mappings);
+  recount (spaces, copy, 0);
+}
+
+void
+address_spaces_exit (struct address_spaces *spaces, uint32_t pid)
+{
+  struct process *process = address_spaces_find (spaces, pid);
+  if (!process || pid == KERNEL_PID || --process->n_threads >= 0)
+    return;
+  struct process **oldest
+      = &spaces->exited[spaces->n_exits++ % REMEMBERED_EXITS];
+  /* Its pid may have been used again since.  */
+  if (*oldest && (*oldest)->n_threads < 0)
+    address_spaces_clear (spaces, (*oldest)->pid);
+  *oldest = process;
 }
 
 void

@@ -16,8 +16,13 @@
    whose they are.  */
 #define ANY_PID (UINT32_MAX - 1)
 
-/* The most mappings that all live processes may have between them.  */
-#define MAX_MAPPINGS (4 << 20)
+/* The most mappings that one process may have, and all live ones together.  */
+#define MAX_PROCESS_MAPPINGS (1 << 18)
+#define MAX_MAPPINGS (1 << 22)
+
+/* Samples can come after the end of their process, so the mappings of this
+   many that have ended are kept.  */
+#define REMEMBERED_EXITS 1024
 
 struct mapping
 {
@@ -31,6 +36,7 @@ struct mapping
 struct process
 {
   uint32_t pid;
+  int64_t n_threads;        /* Started less ended, so -1 when none is left.  */
   struct mapping *mappings; /* An stb array, by address, with no overlap.  */
 };
 
@@ -40,6 +46,9 @@ struct address_spaces
   struct map by_pid;
   struct process **processes; /* An stb array.  */
   size_t n_mappings;
+  bool is_over_limit;
+  struct process *exited[REMEMBERED_EXITS]; /* A ring.  */
+  size_t n_exits;
 };
 
 /* Return process PID, adding it if need be.  Processes never move.  */
@@ -54,9 +63,13 @@ struct process *address_spaces_find (const struct address_spaces *spaces,
 void address_spaces_map (struct address_spaces *spaces, uint32_t pid,
                          struct mapping added);
 
-/* Replace the mappings of CHILD by those of PARENT.  */
+/* Start process CHILD with the mappings of PARENT, or a thread if those are
+   the same.  */
 void address_spaces_fork (struct address_spaces *spaces, uint32_t child,
                           uint32_t parent);
+
+/* End a thread of PID.  */
+void address_spaces_exit (struct address_spaces *spaces, uint32_t pid);
 
 /* Remove the mappings of PID.  */
 void address_spaces_clear (struct address_spaces *spaces, uint32_t pid);

@@ -137,11 +137,11 @@ collector_likely_pid (const struct collector *collector, uint32_t pid,
 struct error *
 collector_check_limits (const struct collector *collector)
 {
-  if (collector->spaces.n_mappings <= MAX_MAPPINGS)
+  if (!collector->spaces.is_over_limit)
     return NULL;
-  return error_new ("%s: its processes have more than %d mappings, which is "
-                    "the limit; record fewer processes at a time",
-                    collector->name, MAX_MAPPINGS);
+  return error_new ("%s: more mappings than the limit of %d in a process or "
+                    "%d in all; record fewer processes, or for a shorter time",
+                    collector->name, MAX_PROCESS_MAPPINGS, MAX_MAPPINGS);
 }
 
 void
@@ -253,7 +253,7 @@ collector_finish (struct collector *collector)
                                           : collector->unmapped_plain;
   if (collector->kernel_branches)
     collector_warn (collector,
-                    "%" PRIu64 " branch records are returns from the kernel, "
-                    "and were not taken for calls",
+                    "branch records that return from the kernel, which were "
+                    "not taken for calls: %" PRIu64,
                     collector->kernel_branches);
 }

@@ -43,7 +43,8 @@ no_such_event (const struct perf_events *events,
 }
 
 struct error *
-perf_events_choose (struct perf_events *events, struct collector *collector)
+perf_events_choose (struct perf_events *events,
+                    const struct collector *collector)
 {
   if (!events->all)
     return error_new ("%s: samples come before any event" DAMAGED,
@@ -62,6 +63,17 @@ perf_events_choose (struct perf_events *events, struct collector *collector)
         = (*event == best
            || (same_on_other_cores (best, *event)
                && (!wanted || event_name_matches ((*event)->name, wanted))));
+  events->best = best;
+  return NULL;
+}
+
+void
+perf_events_describe (const struct perf_events *events,
+                      struct collector *collector)
+{
+  const struct perf_event *best = events->best;
+  if (!best)
+    return;
   collector->unit = event_name_unit (best->name);
   collector->precise = best->attr.precise_ip > 0;
   if (best->attr.sample_type & PERF_SAMPLE_BRANCH_STACK
@@ -69,5 +81,4 @@ perf_events_choose (struct perf_events *events, struct collector *collector)
     collector_warn (collector,
                     "its branch records leave out some kinds of branch, so "
                     "only the sampled addresses are used; record with -b");
-  return NULL;
 }

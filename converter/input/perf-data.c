@@ -6,6 +6,7 @@
 #include "converter/input/formats.h"
 #include "converter/input/perf-header.h"
 #include "converter/input/perf-queue.h"
+#include "converter/input/perf-tasks.h"
 
 #include <unistd.h>
 
@@ -14,9 +15,6 @@
 #define LAST_PERF_RECORD 84
 
 #define TRACE_ARM_SPE 4
-
-#define MISC_MMAP_HAS_BUILD_ID (1 << 14)
-#define MISC_FORK_IS_MADE_UP (1 << 13)
 
 /* One of the files that hold records.  */
 struct source
@@ -54,14 +52,6 @@ perf_reader_deinit (struct perf_reader *reader)
   perf_header_deinit (&reader->header);
 }
 
-static bool
-is_from_guest (const struct perf_record *record)
-{
-  unsigned mode = record->misc & PERF_RECORD_MISC_CPUMODE_MASK;
-  return (mode == PERF_RECORD_MISC_GUEST_KERNEL
-          || mode == PERF_RECORD_MISC_GUEST_USER);
-}
-
 static struct error *
 apply_sample (struct perf_reader *reader, struct perf_record *record)
 {
@@ -78,7 +68,7 @@ apply_sample (struct perf_reader *reader, struct perf_record *record)
   const struct perf_event *event = perf_events_of (events, record);
   if (!event || !event->chosen)
     collector_skip (collector, SKIP_OTHER_EVENT, 1);
-  else if (is_from_guest (record))
+  else if (perf_record_is_from_guest (record))
     collector_skip (collector, SKIP_NO_MAPPING, 1);
   else
     {
@@ -90,75 +80,15 @@ apply_sample (struct perf_reader *reader, struct perf_record *record)
   return NULL;
 }
 
-static void
-apply_mmap (struct collector *collector, struct perf_record *record)
-{
-  const char *what = "a mapping";
-  struct cursor *body = &record->body;
-  struct mmap_event event = { .pid = cursor_number (body, 8, what) };
-  event.start = cursor_number (body, 8, what);
-  event.size = cursor_number (body, 8, what);
-  event.offset = cursor_number (body, 8, what);
-  AUTO_FREE char *build_id = NULL;
-  if (record->type == PERF_RECORD_MMAP2)
-    {
-      /* The identity of the file, its protection and its flags.  */
-      const unsigned char *identity = cursor_take (body, 32, what);
-      if (identity && record->misc & MISC_MMAP_HAS_BUILD_ID)
-        build_id = perf_build_id_text (identity + 4, identity[0]);
-    }
-  AUTO_FREE char *path = perf_take_name (body, body->size - body->pos);
-  event.path = path;
-  event.build_id = build_id;
-  if (!body->error && !(record->misc & PERF_RECORD_MISC_MMAP_DATA)
-      && !is_from_guest (record))
-    collector_map (collector, &event);
-}
-
-/* Apply a record that changes the mappings of a process.  */
-static void
-apply_task_record (struct collector *collector, struct perf_record *record)
-{
-  struct cursor *body = &record->body;
-  uint32_t pid = cursor_number (body, 4, "a task record");
-  uint32_t parent = cursor_number (body, 4, "a task record");
-  if (record->type == PERF_RECORD_COMM
-      && record->misc & PERF_RECORD_MISC_COMM_EXEC)
-    address_spaces_clear (&collector->spaces, pid);
-  else if (record->type == PERF_RECORD_FORK
-           && !(record->misc & MISC_FORK_IS_MADE_UP))
-    address_spaces_fork (&collector->spaces, pid, parent);
-}
-
-/* Return the error in the body of RECORD, if any, with the next step.  */
-static struct error *
-body_error (struct perf_record *record)
-{
-  struct error *err = record->body.error;
-  if (err && !strchr (strrchr (err->message, ':'), ';'))
-    err->message = reconcat (err->message, err->message, DAMAGED, NULL);
-  return err;
-}
-
 /* Apply RECORD, whose turn has come.  */
 static struct error *
 apply_record (void *context, struct perf_record *record)
 {
   struct perf_reader *reader = context;
-  struct error *err = NULL;
-  if (record->type == PERF_RECORD_SAMPLE)
-    err = apply_sample (reader, record);
-  else
-    {
-      if (record->type == PERF_RECORD_MMAP
-          || record->type == PERF_RECORD_MMAP2)
-        apply_mmap (reader->collector, record);
-      else
-        apply_task_record (reader->collector, record);
-      if (!record->body.error)
-        err = collector_check_limits (reader->collector);
-    }
-  return err ? err : body_error (record);
+  struct error *err = (record->type == PERF_RECORD_SAMPLE
+                           ? apply_sample (reader, record)
+                           : perf_task_apply (record, reader->collector));
+  return err ? err : perf_damaged (record->body.error);
 }
 
 static struct error *
@@ -225,6 +155,7 @@ accept_record (struct perf_reader *reader, struct source *source,
     case PERF_RECORD_MMAP2:
     case PERF_RECORD_COMM:
     case PERF_RECORD_FORK:
+    case PERF_RECORD_EXIT:
       return enqueue (reader, source, record);
     case RECORD_FINISHED_ROUND:
       return end_round (reader);
@@ -255,7 +186,7 @@ accept_record (struct perf_reader *reader, struct source *source,
         reader->unknown_records++;
       perf_header_read_record (&reader->header, record);
     }
-  return body_error (record);
+  return perf_damaged (body->error);
 }
 
 static struct source *
@@ -310,7 +241,8 @@ read_records (struct perf_reader *reader)
       else
         {
           source->ended = true;
-          err = stream_blame (&source->stream, source->records.error);
+          err = stream_blame (&source->stream,
+                              perf_damaged (source->records.error));
           source->records.error = NULL;
         }
     }
@@ -399,6 +331,7 @@ perf_data_read (struct collector *collector, struct stream *stream)
   if (err)
     return err;
   read_features (&reader, stream);
+  perf_events_describe (&header->events, collector);
   warn_of_losses (&reader);
   return NULL;
 }

@@ -59,10 +59,9 @@ struct perf_event *
 perf_events_add (struct perf_events *events, struct cursor *cur, size_t size)
 {
   if (size < PERF_ATTR_SIZE_VER0)
-    cursor_fail (cur, "an event is described in only %zu bytes" DAMAGED, size);
+    cursor_fail (cur, "an event is described in only %zu bytes", size);
   if (arrlen (events->all) == MAX_EVENTS)
-    cursor_fail (cur, "more than %d events, which is the limit; record fewer",
-                 MAX_EVENTS);
+    cursor_fail (cur, "more than %d events, which is the limit", MAX_EVENTS);
   const void *attr = cursor_take (cur, size, "an event");
   if (!attr)
     return NULL;
@@ -82,9 +81,7 @@ perf_events_add_ids (struct perf_events *events, struct perf_event *event,
   while (!cur->error && cur->size - cur->pos >= WORD)
     {
       if (++events->n_ids > MAX_EVENT_IDS)
-        cursor_fail (cur,
-                     "more than %d event ids, which is the limit; record "
-                     "fewer events or threads",
+        cursor_fail (cur, "more than %d event ids, which is the limit",
                      MAX_EVENT_IDS);
       uint64_t id = cursor_number (cur, WORD, "an event id");
       *map_slot (&events->by_id, &id, sizeof id) = event;

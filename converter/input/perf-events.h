@@ -33,6 +33,7 @@ struct perf_events
   struct perf_event **all; /* An stb array.  */
   struct map by_id;
   size_t n_ids;
+  const struct perf_event *best; /* Null until the choice is made.  */
 };
 
 /* Add the event whose attribute is the SIZE bytes at CUR, and return it.  On
@@ -52,10 +53,14 @@ struct perf_event *perf_events_find (const struct perf_events *events,
 const struct perf_event *perf_events_of (const struct perf_events *events,
                                          const struct perf_record *record);
 
-/* Mark the events whose samples are to be used, and tell COLLECTOR what they
-   count.  */
+/* Mark the events whose samples are to be used.  */
 struct error *perf_events_choose (struct perf_events *events,
-                                  struct collector *collector);
+                                  const struct collector *collector);
+
+/* Tell COLLECTOR what those count.  That takes their names, which may come
+   last.  */
+void perf_events_describe (const struct perf_events *events,
+                           struct collector *collector);
 
 void perf_events_deinit (struct perf_events *events);
 

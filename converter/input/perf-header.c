@@ -4,6 +4,7 @@
 #include "converter/input/perf-header.h"
 
 #include "common/error.h"
+#include "converter/binary/elf-file.h"
 
 #include <sys/param.h>
 
@@ -28,13 +29,13 @@ struct section
   uint64_t offset, size;
 };
 
+static const unsigned char zeros[BUILD_ID_SIZE];
+
 char *
 perf_build_id_text (const unsigned char *bytes, size_t size)
 {
-  char text[2 * BUILD_ID_SIZE + 1] = "";
-  for (size_t i = 0; i < MIN (size, BUILD_ID_SIZE); i++)
-    snprintf (text + 2 * i, 3, "%02x", bytes[i]);
-  return text[strspn (text, "0")] ? xstrdup (text) : NULL;
+  size = MIN (size, BUILD_ID_SIZE);
+  return memcmp (bytes, zeros, size) != 0 ? build_id_text (bytes, size) : NULL;
 }
 
 char *
@@ -49,10 +50,9 @@ perf_take_name (struct cursor *cur, size_t size)
 static size_t
 unpadded_size (const unsigned char *id)
 {
-  static const unsigned char zeros[4];
   size_t size = BUILD_ID_SIZE;
-  while (size && memcmp (id + size - sizeof zeros, zeros, sizeof zeros) == 0)
-    size -= sizeof zeros;
+  while (size && memcmp (id + size - 4, zeros, 4) == 0)
+    size -= 4;
   return size;
 }
 
@@ -170,9 +170,8 @@ peek_section (struct stream *stream, struct section section, const char *what)
   struct cursor cur = { .file = stream->name, .base = section.offset };
   uint64_t gap = section.offset - stream->offset;
   if (section.size > MAX_SECTION_SIZE)
-    cursor_fail (&cur,
-                 "%s is larger than the limit of %" PRIu64 " MiB" DAMAGED,
-                 what, MAX_SECTION_SIZE >> 20);
+    cursor_fail (&cur, "%s is larger than the limit of %" PRIu64 " MiB", what,
+                 MAX_SECTION_SIZE >> 20);
   else if (!stream->size && gap <= MAX_SECTION_SIZE)
     {
       struct cursor window = stream_peek (stream, gap + section.size);
@@ -182,7 +181,7 @@ peek_section (struct stream *stream, struct section section, const char *what)
   else if (stream_seek (stream, section.offset))
     cur = stream_peek (stream, section.size);
   if (cur.size < section.size)
-    cursor_fail (&cur, "%s lies past the end" DAMAGED, what);
+    cursor_fail (&cur, "%s lies past the end", what);
   return cur;
 }
 
@@ -237,7 +236,7 @@ read_file_header (struct perf_header *header, struct stream *stream,
   take_section (cur);
   uint64_t features = cursor_number (cur, 8, "the header");
   if (entry_size <= SECTION_SIZE || attrs.size < entry_size)
-    cursor_fail (cur, "the header lists no event" DAMAGED);
+    cursor_fail (cur, "the header lists no event");
 
   header->is_directory = features >> FEATURE_DIRECTORY & 1;
   header->unfinished = data.size == 0;
@@ -270,7 +269,7 @@ perf_header_init (struct perf_header *header, struct collector *collector,
                       "little-endian AArch64 are supported",
                       stream->name);
   if (cursor_number (&cur, 8, "the header") != PIPE_HEADER_SIZE)
-    return read_file_header (header, stream, &cur);
+    return perf_damaged (read_file_header (header, stream, &cur));
   return NULL;
 }
 

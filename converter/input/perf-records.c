@@ -46,8 +46,7 @@ split_record (struct perf_records *records, struct cursor bytes,
   size_t size = claimed_size (&bytes);
   if (size < RECORD_HEADER_SIZE)
     {
-      cursor_fail (&bytes, "a record claims a size of %zu bytes" DAMAGED,
-                   size);
+      cursor_fail (&bytes, "a record claims a size of %zu bytes", size);
       records->error = bytes.error;
       return 0;
     }
@@ -76,7 +75,7 @@ unpack_more (struct perf_records *records)
   size_t status = ZSTD_decompressStream (records->decoder, &out, &in);
   if (ZSTD_isError (status))
     {
-      cursor_fail (packed, "cannot decompress a record: %s" DAMAGED,
+      cursor_fail (packed, "cannot decompress a record: %s",
                    ZSTD_getErrorName (status));
       records->error = packed->error;
       return false;
@@ -187,4 +186,12 @@ perf_records_next (struct perf_records *records, struct perf_record *record)
   if (records->unpacked_start < records->unpacked_end)
     records->cut_short = true;
   return false;
+}
+
+struct error *
+perf_damaged (struct error *err)
+{
+  if (err)
+    err->message = reconcat (err->message, err->message, DAMAGED, NULL);
+  return err;
 }

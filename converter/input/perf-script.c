@@ -49,8 +49,7 @@ struct script_reader
 
   /* The first event seen without branch records, and the first with them.  */
   const char *events[2];
-  /* The first line of each kind of sample, and of a stack alone; or 0.  */
-  uint64_t first_lines[N_SCRIPT_KINDS], first_lone_stack;
+  uint64_t first_lines[N_SCRIPT_KINDS]; /* Of each kind of sample, or 0.  */
   uint64_t unplaced_stacks;
   bool has_data;
 };
@@ -172,12 +171,8 @@ flush_pending (struct script_reader *reader)
 {
   const struct bare_line *first = reader->pending;
   if (has_pending_stack (reader))
-    {
-      if (!reader->first_lone_stack && !reader->heading.event)
-        reader->first_lone_stack = first->number;
-      emit (reader, frame_address (reader, first), NULL, SCRIPT_PLAIN,
-            first->number);
-    }
+    emit (reader, frame_address (reader, first), NULL, SCRIPT_PLAIN,
+          first->number);
   else
     ARRAY_FOR_EACH (bare, reader->pending)
       emit (reader, bare->address, NULL, SCRIPT_PLAIN, bare->number);
@@ -340,8 +335,9 @@ check_samples (struct script_reader *reader)
   while (kind != SCRIPT_PLAIN && !reader->first_lines[kind])
     kind--;
 
-  if (kind == SCRIPT_HYBRID && reader->first_lone_stack)
-    text_lines_fail (lines, reader->first_lone_stack,
+  if (kind == SCRIPT_HYBRID && reader->first_lines[SCRIPT_PLAIN]
+      && reader->events[false] == reader->events[true])
+    text_lines_fail (lines, reader->first_lines[SCRIPT_PLAIN],
                      "this hybrid sample has a call stack but no line of "
                      "branch records; write the script again, or remove it");
   else if (!reader->first_lines[kind])
@@ -373,7 +369,7 @@ perf_script_read (struct collector *collector, struct stream *stream)
   collector->pids_are_unsure = true;
   for (char *text; (text = text_lines_next (&reader.lines));)
     if (!*text)
-      reader.pending_ended = has_pending_stack (&reader);
+      reader.pending_ended = arrlen (reader.pending) > 0;
     else if (!is_remark (text))
       accept_line (&reader, text);
   flush_pending (&reader);

@@ -59,15 +59,19 @@ apply_mmap (const char *text, struct collector *collector)
   return *event.path;
 }
 
-/* Apply "(PID:TID):(PARENT:TID)".  */
+/* Apply "FORK(PID:TID):(PARENT:TID)", or the same for EXIT.  */
 static bool
-apply_fork (const char *text, struct collector *collector)
+apply_task (const char *text, struct collector *collector)
 {
+  bool is_exit = starts_with (text, "EXIT");
   uint32_t pid, parent;
   if (!(take_through (&text, "(") && take_pid (&text, &pid)
         && take_through (&text, "(") && take_pid (&text, &parent)))
     return false;
-  address_spaces_fork (&collector->spaces, pid, parent);
+  if (is_exit)
+    address_spaces_exit (&collector->spaces, pid);
+  else
+    address_spaces_fork (&collector->spaces, pid, parent);
   return true;
 }
 
@@ -88,8 +92,8 @@ script_record_apply (const char *record, struct collector *collector)
 {
   if (starts_with (record, "MMAP"))
     return apply_mmap (record, collector);
-  if (starts_with (record, "FORK"))
-    return apply_fork (record, collector);
+  if (starts_with (record, "FORK") || starts_with (record, "EXIT"))
+    return apply_task (record, collector);
   if (starts_with (record, "COMM exec:"))
     return apply_exec (record, collector);
   return true;

@@ -6,6 +6,7 @@
 #include "common/base.h"
 
 #include <libiberty/demangle.h>
+#include <math.h>
 
 #define FEW_SHARES 3
 #define MANY_SHARES 20
@@ -53,21 +54,30 @@ print_name (FILE *stream, const char *name)
 }
 
 static void
-print_shares (const struct printer *printer, const struct share *shares)
+print_share (const struct printer *printer, const struct share *share)
+{
+  AUTO_FREE char *demangled
+      = share->function ? cplus_demangle (share->function, DMGL_ANSI) : NULL;
+  print_amount (printer, share->amount);
+  fputs (share->function ? "      " : "    ", printer->stream);
+  print_name (printer->stream, demangled         ? demangled
+                               : share->function ? share->function
+                                                 : share->binary);
+  putc ('\n', printer->stream);
+}
+
+/* Print the largest binaries of TOTAL, and under them its largest
+   functions.  */
+static void
+print_shares (const struct printer *printer, const struct fate_total *total)
 {
   size_t limit = printer->verbose ? MANY_SHARES : FEW_SHARES;
-  for (size_t i = 0; i < arrlenu (shares) && i < limit; i++)
+  for (size_t i = 0; i < arrlenu (total->binaries) && i < limit; i++)
     {
-      const struct share *share = &shares[i];
-      AUTO_FREE char *demangled
-          = share->function ? cplus_demangle (share->function, DMGL_ANSI)
-                            : NULL;
-      print_amount (printer, share->amount);
-      fputs (share->function ? "      " : "    ", printer->stream);
-      print_name (printer->stream, demangled         ? demangled
-                                   : share->function ? share->function
-                                                     : share->binary);
-      putc ('\n', printer->stream);
+      print_share (printer, &total->binaries[i]);
+      for (size_t j = 0; j < arrlenu (total->functions) && j < limit; j++)
+        if (total->functions[j].binary == total->binaries[i].binary)
+          print_share (printer, &total->functions[j]);
     }
 }
 
@@ -84,8 +94,7 @@ print_fate (const struct printer *printer, enum fate fate)
       && percent (amount.samples, all.samples) < NOTABLE_PERCENT
       && percent (amount.ranges, all.ranges) < NOTABLE_PERCENT)
     return;
-  print_shares (printer, total->binaries);
-  print_shares (printer, total->functions);
+  print_shares (printer, total);
   if (fate_texts[fate].advice)
     {
       print_amount (printer, (struct amount){ 0 });
@@ -104,14 +113,15 @@ print_verdict (const struct account *account, FILE *stream)
       }
   if (!account->fates[FATE_USED].binaries)
     return;
-  fprintf (stream,
-           account_is_sufficient (account)
-               ? "There are enough samples: about %.1f%% of the run is in "
-                 "places that got none.\n"
-               : "There are too few samples to trust: about %.1f%% of the run "
-                 "is in places that got none.\n"
-                 "Record for longer, or with a shorter period.\n",
-           100 * account_unseen_share (account));
+  if (account_is_sufficient (account))
+    fprintf (stream,
+             "There are enough samples: they reach the code of about %.0f%% "
+             "of the run.\n",
+             floor (100 * (1 - account_unseen_share (account))));
+  else
+    fputs ("There are too few samples to trust.  Record for longer, or with a "
+           "shorter period.\n",
+           stream);
 }
 
 void

@@ -10,6 +10,7 @@
 /* Below this many observations, even the hot counts are mostly noise.  */
 #define MIN_OBSERVATIONS 1000
 #define MAX_UNSEEN_SHARE 0.15
+#define MAX_MISFIT_SHARE 0.2
 
 const struct fate_text fate_texts[N_FATES] = {
   [FATE_USED] = { "used", "used", NULL },
@@ -164,6 +165,27 @@ fate_of_stacks (const struct execution *execution)
   return largest ? fate_of_loss (largest) : FATE_BAD_RANGE;
 }
 
+/* Without a build id, the only sign of another build is that the samples do
+   not fit the code.  */
+static void
+check_fit (struct account *account, const char *path,
+           const struct recorded_binary *samples,
+           const struct execution *execution)
+{
+  double misfits = 0;
+  ARRAY_FOR_EACH (loss, execution->losses)
+    if (loss->reason == LOSS_NO_INSTRUCTION || loss->reason == LOSS_BAD_RANGE)
+      misfits += (double)loss->count;
+  double all = (double)tally_total (samples->addresses)
+               + (double)tally_total (samples->ranges);
+  if (!samples->build_id && misfits > MAX_MISFIT_SHARE * all)
+    account_add_warning (
+        account, error_new ("%s: %.0f%% of its samples do not fit its code, "
+                            "so it is probably not the build that was "
+                            "recorded; give -b that one, or record again",
+                            path, 100 * misfits / all));
+}
+
 void
 account_add_execution (struct account *account, const struct binary *binary,
                        const struct recorded_binary *samples,
@@ -179,6 +201,7 @@ account_add_execution (struct account *account, const struct binary *binary,
            amount_of (samples, loss->count));
   enter (account, fate_of_stacks (execution), path, NULL,
          (struct amount){ .samples = samples->own_stacks });
+  check_fit (account, path, samples, execution);
 }
 
 void

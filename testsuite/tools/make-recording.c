@@ -295,12 +295,16 @@ do_exec (void)
 static void
 put_counters (bytes *to, uint64_t format)
 {
-  size_t n_values = format & PERF_FORMAT_GROUP ? 2 : 1;
-  if (format & PERF_FORMAT_GROUP)
-    put (to, n_values, 8);
-  size_t n_words = __builtin_popcountll (format & 0x3)
-                   + n_values * (1 + __builtin_popcountll (format & 0x14));
-  put (to, 0, 8 * n_words);
+  bool is_group = format & PERF_FORMAT_GROUP;
+  size_t n_times = __builtin_popcountll (format & 0x3);
+  put (to, is_group ? 2 : now, 8);
+  put (to, 0, 8 * n_times);
+  for (int i = 0; i < (is_group ? 2 : 1); i++)
+    {
+      put (to, now, is_group ? 8 : 0);
+      put (to, FIRST_ID + i, format & PERF_FORMAT_ID ? 8 : 0);
+      put (to, 0, format & 1 << 4 ? 8 : 0); /* Lost samples.  */
+    }
 }
 
 static void
