@@ -24,6 +24,7 @@ struct body_frame
   const struct declaration *function;
   uint32_t parent; /* A lower index; 0 for frame 0, the function.  */
   struct position call;
+  uint32_t checksum; /* Of its probes, or 0.  */
 };
 
 enum statement_kind
@@ -32,6 +33,7 @@ enum statement_kind
   STATEMENT_EDGE,   /* A jump or a copy that happens on an edge.  */
   STATEMENT_MARKER, /* The beginning of a source statement.  */
   STATEMENT_ENTRY,  /* The beginning of its frame.  */
+  STATEMENT_PROBE,  /* Its number is the discriminator.  */
   STATEMENT_TEST,
   STATEMENT_CALL,
   STATEMENT_INDIRECT_CALL

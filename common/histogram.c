@@ -13,10 +13,11 @@ add_instance (struct histogram *histogram, const struct profile *profile,
   ARRAY_FOR_EACH (point, instance->points)
     {
       uint64_t count = profile_executions (profile, &point->counts);
-      if (count > histogram->max_count)
-        histogram->max_count = count;
+      histogram->n_probes += point->kind == POINT_PROBE;
       if (point->kind == POINT_CODE)
         {
+          if (count > histogram->max_count)
+            histogram->max_count = count;
           arrput (histogram->counts, count);
           histogram->total = saturating_add (histogram->total, count);
         }
@@ -72,6 +73,7 @@ profile_summarize (const struct profile *profile,
   histogram_init (&histogram, profile);
   size_t taken;
   summary->max_count = histogram.max_count;
+  summary->n_probes = histogram.n_probes;
   summary->total = histogram.total;
   summary->count_at_99 = histogram_cutoff (&histogram, 990000, &taken);
   summary->count_at_99_9 = histogram_cutoff (&histogram, 999000, &taken);

@@ -13,7 +13,8 @@ enum claim_kind
   CLAIM_MARKER,
   CLAIM_TEST,
   CLAIM_CALL,
-  CLAIM_ENTRY
+  CLAIM_ENTRY,
+  CLAIM_PROBE
 };
 
 /* Calls, markers and jumps stay on the paths where the source put them.  Other
@@ -24,8 +25,8 @@ enum claim_kind
   }
 #define trust_of(kind)                                                        \
   ((struct trust[]){ T ("CODE", 1, 0.3), T ("MARKER", 3, 1),                  \
-                     T ("TEST", 4, 1), T ("CALL", 6, 1),                      \
-                     T ("ENTRY", 3, 0.5) })[kind]
+                     T ("TEST", 4, 1), T ("CALL", 6, 1), T ("ENTRY", 3, 0.5), \
+                     T ("PROBE", 6, 1) })[kind]
 
 struct claim
 {
@@ -59,8 +60,13 @@ add_claim (struct survey *survey, enum claim_kind kind, uint32_t frame,
           callee,
           callee ? match_stand_in (match, frame, at, callee) : NULL,
           member };
-  if (kind == CLAIM_ENTRY ? match->frames[frame].instance != NULL
-                          : match_position (match, frame, &claim.at))
+  const struct instance *instance = match->frames[frame].instance;
+  bool applies = instance != NULL;
+  if (applies && kind == CLAIM_PROBE)
+    applies = instance->checksum == match->body->frames[frame].checksum;
+  else if (applies && kind != CLAIM_ENTRY)
+    applies = match_position (match, frame, &claim.at);
+  if (applies)
     arrput (survey->claims, claim);
 }
 
@@ -74,6 +80,9 @@ claim_statement (struct survey *survey, const struct body_statement *statement)
   switch (statement->kind)
     {
     case STATEMENT_ENTRY:
+      return;
+    case STATEMENT_PROBE:
+      add_claim (survey, CLAIM_PROBE, frame, at, NULL, member);
       return;
     case STATEMENT_MARKER:
       add_claim (survey, CLAIM_MARKER, frame, at, NULL, member);
@@ -144,6 +153,8 @@ compare_subjects (const struct claim *a, const struct claim *b)
     return COMPARE (a->at.line, b->at.line);
   if (a->at.column != b->at.column)
     return COMPARE (a->at.column, b->at.column);
+  if (a->kind == CLAIM_PROBE && b->kind == CLAIM_PROBE)
+    return COMPARE (a->at.discriminator, b->at.discriminator);
   if (a->kind != b->kind || a->callee == b->callee)
     return COMPARE (a->kind, b->kind);
   return strcmp (a->callee->key, b->callee->key);
@@ -219,6 +230,14 @@ find_counts (const struct match *match, const struct claim *claim)
   struct finding *findings = NULL;
   if (claim->kind == CLAIM_ENTRY)
     add_finding (&findings, 0, instance_entries (catalog, instance));
+  else if (claim->kind == CLAIM_PROBE)
+    {
+      const struct point *probe
+          = instance_find_point (instance, claim->at, POINT_PROBE);
+      if (probe)
+        add_finding (&findings, 0,
+                     catalog_executions (catalog, &probe->counts));
+    }
   else if (claim->kind == CLAIM_CALL)
     find_calls (&findings, match, claim);
   else

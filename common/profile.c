@@ -106,6 +106,17 @@ instance_point (struct instance *instance, struct position at,
   return &instance->points[index];
 }
 
+const struct point *
+instance_find_point (const struct instance *instance, struct position at,
+                     enum point_kind kind)
+{
+  struct point wanted = { .at = at, .kind = kind };
+  size_t index;
+  return FIND_PLACE (&wanted, instance->points, compare_points, &index)
+             ? &instance->points[index]
+             : NULL;
+}
+
 static int
 compare_targets (const void *key, const void *item)
 {

@@ -114,6 +114,11 @@ struct point *instance_point (struct instance *instance, struct position at,
 struct call_target *point_target (struct profile *profile, struct point *point,
                                   const char *name, const char *unit);
 
+/* Return that point of INSTANCE, or null.  */
+const struct point *instance_find_point (const struct instance *instance,
+                                         struct position at,
+                                         enum point_kind kind);
+
 /* Add FROM to TO, saturating.  */
 void counts_add (struct counts *to, const struct counts *from);
 

@@ -210,6 +210,7 @@ read_directory (struct section *section, struct cursor *cur,
   uint64_t numbers[N_TAGS];
   field_numbers (cur, record, numbers, N_TAGS);
   summary->max_count = numbers[TAG_MAX_COUNT];
+  summary->n_probes = numbers[TAG_PROBES];
   summary->total = numbers[TAG_TOTAL];
   summary->count_at_99 = numbers[TAG_COUNT_AT_99];
   summary->count_at_99_9 = numbers[TAG_COUNT_AT_99_9];

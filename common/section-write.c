@@ -218,6 +218,7 @@ write_directory (struct writer *writer, const struct profile *profile)
   field_put_number (records, TAG_TOTAL, summary.total);
   field_put_number (records, TAG_COUNT_AT_99, summary.count_at_99);
   field_put_number (records, TAG_COUNT_AT_99_9, summary.count_at_99_9);
+  field_put_number (records, TAG_PROBES, summary.n_probes);
   field_put_number (records, TAG_KEY_RULE, SECTION_KEY_RULE);
   ARRAY_FOR_EACH (bucket, writer->buckets)
     field_put_number (records, TAG_BUCKET, *bucket);

@@ -74,6 +74,7 @@ enum tag
   TAG_COUNT_AT_99_9,
   TAG_KEY_RULE,
   TAG_BUCKET,
+  TAG_PROBES,
 
   N_TAGS
 };

@@ -72,7 +72,8 @@ find_block_lines (const struct body *body)
   for (size_t i = body->n_statements; i-- > 0;)
     {
       const struct body_statement *statement = &body->statements[i];
-      if (statement->kind != STATEMENT_EDGE)
+      if (statement->kind != STATEMENT_EDGE
+          && statement->kind != STATEMENT_PROBE)
         lines[statement->place]
             = source_line (body, statement->frame, statement->at);
     }

@@ -49,6 +49,12 @@ unit_max_count (const struct unit *unit)
   return (double)unit->catalog.reader.summary.max_count;
 }
 
+bool
+unit_has_probes (const struct unit *unit)
+{
+  return unit->catalog.reader.summary.n_probes > 0;
+}
+
 double
 unit_grain (const struct unit *unit)
 {

@@ -25,6 +25,8 @@ const struct error *unit_error (const struct unit *unit);
 /* The largest count in the whole program.  */
 double unit_max_count (const struct unit *unit);
 
+bool unit_has_probes (const struct unit *unit);
+
 /* About the count that one sample gives.  */
 double unit_grain (const struct unit *unit);
 

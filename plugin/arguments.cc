@@ -22,6 +22,8 @@ static const argument_spec specs[] = {
     "write the counted flow graphs to a *.afdo.dot file" },
   { "no-deps", nullptr, &arguments.no_deps,
     "keep the profile out of dependency files" },
+  { "probes", nullptr, &arguments.probes,
+    "mark each block in the debug information of a build to be recorded" },
   { "no-replay", nullptr, &arguments.no_replay,
     "leave all inlining and call promotion to GCC's later passes" },
   { "shrink-unsampled", nullptr, &arguments.shrink_unsampled,

@@ -12,6 +12,7 @@ struct plugin_arguments
   const char *shrink_unsampled;
   const char *summary;
   const char *graph;
+  const char *probes;
 };
 
 extern plugin_arguments arguments;

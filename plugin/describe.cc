@@ -4,6 +4,7 @@
 #include "plugin/gcc-compat.h"
 
 #include "plugin/describe.h"
+#include "plugin/probes.h"
 
 position
 description::position_of (uint32_t frame, location_t where,
@@ -34,7 +35,7 @@ description::frame_of (tree block)
       location_t call = BLOCK_SOURCE_LOCATION (block);
       m_frames.push_back (
           { m_profile.declare (callee), frame,
-            position_of (frame, call, compat_discriminator (call)) });
+            position_of (frame, call, compat_discriminator (call)), 0 });
       frame = m_frames.size () - 1;
     }
   return m_frame_of_block[block] = frame;
@@ -133,11 +134,17 @@ description::add_statement (gimple *stmt)
                                        : decl);
     }
   uint32_t frame = frame_of (gimple_block (stmt));
+  position at = position_of (frame, gimple_location (stmt),
+                             compat_discriminator (stmt, frame != 0));
+  probed_function probed;
+  if (uint32_t number = probe_number (stmt, &probed))
+    {
+      kind = STATEMENT_PROBE;
+      at = { 0, 0, number };
+      m_frames[frame].checksum = probed.checksum;
+    }
   m_statements.push_back (
-      { kind, (uint32_t)gimple_bb (stmt)->index, frame,
-        position_of (frame, gimple_location (stmt),
-                     compat_discriminator (stmt, frame != 0)),
-        callee });
+      { kind, (uint32_t)gimple_bb (stmt)->index, frame, at, callee });
   statements.push_back (stmt);
 }
 
@@ -160,7 +167,7 @@ description::description (unit_profile &profile, function *fun)
       m_first_edge (last_basic_block_for_fn (fun)),
       m_guesses (last_basic_block_for_fn (fun))
 {
-  m_frames.push_back ({ profile.declare (fun->decl), 0, {} });
+  m_frames.push_back ({ profile.declare (fun->decl), 0, {}, 0 });
   for (size_t i = 0; i < m_guesses.size (); i++)
     if (basic_block bb = BASIC_BLOCK_FOR_FN (fun, i))
       add_edges (bb);

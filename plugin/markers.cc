@@ -4,6 +4,7 @@
 #include "plugin/gcc-compat.h"
 
 #include "plugin/markers.h"
+#include "plugin/probes.h"
 
 static bool user_wants_markers, user_wants_entries;
 
@@ -19,14 +20,22 @@ borrow_markers ()
     debug_nonbind_markers_p = debug_inline_points = 1;
 }
 
+static bool
+is_borrowed (const gimple *stmt)
+{
+  if (!user_wants_markers)
+    return gimple_debug_nonbind_marker_p (stmt);
+  return is_borrowed_probe (stmt)
+         || (!user_wants_entries && gimple_debug_inline_entry_p (stmt));
+}
+
 static void
 remove_markers (function *fun)
 {
   basic_block bb;
   FOR_EACH_BB_FN (bb, fun)
     for (gimple_stmt_iterator gsi = gsi_start_bb (bb); !gsi_end_p (gsi);)
-      if (user_wants_markers ? gimple_debug_inline_entry_p (gsi_stmt (gsi))
-                             : gimple_debug_nonbind_marker_p (gsi_stmt (gsi)))
+      if (is_borrowed (gsi_stmt (gsi)))
         gsi_remove (&gsi, true);
       else
         gsi_next (&gsi);
@@ -36,8 +45,7 @@ remove_markers (function *fun)
 void
 return_markers ()
 {
-  if (user_wants_markers && user_wants_entries)
-    return;
+
   cgraph_node *node;
   FOR_EACH_FUNCTION_WITH_GIMPLE_BODY (node)
     {

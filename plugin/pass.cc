@@ -10,6 +10,7 @@
 #include "plugin/flags.h"
 #include "plugin/markers.h"
 #include "plugin/pass.h"
+#include "plugin/probes.h"
 #include "plugin/replay.h"
 
 static const char *profile_path;
@@ -19,13 +20,15 @@ static bool unit_is_known;
 static void
 before_parsing (void *, void *)
 {
+  profile = unit_profile::open (profile_path);
   borrow_markers ();
+  if (profile && unit_has_probes (profile->data))
+    borrow_probes ();
 }
 
 static void
 before_early_passes (void *, void *)
 {
-  profile = unit_profile::open (profile_path);
   unit_is_known = profile && profile->knows_unit ();
   if (unit_is_known)
     use_feedback_flags ();

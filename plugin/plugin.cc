@@ -10,6 +10,7 @@
 #include "plugin/arguments.h"
 #include "plugin/flags.h"
 #include "plugin/pass.h"
+#include "plugin/probes.h"
 #include "plugin/reproducible.h"
 
 #define EXPORTED __attribute__ ((visibility ("default")))
@@ -65,5 +66,6 @@ plugin_init (plugin_name_args *args, plugin_gcc_version *version)
   hide_options (args);
   bool ok = parse_arguments (args)
             && (!flag_auto_profile || take_over (args->base_name));
+  register_probe_pass (args->base_name);
   return ok ? 0 : 1;
 }

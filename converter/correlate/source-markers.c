@@ -4,6 +4,7 @@
 #include "converter/correlate/source-markers.h"
 
 #include "common/base.h"
+#include "common/probe.h"
 
 /* The line table does not say which inlined call a row belongs to, and a
    marker takes no room, so it may lie at either end of a scope's range.  */
@@ -41,7 +42,10 @@ offer_scope (struct candidate **candidates, const struct source_map *map,
              const struct source_row *row, struct candidate candidate)
 {
   const struct identity *id = &map->scopes[candidate.scope].id;
-  if (id->source != row->file || id->line > row->line)
+  struct probed_function probed;
+  if (id->source == row->file
+          ? id->line > row->line
+          : !probe_parse_file (row->file, &probed) || probed.line != id->line)
     return;
   if (arrlen (*candidates) > 0)
     {
@@ -85,7 +89,8 @@ has_twin (const struct marker *markers, const struct source_row *row,
 {
   for (ptrdiff_t i = arrlen (markers) - 1;
        i >= 0 && markers[i].row->address == row->address; i--)
-    if (markers[i].scope == scope && markers[i].row->line == row->line
+    if (markers[i].scope == scope && markers[i].row->file == row->file
+        && markers[i].row->line == row->line
         && markers[i].row->column == row->column)
       return true;
   return false;
@@ -130,7 +135,8 @@ find_entries (struct marker *markers, const struct source_map *map)
   AUTO_FREE bool *is_spelled_out = XCNEWVEC (bool, arrlenu (map->scopes));
   AUTO_FREE bool *was_entered = XCNEWVEC (bool, arrlenu (map->scopes));
   ARRAY_FOR_EACH (marker, markers)
-    if (!is_at_definition (marker->row, &map->scopes[marker->scope]))
+    if (!marker->checksum
+        && !is_at_definition (marker->row, &map->scopes[marker->scope]))
       is_spelled_out[marker->scope] = true;
 
   ARRAY_FOR_EACH (marker, markers)
@@ -178,7 +184,7 @@ share_label (struct marker *markers, size_t n, uint32_t block,
     markers[i].counts = *fall_through;
 }
 
-static void
+void
 count_markers (struct marker *markers,
                const struct executed_function *function,
                const struct source_map *map)
@@ -205,7 +211,7 @@ count_markers (struct marker *markers,
 }
 
 struct marker *
-find_markers (const struct executed_function *function,
+find_markers (const struct machine_function *code,
               const struct source_map *map)
 {
   struct marker *markers = NULL;
@@ -220,17 +226,21 @@ find_markers (const struct executed_function *function,
       const struct source_row *row = &map->rows[i];
       AUTO_ARRAY struct candidate *choices = candidates[i];
       if (!row->is_statement
-          || machine_instruction_at (&function->code, row->address) < 0)
+          || machine_instruction_at (code, row->address) < 0)
+        continue;
+      struct probed_function probed;
+      bool is_probe = probe_parse_file (row->file, &probed);
+      if (is_probe && !choices)
         continue;
       /* A row of no candidate's file comes from an #include.  */
       struct marker marker
           = { .row = row,
+              .checksum = is_probe ? probed.checksum : 0,
               .scope = choices ? choose_scope (choices, markers, row)
                                : source_map_scope_at (map, row->address) };
       arrput (markers, marker);
     }
   find_entries (markers, map);
-  count_markers (markers, function, map);
   return markers;
 }
 

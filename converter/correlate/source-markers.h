@@ -16,13 +16,20 @@ struct marker
 {
   const struct source_row *row;
   uint32_t scope;
-  bool is_entry; /* Of an inlined scope.  */
+  bool is_entry;     /* Of an inlined scope.  */
+  uint32_t checksum; /* Nonzero for a probe, whose number is the line.  */
   struct counts counts;
 };
 
-/* Return the markers of FUNCTION, which MAP describes, as an stb array.  */
-struct marker *find_markers (const struct executed_function *function,
+/* Return the markers of CODE, which MAP describes, as an stb array.  They are
+   in address order, and have no counts.  */
+struct marker *find_markers (const struct machine_function *code,
                              const struct source_map *map);
+
+/* Give MARKERS their counts in FUNCTION.  */
+void count_markers (struct marker *markers,
+                    const struct executed_function *function,
+                    const struct source_map *map);
 
 /* GCC gives no definition line for a lambda or another function that it made
    itself.  Give each such scope of MAP the place where its code begins.  */

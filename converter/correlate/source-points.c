@@ -145,18 +145,28 @@ static void
 add_markers (struct context *context)
 {
   AUTO_ARRAY struct marker *markers
-      = find_markers (context->function, context->map);
+      = find_markers (&context->function->code, context->map);
+  count_markers (markers, context->function, context->map);
   ARRAY_FOR_EACH (marker, markers)
     {
       struct home *home = &context->homes[marker->scope];
-      struct position at
-          = position_of_row (context, marker->scope, marker->row);
-      home->has_entry_marker |= marker->is_entry;
-      counts_add (marker->is_entry
-                      ? &home->entry
-                      : &point_in (context, marker->scope, at, POINT_STATEMENT)
-                             ->counts,
-                  &marker->counts);
+      struct counts *counts = &home->entry;
+      if (marker->is_entry)
+        home->has_entry_marker = true;
+      else if (marker->checksum)
+        {
+          struct position at = { .discriminator = marker->row->line };
+          home->instance->checksum = marker->checksum;
+          counts = &instance_point (home->instance, at, POINT_PROBE)->counts;
+        }
+      else
+        {
+          struct position at
+              = position_of_row (context, marker->scope, marker->row);
+          counts
+              = &instance_point (home->instance, at, POINT_STATEMENT)->counts;
+        }
+      counts_add (counts, &marker->counts);
     }
 }
 

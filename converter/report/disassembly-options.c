@@ -15,6 +15,7 @@ enum
   KEY_FUNCTION,
   KEY_LOCATIONS,
   KEY_PREVIEW,
+  KEY_PROBES,
   KEY_SYNTAX
 };
 
@@ -28,6 +29,8 @@ static const struct argp_option options[] = {
     "Give each instruction its inline stack, leaf first", 0 },
   { "show-canonical-fname", KEY_CANONICAL, NULL, 0,
     "Leave out the suffixes that optimisers add to names", 0 },
+  { "show-pseudo-probe", KEY_PROBES, NULL, 0,
+    "Show probes, and the checksums of their functions", 0 },
   { "demangle", KEY_DEMANGLE, NULL, 0, "Write C++ names as the source does",
     0 },
   { "syntax", KEY_SYNTAX, "SYNTAX", 0,
@@ -58,6 +61,9 @@ parse_option (int key, char *arg, struct argp_state *state)
       listing->preview_length
           = arg ? command_number (state, "--preview", arg, 0)
                 : DEFAULT_PREVIEW_LENGTH;
+      break;
+    case KEY_PROBES:
+      listing->show_probes = true;
       break;
     case KEY_SYNTAX:
       if (strcmp (arg, "att") != 0 && strcmp (arg, "intel") != 0)

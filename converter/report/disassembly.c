@@ -7,6 +7,7 @@
 #include "common/error.h"
 #include "common/name.h"
 #include "converter/binary/source-map.h"
+#include "converter/correlate/source-markers.h"
 #include "converter/output.h"
 #include "converter/report/block-counts.h"
 
@@ -32,6 +33,7 @@ struct subject
   struct machine_function code;
   struct source_map map;      /* Empty unless it is to be shown.  */
   struct block_count *counts; /* For each block; null without a recording.  */
+  struct marker *markers;     /* An stb array, if probes are to be shown.  */
 };
 
 static void
@@ -40,6 +42,7 @@ subject_deinit (struct subject *subject)
   machine_function_deinit (&subject->code);
   source_map_deinit (&subject->map);
   free (subject->counts);
+  arrfree (subject->markers);
 }
 
 /* Return NAME as the options would have it.  The caller frees the result.  */
@@ -117,7 +120,7 @@ print_instruction (const struct printer *printer,
   AUTO_FREE char *text = text_with_target (printer, instruction, shown.text);
   const struct source_row *row
       = source_map_row_at (&subject->map, instruction->address);
-  if (row)
+  if (row && printer->options->show_source_locations)
     {
       fprintf (stream, "%-*s\t", TEXT_WIDTH, text);
       print_location (printer, &subject->map, row, instruction->address);
@@ -127,12 +130,32 @@ print_instruction (const struct printer *printer,
   putc ('\n', stream);
 }
 
+/* Print the probes at ADDRESS.  Start at marker number *NEXT, and move it.  */
+static void
+print_probes (const struct printer *printer, const struct subject *subject,
+              uint64_t address, size_t *next)
+{
+  for (; *next < arrlenu (subject->markers)
+         && subject->markers[*next].row->address <= address;
+       ++*next)
+    {
+      const struct marker *marker = &subject->markers[*next];
+      if (!marker->checksum || marker->row->address != address)
+        continue;
+      AUTO_FREE char *name
+          = shown_name (printer, subject->map.scopes[marker->scope].id.name);
+      fprintf (printer->stream,
+               "  # probe %" PRIu32 " of %s, checksum %" PRIu32 "\n",
+               marker->row->line, name, marker->checksum);
+    }
+}
+
 /* Print the instructions numbered from FIRST up to END.  */
 static void
 print_instructions (const struct printer *printer,
                     const struct subject *subject, size_t first, size_t end)
 {
-  for (size_t i = first; i < end; i++)
+  for (size_t i = first, marker = 0; i < end; i++)
     {
       uint32_t number = machine_block_of (&subject->code, i);
       const struct machine_block *block = &subject->code.blocks[number];
@@ -141,6 +164,8 @@ print_instructions (const struct printer *printer,
                  "  # block %u: samples=%" PRIu64 " executions=%" PRIu64 "\n",
                  number, subject->counts[number].samples,
                  subject->counts[number].executions);
+      print_probes (printer, subject, subject->code.instructions[i].address,
+                    &marker);
       print_instruction (printer, subject, &subject->code.instructions[i]);
     }
 }
@@ -181,8 +206,10 @@ print_symbol (const struct printer *printer, const struct block_counts *counts,
   AUTO_ARRAY uint64_t *starts = block_counts_starts (counts, function);
   machine_function_init (&subject.code, printer->binary, function, starts);
   subject.counts = block_counts_of (counts, &subject.code);
-  if (printer->options->show_source_locations)
+  if (printer->options->show_source_locations || printer->options->show_probes)
     source_map_init (&subject.map, printer->binary, function);
+  if (printer->options->show_probes)
+    subject.markers = find_markers (&subject.code, &subject.map);
   print_part (printer, &subject, symbol);
 }
 
@@ -236,7 +263,7 @@ check_request (const struct targets *targets,
   struct error *err = NULL;
   ARRAY_FOR_EACH (target, targets->all)
     if (!err
-        && (options->show_source_locations
+        && (options->show_source_locations || options->show_probes
             || !binary_symbols (target->binary)))
       err = binary_check_debug_info (target->binary);
   ARRAY_FOR_EACH (name, options->functions)

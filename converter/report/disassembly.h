@@ -18,6 +18,7 @@ struct disassembly_options
   bool preview; /* Show only PREVIEW_LENGTH instructions, and the last few.  */
   size_t preview_length;
   bool show_source_locations;
+  bool show_probes;
   bool show_canonical_names;
   bool demangle;
   bool any_given; /* On the command line.  */
