@@ -7,6 +7,8 @@
 #include "testsuite/support/profiles.h"
 #include "testsuite/unit/check.h"
 
+#include <zstd.h>
+
 static void check_same_instance (const struct instance *a,
                                  const struct instance *b);
 
@@ -325,6 +327,49 @@ TEST (fields_of_later_releases_are_skipped)
   CHECK_OK (decode (&record, &profile));
   AUTO_FREE char *text = profile_as_text (&profile);
   CHECK_STR (strstr (text, "f:"), "f:7:0\n 0: 7\n");
+}
+
+/* Return the instance of FILE's first function, unpacked.  */
+static struct buffer
+first_instance (const struct buffer *file)
+{
+  const unsigned char *frame = (file->bytes + standard_size (file)
+                                + SECTION_MAGIC_SIZE + BLOCK_HEADER_SIZE);
+  unsigned char bytes[BUFSIZ];
+  size_t size = ZSTD_findFrameCompressedSize (
+      frame, file->bytes + arrlen (file->bytes) - frame);
+  struct cursor cur = { .data = bytes };
+  struct field rest = { .end = ZSTD_decompress (bytes, BUFSIZ, frame, size) };
+  struct field field = { 0 };
+  CHECK (!ZSTD_isError (rest.end));
+  while (field.tag != TAG_INSTANCE)
+    CHECK (field_next (&cur, &rest, &field));
+  struct buffer record = { 0 };
+  buffer_put (&record, bytes + field.start, field.end - field.start);
+  return record;
+}
+
+/* This is what a faulty writer would make: damage under a right checksum.  */
+TEST (malformed_records_are_survived)
+{
+  SCOPED (profile) written = { 0 };
+  SCOPED (buffer) file = { 0 };
+  CHECK_OK (profile_from_text ("f:0:1\n 1: 5 f:5\n 2: f:0\n  1: 300 f:2\n",
+                               &written));
+  profile_as_gcov (&written, 12, &file);
+  SCOPED (buffer) record = first_instance (&file);
+  size_t n_errors = 0;
+  ARRAY_FOR_EACH (byte, record.bytes)
+    for (int step = 0; step < 256; step++)
+      {
+        SCOPED (profile) profile = { 0 };
+        ++*byte;
+        struct error *err = decode (&record, &profile);
+        CHECK (step < 255 || !err);
+        n_errors += err != NULL;
+        error_free (err);
+      }
+  CHECK (n_errors > 1000);
 }
 
 TEST (nesting_past_the_limit_is_refused)
