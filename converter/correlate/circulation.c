@@ -8,9 +8,7 @@
 #include <libiberty/fibheap.h>
 #include <math.h>
 
-#define NO_ARC UINT32_MAX
-
-#define MIN_FLOW 1e-9
+#define MIN_FLOW (NEGLIGIBLE_FLOW / 1000)
 #define MAX_FLOW 1e15
 
 /* The most that one step multiplies or divides a flow by.  */

@@ -8,6 +8,11 @@
 
 #include <stddef.h>
 
+#define NO_ARC UINT32_MAX
+
+/* Closed arcs have less than this.  */
+#define NEGLIGIBLE_FLOW 1e-6
+
 struct arc
 {
   double flow; /* Always positive.  */

@@ -33,11 +33,11 @@ entry_of (const struct roster *roster, const struct symbol *symbol)
   return &roster->entries[symbol - binary_symbols (roster->binary)];
 }
 
-/* Whether BRANCH may be a jump within SYMBOL.  A return is not, and the
-   instruction after a call need not start a block.  */
+/* Whether BRANCH comes from SYMBOL.  Those that come from elsewhere are calls
+   and returns, which need not start a block.  */
 static bool
-stays_within (const struct roster *roster, const struct tally_entry *branch,
-              const struct symbol *symbol)
+comes_from (const struct roster *roster, const struct tally_entry *branch,
+            const struct symbol *symbol)
 {
   uint64_t source;
   return symbol_at_offset (roster, branch->from, &source) == symbol;
@@ -57,7 +57,7 @@ roster_init (struct roster *roster, struct binary *binary,
       uint64_t target;
       const struct symbol *symbol
           = symbol_at_offset (roster, branch->to, &target);
-      if (symbol && stays_within (roster, branch, symbol))
+      if (symbol && comes_from (roster, branch, symbol))
         arrput (entry_of (roster, symbol)->seen_targets, target);
     }
 }

@@ -2,19 +2,19 @@
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
 /* Each round takes one step towards the likeliest flow through every function.
-   Between rounds, each function and its call sites tell each other what they
-   believe, since their counts must agree.  docs/estimation.md has more.  */
+   Between rounds, a function's entry and its calls are drawn together, since
+   their counts must agree.  docs/estimation.md has more.  */
 
 #include "converter/correlate/timer-counts.h"
 
 #include "common/base.h"
 #include "converter/correlate/indirect-calls.h"
-#include "converter/correlate/timer-graph.h"
+#include "converter/correlate/timer-evidence.h"
 
 #include <math.h>
 
 /* Rounds within functions, then with calls, then after pruning.  */
-#define LOCAL_ROUNDS 3
+#define LOCAL_ROUNDS 4
 #define LINKED_ROUNDS 9
 #define FINAL_ROUNDS 3
 
@@ -26,8 +26,19 @@
 #define CREDIBLE_FLOW 0.1
 #define CREDIBLE_SHARE 0.1
 
-/* The table of costs is worth this many samples of each class.  */
-#define TABLE_SAMPLES 100
+/* The variance allowed between entries and calls has a part that grows with
+   their product, and one that grows with their sum.  */
+#define RELATIVE_VARIANCE 0.025
+#define COUNTING_VARIANCE 0.03
+
+/* A third part grows with the square of the gap, since there may be callers
+   that we do not see, above all of a function that data points to.  */
+#define EXCESS_CALLS_DOUBT 0.15
+#define EXCESS_ENTRIES_DOUBT 0.05
+#define POINTER_ENTRIES_DOUBT 10
+
+/* Both sides of a gap move at once; this keeps them from overshooting.  */
+#define DAMPING 1.5
 
 /* What is known of one symbol.  The arrays are stb arrays.  */
 struct estimate
@@ -37,7 +48,9 @@ struct estimate
   bool address_taken;
   bool is_live; /* It is taken to have run.  */
   struct timer_graph graph;
-  struct arc *entry, **calls; /* The latter are its callers'.  */
+  struct arc *entry;
+  struct arc **calls;      /* The arcs of its direct callers.  */
+  struct arc **tail_calls; /* Those of them that jump to it.  */
 };
 
 struct estimator
@@ -56,11 +69,21 @@ estimate_of (const struct estimator *estimator, const struct symbol *symbol)
   return &estimator->by_symbol[symbol - symbols];
 }
 
+/* Return how many samples of the mean period of TOTAL are worth those of
+   ADDRESS.  */
+static double
+weight_of (const struct tally_entry *address, const struct sample_total *total)
+{
+  if (!address->events || !total->events)
+    return (double)address->count;
+  return (double)address->events * (double)total->samples
+         / (double)total->events;
+}
+
 static void
 gather_samples (struct estimator *estimator,
                 const struct recorded_binary *samples)
 {
-  const struct sample_total *total = &samples->plain;
   ARRAY_FOR_EACH (address, samples->addresses)
     {
       struct site site;
@@ -72,12 +95,8 @@ gather_samples (struct estimator *estimator,
       struct estimate *estimate = estimate_of (estimator, code->symbol);
       if (!estimate->samples)
         estimate->samples = XCNEWVEC (double, arrlenu (code->instructions));
-      /* Where the period varies, a sample counts for its own.  */
-      estimate->samples[site.instruction] += address->events && total->events
-                                                 ? (double)address->events
-                                                       * (double)total->samples
-                                                       / (double)total->events
-                                                 : (double)address->count;
+      estimate->samples[site.instruction]
+          += weight_of (address, &samples->plain);
     }
 }
 
@@ -113,8 +132,13 @@ activate (struct estimator *estimator, const struct symbol *symbol)
   estimate->entry = &estimate->graph.flows.arcs[estimate->graph.entry_arc];
   ARRAY_FOR_EACH (call, function->calls)
     if (is_direct (function, call))
-      arrput (estimate_of (estimator, call->callee)->calls,
-              arc_of_call (estimate, call));
+      {
+        struct estimate *callee = estimate_of (estimator, call->callee);
+        arrput (callee->calls, arc_of_call (estimate, call));
+        if (function->code.instructions[call->instruction].control
+            != CONTROL_CALL)
+          arrput (callee->tail_calls, arc_of_call (estimate, call));
+      }
   arrput (estimator->active, estimate);
 }
 
@@ -133,15 +157,25 @@ activate_callees (struct estimator *estimator)
 }
 
 /* Return the variance allowed between the flow that ENTERED CALLEE and that
-   with which it was CALLED directly.  It grows with the gap, which other
-   callers may explain: easily so, if they have a pointer to it.  */
+   with which it was CALLED directly.  */
 static double
 tolerance (const struct estimate *callee, double entered, double called)
 {
   double gap = entered - called;
-  double doubt = gap < 0 ? 0.15 : callee->address_taken ? 10 : 0.05;
-  return 0.025 * entered * called + 0.03 * (entered + called)
-         + doubt * gap * gap;
+  double doubt = gap < 0                 ? EXCESS_CALLS_DOUBT
+                 : callee->address_taken ? POINTER_ENTRIES_DOUBT
+                                         : EXCESS_ENTRIES_DOUBT;
+  return RELATIVE_VARIANCE * entered * called
+         + COUNTING_VARIANCE * (entered + called) + doubt * gap * gap;
+}
+
+static double
+total_flow (struct arc **arcs)
+{
+  double total = 0;
+  ARRAY_FOR_EACH (arc, arcs)
+    total += (*arc)->flow;
+  return total;
 }
 
 /* Draw the entry of CALLEE and the sum of its calls together.  All the calls
@@ -149,41 +183,22 @@ tolerance (const struct estimate *callee, double entered, double called)
 static void
 reconcile (struct estimate *callee)
 {
-  double entered = callee->entry->flow, called = 0;
-  ARRAY_FOR_EACH (call, callee->calls)
-    called += (*call)->flow;
+  double entered = callee->entry->flow, called = total_flow (callee->calls);
+  double all = fmax (entered, called);
+  callee->graph.jumped_share = total_flow (callee->tail_calls) / all;
+  callee->graph.indirect_share = 1 - called / all;
+  if (!callee->calls)
+    return;
+
   double stiffness = 1 / tolerance (callee, entered, called);
   double pull = stiffness * (entered - called);
 
   callee->entry->slope += pull;
-  callee->entry->curvature += 1.5 * stiffness;
+  callee->entry->curvature += DAMPING * stiffness;
   ARRAY_FOR_EACH (call, callee->calls)
     {
       (*call)->slope -= pull;
-      (*call)->curvature += 1.5 * stiffness * called / (*call)->flow;
-    }
-}
-
-/* Processors differ in where their samples land.  Move the cost of each class
-   to what BALANCE found, keeping their overall level.  */
-static void
-calibrate (struct timer_model *model, const struct timer_model *initial,
-           const struct cost_balance *balance)
-{
-  double factors[N_COST_CLASSES], level = 0, weight = 0;
-  for (int i = 0; i < N_COST_CLASSES; i++)
-    {
-      double so_far = model->costs[i].cycles / initial->costs[i].cycles;
-      factors[i] = (balance->seen[i] + TABLE_SAMPLES)
-                   / (balance->predicted[i] / so_far + TABLE_SAMPLES);
-      level += (balance->seen[i] + TABLE_SAMPLES) / factors[i];
-      weight += balance->seen[i] + TABLE_SAMPLES;
-    }
-  for (int i = 0; i < N_COST_CLASSES; i++)
-    {
-      double factor = factors[i] * level / weight;
-      model->costs[i].cycles = initial->costs[i].cycles * factor;
-      model->costs[i].dispersion = initial->costs[i].dispersion * factor;
+      (*call)->curvature += DAMPING * stiffness * called / (*call)->flow;
     }
 }
 
@@ -193,7 +208,7 @@ step_functions (struct estimator *estimator, struct cost_balance *balance)
   *balance = (struct cost_balance){ 0 };
   ARRAY_FOR_EACH (estimate, estimator->active)
     {
-      timer_graph_weigh (&(*estimate)->graph, &estimator->model, balance);
+      weigh_timer_evidence (&(*estimate)->graph, &estimator->model, balance);
       circulation_step (&(*estimate)->graph.flows);
     }
 }
@@ -202,8 +217,7 @@ static void
 reconcile_all (struct estimator *estimator)
 {
   ARRAY_FOR_EACH (estimate, estimator->active)
-    if ((*estimate)->calls)
-      reconcile (*estimate);
+    reconcile (*estimate);
 }
 
 /* Mark the arcs of ESTIMATE and of its callers that must have run, besides
@@ -279,7 +293,7 @@ solve (struct estimator *estimator, const struct timer_model *initial)
     {
       if (round == LINKED_ROUNDS)
         prune (estimator);
-      calibrate (&estimator->model, initial, &balance);
+      calibrate_costs (&estimator->model, initial, &balance);
       reconcile_all (estimator);
       if (round < LINKED_ROUNDS - LOCAL_ROUNDS)
         activate_callees (estimator);
@@ -287,10 +301,13 @@ solve (struct estimator *estimator, const struct timer_model *initial)
     }
 }
 
+/* Whatever ran counts at least once.  */
 static void
 set_count (struct counts *counts, double flow)
 {
-  counts->of[EVIDENCE_TIMER] = llround (flow * TIMER_COUNT_UNIT);
+  counts->of[EVIDENCE_TIMER]
+      = flow > NEGLIGIBLE_FLOW ? llround (fmax (flow * TIMER_COUNT_UNIT, 1))
+                               : 0;
 }
 
 static void
@@ -340,6 +357,7 @@ count_timer_samples (struct roster *roster,
       timer_graph_deinit (&estimate->graph);
       free (estimate->samples);
       arrfree (estimate->calls);
+      arrfree (estimate->tail_calls);
     }
   free (estimator.by_symbol);
   arrfree (estimator.active);

@@ -1,4 +1,4 @@
-/* One function's samples, as evidence about the flow through it.
+/* One function as a circulation, with its samples.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
 #include "converter/correlate/timer-graph.h"
@@ -8,55 +8,19 @@
 
 #include <math.h>
 
-#define NO_ARC UINT32_MAX
-#define NO_BLOCK UINT32_MAX
-
 /* The first guess at a block's flow pretends that it got this many samples
    more.  */
 #define INITIAL_SAMPLES 0.15
 
-/* The lower this is, the sooner a reading far above its prediction is put down
-   to a stall.  */
-#define OUTLIER_TOLERANCE 4
-
-/* Guesses about a branch count half at this flow.  */
-#define GUESS_FADING_FLOW 1
+/* A short block starts with at least this share of the one before it.  If it
+   has no samples it could not climb there from near zero, however much flow
+   the other blocks leave over.  */
+#define INITIAL_SHORT_SHARE 0.2
 
 /* Each block has two nodes, at the ends of its arc.  */
 #define OUTSIDE 0
 #define START_OF(block) (2 * (block) + 1)
 #define END_OF(block) (2 * (block) + 2)
-
-struct graph_block
-{
-  /* Those on its first instruction, where the time to get there shows.  */
-  double arrival_samples;
-  double predicted_arrival_samples;
-  /* The mean, over its executions, of how unlikely the way there was.  */
-  double surprise;
-  uint32_t exit_arc;       /* Out of the function, or NO_ARC.  */
-  uint32_t dispatcher_arc; /* Of the dispatcher that it jumps to, or NO_ARC. */
-};
-
-/* An arc that leads on from another.  */
-struct passage
-{
-  uint32_t arc;
-  uint32_t source_arc; /* What it takes a share of, or NO_ARC.  */
-  uint32_t dest;       /* A block, or NO_BLOCK.  */
-  enum cost_class cost : 8;
-  enum edge_class guess : 8;
-  bool is_choice; /* It is not the only way on from SOURCE_ARC.  */
-};
-
-/* The samples of the instructions of one class in one block.  */
-struct reading
-{
-  uint32_t block, n_instructions;
-  enum cost_class cost;
-  bool is_first; /* It is of the block's first instruction alone.  */
-  double samples;
-};
 
 /* Add the readings of BLOCK.  */
 static void
@@ -114,12 +78,6 @@ add_block (struct timer_graph *graph, uint32_t block, const double *samples,
   arrlast (graph->flows.arcs).is_needed = total > 0;
 }
 
-static double
-flow_of (const struct timer_graph *graph, uint32_t arc)
-{
-  return graph->flows.arcs[arc].flow;
-}
-
 /* Complete PASSAGE, which ends at the node TO, and return its arc.  */
 static uint32_t
 add_passage (struct timer_graph *graph, struct passage passage, uint32_t to)
@@ -132,7 +90,12 @@ add_passage (struct timer_graph *graph, struct passage passage, uint32_t to)
       flow = flow_of (graph, passage.source_arc);
     }
   if (passage.dest != NO_BLOCK)
-    flow = fmin (flow, flow_of (graph, passage.dest));
+    {
+      struct arc *dest = &graph->flows.arcs[passage.dest];
+      if (passage.guess == EDGE_SHORT)
+        dest->flow = fmax (dest->flow, flow * INITIAL_SHORT_SHARE);
+      flow = fmin (flow, dest->flow);
+    }
   passage.arc = circulation_add (&graph->flows, from, to, flow);
   arrput (graph->passages, passage);
   return passage.arc;
@@ -264,125 +227,6 @@ timer_graph_deinit (struct timer_graph *graph)
   arrfree (graph->passages);
   arrfree (graph->readings);
   arrfree (graph->arc_of_edge);
-}
-
-/* Weigh SAMPLES against what ARC should have got at COST, which is of CLASS.
-   A few samples count in full.  With many, the chance in their number matters
-   less than the doubt about the cost, and each counts for less.  */
-static void
-weigh_samples (struct arc *arc, double samples, struct cost cost,
-               enum cost_class class, struct cost_balance *balance)
-{
-  double predicted = cost.cycles * arc->flow;
-  double doubt = OUTLIER_TOLERANCE * (1 + cost.dispersion * arc->flow);
-  double trust
-      = OUTLIER_TOLERANCE * (doubt + predicted) / (doubt * (doubt + samples));
-  double reciprocal = trust / arc->flow;
-  arc->slope += (predicted - samples) * reciprocal;
-  arc->curvature += (predicted + samples) * reciprocal / (2 * arc->flow);
-  balance->seen[class] += trust * samples;
-  balance->predicted[class] += trust * predicted;
-}
-
-/* Return the chance that a branch does not take PASSAGE.  */
-static double
-surprise_of (const struct timer_graph *graph, const struct passage *passage)
-{
-  if (!passage->is_choice)
-    return 0;
-  double share
-      = flow_of (graph, passage->arc) / flow_of (graph, passage->source_arc);
-  return share < 1 ? 1 - share : 0;
-}
-
-static struct cost
-with_penalty (struct cost cost, double chance, struct cost penalty)
-{
-  return (struct cost){ cost.cycles + chance * penalty.cycles,
-                        cost.dispersion + chance * penalty.dispersion };
-}
-
-/* The rarer side of a conditional jump is the one that is mispredicted.  */
-static struct cost
-cost_of_passage (const struct timer_graph *graph,
-                 const struct passage *passage,
-                 const struct timer_model *model)
-{
-  struct cost cost = model->costs[passage->cost];
-  return passage->cost == COST_INDIRECT_JUMP
-             ? cost
-             : with_penalty (cost, surprise_of (graph, passage),
-                             model->misprediction);
-}
-
-/* Divide the samples at the start of each block among the ways there.  */
-static void
-weigh_arrivals (struct timer_graph *graph, const struct timer_model *model,
-                struct cost_balance *balance)
-{
-  ARRAY_FOR_EACH (block, graph->blocks)
-    block->predicted_arrival_samples = block->surprise = 0;
-  ARRAY_FOR_EACH (passage, graph->passages)
-    if (passage->dest != NO_BLOCK)
-      {
-        struct graph_block *dest = &graph->blocks[passage->dest];
-        double flow = flow_of (graph, passage->arc);
-        double share = flow / flow_of (graph, passage->dest);
-        dest->surprise
-            += (share < 1 ? share : 1) * surprise_of (graph, passage);
-        dest->predicted_arrival_samples
-            += flow * cost_of_passage (graph, passage, model).cycles;
-      }
-
-  ARRAY_FOR_EACH (passage, graph->passages)
-    if (passage->dest != NO_BLOCK)
-      {
-        const struct graph_block *dest = &graph->blocks[passage->dest];
-        struct arc *arc = &graph->flows.arcs[passage->arc];
-        struct cost cost = cost_of_passage (graph, passage, model);
-        double share
-            = arc->flow * cost.cycles / dest->predicted_arrival_samples;
-        weigh_samples (arc, share * dest->arrival_samples, cost, passage->cost,
-                       balance);
-      }
-}
-
-/* Pretend that each way out of a branch was seen a fraction of a time: a
-   Dirichlet prior on its probabilities.  It fades where there is little flow,
-   or else a large cold region would be slow to follow its entry.  */
-static void
-weigh_guesses (struct timer_graph *graph, const struct timer_model *model)
-{
-  ARRAY_FOR_EACH (passage, graph->passages)
-    if (passage->is_choice)
-      {
-        struct arc *source = &graph->flows.arcs[passage->source_arc];
-        double rate = model->guesses[passage->guess]
-                      / (source->flow + GUESS_FADING_FLOW);
-        struct arc *arc = &graph->flows.arcs[passage->arc];
-        arc->slope -= rate * source->flow / arc->flow;
-        arc->curvature += rate * source->flow / (arc->flow * arc->flow);
-        source->slope += rate;
-      }
-}
-
-void
-timer_graph_weigh (struct timer_graph *graph, const struct timer_model *model,
-                   struct cost_balance *balance)
-{
-  if (!graph->precise)
-    weigh_arrivals (graph, model, balance);
-  ARRAY_FOR_EACH (reading, graph->readings)
-    {
-      struct cost cost = model->costs[reading->cost];
-      cost.cycles *= reading->n_instructions;
-      if (reading->is_first)
-        cost = with_penalty (cost, graph->blocks[reading->block].surprise,
-                             model->recovery);
-      weigh_samples (&graph->flows.arcs[reading->block], reading->samples,
-                     cost, reading->cost, balance);
-    }
-  weigh_guesses (graph, model);
 }
 
 uint32_t

@@ -1,4 +1,4 @@
-/* One function's samples, as evidence about the flow through it.
+/* One function as a circulation, with its samples.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
 #ifndef AFDO_TIMER_GRAPH_H
@@ -6,6 +6,39 @@
 
 #include "converter/correlate/circulation.h"
 #include "converter/correlate/timer-model.h"
+
+#define NO_BLOCK UINT32_MAX
+
+struct graph_block
+{
+  /* Those on its first instruction, where the time to get there shows.  */
+  double arrival_samples;
+  double predicted_arrival_samples;
+  /* The mean, over its executions, of how unlikely the way there was.  */
+  double surprise;
+  uint32_t exit_arc;       /* Out of the function, or NO_ARC.  */
+  uint32_t dispatcher_arc; /* Of the dispatcher that it jumps to, or NO_ARC. */
+};
+
+/* An arc that leads on from another.  */
+struct passage
+{
+  uint32_t arc;
+  uint32_t source_arc; /* What it takes a share of, or NO_ARC.  */
+  uint32_t dest;       /* A block, or NO_BLOCK.  */
+  enum cost_class cost : 8;
+  enum edge_class guess : 8;
+  bool is_choice; /* It is not the only way on from SOURCE_ARC.  */
+};
+
+/* The samples of the instructions of one class in one block.  */
+struct reading
+{
+  uint32_t block, n_instructions;
+  enum cost_class cost;
+  bool is_first; /* It is of the block's first instruction alone.  */
+  double samples;
+};
 
 /* Flows are in samples for each cycle of cost.  The arrays are stb arrays.  */
 struct timer_graph
@@ -15,18 +48,14 @@ struct timer_graph
      or to a dispatcher, and back.  */
   struct circulation flows;
   uint32_t entry_arc;
+  /* The shares of the entries that are by a tail call and through a pointer.
+     The graph's user keeps them up to date.  */
+  double jumped_share, indirect_share;
   bool precise;
   struct graph_block *blocks;
   struct passage *passages;
   struct reading *readings;
   uint32_t *arc_of_edge;
-};
-
-/* For each class of cost, the samples that were seen and those that the flows
-   predict, both weighted by how far they can be trusted.  */
-struct cost_balance
-{
-  double seen[N_COST_CLASSES], predicted[N_COST_CLASSES];
 };
 
 /* SAMPLES has a count for each instruction of CODE, or is null for none.  They
@@ -38,17 +67,17 @@ void timer_graph_init (struct timer_graph *graph,
                        const struct timer_model *model);
 void timer_graph_deinit (struct timer_graph *graph);
 
-/* Add what the samples and the guesses say to the derivatives of the arcs, and
-   add to BALANCE.  */
-void timer_graph_weigh (struct timer_graph *graph,
-                        const struct timer_model *model,
-                        struct cost_balance *balance);
-
 /* Return the arc that counts the call or jump at instruction number INDEX.  */
 uint32_t timer_graph_call_arc (const struct timer_graph *graph,
                                uint32_t index);
 
 /* Return the flow along edge number EDGE of the code.  */
 double timer_graph_edge_flow (const struct timer_graph *graph, uint32_t edge);
+
+static inline double
+flow_of (const struct timer_graph *graph, uint32_t arc)
+{
+  return graph->flows.arcs[arc].flow;
+}
 
 #endif

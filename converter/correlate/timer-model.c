@@ -20,7 +20,7 @@ const struct timer_model default_timer_model = {
     [COST_FLOAT] = { 0.6, 1 },
     [COST_SLOW] = { 6, 12 },
     [COST_RETURN] = { 0.4, 0.8 },
-    [COST_CALL] = { 1.8, 0.4 },
+    [COST_CALL] = { 2, 0.4 },
     [COST_JUMP] = { 0.45, 1.2 },
     [COST_INDIRECT_JUMP] = { 1, 0.7 },
     [COST_NOT_TAKEN] = { 0.35, 0.8 },
@@ -28,6 +28,7 @@ const struct timer_model default_timer_model = {
   },
   .misprediction = { 2.5, 4 },
   .recovery = { 0.3, 3 },
+  .indirection = { 2.5, 1 },
   .guesses = {
     [EDGE_FALL_THROUGH] = 0.3,
     [EDGE_SHORT] = 0.4,
@@ -45,7 +46,8 @@ uniform_timer_model (void)
   struct timer_model model = default_timer_model;
   for (int i = 0; i < N_COST_CLASSES; i++)
     model.costs[i] = (struct cost){ CYCLES_PER_INSTRUCTION, 0.01 };
-  model.misprediction = model.recovery = (struct cost){ 0 };
+  model.misprediction = model.recovery = model.indirection
+      = (struct cost){ 0 };
   return model;
 }
 

@@ -58,6 +58,7 @@ struct timer_model
   /* What a side of a branch that is hardly ever taken adds to its edge, and to
      the first instruction after it.  */
   struct cost misprediction, recovery;
+  struct cost indirection; /* What a call through a pointer adds.  */
   /* How many samples the guess is worth that such an edge is taken.  */
   double guesses[N_EDGE_CLASSES];
 };

@@ -192,6 +192,8 @@ fit_model (struct program *programs, struct timer_model *model)
   fit_cost (&fit, &model->misprediction);
   printf ("\n.recovery = ");
   fit_cost (&fit, &model->recovery);
+  printf ("\n.indirection = ");
+  fit_cost (&fit, &model->indirection);
   printf ("\n.guesses = { ");
   for (int i = 0; i < N_EDGE_CLASSES; i++)
     printf ("%.2g, ", fit_constant (&fit, &model->guesses[i]));
