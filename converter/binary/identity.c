@@ -82,6 +82,19 @@ origin_unit (struct binary *binary, Dwarf_Die entry)
   return name;
 }
 
+/* Whether SYMBOL is a clone of a variant of the constructor or destructor
+   NAME. The entry of such a clone does not say of which.  */
+static bool
+is_clone_of_variant (const struct symbol *symbol, const char *name)
+{
+  if (!strchr (symbol->name, '.'))
+    return false;
+  AUTO_FREE char *original = name_canonical (symbol->name);
+  AUTO_FREE char *ours = name_lookup_key (original);
+  AUTO_FREE char *theirs = name_lookup_key (name);
+  return strcmp (ours, theirs) == 0;
+}
+
 void
 identify_entry (struct binary *binary, Dwarf_Die *entry,
                 const struct symbol *symbol, const char *default_unit,
@@ -92,6 +105,8 @@ identify_entry (struct binary *binary, Dwarf_Die *entry,
     name = dwarf_diename (entry);
   if (symbol && !linkage_name (entry))
     name = fitting_name (symbol, name);
+  else if (symbol && is_clone_of_variant (symbol, name))
+    name = symbol->name;
   id->name = canonical (binary, name ? name : "??");
   id->unit = NULL;
   if (!dwarf_hasattr_integrate (entry, DW_AT_external))

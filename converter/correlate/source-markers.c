@@ -244,6 +244,15 @@ find_markers (const struct machine_function *code,
   return markers;
 }
 
+/* Whether ROW is that of the function's prologue, whose instructions may be
+   scheduled into the ranges of an inlined call.  */
+static bool
+is_prologue_row (const struct source_map *map, const struct source_row *row)
+{
+  return row->file == map->rows->file && row->line == map->rows->line
+         && row->column == map->rows->column;
+}
+
 /* Return the earliest row, by line, of the instructions of scope INDEX.  */
 static const struct source_row *
 top_row_of_code (const struct machine_function *code,
@@ -259,7 +268,8 @@ top_row_of_code (const struct machine_function *code,
         uint64_t address = code->instructions[i].address;
         const struct source_row *row = source_map_row_at (map, address);
         if (row && (!top || row->line < top->line)
-            && source_map_scope_at (map, address) == index)
+            && source_map_scope_at (map, address) == index
+            && (index == 0 || !is_prologue_row (map, row)))
           top = row;
       }
   return top;
@@ -291,7 +301,8 @@ entry_row (const struct source_map *map, const struct source_scope *scope,
        i < arrlenu (map->rows) && map->rows[i].address == address; i++)
     {
       const struct source_row *row = &map->rows[i];
-      if (!row->is_statement || row->file != top->file)
+      if (!row->is_statement || row->file != top->file
+          || (scope != map->scopes && is_prologue_row (map, row)))
         continue;
       if (row->file == scope->call_file && row->line == scope->call_line
           && row->column <= scope->call_column)
