@@ -27,6 +27,27 @@ mark_counts_read ()
   compute_function_frequency ();
 }
 
+/* Record how often each loop goes round, before later passes blur the counts.
+   Left to itself, GCC would round the noise in them up.  */
+static void
+estimate_loops ()
+{
+  for (class loop *loop : loops_list (cfun, 0))
+    {
+      profile_count entries = profile_count::zero ();
+      for (edge e : loop->header->preds)
+        if (!flow_bb_inside_loop_p (loop, e->src))
+          entries += e->count ();
+      if (!entries.nonzero_p ())
+        continue;
+      gcov_type rounds = RDIV (loop->header->count.to_gcov_type (),
+                               entries.to_gcov_type ());
+      loop->any_estimate = false;
+      record_niter_bound (loop, std::max<gcov_type> (rounds - 1, 0), true,
+                          false);
+    }
+}
+
 static void
 set_counts (const unit_profile &profile, const description &code,
             const function_counts &counts)
@@ -61,6 +82,7 @@ set_counts (const unit_profile &profile, const description &code,
           std::max (profile.to_count (counts.blocks[bb->index]), least));
     }
   mark_counts_read ();
+  estimate_loops ();
 }
 
 static void
@@ -122,7 +144,8 @@ annotate_functions (unit_profile &profile)
   FOR_EACH_DEFINED_FUNCTION (node)
     {
       if (!node->alias)
-        node->profile_id = function_number (&profile.declare (node->decl)->id);
+        node->profile_id = link_number (profile.declare (node->decl)->id,
+                                        TREE_TYPE (node->decl));
       if (node->thunk)
         annotate_thunk (profile, node);
       if (!node->has_gimple_body_p () || !gimple_has_body_p (node->decl)

@@ -80,6 +80,18 @@ write_file (const char *directory, const char *suffix, Writer write)
     error_at (UNKNOWN_LOCATION, "cannot write %qs: %m", name.c_str ());
 }
 
+/* Whether the profile knows only "main" of FUNCTIONS.  Every test program of a
+   configure script has one, and some of those fail on any message.  */
+static bool
+only_main_matched (const std::vector<function_counts> &functions)
+{
+  return std::all_of (
+      functions.begin (), functions.end (), [] (const function_counts &f) {
+        return !f.blocks
+               || strcmp (f.body->frames[0].function->id.name, "main") == 0;
+      });
+}
+
 void
 report_counts (const unit_profile &profile,
                const std::vector<function_counts> &functions)
@@ -99,7 +111,7 @@ report_counts (const unit_profile &profile,
 
   weight total = total_weight (all, n);
   double sum = total.exact + total.recovered + total.lost;
-  if (total.lost > NOTABLE_LOSS * sum
+  if (total.lost > NOTABLE_LOSS * sum && !only_main_matched (functions)
       && profile.to_count (total.lost) >= get_hot_bb_threshold ())
     inform (UNKNOWN_LOCATION,
             "%d%% of what %qs has for %qs did not match the source; record "

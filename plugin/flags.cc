@@ -3,25 +3,29 @@
 
 #include "plugin/gcc-compat.h"
 
+#include "langhooks.h"
+
 #include "plugin/flags.h"
 
 /* What -fprofile-use sets.  It also turns speculative devirtualization off,
-   but timer samples have no call targets to take its place.  */
+   but timer samples have no call targets to take its place.  Loop patterns
+   stay as they are: -fno-builtin turns them off, lest memset call itself.  */
 #define FEEDBACK_FLAGS(FLAG)                                                  \
   FLAG (x_flag_branch_probabilities, 1)                                       \
   FLAG (x_flag_cunroll_grow_size, 1)                                          \
   FLAG (x_flag_gcse_after_reload, 1)                                          \
   FLAG (x_flag_inline_functions, 1)                                           \
-  FLAG (x_flag_ipa_bit_cp, 1)                                                 \
-  FLAG (x_flag_ipa_cp, 1)                                                     \
-  FLAG (x_flag_ipa_cp_clone, 1)                                               \
+  FLAG (x_flag_ipa_bit_cp, !flag_live_patching)                               \
+  FLAG (x_flag_ipa_cp, !flag_live_patching)                                   \
+  FLAG (x_flag_ipa_cp_clone, !flag_live_patching)                             \
   FLAG (x_flag_loop_interchange, 1)                                           \
   FLAG (x_flag_peel_loops, 1)                                                 \
   FLAG (x_flag_predictive_commoning, 1)                                       \
   FLAG (x_flag_profile_reorder_functions, 1)                                  \
   FLAG (x_flag_split_loops, 1)                                                \
   FLAG (x_flag_tracer, 1)                                                     \
-  FLAG (x_flag_tree_loop_distribute_patterns, 1)                              \
+  FLAG (x_flag_tree_loop_distribute_patterns,                                 \
+        flag_tree_loop_distribute_patterns)                                   \
   FLAG (x_flag_tree_loop_distribution, 1)                                     \
   FLAG (x_flag_tree_loop_vectorize, 1)                                        \
   FLAG (x_flag_tree_slp_vectorize, 1)                                         \
@@ -36,25 +40,33 @@
 /* The unit's options before use_feedback_flags.  */
 static gcc_options plain_options;
 
+/* Set PLAIN from the command line's options for the optimizers alone.  */
+static void
+decode_plain_options (gcc_options *plain)
+{
+  /* The handlers of front ends and targets work on global variables.  */
+  unsigned kinds = CL_COMMON | CL_TARGET | lang_hooks.option_lang_mask ();
+  std::vector<cl_decoded_option> options = { save_decoded_options[0] };
+  for (const cl_decoded_option &option : *save_opt_decoded_options)
+    if ((cl_options[option.opt_index].flags & kinds) == CL_COMMON)
+      options.push_back (option);
+  gcc_options set;
+  init_options_struct (plain, &set);
+  decode_options (plain, &set, options.data (), options.size (),
+                  UNKNOWN_LOCATION, global_dc, nullptr);
+}
+
 void
 use_plain_flags ()
 {
   /* GCC keeps no record of the earlier values, so work them out again.  */
-  gcc_options plain, plain_set;
-  cl_option_handlers no_handlers = {};
-  init_options_struct (&plain, &plain_set);
-  default_options_optimization (&plain, &plain_set, save_decoded_options,
-                                save_decoded_options_count, UNKNOWN_LOCATION,
-                                CL_LANG_ALL, &no_handlers, global_dc);
-
+  gcc_options plain;
+  decode_plain_options (&plain);
 #define RESET(flag, value)                                                    \
   if (!global_options_set.flag)                                               \
     global_options.flag = plain.flag;
   FEEDBACK_FLAGS (RESET)
 #undef RESET
-  SET_OPTION_IF_UNSET (&global_options, &global_options_set,
-                       flag_cunroll_grow_size,
-                       flag_unroll_loops || flag_peel_loops || optimize >= 3);
   flag_auto_profile = 0;
 }
 

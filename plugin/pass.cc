@@ -32,6 +32,8 @@ before_early_passes (void *, void *)
   unit_is_known = profile && profile->knows_unit ();
   if (unit_is_known)
     use_feedback_flags ();
+  if (unit_is_known && flag_generate_lto)
+    profile->declare_all ();
 }
 
 static void

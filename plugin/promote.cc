@@ -8,25 +8,49 @@
 
 static const double MIN_SHARE = 0.2;
 
-/* Return the function of this unit that TARGET names, or null.  A reference
-   to it must not be one that could make the link fail.  */
-static cgraph_node *
-find_target (unit_profile &profile, const call_count &target)
+/* Whether a new reference to NODE cannot make the link fail.  */
+static bool
+can_refer_to (cgraph_node *node)
 {
-  cgraph_node *node;
+  if (node->inlined_to || node->alias || node->comdat_local_p ())
+    return false;
+  bool is_virtual = DECL_VIRTUAL_P (node->decl);
+  if (node->definition && !DECL_EXTERNAL (node->decl))
+    return node->address_taken || is_virtual || TREE_PUBLIC (node->decl);
+  return node->address_taken && !is_virtual;
+}
+
+/* Whether CALL is virtual, and goes through the slot of the function DECL.  */
+static bool
+fills_slot (const gcall *call, tree decl)
+{
+  tree called = gimple_call_fn (call);
+  return TREE_CODE (called) == OBJ_TYPE_REF
+         && tree_int_cst_equal (OBJ_TYPE_REF_TOKEN (called),
+                                DECL_VINDEX (decl));
+}
+
+/* Return the function of this unit that TARGET of CALL names, or null.  */
+static cgraph_node *
+find_target (unit_profile &profile, const gcall *call,
+             const call_count &target)
+{
+  auto is_target = [&] (tree decl) {
+    return unit_is_callee (profile.data, &target, profile.declare (decl));
+  };
+  cgraph_node *node, *found = nullptr;
   FOR_EACH_FUNCTION (node)
     {
-      bool is_ours = node->definition && !DECL_EXTERNAL (node->decl);
-      bool is_virtual = DECL_VIRTUAL_P (node->decl);
-      if ((is_ours
-               ? node->address_taken || is_virtual || TREE_PUBLIC (node->decl)
-               : node->address_taken && !is_virtual)
-          && !node->inlined_to && !node->comdat_local_p ()
-          && unit_is_callee (profile.data, &target,
-                             profile.declare (node->decl)))
+      if (!can_refer_to (node))
+        continue;
+      /* The variants of a destructor have one name when they are inlined.  */
+      if (fills_slot (call, node->decl)
+          && is_target (DECL_ORIGIN (node->decl)))
         return node;
+      if (!found && is_target (node->decl))
+        found = node;
     }
-  return nullptr;
+  return found;
 }
 
 /* Whether the function DECL takes and returns what CALL says.  */
@@ -70,6 +94,9 @@ obstacle (const gcall *call, const cgraph_node *target)
       || ((gimple_call_flags (call) | flags_from_decl_or_type (target->decl))
           & (ECF_NORETURN | ECF_RETURNS_TWICE)))
     return "it is no ordinary call";
+  for (const char *name : { "always_inline", "error", "warning" })
+    if (lookup_attribute (name, DECL_ATTRIBUTES (target->decl)))
+      return "a direct call of it could be diagnosed";
   return nullptr;
 }
 
@@ -98,7 +125,7 @@ static bool
 promote (unit_profile &profile, gcall *call, const call_count &target,
          double calls, double calls_left)
 {
-  cgraph_node *callee = find_target (profile, target);
+  cgraph_node *callee = find_target (profile, call, target);
   if (const char *reason = obstacle (call, callee))
     {
       report_decision (MSG_MISSED_OPTIMIZATION, call, "not promoted to %s: %s",
@@ -106,7 +133,7 @@ promote (unit_profile &profile, gcall *call, const call_count &target,
       return false;
     }
   report_decision (MSG_OPTIMIZED_LOCATIONS, call,
-                   "promoted to %s: %.1f%% of a hot call", target.callee.name,
+                   "promoted to %s: %.1f%% of a hot call", callee->asm_name (),
                    100 * target.count / calls);
   gcov_type taken = profile.to_count (target.count);
   gimple_ic (call, callee,
@@ -139,6 +166,19 @@ promote_calls (unit_profile &profile, const description &code,
   return changed;
 }
 
+unsigned
+link_number (const identity &id, const_tree type)
+{
+  inchash::hash hash (function_number (&id));
+  auto add_type = [&] (const_tree part) {
+    hash.add_int (AGGREGATE_TYPE_P (part) ? BLKmode : TYPE_MODE (part));
+  };
+  add_type (TREE_TYPE (type));
+  for (tree list = TYPE_ARG_TYPES (type); list; list = TREE_CHAIN (list))
+    add_type (TREE_VALUE (list));
+  return hash.end () % INT_MAX + 1;
+}
+
 /* Attach the COUNTERS of a histogram of call targets to CALL.  */
 static void
 attach_histogram (gcall *call, const std::vector<gcov_type> &counters)
@@ -167,7 +207,7 @@ defer_promotions (unit_profile &profile, const description &code,
         {
           const call_count &target = targets.items[next];
           if (!deserves_promotion (profile, target, calls)
-              || find_target (profile, target))
+              || find_target (profile, call, target))
             continue;
           report_decision (MSG_OPTIMIZED_LOCATIONS, call,
                            "left %s for the link to promote: %.1f%% of a hot "
@@ -175,7 +215,8 @@ defer_promotions (unit_profile &profile, const description &code,
                            target.callee.name, 100 * target.count / calls);
           /* The link passes over a target with under half of the calls.  */
           counters[1]++;
-          counters.push_back (function_number (&target.callee));
+          counters.push_back (
+              link_number (target.callee, gimple_call_fntype (call)));
           counters.push_back (
               std::max (profile.to_count (target.count), all / 2 + 1));
         }

@@ -41,6 +41,19 @@ options_agree (cgraph_node *caller, cgraph_node *callee)
          && targetm.target_option.can_inline_p (caller->decl, callee->decl);
 }
 
+/* Whether CALLEE's variables would make CALLER's frame larger than GCC's own
+   inliner allows.  */
+static bool
+frame_would_swell (cgraph_node *caller, cgraph_node *callee)
+{
+  HOST_WIDE_INT ours
+      = ipa_size_summaries->get (caller)->estimated_self_stack_size;
+  HOST_WIDE_INT theirs
+      = ipa_size_summaries->get (callee)->estimated_self_stack_size;
+  return ours + theirs > param_large_stack_frame
+         && theirs > ours * param_stack_frame_growth / 100;
+}
+
 /* Return why CALL must not be inlined, or null.  GCC does not export its own
    checks.  BUDGET is the size that the caller may yet gain; take from it.  */
 static const char *
@@ -59,11 +72,15 @@ obstacle (cgraph_edge *call, int *budget)
     return "it is recursive";
   const ipa_fn_summary *summary = ipa_fn_summaries->get (callee);
   if (flag_no_inline || !summary || !summary->inlinable
+      || (flag_live_patching == LIVE_PATCHING_INLINE_ONLY_STATIC
+          && TREE_PUBLIC (callee->decl))
       || callee->calls_comdat_local || !call->inline_failed
       || cgraph_inline_failed_type (call->inline_failed) == CIF_FINAL_ERROR)
     return "it cannot be inlined";
   if (!options_agree (caller, callee))
     return "its options differ";
+  if (frame_would_swell (caller, callee))
+    return "the caller's stack frame would grow too large";
   int size = ipa_size_summaries->get (callee)->self_size;
   if (size > *budget)
     return "the caller would grow too large";
@@ -143,7 +160,8 @@ replay_function (unit_profile &profile, cgraph_node *node)
                              * param_large_function_growth / 100);
   hash_set<gimple *> refused;
   bool changed = false;
-  while (replay_level (profile, refused, &budget))
+  /* Each level costs something, so no profile can keep this going.  */
+  while (budget-- > 0 && replay_level (profile, refused, &budget))
     changed = true;
   if (changed)
     compute_fn_summary (node, true);

@@ -10,9 +10,10 @@ extern "C"
 #include "common/error.h"
 }
 
-/* One sample must survive GCC's divisions, and the largest count its sums.  */
+/* One sample must survive GCC's divisions, and the largest count its sums:
+   the link adds up count times cost over the program, in thousandths.  */
 static const double MIN_SAMPLE_COUNT = 1e4;
-static const double MAX_COUNT = 1e15;
+static const double MAX_COUNT = 1e11;
 
 /* Return PATH with its directory made absolute.  Debug information keeps the
    name of a link to a file, so that is not followed.  */
@@ -69,6 +70,17 @@ symbol_of (tree decl)
       IDENTIFIER_POINTER (DECL_ASSEMBLER_NAME (decl)));
 }
 
+/* Return the other name that debug information may have for DECL.  */
+static const char *
+plain_name_of (tree decl)
+{
+  /* Inlined, a deleting destructor goes by the name of all the variants.  */
+  if (DECL_CXX_DESTRUCTOR_P (decl) && TREE_PUBLIC (decl))
+    if (const char *symbol = symbol_of (DECL_ORIGIN (decl)))
+      return symbol;
+  return DECL_NAME (decl) ? IDENTIFIER_POINTER (DECL_NAME (decl)) : "";
+}
+
 const declaration *
 unit_profile::declare (tree decl)
 {
@@ -77,13 +89,22 @@ unit_profile::declare (tree decl)
     {
       expanded_location where = expand_location (DECL_SOURCE_LOCATION (decl));
       known = unit_declare (
-          data, symbol_of (decl),
-          DECL_NAME (decl) ? IDENTIFIER_POINTER (DECL_NAME (decl)) : "",
-          !TREE_PUBLIC (decl),
+          data, symbol_of (decl), plain_name_of (decl), !TREE_PUBLIC (decl),
           where.file ? absolute_path (where.file).c_str () : nullptr,
           where.line);
     }
   return known;
+}
+
+void
+unit_profile::declare_all ()
+{
+  cgraph_node *node;
+  FOR_EACH_FUNCTION (node)
+    {
+      declare (node->decl);
+      declare (DECL_ORIGIN (node->decl));
+    }
 }
 
 bool

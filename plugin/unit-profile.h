@@ -22,6 +22,9 @@ public:
 
   const declaration *declare (tree decl);
 
+  /* Declare each function, while the front end can still mangle its name.  */
+  void declare_all ();
+
   /* Whether any function of the unit got a sample.  */
   bool knows_unit ();
 
