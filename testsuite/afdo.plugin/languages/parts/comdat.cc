@@ -1,0 +1,7 @@
+#include "comdat.h"
+
+void
+call_shared (int i)
+{
+  shared (i);
+}
