@@ -65,4 +65,15 @@ struct body
   const double *guesses; /* The guessed runs of each block for one entry.  */
 };
 
+/* Each of these returns an array, which the caller frees.  */
+
+/* For each block, the number of its predecessors.  */
+uint32_t *count_predecessors (const struct body *body);
+
+/* For each frame, the block where it begins; 0 if it has no statement.  */
+uint32_t *find_entry_blocks (const struct body *body);
+
+/* For each frame, whether it spans several blocks.  */
+bool *find_branching_frames (const struct body *body);
+
 #endif

@@ -5,14 +5,17 @@
 
 #include "common/base.h"
 #include "common/flow.h"
-#include "common/tune.h"
 
 #include <math.h>
 
 /* The solver's count for the largest measurement.  Loops may go far above.  */
 #define SOLVER_RANGE 0x1p32
-/* The cost of missing a zero of trust 1.  */
-#define ZERO_COST 0x1p20
+/* The cost of missing by one a count of trust 1.  */
+#define UNIT_COST 0x1p16
+/* How often shared counts are divided anew.  */
+#define ROUNDS 3
+/* The share of its guard's count up to which an arm's count is believed.  */
+#define CLEARLY_BELOW 0.8
 
 struct inference
 {
@@ -22,7 +25,7 @@ struct inference
   double grain; /* In the solver's counts.  */
   struct flow_graph graph;
   struct flow_wish *wishes;
-  double *claims; /* For each block, how many measurements it has.  */
+  const uint32_t *n_preds; /* For each block.  */
 };
 
 /* Whether ITEM gives a count for each member without a solution to go by.  */
@@ -34,26 +37,26 @@ is_direct (const struct measurement *item)
              && item->guard == NO_BLOCK);
 }
 
+/* A unit costs the same whatever the count, so the result is a weighted
+   median.  The errors that matter are gross ones, not those of sampling.  */
 static uint32_t
-to_cost (double cost)
+to_cost (double trust)
 {
-  return (uint32_t)fmin (fmax (cost, 1), FLOW_MAX_COST);
+  return (uint32_t)fmin (fmax (trust * UNIT_COST, 1), FLOW_MAX_COST);
 }
 
 static void
 add_wish (struct inference *inference, const struct member *member,
           double count, struct trust trust, double share)
 {
-  if (!member->is_edge)
-    share
-        *= pow (fmax (inference->claims[member->index], 1), -TUNE ("SAT", 0));
-  /* The error of a count grows with it, so a unit matters less.  */
-  double unit = share * ZERO_COST
-                * pow (1 + count / inference->grain, -TUNE ("POWER", 0));
+  /* Optimisers merge like code into one copy, which then counts for all.  That
+     copy is mostly where paths meet.  */
+  if (!member->is_edge && inference->n_preds[member->index] > 1)
+    trust.below /= 2;
   struct flow_wish wish
       = { member->is_edge ? FLOW_EDGE : FLOW_BLOCK, member->index,
           (uint64_t)fmin (count + 0.5, FLOW_MAX_COUNT),
-          to_cost (unit * trust.below), to_cost (unit * trust.above) };
+          to_cost (share * trust.below), to_cost (share * trust.above) };
   arrput (inference->wishes, wish);
 }
 
@@ -91,13 +94,13 @@ apportion (struct inference *inference, const struct measurement *item)
                ? inference->scale
                : (double)inference->graph.block_counts[item->per_block]);
   if (item->guard != NO_BLOCK
-      && wanted > TUNE ("GUARD", 0.8)
+      && wanted > CLEARLY_BELOW
                       * (double)inference->graph.block_counts[item->guard])
     return;
   for (uint32_t i = 0; i < item->n_members; i++)
     add_wish (inference, &members[i],
               solved_count (inference, &members[i]) * wanted / solved,
-              item->trust, TUNE ("SHARED", 1) / item->n_members);
+              item->trust, 1.0 / item->n_members);
 }
 
 static void
@@ -129,7 +132,7 @@ fit (struct inference *inference)
   solve (inference);
 
   size_t n_direct = arrlenu (inference->wishes);
-  for (int round = 0; !all_direct && round < TUNE ("ROUNDS", 3); round++)
+  for (int round = 0; !all_direct && round < ROUNDS; round++)
     {
       arrsetlen (inference->wishes, n_direct);
       ARRAY_FOR_EACH (item, measurements->items)
@@ -177,25 +180,17 @@ infer_counts (struct tally *tally, const struct body *body,
   for (size_t i = 0; i < body->n_edges; i++)
     edges[i] = (struct flow_edge){ body->edges[i].src, body->edges[i].dest,
                                    body->edges[i].guess, 0 };
+  AUTO_FREE uint32_t *n_preds = count_predecessors (body);
   double scale = SOLVER_RANGE / largest;
   struct inference inference = { .body = body,
                                  .measurements = measurements,
+                                 .n_preds = n_preds,
                                  .scale = scale,
                                  .grain = grain * scale,
                                  .graph = { .n_blocks = body->n_blocks,
                                             .n_edges = body->n_edges,
                                             .block_counts = blocks,
                                             .edges = edges } };
-  AUTO_FREE double *claims = XCNEWVEC (double, body->n_blocks);
-  ARRAY_FOR_EACH (item, measurements->items)
-    for (uint32_t i = 0; i < item->n_members; i++)
-      {
-        const struct member *member
-            = &measurements->members[item->first_member + i];
-        if (!member->is_edge)
-          claims[member->index] += 1.0 / item->n_members;
-      }
-  inference.claims = claims;
   fit (&inference);
   arrfree (inference.wishes);
 

@@ -254,29 +254,6 @@ bind_frame (struct match *match, uint32_t frame, const struct listing *listing,
   };
 }
 
-/* Return for each frame of BODY whether it, with the frames within it, has
-   statements in several blocks.  The caller frees the result.  */
-static bool *
-find_branching_frames (const struct body *body)
-{
-  bool *branches = XCNEWVEC (bool, body->n_frames);
-  AUTO_FREE uint32_t *block_of = XCNEWVEC (uint32_t, body->n_frames);
-  for (size_t i = 0; i < body->n_statements; i++)
-    {
-      const struct body_statement *statement = &body->statements[i];
-      if (statement->kind == STATEMENT_EDGE)
-        continue;
-      for (uint32_t frame = statement->frame; frame && !branches[frame];
-           frame = body->frames[frame].parent)
-        {
-          branches[frame]
-              = block_of[frame] && block_of[frame] != statement->place;
-          block_of[frame] = statement->place;
-        }
-    }
-  return branches;
-}
-
 static void
 find_leaders (struct match *match)
 {

@@ -4,7 +4,6 @@
 #include "common/measure.h"
 
 #include "common/base.h"
-#include "common/tune.h"
 
 /* The kinds of count that a statement can lay claim to.  */
 enum claim_kind
@@ -19,14 +18,11 @@ enum claim_kind
 
 /* Calls, markers and jumps stay on the paths where the source put them.  Other
    instructions are hoisted, sunk and merged.  */
-#define T(n, b, a)                                                            \
-  {                                                                           \
-    TUNE (n, b), TUNE (n, b) * TUNE (n "UP", a)                               \
-  }
-#define trust_of(kind)                                                        \
-  ((struct trust[]){ T ("CODE", 1, 0.3), T ("MARKER", 3, 1),                  \
-                     T ("TEST", 4, 1), T ("CALL", 6, 1), T ("ENTRY", 3, 0.5), \
-                     T ("PROBE", 6, 1) })[kind]
+static const struct trust trusts[] = {
+  [CLAIM_CODE] = { 1, 0.3 },  [CLAIM_MARKER] = { 3, 3 },
+  [CLAIM_TEST] = { 4, 4 },    [CLAIM_CALL] = { 6, 6 },
+  [CLAIM_ENTRY] = { 3, 1.5 }, [CLAIM_PROBE] = { 3, 3 },
+};
 
 struct claim
 {
@@ -95,33 +91,11 @@ claim_statement (struct survey *survey, const struct body_statement *statement)
     case STATEMENT_CALL:
       add_claim (survey, CLAIM_CALL, frame, at, statement->callee, member);
       break;
-    case STATEMENT_EDGE:
-      if (!TUNE ("EDGES", 1))
-        return;
-      break;
+
     default:
       break;
     }
   add_claim (survey, CLAIM_CODE, frame, at, NULL, member);
-}
-
-/* A frame begins at its entry marker, or else at its first statement.  */
-static void
-find_entry_blocks (struct survey *survey)
-{
-  const struct body *body = survey->match->body;
-  uint32_t *blocks = survey->entry_blocks;
-  for (size_t i = 0; i < body->n_statements; i++)
-    {
-      const struct body_statement *statement = &body->statements[i];
-      for (uint32_t frame = statement->frame;
-           frame && !blocks[frame] && statement->kind != STATEMENT_EDGE;
-           frame = body->frames[frame].parent)
-        blocks[frame] = statement->place;
-    }
-  for (size_t i = body->n_statements; i-- > 0;)
-    if (body->statements[i].kind == STATEMENT_ENTRY)
-      blocks[body->statements[i].frame] = body->statements[i].place;
 }
 
 static void
@@ -279,7 +253,7 @@ add_measurement (struct survey *survey, const struct claim *claims, size_t n,
   const struct match *match = survey->match;
   struct measurements *result = survey->result;
   struct measurement item = { .count = count,
-                              .trust = trust_of (claims->kind),
+                              .trust = trusts[claims->kind],
                               .is_peak = claims->kind == CLAIM_CODE,
                               .per_block = NO_BLOCK,
                               .guard = NO_BLOCK,
@@ -344,13 +318,10 @@ static void
 find_guards (const struct survey *survey)
 {
   const struct body *body = survey->match->body;
-  AUTO_FREE uint32_t *n_preds = XCNEWVEC (uint32_t, body->n_blocks);
+  AUTO_FREE uint32_t *n_preds = count_predecessors (body);
   AUTO_FREE uint32_t *pred = XCNEWVEC (uint32_t, body->n_blocks);
   for (size_t i = 0; i < body->n_edges; i++)
-    {
-      n_preds[body->edges[i].dest]++;
-      pred[body->edges[i].dest] = body->edges[i].src;
-    }
+    pred[body->edges[i].dest] = body->edges[i].src;
   ARRAY_FOR_EACH (item, survey->result->items)
     {
       const struct member *member
@@ -371,13 +342,12 @@ measurements_init (struct measurements *measurements,
                    const struct match *match)
 {
   const struct body *body = match->body;
-  AUTO_FREE uint32_t *entry_blocks = XCNEWVEC (uint32_t, body->n_frames);
+  AUTO_FREE uint32_t *entry_blocks = find_entry_blocks (body);
   AUTO_FREE bool *lost_tests = XCNEWVEC (bool, body->n_blocks);
   struct survey survey
       = { match, measurements, NULL, entry_blocks, lost_tests };
   *measurements = (struct measurements){ 0 };
 
-  find_entry_blocks (&survey);
   for (uint32_t i = 0; i < body->n_frames; i++)
     claim_entry (&survey, i);
   for (size_t i = 0; i < body->n_statements; i++)
@@ -392,8 +362,8 @@ measurements_init (struct measurements *measurements,
         end++;
       settle_claims (&survey, &claims[first], end - first);
     }
-  if (TUNE ("GUARD", 0.8))
-    find_guards (&survey);
+
+  find_guards (&survey);
 }
 
 void

@@ -22,19 +22,26 @@ compare_matches (const void *left, const void *right)
                                 : COMPARE (a->rank, b->rank);
 }
 
+double
+busiest_block (const struct function_counts *function)
+{
+  double busiest = 0;
+  for (size_t i = 0; function->blocks && i < function->body->n_blocks; i++)
+    busiest = fmax (busiest, function->blocks[i]);
+  return busiest;
+}
+
 /* A block without samples is cold only where many were to be expected.
    Elsewhere, lean towards the compiler's guess by a part of a sample.  */
 static void
-temper (struct tally *tally, const struct body *body, double grain,
-        double hot_count)
+temper (struct tally *tally, const struct function_counts *function,
+        double grain, double hot_count)
 {
-  double busiest = 0;
-  for (size_t i = 0; i < body->n_blocks; i++)
-    busiest = fmax (busiest, tally->blocks[i]);
+  double busiest = busiest_block (function);
   bool zeros_are_sure = hot_count >= TUNE ("SURE", 8) * grain
                         && busiest >= TUNE ("SAMPLED", 50) * grain;
   if (!zeros_are_sure)
-    add_guessed_flow (tally, body, TUNE ("PRIOR", 1) * grain);
+    add_guessed_flow (tally, function->body, TUNE ("PRIOR", 1) * grain);
 }
 
 static void
@@ -64,22 +71,23 @@ count_function (struct function_counts *function, double grain,
         function->first_run = run;
     }
   finish_calls (&function->indirect_calls);
-  temper (&tally, body, grain, hot_count);
 
   function->status = FUNCTION_MATCHED;
   function->blocks = tally.blocks;
   function->edges = tally.edges;
   function->measured = tally.measured;
+  temper (&tally, function, grain, hot_count);
 }
 
 void
 unit_count (struct unit *unit, struct function_counts *functions, size_t n,
-            double hot_count)
+            double hot_count, bool sees_other_units)
 {
   allot_profile (unit, functions, n);
   for (size_t i = 0; i < n; i++)
     if (functions[i].matches)
       count_function (&functions[i], unit_grain (unit), hot_count);
+  raise_rare_entries (unit, functions, n, sees_other_units);
 }
 
 void

@@ -97,9 +97,10 @@ struct function_counts
 };
 
 /* Fill the N FUNCTIONS, of which only the bodies are set.  They are all the
-   functions of the unit.  Counts below HOT_COUNT are cold.  */
+   functions of the unit.  Counts below HOT_COUNT are cold.  With LTO, the
+   compiler SEES_OTHER_UNITS.  */
 void unit_count (struct unit *unit, struct function_counts *functions,
-                 size_t n, double hot_count);
+                 size_t n, double hot_count, bool sees_other_units);
 void function_counts_deinit (struct function_counts *function);
 
 /* Print how FUNCTION was matched and what was inferred.  */

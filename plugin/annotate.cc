@@ -162,7 +162,8 @@ annotate_functions (unit_profile &profile)
     }
 
   unit_count (profile.data, counts.data (), counts.size (),
-              profile.to_executions (get_hot_bb_threshold ()));
+              profile.to_executions (get_hot_bb_threshold ()),
+              flag_generate_lto);
   report_counts (profile, counts);
   for (size_t i = 0; i < codes.size (); i++)
     {

@@ -66,6 +66,9 @@ position_in (const struct context *context, uint32_t scope, const char *file,
      that of its caller.  */
   if (scope != 0 && map->compiler != 0 && map->compiler < 13)
     discriminator = 0;
+  /* From GCC 16 on, loop passes number their copies in the higher bits.  */
+  if (map->compiler >= 16)
+    discriminator &= UINT8_MAX;
   return (struct position){ position_line (&map->scopes[scope].id, file, line),
                             column, discriminator };
 }

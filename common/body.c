@@ -1,0 +1,51 @@
+/* Facts about the shape of a body.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#include "common/body.h"
+
+#include "common/base.h"
+
+uint32_t *
+count_predecessors (const struct body *body)
+{
+  uint32_t *counts = XCNEWVEC (uint32_t, body->n_blocks);
+  for (size_t i = 0; i < body->n_edges; i++)
+    counts[body->edges[i].dest]++;
+  return counts;
+}
+
+/* A frame begins at its entry marker, or else at its first statement.  */
+uint32_t *
+find_entry_blocks (const struct body *body)
+{
+  uint32_t *blocks = XCNEWVEC (uint32_t, body->n_frames);
+  for (size_t i = 0; i < body->n_statements; i++)
+    {
+      const struct body_statement *statement = &body->statements[i];
+      for (uint32_t frame = statement->frame;
+           frame && !blocks[frame] && statement->kind != STATEMENT_EDGE;
+           frame = body->frames[frame].parent)
+        blocks[frame] = statement->place;
+    }
+  for (size_t i = body->n_statements; i-- > 0;)
+    if (body->statements[i].kind == STATEMENT_ENTRY
+        && body->statements[i].frame != 0)
+      blocks[body->statements[i].frame] = body->statements[i].place;
+  return blocks;
+}
+
+bool *
+find_branching_frames (const struct body *body)
+{
+  bool *branches = XCNEWVEC (bool, body->n_frames);
+  AUTO_FREE uint32_t *entries = find_entry_blocks (body);
+  for (size_t i = 0; i < body->n_statements; i++)
+    {
+      const struct body_statement *statement = &body->statements[i];
+      for (uint32_t frame = statement->frame;
+           frame && statement->kind != STATEMENT_EDGE;
+           frame = body->frames[frame].parent)
+        branches[frame] |= entries[frame] != statement->place;
+    }
+  return branches;
+}
