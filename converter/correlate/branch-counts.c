@@ -160,6 +160,22 @@ tally_branch (struct counter *counter, const struct tally_entry *branch)
     }
 }
 
+/* Return the index of the first edge of CODE from block SRC or a later one. */
+static size_t
+first_edge_from (const struct machine_function *code, uint32_t src)
+{
+  size_t low = 0, high = arrlenu (code->edges);
+  while (low < high)
+    {
+      size_t middle = low + (high - low) / 2;
+      if (code->edges[middle].src < src)
+        low = middle + 1;
+      else
+        high = middle;
+    }
+  return low;
+}
+
 static void
 count_indirect_jump (struct site source, struct site target, uint64_t count)
 {
@@ -167,13 +183,10 @@ count_indirect_jump (struct site source, struct site target, uint64_t count)
   const struct machine_function *code = &function->code;
   uint32_t src = machine_block_of (code, source.instruction);
   uint32_t dest = machine_block_of (code, target.instruction);
-  ARRAY_FOR_EACH (edge, code->edges)
-    if (edge->src == src && edge->dest == dest)
-      {
-        add_to (&function->edges[edge - code->edges].of[EVIDENCE_BRANCH],
-                count);
-        return;
-      }
+  for (size_t i = first_edge_from (code, src);
+       i < arrlenu (code->edges) && code->edges[i].src == src; i++)
+    if (code->edges[i].dest == dest)
+      add_to (&function->edges[i].of[EVIDENCE_BRANCH], count);
 }
 
 /* If BRANCH is indirect, count the edge or the call that it is.  */
