@@ -50,7 +50,7 @@ struct script_reader
   /* The first event seen without branch records, and the first with them.  */
   const char *events[2];
   uint64_t first_lines[N_SCRIPT_KINDS]; /* Of each kind of sample, or 0.  */
-  uint64_t unplaced_stacks;
+  uint64_t n_samples, lone_stacks, unplaced_stacks;
   bool has_data;
 };
 
@@ -117,6 +117,7 @@ emit (struct script_reader *reader, uint64_t address,
       assume_link_addresses (collector);
       reader->first_lines[kind] = number;
     }
+  reader->n_samples++;
   struct sample sample
       = { .pid = collector_likely_pid (collector, heading.pid,
                                        branches ? branches->to : address),
@@ -170,6 +171,7 @@ static void
 flush_pending (struct script_reader *reader)
 {
   const struct bare_line *first = reader->pending;
+  reader->lone_stacks += has_pending_stack (reader);
   if (has_pending_stack (reader))
     emit (reader, frame_address (reader, first), NULL, SCRIPT_PLAIN,
           first->number);
@@ -211,8 +213,9 @@ take_leading_number (struct script_reader *reader, char indent)
 }
 
 static void
-accept_bare_line (struct script_reader *reader, const char *text, char indent)
+accept_bare_line (struct script_reader *reader, const char *text)
 {
+  char indent = reader->line.indent;
   take_leading_number (reader, indent);
   if (reader->pending_ended || arrlen (reader->pending) == MAX_FRAMES
       || has_pending_stack (reader) != (indent == '\t'))
@@ -247,10 +250,9 @@ accept_sample_line (struct script_reader *reader, const char *text)
   const struct script_line *line = &reader->line;
   const struct branch *branches
       = arrlen (line->branches) ? line->branches : NULL;
-  char indent = is_blank (*text) || !*text ? *text : '\0';
   if (!line->has_heading && !branches)
     {
-      accept_bare_line (reader, text, indent);
+      accept_bare_line (reader, text);
       return;
     }
 
@@ -324,6 +326,18 @@ accept_line (struct script_reader *reader, char *text)
     refuse_line (reader, "this is no sample, call stack or record");
 }
 
+/* Return whether the first plain sample is really half of a hybrid one.  */
+static bool
+lacks_branch_line (const struct script_reader *reader)
+{
+  if (!reader->first_lines[SCRIPT_PLAIN])
+    return false;
+  /* Timer samples have call stacks too, but never come singly.  */
+  return (reader->first_lines[SCRIPT_HYBRID]
+              ? reader->events[false] == reader->events[true]
+              : reader->n_samples == 1 && reader->lone_stacks == 1);
+}
+
 /* Check that the script has samples, whole and of the kind of earlier ones. */
 static void
 check_samples (struct script_reader *reader)
@@ -335,8 +349,7 @@ check_samples (struct script_reader *reader)
   while (kind != SCRIPT_PLAIN && !reader->first_lines[kind])
     kind--;
 
-  if (kind == SCRIPT_HYBRID && reader->first_lines[SCRIPT_PLAIN]
-      && reader->events[false] == reader->events[true])
+  if (lacks_branch_line (reader))
     text_lines_fail (lines, reader->first_lines[SCRIPT_PLAIN],
                      "this hybrid sample has a call stack but no line of "
                      "branch records; write the script again, or remove it");

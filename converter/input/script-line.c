@@ -210,7 +210,7 @@ parse_fields (struct script_line *line, char *text)
   if (count == 0)
     return true;
   /* A frame of a broken call stack can be any number.  */
-  if (*text == '\t' && strspn (words->text, HEX_DIGITS) == words->length
+  if (line->indent == '\t' && strspn (words->text, HEX_DIGITS) == words->length
       && words->length <= 16)
     words->kind = WORD_NUMBER;
   find_fields (words, count, &first, &end);
@@ -219,7 +219,7 @@ parse_fields (struct script_line *line, char *text)
 
   const struct word *last = &words[end - 1];
   bool is_plain = first == 0 && end == 1 && last->kind != WORD_EVENT
-                  && (count == 1 || is_blank (*text));
+                  && (count == 1 || line->indent);
   if (!is_plain && arrlen (line->branches) == 0
       && !is_perf_layout (words + first, end - first))
     return false;
@@ -241,6 +241,8 @@ script_line_parse (struct script_line *line, char *text)
   if (line->branches)
     arrdeln (line->branches, 0, arrlenu (line->branches));
   *line = (struct script_line){ .pid = ANY_PID, .branches = line->branches };
+  if (is_blank (*text))
+    line->indent = text[strspn (text, " ")] == '\t' ? '\t' : ' ';
   char *branches = find_branches (text);
   if (!parse_branches (line, branches))
     return LINE_BAD_BRANCH;

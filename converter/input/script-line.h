@@ -11,6 +11,7 @@
      COMM PID/TID [CPU] TIME: PERIOD EVENT: ADDRESS SYMBOL (DSO) BRANCH...  */
 struct script_line
 {
+  char indent; /* A tab if the line is indented by one, else a space or 0.  */
   bool has_heading; /* Some field stands before the address.  */
   bool has_address;
   uint64_t address;

@@ -32,6 +32,17 @@ text_lines_deinit (struct text_lines *lines)
   arrfree (lines->text);
 }
 
+/* Return the last byte of the first LF, CRLF or lone CR in the SIZE bytes at
+   TEXT, or null.  */
+static const unsigned char *
+find_line_end (const unsigned char *text, size_t size)
+{
+  const unsigned char *feed = memchr (text, '\n', size);
+  size_t length = feed ? (size_t)(feed - text) : size;
+  const unsigned char *lone = length ? memchr (text, '\r', length - 1) : NULL;
+  return lone ? lone : feed;
+}
+
 /* Return a cursor over the next line with its newline, or over more than the
    longest that is allowed.  */
 static struct cursor
@@ -40,10 +51,10 @@ peek_line (struct stream *stream)
   for (size_t size = USUAL_LINE_LENGTH;; size *= 2)
     {
       struct cursor window = stream_peek (stream, size);
-      const unsigned char *newline = memchr (window.data, '\n', window.size);
-      if (newline)
-        window.size = newline + 1 - window.data;
-      if (newline || window.size < size || size > MAX_LINE_LENGTH)
+      const unsigned char *end = find_line_end (window.data, window.size);
+      if (end)
+        window.size = end + 1 - window.data;
+      if (end || window.size < size || size > MAX_LINE_LENGTH)
         return window;
     }
 }
