@@ -176,8 +176,9 @@ add_body (const struct projector *projector, const struct instance *from,
 
 void
 projection_add_body (struct projection *projection,
-                     const struct profile *profile, uint32_t compiler,
+                     const struct profile *profile,
                      const struct instance *from, struct instance *to)
 {
-  add_body (&(struct projector){ projection, profile, compiler }, from, to);
+  add_body (&(struct projector){ projection, profile, from->compiler }, from,
+            to);
 }

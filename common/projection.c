@@ -6,12 +6,11 @@
 #include "common/base.h"
 #include "common/lines.h"
 
-/* An instance whose counts go to the function NAME of the projection.  */
+/* A function whose counts go to the function NAME of the projection.  */
 struct part
 {
   const char *name;
   const struct instance *instance;
-  uint32_t compiler;
   uint64_t weight;
 };
 
@@ -32,21 +31,20 @@ note_outlined (struct gatherer *gatherer, const char *name)
 }
 
 static void
-add_part (struct gatherer *gatherer, const struct instance *instance,
-          uint32_t compiler)
+add_part (struct gatherer *gatherer, const struct instance *instance)
 {
   struct projection *projection = gatherer->projection;
   const char *name = projection_name (projection, instance->id.name);
-  struct part part = { name, instance, compiler,
-                       lines_total (gatherer->profile, instance) };
+  struct part part
+      = { name, instance, lines_total (gatherer->profile, instance) };
   if (!name)
     {
-      if (compiler && part.weight)
+      if (instance->compiler && part.weight)
         note_outlined (gatherer, instance->id.name);
       return;
     }
   /* Either variant of a constructor may be the one that has the body.  */
-  if (compiler)
+  if (instance->compiler)
     part.name = projection_variant (projection, name, '1');
   arrput (gatherer->parts, part);
   if (part.name != name)
@@ -54,21 +52,6 @@ add_part (struct gatherer *gatherer, const struct instance *instance,
       part.name = projection_variant (projection, name, '2');
       arrput (gatherer->parts, part);
     }
-}
-
-/* GCC 12 to 15 lose an inlined instance that they do not inline again, and
-   inline the calls within it only as the callee's own profile says.  So add it
-   to that too.  */
-static void
-add_inlined_parts (struct gatherer *gatherer, const struct instance *caller,
-                   uint32_t compiler)
-{
-  ARRAY_FOR_EACH (inlined, caller->inlined)
-    if (instance_was_sampled (gatherer->profile, *inlined))
-      {
-        add_part (gatherer, *inlined, compiler);
-        add_inlined_parts (gatherer, *inlined, compiler);
-      }
 }
 
 /* Return the most that GCC 12 can take for the count of the first block of
@@ -102,11 +85,11 @@ project_part (const struct gatherer *gatherer, const struct part *part)
   uint64_t head = profile_plain_count (profile, &from->entry);
   /* GCC 12 scales a function down until its first block has the head count,
      which would make a hot loop in main cold.  */
-  if (part->compiler && projection->gcc_major <= 12 && head < STOCK_HOT_COUNT)
+  if (from->compiler && projection->gcc_major <= 12 && head < STOCK_HOT_COUNT)
     head = saturating_add (head, first_block_count (profile, from));
   counts_add (&to->entry, &(struct counts){ .of[EVIDENCE_BRANCH] = head });
   function_note_run (to, from->first_run);
-  projection_add_body (projection, profile, part->compiler, from, to);
+  projection_add_body (projection, profile, from, to);
 }
 
 static int
@@ -159,14 +142,9 @@ projection_init (struct projection *projection, const struct profile *profile,
       = (struct projection){ .profile.totals[EVIDENCE_BRANCH].scale = 1,
                              .gcc_major = gcc_major };
   struct gatherer gatherer = { .projection = projection, .profile = profile };
-  ARRAY_FOR_EACH (item, profile->functions)
-    {
-      const struct instance *function = *item;
-      if (function->points || instance_was_sampled (profile, function))
-        add_part (&gatherer, function, function->compiler);
-      if (function->compiler && gcc_major < FIRST_GCC_OF_VERSION_3)
-        add_inlined_parts (&gatherer, function, function->compiler);
-    }
+  ARRAY_FOR_EACH (function, profile->functions)
+    if ((*function)->points || instance_was_sampled (profile, *function))
+      add_part (&gatherer, *function);
 
   AUTO_ARRAY struct part *parts = gatherer.parts;
   ARRAY_SORT (parts, compare_parts);

@@ -40,10 +40,10 @@ const char *projection_name (struct projection *projection, const char *name);
 const char *projection_variant (struct projection *projection,
                                 const char *name, char variant);
 
-/* Add the lines and inlined calls of FROM to TO.  FROM belongs to a function
-   of PROFILE that COMPILER built.  */
+/* Add the lines and inlined calls of FROM to TO.  FROM is a function of
+   PROFILE.  */
 void projection_add_body (struct projection *projection,
-                          const struct profile *profile, uint32_t compiler,
+                          const struct profile *profile,
                           const struct instance *from, struct instance *to);
 
 #endif

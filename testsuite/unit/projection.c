@@ -24,16 +24,18 @@ TEST (discriminators_reach_only_a_gcc_that_shares_them)
   check_projection (given, 16, "f:9:5\n 1: 9\n");
 }
 
-TEST (an_inlined_call_counts_in_its_caller_and_its_callee)
+TEST (an_inlined_call_counts_on_its_line_too)
 {
   const char *given = "f:0:5\n !Compiler: 12\n 1:7: g:0\n  !Entry: 5\n  2: 4\n"
                       " 3: cold:0\n  1: 0\n"
                       "unused:0:0\n";
   check_projection (given, 12,
-                    "f:9:5\n 1: 5\n 1: g:4\n  2: 4\n 3: cold:0\n  1: 0\n"
-                    "g:4:5\n 2: 4\n");
-  check_projection (given, 16,
                     "f:9:5\n 1: 5\n 1: g:4\n  2: 4\n 3: cold:0\n  1: 0\n");
+  check_projection (given, 13,
+                    "f:17:5\n 1: 5\n 1: g:4\n  2: 4\n"
+                    " 1.1: g:2\n  0: 2\n 1.2: g:2\n  0: 2\n"
+                    " 1.3: g:2\n  0: 2\n 1.4: g:2\n  0: 2\n"
+                    " 3: cold:0\n  1: 0\n");
 }
 
 TEST (another_converters_function_is_left_as_it_is)
