@@ -38,7 +38,7 @@ struct left { virtual void other () {} long padding; };
 struct right
 {
   virtual void act () { no (); }
-  virtual ~right () {}
+  virtual ~right () { step (); }
   static void *operator new (__SIZE_TYPE__) { static long room[4]; return room; }
   static void operator delete (void *) {}
 };

@@ -1,0 +1,19 @@
+# make check-gcc GCC_TREE=DIR: GCC's own tests, each with a profile of itself.
+# SPDX-License-Identifier: GPL-3.0-or-later
+
+# Run one in this many of the torture tests.
+TORTURE_STEP = 1
+
+.PHONY: check-gcc
+
+check-gcc: $(TEST_RESULTS)/gcc/self-profile/afdo.sum
+	@grep -E '^(FAIL|UNRESOLVED|ERROR): ' $< || true
+	@sed -nE 's/^(PASS|FAIL|UNSUPPORTED): ([^ ]+)\/[^ ]+ (\w+ \w+).*/\2 \3 \1/p' \
+	  $< | sort | uniq -c
+	@! grep -qE '^(FAIL: [^ ]+ plugin execution|UNRESOLVED|ERROR)' $<
+
+$(TEST_RESULTS)/gcc/%/afdo.sum: all FORCE
+	@test -d '$(GCC_TREE)/gcc/testsuite' || { echo >&2 \
+	  "Give the top of GCC's sources: make check-gcc GCC_TREE=DIR"; exit 2; }
+	$(call runtest,gcc,$*.exp TORTURE_STEP=$(TORTURE_STEP) \
+	  GCC_TREE='$(abspath $(GCC_TREE))')
