@@ -32,7 +32,7 @@ $(PLUGIN_PCH): plugin/gcc-compat.h $(PLUGIN_STAMP) \
 # it was built for another.
 $(BUILD)/obj/plugin/%.o: plugin/%.cc $(PLUGIN_PCH)
 	$(CXX) -iquote $(BUILD)/include $(PLUGIN_CPPFLAGS) $(PLUGIN_CXXFLAGS) \
-	  -Winvalid-pch -MMD -MP -c $< -o $@
+	  -MMD -MP -c $< -o $@
 	$(OBJCOPY) --weaken $@
 
 ifeq ($(filter -fsanitize%,$(CFLAGS)),)

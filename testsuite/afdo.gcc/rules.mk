@@ -8,7 +8,7 @@ TORTURE_STEP = 1
 
 check-gcc: $(TEST_RESULTS)/gcc/self-profile/afdo.sum
 	@grep -E '^(FAIL|UNRESOLVED|ERROR): ' $< || true
-	@sed -nE 's/^(PASS|FAIL|UNSUPPORTED): ([^ ]+)\/[^ ]+ (\w+ \w+).*/\2 \3 \1/p' \
+	@sed -nE 's/^(X?PASS|X?FAIL|UNSUPPORTED): ([^ ]+)\/[^ ]+ (\w+ \w+).*/\2 \3 \1/p' \
 	  $< | sort | uniq -c
 	@! grep -qE '^(FAIL: [^ ]+ plugin execution|UNRESOLVED|ERROR)' $<
 
