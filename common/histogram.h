@@ -12,7 +12,7 @@ struct histogram
 {
   uint64_t *counts; /* Of the code points, largest first.  */
   uint64_t total;
-  uint64_t max_count; /* Over points of every kind.  */
+  uint64_t max_count;
   uint64_t n_probes;
 };
 
