@@ -49,23 +49,23 @@ take_over (const char *name)
 }
 
 EXPORTED int
-plugin_init (plugin_name_args *args, plugin_gcc_version *version)
+plugin_init (plugin_name_args *plugin_info, plugin_gcc_version *version)
 {
   /* Until this check has passed, nothing else of GCC's is safe to use.  */
   if (!is_our_compiler (version))
     {
       error ("%qs was built for GCC %s (%s), but this is GCC %s (%s); build "
              "one for it with %<make plugin TARGET_GCC=COMPILER BUILD=DIR%>",
-             args->full_name, gcc_version.basever, gcc_version.datestamp,
-             version->basever, version->datestamp);
+             plugin_info->full_name, gcc_version.basever,
+             gcc_version.datestamp, version->basever, version->datestamp);
       return 1;
     }
 
-  static plugin_info info = { AFDO_VERSION, arguments_help () };
-  register_callback (args->base_name, PLUGIN_INFO, nullptr, &info);
-  hide_options (args);
-  bool ok = parse_arguments (args)
-            && (!flag_auto_profile || take_over (args->base_name));
-  register_probe_pass (args->base_name);
+  static struct plugin_info info = { AFDO_VERSION, arguments_help () };
+  register_callback (plugin_info->base_name, PLUGIN_INFO, nullptr, &info);
+  hide_options (plugin_info);
+  bool ok = parse_arguments (plugin_info)
+            && (!flag_auto_profile || take_over (plugin_info->base_name));
+  register_probe_pass (plugin_info->base_name);
   return ok ? 0 : 1;
 }
