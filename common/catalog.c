@@ -4,6 +4,7 @@
 #include "common/catalog.h"
 
 #include "common/base.h"
+#include "common/contexts.h"
 #include "common/error.h"
 #include "common/name.h"
 
@@ -143,6 +144,7 @@ load_key (struct catalog *catalog, const char *key)
     {
       struct instance *function = profile->functions[catalog->n_listed++];
       join_split_tails (profile, function);
+      instance_inline_contexts (function);
       list_instance (catalog, function, function);
     }
 }

@@ -4,6 +4,7 @@
 #include "common/profile-file.h"
 
 #include "common/base.h"
+#include "common/contexts.h"
 #include "common/error.h"
 #include "common/gcov.h"
 #include "common/section.h"
@@ -210,11 +211,15 @@ profile_write_gcov (const struct profile *profile, unsigned gcc_major,
                     FILE *stream)
 {
   SCOPED (buffer) file = { 0 };
+  SCOPED (profile) context_free = { 0 };
+  SCOPED (profile) chosen = { 0 };
   struct projection projection;
-  projection_init (&projection, profile, gcc_major);
+  projection_init (&projection,
+                   profile_without_contexts (profile, &context_free),
+                   gcc_major);
   gcov_write (&projection, &file);
   projection_deinit (&projection);
-  section_write (profile, &file);
+  section_write (profile_with_chosen_contexts (profile, &chosen), &file);
   fwrite (file.bytes, 1, arrlenu (file.bytes), stream);
 }
 
@@ -238,6 +243,12 @@ profile_reader_init (struct profile_reader *reader, const char *path)
     return NULL;
   if (!err)
     err = read_functions (reader->index, &reader->profile);
+  if (!err && reader->profile.has_contexts)
+    {
+      SCOPED (profile) whole = reader->profile;
+      reader->profile = (struct profile){ 0 };
+      profile_with_chosen_contexts (&whole, &reader->profile);
+    }
   if (!err)
     profile_summarize (&reader->profile, &reader->summary);
   close_index (reader);

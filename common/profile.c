@@ -69,14 +69,18 @@ compare_inlined (const void *key, const void *item)
 {
   const struct instance *a = key, *b = *(struct instance *const *)item;
   int order = position_compare (&a->call, &b->call);
-  return order ? order : identity_compare (&a->id, &b->id);
+  if (!order)
+    order = identity_compare (&a->id, &b->id);
+  return order ? order : COMPARE (a->kind, b->kind);
 }
 
 struct instance *
-instance_inlined (struct profile *profile, struct instance *caller,
-                  struct position call, const struct identity *id)
+instance_callee (struct profile *profile, struct instance *caller,
+                 struct position call, const struct identity *id,
+                 enum instance_kind kind)
 {
-  struct instance wanted = { .id = *id, .call = call };
+  struct instance wanted = { .id = *id, .call = call, .kind = kind };
+  profile->has_contexts |= kind != INSTANCE_INLINED;
   size_t index;
   if (!FIND_PLACE (&wanted, caller->inlined, compare_inlined, &index))
     {
@@ -85,6 +89,13 @@ instance_inlined (struct profile *profile, struct instance *caller,
       arrins (caller->inlined, index, added);
     }
   return caller->inlined[index];
+}
+
+struct instance *
+instance_inlined (struct profile *profile, struct instance *caller,
+                  struct position call, const struct identity *id)
+{
+  return instance_callee (profile, caller, call, id, INSTANCE_INLINED);
 }
 
 static int
@@ -197,10 +208,10 @@ instance_add_multiple (struct profile *profile, struct instance *to,
             target->counts, factors);
     }
   ARRAY_FOR_EACH (inlined, from->inlined)
-    instance_add_multiple (
-        profile,
-        instance_inlined (profile, to, (*inlined)->call, &(*inlined)->id),
-        *inlined, factors);
+    instance_add_multiple (profile,
+                           instance_callee (profile, to, (*inlined)->call,
+                                            &(*inlined)->id, (*inlined)->kind),
+                           *inlined, factors);
 }
 
 void
@@ -262,6 +273,7 @@ profile_merge (struct profile *to, const struct profile *from, uint64_t weight)
       factors.of[kind] = saturating_multiply (
           scale_factor (from->totals[kind].scale, total->scale), weight);
     }
+  to->has_contexts |= from->has_contexts;
   if (scale_changed)
     ARRAY_FOR_EACH (function, to->functions)
       instance_change_counts (*function, counts_multiply, &own_factors);

@@ -73,15 +73,28 @@ struct point
   struct call_target *targets;
 };
 
+/* How an instance came to be within its parent.  The last two are calling
+   contexts: the recorded program made a call, which the parent still lists
+   among its targets.  Files store these values.  */
+enum instance_kind
+{
+  INSTANCE_INLINED, /* In the recorded program.  Functions have it too.  */
+  INSTANCE_CHOSEN,  /* It is worth inlining.  */
+  INSTANCE_CALLED   /* It is not.  */
+};
+
+#define N_INSTANCE_KINDS (INSTANCE_CALLED + 1)
+
 /* A function, or one inlined call of it.  A function with no counts and no
    points existed and got no sample.  */
 struct instance
 {
   struct identity id;
   struct position call; /* In the parent; zero for a function.  */
+  enum instance_kind kind;
   struct counts entry;
   struct point *points;      /* Sorted by position and kind.  */
-  struct instance **inlined; /* Sorted by call position and identity.  */
+  struct instance **inlined; /* Sorted by position, identity and kind.  */
   uint64_t checksum;         /* Of the probed control-flow graph, or 0.  */
 
   /* These are 0 if unknown, and in inlined instances.  Functions that differ
@@ -97,9 +110,10 @@ struct profile
   struct evidence_total totals[N_EVIDENCES];
   struct instance **functions; /* In order only after profile_sort.  */
   struct map strings, functions_by_key;
+  bool has_contexts; /* It tells the callers of a function apart.  */
 };
 
-/* Each of the next four returns the named part, and first adds it with zero
+/* Each of the next five returns the named part, and first adds it with zero
    counts if it is missing.  Strings are copied.  Instances never move; points
    and targets move when a sibling is added.  */
 struct instance *profile_function (struct profile *profile,
@@ -109,6 +123,11 @@ struct instance *instance_inlined (struct profile *profile,
                                    struct instance *caller,
                                    struct position call,
                                    const struct identity *id);
+struct instance *instance_callee (struct profile *profile,
+                                  struct instance *caller,
+                                  struct position call,
+                                  const struct identity *id,
+                                  enum instance_kind kind);
 struct point *instance_point (struct instance *instance, struct position at,
                               enum point_kind kind);
 struct call_target *point_target (struct profile *profile, struct point *point,

@@ -95,9 +95,12 @@ decode_instance (const struct decoder *decoder, struct field record,
   if (decoder->cur->error)
     return;
 
+  enum instance_kind kind = numbers[TAG_KIND] < N_INSTANCE_KINDS
+                                ? numbers[TAG_KIND]
+                                : INSTANCE_CHOSEN;
   struct instance *instance
-      = caller ? instance_inlined (decoder->profile, caller,
-                                   decode_position (numbers), &id)
+      = caller ? instance_callee (decoder->profile, caller,
+                                  decode_position (numbers), &id, kind)
                : profile_function (decoder->profile, &id, numbers[TAG_SHAPE],
                                    numbers[TAG_COMPILER]);
   if (!caller)

@@ -137,6 +137,7 @@ put_instance (struct writer *writer, const struct instance *instance)
   put_string (writer, TAG_SOURCE, instance->id.source);
   field_put_number (records, TAG_DEFINITION_LINE, instance->id.line);
   put_position (records, instance->call);
+  field_put_number (records, TAG_KIND, instance->kind);
   put_counts (records, &instance->entry);
   field_put_number (records, TAG_CHECKSUM, instance->checksum);
   field_put_number (records, TAG_SHAPE, instance->shape);

@@ -5,7 +5,7 @@
 #include "common/error.h"
 #include "common/lines.h"
 #include "common/name.h"
-#include "common/text-scan.h"
+#include "common/text-contexts.h"
 #include "common/text.h"
 
 #include <libiberty/safe-ctype.h>
@@ -17,6 +17,9 @@ struct level
 {
   size_t indent;             /* Of its heading.  */
   struct instance *instance; /* Null while its identity may still change.  */
+  struct instance *caller;   /* Null for a function.  */
+  size_t depth;              /* 1 for a function.  */
+  void **latest; /* Where later contexts look for INSTANCE, or null.  */
 };
 
 struct parser
@@ -24,6 +27,7 @@ struct parser
   struct scanner scanner;
   bool seen_profile; /* Anything but a title has been read.  */
   struct level *levels;
+  struct map contexts;     /* See scan_context.  */
   struct instance heading; /* What is known of a level without an instance.  */
 
   /* The latest plain line, and the "!" lines that spell it out.  */
@@ -35,6 +39,7 @@ static void
 parser_deinit (struct parser *parser)
 {
   arrfree (parser->levels);
+  map_deinit (&parser->contexts);
   instance_deinit (&parser->summary);
   instance_deinit (&parser->details);
 }
@@ -48,15 +53,17 @@ current_instance (struct parser *parser)
   struct level *level = &arrlast (parser->levels);
   if (level->instance)
     return level->instance;
-  if (level == parser->levels)
+  if (!level->caller)
     {
       level->instance = profile_function (profile, &heading->id,
                                           heading->shape, heading->compiler);
       function_note_run (level->instance, heading->first_run);
     }
   else
-    level->instance = instance_inlined (profile, level[-1].instance,
-                                        heading->call, &heading->id);
+    level->instance = instance_callee (profile, level->caller, heading->call,
+                                       &heading->id, heading->kind);
+  if (level->latest)
+    *level->latest = level->instance;
   counts_add (&level->instance->entry, &heading->entry);
   return level->instance;
 }
@@ -109,30 +116,15 @@ close_levels (struct parser *parser, size_t indent)
 }
 
 static void
-open_level (struct parser *parser, size_t indent, struct instance heading)
+open_level (struct parser *parser, struct level level, struct instance heading)
 {
-  if (arrlen (parser->levels) >= PROFILE_MAX_DEPTH)
+  if (level.depth > PROFILE_MAX_DEPTH)
     scanner_fail (&parser->scanner,
                   "calls are inlined more than %d deep; remove the deepest",
                   PROFILE_MAX_DEPTH);
-  arrput (parser->levels, ((struct level){ indent, NULL }));
+  arrput (parser->levels, level);
   parser->heading = heading;
   parser->seen_profile = true;
-}
-
-/* Return the innermost function of NAME, which may be a calling context such
-   as "[main:3 @ parse]".  The contexts of a function add up.  */
-static char *
-leaf_of_context (char *name)
-{
-  size_t length = strlen (name);
-  if (name[0] != '[' || name[length - 1] != ']')
-    return name;
-  name[length - 1] = '\0';
-  name++;
-  for (char *next; (next = strstr (name, " @ "));)
-    name = next + strlen (" @ ");
-  return name;
 }
 
 /* Read "NAME:TOTAL:HEAD".  The total is derived, so its value is ignored.  */
@@ -150,12 +142,18 @@ read_function (struct parser *parser, size_t indent, char *text)
       return;
     }
   scan_number (scanner, total, UINT64_MAX);
-  char *symbol = leaf_of_context (text);
-  struct instance heading = { .entry = scan_counts (scanner, head) };
-  if (name_is_fragment (symbol))
+  struct scanned_context context
+      = scan_context (scanner, text, &parser->contexts);
+  struct instance heading = { .call = context.call,
+                              .kind = INSTANCE_CHOSEN,
+                              .entry = scan_counts (scanner, head) };
+  if (name_is_fragment (context.symbol))
     heading.entry = (struct counts){ 0 };
-  heading.id.name = scan_name (scanner, symbol);
-  open_level (parser, indent, heading);
+  heading.id.name = scan_name (scanner, context.symbol);
+  open_level (parser,
+              (struct level){ indent, NULL, context.caller, context.depth,
+                              context.latest },
+              heading);
 }
 
 /* Read "POSITION: COUNT TARGETS" or "POSITION: NAME:TOTAL".  */
@@ -164,7 +162,8 @@ read_plain_line (struct parser *parser, size_t indent, char *text)
 {
   struct scanner *scanner = &parser->scanner;
   finish_summary (parser);
-  current_instance (parser);
+  struct level inner = { indent, .caller = current_instance (parser),
+                         .depth = arrlast (parser->levels).depth + 1 };
 
   char *position = scan_word (&text), *rest = scan_last_part (position, ':');
   bool is_count = looks_like_counts (text);
@@ -175,10 +174,7 @@ read_plain_line (struct parser *parser, size_t indent, char *text)
                              "'OFFSET: COUNT' or 'OFFSET: NAME:TOTAL'");
       return;
     }
-  struct position at = scan_position (scanner, position);
-  if (at.line > INT16_MAX && at.line <= UINT16_MAX)
-    at.line = (int16_t)at.line;
-
+  struct position at = scan_plain_position (scanner, position);
   if (is_count)
     {
       parser->summary_line_number = scanner->line_number;
@@ -188,7 +184,7 @@ read_plain_line (struct parser *parser, size_t indent, char *text)
     }
   scan_number (scanner, total, UINT64_MAX);
   open_level (
-      parser, indent,
+      parser, inner,
       (struct instance){ .id.name = scan_name (scanner, text), .call = at });
 }
 
@@ -225,7 +221,7 @@ read_heading_attribute (struct parser *parser, const char *key, char *text)
 {
   struct scanner *scanner = &parser->scanner;
   struct instance *heading = &parser->heading;
-  bool is_function = arrlen (parser->levels) == 1;
+  bool is_function = !arrlast (parser->levels).caller;
   if (strcmp (key, "Unit") == 0)
     heading->id.unit = scan_string (scanner, text);
   else if (strcmp (key, "Source") == 0)
@@ -236,6 +232,8 @@ read_heading_attribute (struct parser *parser, const char *key, char *text)
     read_entry (parser, text);
   else if (!is_function && strcmp (key, "Call") == 0)
     heading->call = scan_position (scanner, text);
+  else if (!is_function && strcmp (key, "Context") == 0)
+    heading->kind = scan_instance_kind (scanner, text);
   else if (is_function && strcmp (key, "Compiler") == 0)
     heading->compiler = scan_number (scanner, text, UINT32_MAX);
   else if (is_function && strcmp (key, "Shape") == 0)

@@ -133,6 +133,15 @@ unescape (char *text)
   return text;
 }
 
+struct position
+scan_plain_position (struct scanner *scanner, char *text)
+{
+  struct position at = scan_position (scanner, text);
+  if (at.line > INT16_MAX && at.line <= UINT16_MAX)
+    at.line = (int16_t)at.line;
+  return at;
+}
+
 const char *
 scan_string (struct scanner *scanner, char *text)
 {

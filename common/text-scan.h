@@ -37,6 +37,8 @@ uint64_t scan_number (struct scanner *scanner, const char *text,
                       uint64_t limit);
 struct counts scan_counts (struct scanner *scanner, char *text);
 struct position scan_position (struct scanner *scanner, char *text);
+/* In a plain line, an offset may be taken modulo 65536.  */
+struct position scan_plain_position (struct scanner *scanner, char *text);
 const char *scan_string (struct scanner *scanner, char *text);
 const char *scan_name (struct scanner *scanner, char *text);
 

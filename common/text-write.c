@@ -10,6 +10,8 @@
 const char *const evidence_names[N_EVIDENCES] = { "branch", "timer" };
 const char *const point_kind_names[N_POINT_KINDS]
     = { "Code", "Statement", "Test", "Probe" };
+const char *const instance_kind_names[N_INSTANCE_KINDS]
+    = { "inlined", "chosen", "called" };
 
 struct writer
 {
@@ -51,13 +53,19 @@ write_position (FILE *stream, struct position at)
     fprintf (stream, ".%" PRIu32, at.discriminator);
 }
 
-/* Begin a plain line, whose offset is taken modulo 65536.  */
+/* Return AT as llvm-profgen has it, with its offset modulo 65536.  */
+static struct position
+plain_position (struct position at)
+{
+  return (struct position){ (uint16_t)at.line, 0, at.discriminator };
+}
+
+/* Begin a plain line.  */
 static void
 write_plain_position (FILE *stream, int depth, struct position at)
 {
   fprintf (stream, "%*s", depth, "");
-  write_position (stream,
-                  (struct position){ (uint16_t)at.line, 0, at.discriminator });
+  write_position (stream, plain_position (at));
   fputs (": ", stream);
 }
 
@@ -243,6 +251,51 @@ write_instance (const struct writer *writer, int depth,
   write_number (stream, depth + 1, "CFGChecksum", instance->checksum);
 }
 
+/* An instance, and the way to it from its function.  */
+struct path
+{
+  const struct instance *instance;
+  const struct path *caller; /* Null for the function.  */
+};
+
+static void
+write_path (FILE *stream, const struct path *path)
+{
+  if (path->caller)
+    {
+      write_path (stream, path->caller);
+      putc (':', stream);
+      write_position (stream, plain_position (path->instance->call));
+      fputs (FRAME_SEPARATOR, stream);
+    }
+  write_escaped (stream, path->instance->id.name, "@");
+}
+
+/* Write the instance at PATH, then each one within it, under headings such as
+   "[main:1 @ foo]:309:0".  A total is that of the instance's own lines.  */
+static void
+write_context (const struct writer *writer, const struct path *path)
+{
+  FILE *stream = writer->stream;
+  const struct instance *instance = path->instance;
+  putc ('[', stream);
+  write_path (stream, path);
+  fprintf (stream, "]:%" PRIu64 ":%" PRIu64 "\n",
+           lines_total (writer->profile,
+                        &(struct instance){ .points = instance->points }),
+           profile_plain_count (writer->profile, &instance->entry));
+  if (path->caller && instance->kind != INSTANCE_CHOSEN)
+    {
+      write_key (stream, 1, "Context");
+      fprintf (stream, "%s\n", instance_kind_names[instance->kind]);
+    }
+  write_attributes (writer, 1, instance);
+  write_points (writer, 1, instance);
+  write_number (stream, 1, "CFGChecksum", instance->checksum);
+  ARRAY_FOR_EACH (inlined, instance->inlined)
+    write_context (writer, &(struct path){ *inlined, path });
+}
+
 void
 profile_write_text (const struct profile *profile, FILE *stream)
 {
@@ -259,5 +312,8 @@ profile_write_text (const struct profile *profile, FILE *stream)
     }
   const struct writer writer = { profile, stream };
   ARRAY_FOR_EACH (function, profile->functions)
-    write_instance (&writer, 0, *function);
+    if (profile->has_contexts)
+      write_context (&writer, &(struct path){ *function, NULL });
+    else
+      write_instance (&writer, 0, *function);
 }

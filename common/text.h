@@ -8,9 +8,13 @@
 
 #define TEXT_FORMAT_VERSION 1
 
-/* The words that name each enum evidence and each enum point_kind.  */
+/* The words that name the values of three enums.  */
 extern const char *const evidence_names[N_EVIDENCES];
 extern const char *const point_kind_names[N_POINT_KINDS];
+extern const char *const instance_kind_names[N_INSTANCE_KINDS];
+
+/* What stands between the frames of a calling context.  */
+#define FRAME_SEPARATOR " @ "
 
 /* Cut the white space off the end of LINE, and return what follows the byte
    order mark that an editor may have put at its start.  */

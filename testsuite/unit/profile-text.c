@@ -41,9 +41,9 @@ TEST (files_as_people_save_them_read_alike)
     check_reads_as (variants[i], clean);
 }
 
-TEST (contexts_and_clones_add_up)
+TEST (clones_add_up)
 {
-  check_reads_as ("[main:1 @ f]:9:1\n 1: 5\n[g:2.1 @ h:3 @ f]:9:2\n 1: 6\n"
+  check_reads_as ("f:9:1\n 1: 5\nf.constprop.0:9:2\n 1: 6\n"
                   "f.llvm.9:0:4\n 1: 7 g.isra.0:7\nf.part.0:0:100\n 2: 1\n",
                   "f:19:7\n 1: 18 g:7\n 2: 1\n");
 }
