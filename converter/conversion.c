@@ -5,6 +5,7 @@
 
 #include "common/error.h"
 #include "converter/command.h"
+#include "converter/context/split.h"
 #include "converter/correlate/correlate.h"
 #include "converter/input/tally.h"
 #include "converter/progress.h"
@@ -147,6 +148,7 @@ gather_samples (struct conversion *conversion)
   const struct conversion_request *request = conversion->request;
   struct recording_options options = request->reading;
   options.allow_no_samples = request->allow_empty;
+  options.keep_call_stacks = request->contexts.max_depth > 0;
   options.progress = progress_reading;
   SCOPED (recording) recording = { 0 };
   ARRAY_FOR_EACH (path, request->recordings)
@@ -198,9 +200,42 @@ dump_target (const struct conversion *conversion, const struct target *target)
     }
 }
 
+/* Return where the unwinder's findings go, or null.  They stay out of a
+   profile on standard output.  */
+static FILE *
+unwinder_stream (const struct conversion_request *request)
+{
+  if (!request->contexts.shows_unwinding)
+    return NULL;
+  const char *path = request->profile.path;
+  return path && strcmp (path, "-") == 0 ? stderr : stdout;
+}
+
+/* Like correlate, but by calling context if SAMPLES have call stacks.  */
+static void
+correlate_contexts (const struct conversion_request *request,
+                    const struct execution *execution, struct binary *binary,
+                    const struct recorded_binary *samples,
+                    struct profile *profile)
+{
+  if (arrlen (samples->stacks.samples) == 0)
+    {
+      correlate (execution, binary, profile);
+      return;
+    }
+  struct context_options options = request->contexts;
+  options.lists_all_hot = request->profile.as_text;
+  SCOPED (split_execution) split;
+  split_execution_init (&split, execution, binary, samples, &options,
+                        unwinder_stream (request));
+  correlate (&split.execution, binary, profile);
+  profile->has_contexts |= options.lists_all_hot;
+}
+
 /* Add the SAMPLES of BINARY to PROFILE and to ACCOUNT.  */
 static void
-convert_samples (struct binary *binary, struct recorded_binary *samples,
+convert_samples (const struct conversion_request *request,
+                 struct binary *binary, struct recorded_binary *samples,
                  struct profile *profile, struct account *account)
 {
   account_add_coverage (account, samples);
@@ -215,11 +250,11 @@ convert_samples (struct binary *binary, struct recorded_binary *samples,
     {
       profile_deinit (profile);
       *profile = (struct profile){ 0 };
-      correlate (&execution, binary, profile);
+      correlate_contexts (request, &execution, binary, samples, profile);
       return;
     }
   SCOPED (profile) addition = { 0 };
-  correlate (&execution, binary, &addition);
+  correlate_contexts (request, &execution, binary, samples, &addition);
   profile_merge (profile, &addition, 1);
 }
 
@@ -238,8 +273,8 @@ convert_targets (struct conversion *conversion)
       dump_target (conversion, target);
       account_add_binary (account, target->binary, target->matched_by);
       ARRAY_FOR_EACH (part, target->parts)
-        convert_samples (target->binary, part, &arrlast (conversion->profiles),
-                         account);
+        convert_samples (conversion->request, target->binary, part,
+                         &arrlast (conversion->profiles), account);
       account_add_warning (account, binary_check_split_units (target->binary));
     }
   account_finish (account);

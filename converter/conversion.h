@@ -5,6 +5,7 @@
 #define AFDO_CONVERSION_H
 
 #include "converter/binary/binary.h"
+#include "converter/context/context-options.h"
 #include "converter/input/recording.h"
 #include "converter/profile-output.h"
 #include "converter/report/disassembly.h"
@@ -35,6 +36,7 @@ struct conversion_request
   regex_t recorded_as; /* Matches the recorded paths of the only binary.  */
   struct recording_options reading;
   struct debug_search search;
+  struct context_options contexts;
 
   struct profile_output profile;
   const char *directory; /* If not null, one profile a binary goes here.  */

@@ -153,6 +153,8 @@ agree_on_origin (struct recorded_binary *samples, struct binary *binary)
       rebase_tally (binary, &samples->ranges);
       rebase_tally (binary, &samples->branches);
       rebase_tally (binary, &samples->stack_addresses);
+      ARRAY_FOR_EACH (offset, samples->stacks.offsets)
+        rebase_address (binary, offset);
       samples->origin = ORIGIN_FILE;
     }
   return NULL;

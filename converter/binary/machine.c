@@ -223,3 +223,18 @@ machine_block_of (const struct machine_function *function, uint32_t index)
                  sizeof *block, compare_index_to_block);
   return block - function->blocks;
 }
+
+size_t
+machine_first_edge_from (const struct machine_function *code, uint32_t src)
+{
+  size_t low = 0, high = arrlenu (code->edges);
+  while (low < high)
+    {
+      size_t middle = low + (high - low) / 2;
+      if (code->edges[middle].src < src)
+        low = middle + 1;
+      else
+        high = middle;
+    }
+  return low;
+}

@@ -92,6 +92,10 @@ ptrdiff_t machine_instruction_at (const struct machine_function *function,
 uint32_t machine_block_of (const struct machine_function *function,
                            uint32_t index);
 
+/* Return the index of the first edge from block SRC or a later one.  */
+size_t machine_first_edge_from (const struct machine_function *code,
+                                uint32_t src);
+
 enum syntax
 {
   SYNTAX_ATT,

@@ -204,6 +204,7 @@ source_map_init (struct source_map *map, struct binary *binary,
   if (!reader.unit)
     return false;
   read_line_table (binary, reader.unit);
+  map->unit = reader.unit->name;
   map->compiler = reader.unit->compiler;
   add_outer_scope (&reader, entry, symbol);
   if (entry)

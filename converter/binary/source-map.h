@@ -54,6 +54,7 @@ struct source_map
   /* By address.  Those of one address are in the table's order, and the last
      of them describes the instructions from there on.  */
   struct source_row *rows;
+  const char *unit;  /* The main source file of its unit; null after LTO.  */
   uint32_t compiler; /* The major version of GCC; 0 for other producers.  */
   /* Rows that are statements come from GCC's statement markers.  That is so
      in optimised code built with -g, but not with -g1.  */

@@ -114,6 +114,7 @@ parse_option (int key, char *arg, struct argp_state *state)
     case ARGP_KEY_INIT:
       state->child_inputs[0] = &request->profile;
       state->child_inputs[1] = &request->listing;
+      state->child_inputs[2] = &request->contexts;
       break;
     case ARGP_KEY_ARG:
       arrput (request->recordings, arg);
@@ -174,6 +175,9 @@ run (int argc, char **argv)
           { .argp = &disassembly_argp,
             .header = "With --show-disassembly-only:",
             .group = 9 },
+          { .argp = &context_options_argp,
+            .header = "With call stacks:",
+            .group = 8 },
           { 0 } };
   static const struct argp parser
       = { .options = options,

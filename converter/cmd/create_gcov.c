@@ -99,6 +99,7 @@ run (int argc, char **argv)
   /* GCC's bootstrap converts for compilers that never ran.  */
   SCOPED (conversion_request) request
       = { .reading.ignore_branches = !flags.use_lbr,
+          .contexts = default_context_options,
           .profile.path = flags.gcov,
           .allow_empty = true,
           .verbosity

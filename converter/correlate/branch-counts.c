@@ -67,21 +67,6 @@ share_of (uint64_t count, uint64_t part, uint64_t whole)
   return whole ? ((unsigned __int128)count * part + whole / 2) / whole : 0;
 }
 
-/* Whether control can get from FIRST to LAST without a taken branch.  */
-static bool
-runs_straight (struct site first, struct site last)
-{
-  if (first.function != last.function || first.instruction > last.instruction)
-    return false;
-  const struct instruction *code = first.function->code.instructions;
-  for (uint32_t i = first.instruction; i < last.instruction; i++)
-    if ((code[i].control != CONTROL_NEXT
-         && code[i].control != CONTROL_CONDITIONAL)
-        || code[i].address + code[i].size != code[i + 1].address)
-      return false;
-  return true;
-}
-
 /* Like roster_find for the source of a branch.  Some processors name the
    comparison that was fused with the jump.  */
 static bool
@@ -104,7 +89,7 @@ tally_range (struct counter *counter, const struct tally_entry *range)
   if (!roster_locate (counter->roster, range, EVIDENCE_BRANCH, &first))
     return;
   if (!find_branch (counter->roster, range->to, &last)
-      || !runs_straight (first, last))
+      || !sites_run_straight (first, last))
     {
       roster_lose (counter->roster, first.function->code.symbol,
                    LOSS_BAD_RANGE, EVIDENCE_BRANCH, range->count);
@@ -122,23 +107,11 @@ tally_range (struct counter *counter, const struct tally_entry *range)
       += (double)range->count * (last.instruction - first.instruction + 1);
 }
 
-static const struct instruction *
-instruction_of (struct site site)
-{
-  return &site.function->code.instructions[site.instruction];
-}
-
-static bool
-starts_function (struct site site)
-{
-  return instruction_of (site)->address == site.function->code.symbol->address;
-}
-
 /* Whether a branch from SOURCE to TARGET is an edge of their function.  */
 static bool
 is_local_jump (struct site source, struct site target)
 {
-  enum control control = instruction_of (source)->control;
+  enum control control = site_instruction (source)->control;
   return source.function == target.function && control != CONTROL_CALL
          && control != CONTROL_INDIRECT_CALL && control != CONTROL_RETURN;
 }
@@ -151,29 +124,13 @@ tally_branch (struct counter *counter, const struct tally_entry *branch)
   if (has_source)
     add_to (&traffic_at (counter, source)->branches_out, branch->count);
   if (roster_find (counter->roster, branch->to, &target)
-      && starts_function (target))
+      && site_starts_function (target))
     {
       struct function_traffic *traffic = traffic_of (counter, target.function);
       add_to (&traffic->arrivals, branch->count);
       if (has_source && is_local_jump (source, target))
         add_to (&traffic->loops, branch->count);
     }
-}
-
-/* Return the index of the first edge of CODE from block SRC or a later one. */
-static size_t
-first_edge_from (const struct machine_function *code, uint32_t src)
-{
-  size_t low = 0, high = arrlenu (code->edges);
-  while (low < high)
-    {
-      size_t middle = low + (high - low) / 2;
-      if (code->edges[middle].src < src)
-        low = middle + 1;
-      else
-        high = middle;
-    }
-  return low;
 }
 
 static void
@@ -183,7 +140,7 @@ count_indirect_jump (struct site source, struct site target, uint64_t count)
   const struct machine_function *code = &function->code;
   uint32_t src = machine_block_of (code, source.instruction);
   uint32_t dest = machine_block_of (code, target.instruction);
-  for (size_t i = first_edge_from (code, src);
+  for (size_t i = machine_first_edge_from (code, src);
        i < arrlenu (code->edges) && code->edges[i].src == src; i++)
     if (code->edges[i].dest == dest)
       add_to (&function->edges[i].of[EVIDENCE_BRANCH], count);
@@ -195,8 +152,8 @@ count_indirect (struct counter *counter, const struct tally_entry *branch)
 {
   struct site source, target;
   if (!find_branch (counter->roster, branch->from, &source)
-      || (instruction_of (source)->control != CONTROL_INDIRECT_JUMP
-          && instruction_of (source)->control != CONTROL_INDIRECT_CALL)
+      || (site_instruction (source)->control != CONTROL_INDIRECT_JUMP
+          && site_instruction (source)->control != CONTROL_INDIRECT_CALL)
       || !roster_find (counter->roster, branch->to, &target))
     return;
 
@@ -205,7 +162,7 @@ count_indirect (struct counter *counter, const struct tally_entry *branch)
       = share_of (traffic->ranges_ended, branch->count, traffic->branches_out);
   if (is_local_jump (source, target))
     count_indirect_jump (source, target, count);
-  else if (count && starts_function (target))
+  else if (count && site_starts_function (target))
     add_to (&executed_call_to (source.function, source.instruction,
                                target.function->code.symbol)
                  ->counts.of[EVIDENCE_BRANCH],

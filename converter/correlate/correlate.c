@@ -50,7 +50,8 @@ shape_of (const struct instance *function)
   ARRAY_FOR_EACH (point, function->points)
     hash = iterative_hash_object (point->at, hash);
   ARRAY_FOR_EACH (inlined, function->inlined)
-    hash = iterative_hash_object ((*inlined)->call, hash);
+    if ((*inlined)->kind == INSTANCE_INLINED)
+      hash = iterative_hash_object ((*inlined)->call, hash);
   return hash ? hash : 1;
 }
 

@@ -88,11 +88,7 @@ execution_init (struct execution *execution, struct binary *binary,
         = branch_total (&samples->with_branches, coverage);
   if (arrlen (samples->addresses) > 0)
     {
-      struct timer_model model
-          = samples->plain.precise
-                    && samples->plain.unit == PERIOD_INSTRUCTIONS
-                ? uniform_timer_model ()
-                : default_timer_model;
+      struct timer_model model = timer_model_for (&samples->plain);
       count_timer_samples (&roster, samples, &model);
       execution->totals[EVIDENCE_TIMER] = timer_total (&samples->plain);
     }

@@ -17,6 +17,9 @@ struct executed_call
   uint32_t instruction;
   const struct symbol *callee;
   struct counts counts;
+  /* What the callee did when called from here, if that is known apart.  */
+  const struct executed_function *context;
+  enum instance_kind context_kind;
 };
 
 struct executed_function

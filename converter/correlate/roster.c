@@ -280,3 +280,17 @@ executed_call_to (struct executed_function *caller, uint32_t instruction,
   arrput (caller->calls, call);
   return &arrlast (caller->calls);
 }
+
+bool
+sites_run_straight (struct site first, struct site last)
+{
+  if (first.function != last.function || first.instruction > last.instruction)
+    return false;
+  const struct instruction *code = first.function->code.instructions;
+  for (uint32_t i = first.instruction; i < last.instruction; i++)
+    if ((code[i].control != CONTROL_NEXT
+         && code[i].control != CONTROL_CONDITIONAL)
+        || code[i].address + code[i].size != code[i + 1].address)
+      return false;
+  return true;
+}

@@ -23,6 +23,22 @@ struct site
   uint32_t instruction;
 };
 
+static inline const struct instruction *
+site_instruction (struct site site)
+{
+  return &site.function->code.instructions[site.instruction];
+}
+
+static inline bool
+site_starts_function (struct site site)
+{
+  return site_instruction (site)->address
+         == site.function->code.symbol->address;
+}
+
+/* Whether control can get from FIRST to LAST without a taken branch.  */
+bool sites_run_straight (struct site first, struct site last);
+
 /* BRANCHES is the tally of branches, whose targets start blocks.  */
 void roster_init (struct roster *roster, struct binary *binary,
                   const struct tally_entry *branches);

@@ -29,6 +29,8 @@ struct context
   const struct executed_function *function;
   const struct source_map *map;
   struct home *homes; /* One for each scope.  */
+  const struct identity *split;
+  size_t depth; /* How many instances may lie around that of the function.  */
 };
 
 /* One instruction, as a witness of how often its position ran.  */
@@ -103,7 +105,7 @@ is_inlined_tail (const struct source_map *map,
 }
 
 static void
-find_homes (struct context *context, const struct identity *split)
+find_homes (struct context *context)
 {
   const struct source_map *map = context->map;
   struct home *homes = context->homes;
@@ -116,13 +118,11 @@ find_homes (struct context *context, const struct identity *split)
         is_whole[i] = is_whole[map->scopes[i].parent] = true;
       }
 
-  homes[0].instance = profile_function (context->profile, &map->scopes[0].id,
-                                        0, map->compiler);
   for (size_t i = 1; i < n_scopes; i++)
     {
       const struct source_scope *scope = &map->scopes[i];
       struct instance *parent = homes[scope->parent].instance;
-      ARRAY_FOR_EACH (id, split)
+      ARRAY_FOR_EACH (id, context->split)
         if (!is_whole[i] && is_same_function (id, &scope->id))
           homes[i]
               = (struct home){ .kind = HOME_CALLEE,
@@ -338,16 +338,83 @@ add_calls (struct context *context)
     }
 }
 
+/* Return how many scopes lie around SCOPE of MAP.  */
+static size_t
+scope_depth (const struct source_map *map, uint32_t scope)
+{
+  size_t depth = 0;
+  for (; scope != 0; scope = map->scopes[scope].parent)
+    depth++;
+  return depth;
+}
+
+/* Whether the scopes of MAP can be put within DEPTH instances.  */
+static bool
+fits_within (const struct source_map *map, size_t depth)
+{
+  for (uint32_t scope = 0; scope < arrlenu (map->scopes); scope++)
+    if (depth + scope_depth (map, scope) >= PROFILE_MAX_DEPTH)
+      return false;
+  return true;
+}
+
+static void add_function (struct context context, struct instance *instance);
+
+/* Add the calling context of CALL at its position.  One that has no place
+   there joins the callee's base profile.  */
+static void
+add_calling_context (const struct context *caller,
+                     const struct executed_call *call)
+{
+  SCOPED (source_map) map = { 0 };
+  if (!source_map_init (&map, caller->binary, call->callee))
+    return;
+  place_artificial_scopes (&call->context->code, &map);
+  struct context callee = { caller->profile, caller->binary, call->context,
+                            &map, .split = caller->split };
+  struct instance *instance = NULL;
+  struct witness site;
+  if (find_witness (caller, call->instruction, &site))
+    {
+      size_t depth = caller->depth + scope_depth (caller->map, site.scope) + 1;
+      if (fits_within (&map, depth))
+        {
+          callee.depth = depth;
+          instance = instance_callee (
+              caller->profile, caller->homes[site.scope].instance, site.at,
+              &map.scopes[0].id, call->context_kind);
+        }
+    }
+  add_function (callee, instance);
+}
+
+/* Add the function of CONTEXT to INSTANCE, or if that is null to its own.  */
+static void
+add_function (struct context context, struct instance *instance)
+{
+  const struct source_map *map = context.map;
+  AUTO_FREE struct home *homes = XCNEWVEC (struct home, arrlenu (map->scopes));
+  context.homes = homes;
+  homes[0].instance
+      = instance ? instance
+                 : profile_function (context.profile, &map->scopes[0].id, 0,
+                                     map->compiler);
+  find_homes (&context);
+  add_instructions (&context);
+  add_markers (&context);
+  add_entries (&context);
+  add_calls (&context);
+  ARRAY_FOR_EACH (call, context.function->calls)
+    if (call->context)
+      add_calling_context (&context, call);
+}
+
 void
 add_source_points (struct profile *profile, struct binary *binary,
                    const struct executed_function *function,
                    const struct source_map *map, const struct identity *split)
 {
-  AUTO_FREE struct home *homes = XCNEWVEC (struct home, arrlenu (map->scopes));
-  struct context context = { profile, binary, function, map, homes };
-  find_homes (&context, split);
-  add_instructions (&context);
-  add_markers (&context);
-  add_entries (&context);
-  add_calls (&context);
+  add_function (
+      (struct context){ profile, binary, function, map, .split = split },
+      NULL);
 }

@@ -362,3 +362,30 @@ count_timer_samples (struct roster *roster,
   free (estimator.by_symbol);
   arrfree (estimator.active);
 }
+
+void
+count_timer_samples_alone (struct executed_function *function,
+                           const double *samples,
+                           const struct sample_total *total)
+{
+  struct timer_model model = timer_model_for (total);
+  struct estimate estimate = { .function = function };
+  struct timer_graph *graph = &estimate.graph;
+  timer_graph_init (graph, &function->code, samples, total->precise, &model);
+  estimate.entry = &graph->flows.arcs[graph->entry_arc];
+  for (int round = 0; round < LOCAL_ROUNDS + LINKED_ROUNDS; round++)
+    {
+      weigh_timer_evidence (graph, &model, &(struct cost_balance){ 0 });
+      circulation_step (&graph->flows);
+    }
+  write_counts (&estimate);
+  timer_graph_deinit (graph);
+}
+
+struct timer_model
+timer_model_for (const struct sample_total *total)
+{
+  return total->precise && total->unit == PERIOD_INSTRUCTIONS
+             ? uniform_timer_model ()
+             : default_timer_model;
+}

@@ -13,4 +13,13 @@ void count_timer_samples (struct roster *roster,
                           const struct recorded_binary *samples,
                           const struct timer_model *model);
 
+/* Likewise for FUNCTION alone, with no regard to its callers and callees.
+   SAMPLES has a count for each instruction, and is part of TOTAL.  */
+void count_timer_samples_alone (struct executed_function *function,
+                                const double *samples,
+                                const struct sample_total *total);
+
+/* Return the model for the kind of samples in TOTAL.  */
+struct timer_model timer_model_for (const struct sample_total *total);
+
 #endif

@@ -3,6 +3,8 @@
 
 #include "converter/input/collector.h"
 
+#include <linux/perf_event.h>
+
 /* The longest loop that is believed to run without a taken branch.  */
 #define MAX_STRAIGHT_LOOP 4096
 
@@ -177,6 +179,66 @@ stack_depth (const struct sample *sample)
   return depth;
 }
 
+static uint64_t
+offset_in (struct walk *walk, const struct mapped_file *file, uint64_t address)
+{
+  struct place place = locate (walk, address);
+  return place.file == file ? place.offset : OFFSET_OUTSIDE;
+}
+
+/* Keep SAMPLE, as FILE sees it, for unwinding.  FILE may be null.  */
+static void
+store_sample (struct walk *walk, struct mapped_file *file,
+              const struct sample *sample)
+{
+  if (!file || file->last_stored == walk->weight.rank + 1)
+    return;
+  file->last_stored = walk->weight.rank + 1;
+  struct stored_sample stored
+      = { .count = sample->count, .luck = stack_luck (walk->weight.rank) };
+  if (stored.luck < file->binary.stacks.thinnings)
+    return;
+
+  uint64_t offsets[1 + MAX_STORED_CALLERS + 2 * MAX_STORED_BRANCHES];
+  size_t n = 0;
+  for (size_t i = 0; i < sample->n_frames && n <= MAX_STORED_CALLERS; i++)
+    if (sample->frames[i].address < PERF_CONTEXT_MAX)
+      offsets[n++] = offset_in (walk, file, sample->frames[i].address);
+  if (n == 0)
+    return;
+  stored.n_callers = n - 1;
+  offsets[0] = offset_in (walk, file, sample->address);
+  for (size_t i = 0; i < sample->n_branches && i < MAX_STORED_BRANCHES; i++)
+    {
+      const struct branch *branch = &sample->branches[i];
+      if ((branch->flags & BRANCH_SPECULATION) == BRANCH_WRONG_PATH)
+        continue;
+      offsets[n++] = branch->flags & BRANCH_ABORTED
+                         ? OFFSET_OUTSIDE
+                         : offset_in (walk, file, branch->from);
+      offsets[n++] = offset_in (walk, file, branch->to);
+      stored.n_branches++;
+    }
+  stack_store_add (&file->binary.stacks, &stored, offsets);
+}
+
+/* Keep SAMPLE, with its branches from FIRST up to END, in each file that it
+   ran in.  */
+static void
+store_call_stack (struct walk walk, struct sample sample, size_t first,
+                  size_t end)
+{
+  if (!walk.collector->options->keep_call_stacks)
+    return;
+  sample.n_branches = end - first;
+  if (sample.n_branches)
+    sample.branches += first;
+  else
+    store_sample (&walk, locate (&walk, sample.address).file, &sample);
+  for (size_t i = 0; i < sample.n_branches; i++)
+    store_sample (&walk, locate (&walk, sample.branches[i].to).file, &sample);
+}
+
 void
 collector_add_sample (struct collector *collector, const struct sample *sample)
 {
@@ -202,6 +264,8 @@ collector_add_sample (struct collector *collector, const struct sample *sample)
         add_to_total (&place.file->binary.plain, &walk.weight);
       else
         collector->unmapped_plain += sample->count;
+      if (sample->n_frames)
+        store_call_stack (walk, *sample, 0, 0);
       return;
     }
 
@@ -209,6 +273,8 @@ collector_add_sample (struct collector *collector, const struct sample *sample)
   walk.n_ranges = depth - first - 1;
   struct mapped_file *owner = count_stack (&walk, sample->branches + first,
                                            sample->branches + depth);
+  if (sample->n_frames)
+    store_call_stack (walk, *sample, first, depth);
   collector->stacks += sample->count;
   if (owner)
     owner->binary.own_stacks += sample->count;

@@ -17,6 +17,12 @@ struct __attribute__ ((packed, may_alias)) branch
 #define BRANCH_SPECULATION (UINT64_C (3) << 24)
 #define BRANCH_WRONG_PATH (UINT64_C (1) << 24)
 
+/* Likewise an entry of a call stack.  */
+struct __attribute__ ((packed, may_alias)) stack_entry
+{
+  uint64_t address;
+};
+
 struct sample
 {
   uint32_t pid;
@@ -25,6 +31,9 @@ struct sample
   uint64_t events;  /* The sum of their periods; 0 if unknown.  */
   const struct branch *branches; /* Newest first.  */
   size_t n_branches;
+  /* The sampled address, then return addresses, among perf's markers.  */
+  const struct stack_entry *frames;
+  size_t n_frames;
 };
 
 /* A process has mapped code.  */
@@ -41,6 +50,7 @@ struct mapped_file
   struct recorded_binary binary;
   struct tally addresses, ranges, branches;
   uint64_t last_stack; /* 1 + the rank of the last sample in WITH_BRANCHES.  */
+  uint64_t last_stored;  /* Likewise for the last one offered to STACKS.  */
   uint64_t stack_ranges; /* All the ranges of those samples, here or not.  */
 };
 

@@ -182,6 +182,14 @@ skip_counter_values (struct cursor *body, uint64_t format)
 }
 
 static void
+read_call_stack (struct cursor *body, struct sample *sample)
+{
+  const char *what = "a sample's call stack";
+  sample->n_frames = cursor_number (body, WORD, what);
+  sample->frames = take_array (body, sample->n_frames, WORD, what);
+}
+
+static void
 read_branches (const struct perf_event *event, struct cursor *body,
                struct sample *sample)
 {
@@ -206,14 +214,16 @@ perf_event_read_sample (const struct perf_event *event, struct cursor *body,
   if (event->period_at == FIELD_ABSENT && !attr->freq)
     sample->events = attr->sample_period;
   cursor_take (body, event->fixed_size, "a sample");
-  if (!perf_event_has_ranges (event))
+  bool has_ranges = perf_event_has_ranges (event);
+  if (!has_ranges && !(attr->sample_type & PERF_SAMPLE_CALLCHAIN))
     return;
 
   if (attr->sample_type & PERF_SAMPLE_READ)
     skip_counter_values (body, attr->read_format);
   if (attr->sample_type & PERF_SAMPLE_CALLCHAIN)
-    take_array (body, cursor_number (body, WORD, "a sample's call stack"),
-                WORD, "a sample's call stack");
+    read_call_stack (body, sample);
+  if (!has_ranges)
+    return;
   if (attr->sample_type & PERF_SAMPLE_RAW)
     cursor_take (body, cursor_number (body, 4, "a sample's raw data"),
                  "a sample's raw data");

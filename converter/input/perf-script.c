@@ -44,8 +44,9 @@ struct script_reader
 
   /* What has been read of the next sample.  */
   struct heading heading;
-  struct bare_line *pending; /* An stb array.  */
-  bool pending_ended;        /* By a blank line.  */
+  struct bare_line *pending;  /* An stb array.  */
+  bool pending_ended;         /* By a blank line.  */
+  struct stack_entry *frames; /* An stb array, once PENDING is a stack.  */
 
   /* The first event seen without branch records, and the first with them.  */
   const char *events[2];
@@ -60,6 +61,7 @@ script_reader_deinit (struct script_reader *reader)
   text_lines_deinit (&reader->lines);
   arrfree (reader->line.branches);
   arrfree (reader->pending);
+  arrfree (reader->frames);
 }
 
 /* Return whether to use samples of EVENT that have branches or not.  */
@@ -125,7 +127,9 @@ emit (struct script_reader *reader, uint64_t address,
           .count = heading.count,
           .events = saturating_multiply (heading.period, heading.count),
           .branches = branches,
-          .n_branches = arrlenu (branches) };
+          .n_branches = arrlenu (branches),
+          .frames = reader->frames,
+          .n_frames = arrlenu (reader->frames) };
   collector_add_sample (collector, &sample);
 }
 
@@ -148,8 +152,21 @@ frame_address (struct script_reader *reader, const struct bare_line *frame)
           && mapping->file->binary.path
           && strcmp (mapping->file->binary.path, frame->dso) == 0)
         return frame->address - mapping->offset + mapping->start;
-  reader->unplaced_stacks += !frame->dso;
+  reader->unplaced_stacks += frame == reader->pending && !frame->dso;
   return frame->address;
+}
+
+/* Like emit, for the call stack that the pending lines are.  */
+static void
+emit_stack (struct script_reader *reader, const struct branch *branches,
+            enum script_kind kind)
+{
+  ARRAY_FOR_EACH (frame, reader->pending)
+    arrput (reader->frames,
+            (struct stack_entry){ frame_address (reader, frame) });
+  emit (reader, reader->frames->address, branches, kind,
+        reader->pending->number);
+  arrfree (reader->frames);
 }
 
 static void
@@ -170,11 +187,9 @@ has_pending_stack (const struct script_reader *reader)
 static void
 flush_pending (struct script_reader *reader)
 {
-  const struct bare_line *first = reader->pending;
   reader->lone_stacks += has_pending_stack (reader);
   if (has_pending_stack (reader))
-    emit (reader, frame_address (reader, first), NULL, SCRIPT_PLAIN,
-          first->number);
+    emit_stack (reader, NULL, SCRIPT_PLAIN);
   else
     ARRAY_FOR_EACH (bare, reader->pending)
       emit (reader, bare->address, NULL, SCRIPT_PLAIN, bare->number);
@@ -259,9 +274,7 @@ accept_sample_line (struct script_reader *reader, const char *text)
   take_leading_number (reader, ' ');
   if (!line->has_heading && !line->has_address && arrlen (reader->pending))
     {
-      const struct bare_line *leaf = reader->pending;
-      emit (reader, frame_address (reader, leaf), branches, SCRIPT_HYBRID,
-            leaf->number);
+      emit_stack (reader, branches, SCRIPT_HYBRID);
       clear_pending (reader);
       return;
     }

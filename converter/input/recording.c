@@ -43,6 +43,7 @@ recorded_binary_add (struct recorded_binary *to,
   tally_merge (&to->ranges, from->ranges);
   tally_merge (&to->branches, from->branches);
   tally_merge (&to->stack_addresses, from->stack_addresses);
+  stack_store_merge (&to->stacks, &from->stacks);
 }
 
 void
@@ -54,6 +55,7 @@ recorded_binary_deinit (struct recorded_binary *binary)
   arrfree (binary->ranges);
   arrfree (binary->branches);
   arrfree (binary->stack_addresses);
+  stack_store_deinit (&binary->stacks);
 }
 
 struct error *

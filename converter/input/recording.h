@@ -4,6 +4,8 @@
 #ifndef AFDO_RECORDING_H
 #define AFDO_RECORDING_H
 
+#include "converter/input/stack-store.h"
+
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
@@ -71,6 +73,7 @@ struct recorded_binary
      its newest range.  */
   uint64_t own_stacks;
   struct tally_entry *stack_addresses; /* Their addresses, only for dumps.  */
+  struct stack_store stacks;
   enum address_origin origin;
 };
 
@@ -122,6 +125,7 @@ struct recording_options
 {
   const char *event;    /* The name of the event to use, or null.  */
   bool ignore_branches; /* Use only the sampled addresses.  */
+  bool keep_call_stacks;
   bool allow_no_samples;
   FILE *mapping_log; /* Where to list each mapping used, or null.  */
   /* If not null, called as the file NAME is read.  SIZE is 0 if unknown.  */

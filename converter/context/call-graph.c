@@ -1,0 +1,186 @@
+/* The calls of a binary, and the routes by which one can reach a function.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#include "converter/context/call-graph.h"
+
+#include "common/base.h"
+
+#define MAX_INSTRUCTION_SIZE 15
+
+/* A search that has followed this many calls gives up.  */
+#define MAX_SEARCH_STEPS 1000
+
+static struct executed_function **
+executed_slot (const struct call_graph *graph, const struct symbol *symbol)
+{
+  return &graph->executed[symbol - binary_symbols (graph->binary)];
+}
+
+void
+call_graph_init (struct call_graph *graph, struct binary *binary,
+                 const struct execution *execution)
+{
+  *graph = (struct call_graph){
+    .binary = binary,
+    .executed
+    = XCNEWVEC (struct executed_function *, arrlenu (binary_symbols (binary))),
+  };
+  roster_init (&graph->others, binary, NULL);
+  ARRAY_FOR_EACH (function, execution->functions)
+    *executed_slot (graph, function->code.symbol) = function;
+}
+
+void
+call_graph_deinit (struct call_graph *graph)
+{
+  free (graph->executed);
+  roster_deinit (&graph->others);
+  map_deinit (&graph->routes_by_ends);
+  ARRAY_FOR_EACH (route, graph->routes)
+    free (*route);
+  arrfree (graph->routes);
+}
+
+struct executed_function *
+call_graph_function (struct call_graph *graph, const struct symbol *symbol)
+{
+  struct executed_function *executed
+      = *executed_slot (graph, symbol->hot_part ? symbol->hot_part : symbol);
+  return executed ? executed : roster_function (&graph->others, symbol);
+}
+
+struct site
+call_graph_site (struct call_graph *graph, uint64_t offset)
+{
+  uint64_t address;
+  const struct symbol *symbol
+      = offset != OFFSET_OUTSIDE
+                && binary_address_of_offset (graph->binary, offset, &address)
+            ? binary_symbol_at (graph->binary, address)
+            : NULL;
+  if (!symbol)
+    return (struct site){ 0 };
+  struct executed_function *function = call_graph_function (graph, symbol);
+  ptrdiff_t index = machine_instruction_at (&function->code, address);
+  return index < 0 ? (struct site){ 0 } : (struct site){ function, index };
+}
+
+bool
+site_is_call (struct site site)
+{
+  return site.function
+         && (site_instruction (site)->control == CONTROL_CALL
+             || site_instruction (site)->control == CONTROL_INDIRECT_CALL);
+}
+
+struct site
+call_graph_return_site (struct call_graph *graph, uint64_t offset)
+{
+  if (offset == OFFSET_OUTSIDE)
+    return (struct site){ 0 };
+  for (unsigned size = 1; size <= MAX_INSTRUCTION_SIZE; size++)
+    {
+      struct site site = call_graph_site (graph, offset - size);
+      if (site.function)
+        return site_is_call (site) && site_instruction (site)->size == size
+                   ? site
+                   : (struct site){ 0 };
+    }
+  return (struct site){ 0 };
+}
+
+/* The routes of one sort that a search has found.  */
+struct finds
+{
+  unsigned n;
+  struct route last;
+};
+
+struct search
+{
+  struct call_graph *graph;
+  struct site start;
+  const struct symbol *goal;
+  unsigned steps;
+  struct route route;
+  /* The likeliest sort comes first.  A counted route has only tail calls that
+     were seen to run, and the last sort ends in an ordinary call.  */
+  struct finds direct, counted, by_tail_calls, by_lost_frame;
+};
+
+static void
+note_route (struct finds *finds, const struct route *route)
+{
+  finds->n++;
+  finds->last = *route;
+}
+
+static void
+note_arrival (struct search *search, bool by_call, bool is_counted)
+{
+  if (search->route.length == 1)
+    note_route (&search->direct, &search->route);
+  else if (by_call)
+    note_route (&search->by_lost_frame, &search->route);
+  else
+    {
+      note_route (&search->by_tail_calls, &search->route);
+      if (is_counted)
+        note_route (&search->counted, &search->route);
+    }
+}
+
+/* Follow the calls of FUNCTION, which the first DEPTH of the route lead to. */
+static void
+explore (struct search *search, struct executed_function *function,
+         uint32_t depth, bool is_counted)
+{
+  ARRAY_FOR_EACH (call, function->calls)
+    {
+      if (depth == 0 && call->instruction != search->start.instruction)
+        continue;
+      bool by_call
+          = site_is_call ((struct site){ function, call->instruction });
+      bool stays_counted
+          = is_counted && (depth == 0 || call->counts.of[EVIDENCE_BRANCH]);
+      search->route.calls[depth] = call - function->calls;
+      search->route.length = depth + 1;
+      if (call->callee == search->goal)
+        note_arrival (search, by_call, stays_counted);
+      else if ((depth == 0 || !by_call) && depth + 1 < MAX_ROUTE_LENGTH
+               && ++search->steps < MAX_SEARCH_STEPS)
+        explore (search, call_graph_function (search->graph, call->callee),
+                 depth + 1, stays_counted);
+    }
+}
+
+static struct route
+find_route (struct call_graph *graph, struct site site,
+            const struct symbol *goal)
+{
+  struct search search = { .graph = graph, .start = site, .goal = goal };
+  explore (&search, site.function, 0, true);
+  const struct finds *best = search.direct.n          ? &search.direct
+                             : search.counted.n       ? &search.counted
+                             : search.by_tail_calls.n ? &search.by_tail_calls
+                                                      : &search.by_lost_frame;
+  bool is_complete = search.direct.n || search.steps < MAX_SEARCH_STEPS;
+  return best->n == 1 && is_complete ? best->last : (struct route){ 0 };
+}
+
+const struct route *
+call_graph_route (struct call_graph *graph, struct site site,
+                  const struct executed_function *callee)
+{
+  const uint64_t ends[]
+      = { site_instruction (site)->address, callee->code.symbol->address };
+  void **slot = map_slot (&graph->routes_by_ends, ends, sizeof ends);
+  if (!*slot)
+    {
+      struct route *route = XNEW (struct route);
+      *route = find_route (graph, site, callee->code.symbol);
+      arrput (graph->routes, route);
+      *slot = route;
+    }
+  return *slot;
+}

@@ -1,0 +1,54 @@
+/* The calls of a binary, and the routes by which one can reach a function.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#ifndef AFDO_CALL_GRAPH_H
+#define AFDO_CALL_GRAPH_H
+
+#include "converter/correlate/roster.h"
+
+#define MAX_ROUTE_LENGTH 5
+
+/* One function after another, each as an index into the calls of the one
+   before.  A route of length 0 leads nowhere.  */
+struct route
+{
+  uint32_t length;
+  uint32_t calls[MAX_ROUTE_LENGTH];
+};
+
+struct call_graph
+{
+  struct binary *binary;
+  /* By symbol: the functions of the execution, and null for the others.  */
+  struct executed_function **executed;
+  struct roster others;
+  struct map routes_by_ends;
+  struct route **routes; /* An stb array.  */
+};
+
+void call_graph_init (struct call_graph *graph, struct binary *binary,
+                      const struct execution *execution);
+void call_graph_deinit (struct call_graph *graph);
+
+/* Return the function that SYMBOL is, or is the cold part of.  */
+struct executed_function *call_graph_function (struct call_graph *graph,
+                                               const struct symbol *symbol);
+
+/* Return the instruction at the file offset OFFSET.  Its function is null if
+   there is none.  */
+struct site call_graph_site (struct call_graph *graph, uint64_t offset);
+
+/* Likewise for the call that returns to OFFSET.  */
+struct site call_graph_return_site (struct call_graph *graph, uint64_t offset);
+
+/* Return how the call at SITE led to CALLEE, if only one route fits.  Tail
+   calls leave no frame, and neither does the caller of a function that has
+   not set up a frame pointer.  */
+const struct route *call_graph_route (struct call_graph *graph,
+                                      struct site site,
+                                      const struct executed_function *callee);
+
+/* Whether SITE leaves a return address.  */
+bool site_is_call (struct site site);
+
+#endif

@@ -1,0 +1,246 @@
+/* Choosing the calling contexts that are worth inlining.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+/* GCC inlines hot calls by itself, and gives each copy the callee's average
+   counts.  So a context pays only where the average would mislead: its own
+   copy is worth its size if enough of the run then takes other paths.  */
+
+#include "converter/context/preinline.h"
+
+#include "common/name.h"
+#include "common/tune.h"
+#include "converter/correlate/source-points.h"
+
+#include <math.h>
+
+/* The most calls that are inlined into each other to tell a context apart.  */
+#define MAX_INLINED_CALLS 3
+
+/* The most bytes that those may have, and the share of the run that must take
+   other paths for each of them.  */
+#define MAX_INLINED_SIZE 2000
+#define PRICE_OF_A_BYTE TUNE ("CONTEXT_PRICE", 2e-5)
+
+/* The counts of a context with fewer sightings are too rough to use.  */
+#define MIN_SIGHTINGS 50
+
+/* The share of a context that must differ from the average.  Time also varies
+   with the data, so plain samples must differ more.  */
+static const double min_difference[N_EVIDENCES] = { 0.15, 0.25 };
+
+/* How many standard deviations are put down to chance.  */
+#define NOISE_DEVIATIONS 3
+
+/* Where stacks are poor, branch records still reveal the callers of code near
+   a return, which then seems to differ from the rest.  So the callers of this
+   share of a function must be known.  */
+#define MIN_KNOWN_SHARE 0.8
+
+struct preinliner
+{
+  struct context_trie *candidates;
+  struct binary *binary;
+  enum evidence evidence;
+  double hot_weight, total_weight;
+  struct context_trie seen_without_callers;
+};
+
+double
+context_trie_weight (const struct context_trie *trie)
+{
+  double weight = 0;
+  ARRAY_FOR_EACH (context, trie->contexts)
+    weight += (double)(*context)->weight;
+  return weight;
+}
+
+/* Return SIGHTING of FUNCTION without what says nothing of its own paths.  */
+static struct sighting
+path_taken (const struct preinliner *preinliner,
+            const struct executed_function *function, struct sighting sighting)
+{
+  const struct machine_function *code = &function->code;
+  if (code->instructions[sighting.last].control == CONTROL_RETURN)
+    sighting.target = 0;
+  if (preinliner->evidence == EVIDENCE_TIMER)
+    sighting.first = sighting.last
+        = code->blocks[machine_block_of (code, sighting.first)].first;
+  return sighting;
+}
+
+/* Add CONTEXT to each candidate that it ends in.  */
+static void
+add_to_candidates (struct preinliner *preinliner,
+                   const struct calling_context *context)
+{
+  if (!context->caller)
+    context_root (&preinliner->seen_without_callers, context->function)->weight
+        = context->weight;
+  for (uint32_t depth = 0;
+       depth <= context->depth && depth <= MAX_INLINED_CALLS; depth++)
+    {
+      struct calling_context *candidate
+          = context_suffix (preinliner->candidates, context, depth);
+      ARRAY_FOR_EACH (sighting, context->sightings)
+        {
+          struct sighting path
+              = path_taken (preinliner, context->function, *sighting);
+          context_add_sighting (candidate, &path);
+        }
+    }
+}
+
+/* Return how many sightings of PART lie where WHOLE, which includes it, would
+   not have put them.  */
+static double
+surplus (const struct calling_context *part,
+         const struct calling_context *whole)
+{
+  double share = (double)part->weight / (double)whole->weight, sum = 0;
+  ARRAY_FOR_EACH (sighting, part->sightings)
+    {
+      const struct sighting *all
+          = bsearch (sighting, whole->sightings, arrlenu (whole->sightings),
+                     sizeof *all, sighting_compare);
+      double expected = all ? share * (double)all->count : 0;
+      double noise = NOISE_DEVIATIONS * sqrt (expected * (1 - share));
+      sum += fmax ((double)sighting->count - expected - noise, 0);
+    }
+  return sum;
+}
+
+static bool
+is_own_tail (const struct symbol *callee, const struct symbol *caller)
+{
+  if (!symbol_is_split_tail (callee))
+    return false;
+  AUTO_FREE char *callee_name = name_canonical (callee->name);
+  AUTO_FREE char *caller_name = name_canonical (caller->name);
+  return strcmp (callee_name, caller_name) == 0;
+}
+
+bool
+can_have_contexts (struct binary *binary,
+                   const struct executed_function *function)
+{
+  const struct symbol *symbol = function->code.symbol;
+  ARRAY_FOR_EACH (call, function->calls)
+    if (is_own_tail (call->callee, symbol))
+      return false;
+  struct identity id;
+  return !symbol_is_split_tail (symbol)
+         && symbol_identity (binary, symbol, &id);
+}
+
+/* Whether the unit of HOST is likely to have the body of CALLEE.  */
+static bool
+has_body (struct binary *binary, const struct executed_function *host,
+          const struct executed_function *callee)
+{
+  SCOPED (source_map) ours = { 0 };
+  SCOPED (source_map) theirs = { 0 };
+  return source_map_init (&ours, binary, host->code.symbol)
+         && source_map_init (&theirs, binary, callee->code.symbol)
+         && (theirs.unit == ours.unit
+             || theirs.unit != theirs.scopes[0].id.source);
+}
+
+static bool
+has_known_callers (struct preinliner *preinliner,
+                   struct executed_function *function)
+{
+  uint64_t all = context_root (preinliner->candidates, function)->weight;
+  uint64_t unknown
+      = context_root (&preinliner->seen_without_callers, function)->weight;
+  return (double)(all - unknown) >= MIN_KNOWN_SHARE * (double)all;
+}
+
+/* Whether CANDIDATE, which is no root, could be given a copy of its own.  */
+static bool
+can_inline (struct preinliner *preinliner,
+            const struct calling_context *candidate)
+{
+  const struct calling_context *host = candidate;
+  while (host->caller)
+    {
+      host = host->caller;
+      if (host->function == candidate->function)
+        return false;
+    }
+  return candidate->weight >= MIN_SIGHTINGS
+         && has_known_callers (preinliner, candidate->function)
+         && can_have_contexts (preinliner->binary, candidate->function)
+         && has_body (preinliner->binary, host->function, candidate->function);
+}
+
+/* Return the bytes that choosing CANDIDATE would add.  */
+static uint64_t
+added_size (const struct calling_context *candidate)
+{
+  uint64_t size = 0;
+  for (; candidate->caller && !candidate->is_chosen;
+       candidate = candidate->caller)
+    size += candidate->function->code.symbol->size;
+  return size;
+}
+
+/* Whether CANDIDATE differs enough from what it would be counted with.  */
+static bool
+pays (const struct preinliner *preinliner,
+      const struct calling_context *candidate,
+      const struct calling_context *average)
+{
+  double gain = surplus (candidate, average);
+  uint64_t size = added_size (candidate);
+  return size <= MAX_INLINED_SIZE
+         && gain >= min_difference[preinliner->evidence]
+                        * (double)candidate->weight
+         && gain >= PRICE_OF_A_BYTE * (double)size * preinliner->total_weight;
+}
+
+/* Choose CANDIDATE and its callers, if all can be inlined.  */
+static bool
+choose (struct preinliner *preinliner, struct calling_context *candidate)
+{
+  if (!candidate->caller || candidate->is_chosen)
+    return true;
+  candidate->is_chosen = can_inline (preinliner, candidate)
+                         && choose (preinliner, candidate->caller);
+  return candidate->is_chosen;
+}
+
+/* Consider the hot candidates of DEPTH.  A call that is worth inlining into a
+   function is so in the copies of that function too.  */
+static void
+choose_at_depth (struct preinliner *preinliner, uint32_t depth)
+{
+  struct context_trie *candidates = preinliner->candidates;
+  for (size_t i = 0; i < arrlenu (candidates->contexts); i++)
+    {
+      struct calling_context *candidate = candidates->contexts[i];
+      if (candidate->depth != depth || candidate->weight < MIN_SIGHTINGS
+          || (double)candidate->weight < preinliner->hot_weight)
+        continue;
+      const struct calling_context *shorter
+          = context_suffix (candidates, candidate, depth - 1);
+      if ((shorter->is_chosen && candidate->caller->is_chosen)
+          || pays (preinliner, candidate, shorter))
+        choose (preinliner, candidate);
+    }
+}
+
+void
+preinline (struct context_trie *candidates, const struct context_trie *seen,
+           struct binary *binary, enum evidence evidence, double hot_weight)
+{
+  struct preinliner preinliner
+      = { candidates, binary, evidence, hot_weight,
+          .total_weight = context_trie_weight (seen) };
+  ARRAY_FOR_EACH (context, seen->contexts)
+    if ((*context)->weight)
+      add_to_candidates (&preinliner, *context);
+  context_trie_settle (candidates);
+  for (uint32_t depth = 1; depth <= MAX_INLINED_CALLS; depth++)
+    choose_at_depth (&preinliner, depth);
+  context_trie_deinit (&preinliner.seen_without_callers);
+}

@@ -1,0 +1,122 @@
+/* Calling contexts, and what was seen to run in each.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#include "converter/context/trie.h"
+
+/* OWNER is the caller, or for a root its function.  */
+struct key
+{
+  const void *owner;
+  uintptr_t call;
+};
+
+static struct calling_context *
+find_or_add (struct context_trie *trie, struct key key,
+             const struct calling_context *wanted)
+{
+  void **slot = map_slot (&trie->by_call, &key, sizeof key);
+  if (!*slot)
+    {
+      struct calling_context *added = XNEW (struct calling_context);
+      *added = *wanted;
+      added->index = arrlenu (trie->contexts);
+      arrput (trie->contexts, added);
+      *slot = added;
+    }
+  return *slot;
+}
+
+struct calling_context *
+context_root (struct context_trie *trie, struct executed_function *function)
+{
+  return find_or_add (trie, (struct key){ function, 0 },
+                      &(struct calling_context){ .function = function });
+}
+
+struct calling_context *
+context_callee (struct context_trie *trie, struct calling_context *caller,
+                uint32_t call, struct executed_function *function)
+{
+  return find_or_add (trie, (struct key){ caller, call },
+                      &(struct calling_context){ .function = function,
+                                                 .caller = caller,
+                                                 .call = call,
+                                                 .depth = caller->depth + 1 });
+}
+
+struct calling_context *
+context_suffix (struct context_trie *trie,
+                const struct calling_context *context, uint32_t depth)
+{
+  if (depth == 0 || !context->caller)
+    return context_root (trie, context->function);
+  return context_callee (trie,
+                         context_suffix (trie, context->caller, depth - 1),
+                         context->call, context->function);
+}
+
+struct calling_context *
+context_find_callee (const struct context_trie *trie,
+                     const struct calling_context *caller, uint32_t call)
+{
+  struct key key = { caller, call };
+  return map_find (&trie->by_call, &key, sizeof key);
+}
+
+const struct executed_call *
+context_call (const struct calling_context *context)
+{
+  return &context->caller->function->calls[context->call];
+}
+
+void
+context_add_sighting (struct calling_context *context,
+                      const struct sighting *sighting)
+{
+  context->weight = saturating_add (context->weight, sighting->count);
+  tally_add (&context->tally, (uint64_t)sighting->first << 32 | sighting->last,
+             sighting->target,
+             &(struct tally_weight){ .count = sighting->count });
+}
+
+static void
+settle (struct calling_context *context)
+{
+  AUTO_ARRAY struct tally_entry *entries = tally_take (&context->tally);
+  ARRAY_FOR_EACH (entry, entries)
+    {
+      struct sighting sighting = { entry->from >> 32, (uint32_t)entry->from,
+                                   entry->to, entry->count };
+      arrput (context->sightings, sighting);
+    }
+}
+
+void
+context_trie_settle (struct context_trie *trie)
+{
+  ARRAY_FOR_EACH (context, trie->contexts)
+    settle (*context);
+}
+
+int
+sighting_compare (const void *left, const void *right)
+{
+  const struct sighting *a = left, *b = right;
+  if (a->first != b->first)
+    return COMPARE (a->first, b->first);
+  return a->last != b->last ? COMPARE (a->last, b->last)
+                            : COMPARE (a->target, b->target);
+}
+
+void
+context_trie_deinit (struct context_trie *trie)
+{
+  ARRAY_FOR_EACH (context, trie->contexts)
+    {
+      tally_deinit (&(*context)->tally);
+      arrfree ((*context)->sightings);
+      free (*context);
+    }
+  arrfree (trie->contexts);
+  map_deinit (&trie->by_call);
+}

@@ -1,0 +1,16 @@
+/* Finding the calling context of each range and plain sample.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#ifndef AFDO_UNWIND_H
+#define AFDO_UNWIND_H
+
+#include "converter/context/call-graph.h"
+#include "converter/context/context-options.h"
+#include "converter/context/trie.h"
+
+/* Fill and settle the empty TRIE from the call stacks of SAMPLES.  */
+void unwind_samples (struct context_trie *trie, struct call_graph *graph,
+                     const struct recorded_binary *samples,
+                     const struct context_options *options);
+
+#endif
