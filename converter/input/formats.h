@@ -14,6 +14,10 @@ bool perf_data_detect (struct stream *stream);
 struct error *perf_data_read (struct collector *collector,
                               struct stream *stream);
 
+bool gperftools_detect (struct stream *stream);
+struct error *gperftools_read (struct collector *collector,
+                               struct stream *stream);
+
 bool text_samples_detect (struct stream *stream);
 struct error *text_samples_read (struct collector *collector,
                                  struct stream *stream);

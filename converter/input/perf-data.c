@@ -88,7 +88,7 @@ apply_record (void *context, struct perf_record *record)
   struct error *err = (record->type == PERF_RECORD_SAMPLE
                            ? apply_sample (reader, record)
                            : perf_task_apply (record, reader->collector));
-  return err ? err : perf_damaged (record->body.error);
+  return err ? err : stream_damaged (record->body.error);
 }
 
 static struct error *
@@ -186,7 +186,7 @@ accept_record (struct perf_reader *reader, struct source *source,
         reader->unknown_records++;
       perf_header_read_record (&reader->header, record);
     }
-  return perf_damaged (body->error);
+  return stream_damaged (body->error);
 }
 
 static struct source *
@@ -242,7 +242,7 @@ read_records (struct perf_reader *reader)
         {
           source->ended = true;
           err = stream_blame (&source->stream,
-                              perf_damaged (source->records.error));
+                              stream_damaged (source->records.error));
           source->records.error = NULL;
         }
     }

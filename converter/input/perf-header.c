@@ -269,7 +269,7 @@ perf_header_init (struct perf_header *header, struct collector *collector,
                       "little-endian AArch64 are supported",
                       stream->name);
   if (cursor_number (&cur, 8, "the header") != PIPE_HEADER_SIZE)
-    return perf_damaged (read_file_header (header, stream, &cur));
+    return stream_damaged (read_file_header (header, stream, &cur));
   return NULL;
 }
 

@@ -187,11 +187,3 @@ perf_records_next (struct perf_records *records, struct perf_record *record)
     records->cut_short = true;
   return false;
 }
-
-struct error *
-perf_damaged (struct error *err)
-{
-  if (err)
-    err->message = reconcat (err->message, err->message, DAMAGED, NULL);
-  return err;
-}

@@ -59,9 +59,6 @@ void perf_records_deinit (struct perf_records *records);
 bool perf_records_next (struct perf_records *records,
                         struct perf_record *record);
 
-/* Return ERR, which may be null, with the advice for a damaged file.  */
-struct error *perf_damaged (struct error *err);
-
 /* Return the number at BYTES, which need not be aligned.  */
 static inline uint64_t
 load_u64 (const unsigned char *bytes)

@@ -83,6 +83,8 @@ read_stream (struct collector *collector, struct stream *stream)
                       stream->name);
   if (perf_data_detect (stream))
     return perf_data_read (collector, stream);
+  if (gperftools_detect (stream))
+    return gperftools_read (collector, stream);
   if (!text_detect (stream))
     return pprof_read (collector, stream);
   if (text_samples_detect (stream))
@@ -94,11 +96,14 @@ struct error *
 recording_read (struct recording *recording, const char *path,
                 const struct recording_options *options)
 {
-  /* "perf record --threads" writes a directory.  */
   struct stat status;
-  AUTO_FREE char *file = (stat (path, &status) == 0 && S_ISDIR (status.st_mode)
-                              ? concat (path, "/data", NULL)
-                              : xstrdup (path));
+  bool is_directory = strcmp (path, "-") != 0 && stat (path, &status) == 0
+                      && S_ISDIR (status.st_mode);
+  AUTO_FREE char *file = concat (path, is_directory ? "/data" : "", NULL);
+  if (is_directory && stat (file, &status) != 0)
+    return error_new ("%s: a directory that 'perf record --threads' did not "
+                      "write, so not a recording; name the recordings in it",
+                      path);
   SCOPED (stream) stream = { 0 };
   struct error *err = stream_init (&stream, file, options);
   if (err)

@@ -117,3 +117,11 @@ stream_blame (struct stream *stream, struct error *err)
   stream->error = NULL;
   return err;
 }
+
+struct error *
+stream_damaged (struct error *err)
+{
+  if (err)
+    err->message = reconcat (err->message, err->message, DAMAGED, NULL);
+  return err;
+}

@@ -61,4 +61,7 @@ bool stream_seek (struct stream *stream, uint64_t offset);
    else ERR.  */
 struct error *stream_blame (struct stream *stream, struct error *err);
 
+/* Return ERR, which may be null, with the advice for a damaged file.  */
+struct error *stream_damaged (struct error *err);
+
 #endif
