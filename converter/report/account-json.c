@@ -4,34 +4,13 @@
 #include "converter/report/account.h"
 
 #include "common/base.h"
-
-#include <jansson.h>
-
-/* Paths are bytes, but JSON must be UTF-8: replace what cannot be that.  */
-static json_t *
-text_value (const char *text)
-{
-  json_t *value = text ? json_string (text) : json_null ();
-  if (value)
-    return value;
-  AUTO_FREE char *ascii = xstrdup (text);
-  for (char *c = ascii; *c; c++)
-    if (*c & 0x80)
-      *c = '?';
-  return json_string (ascii);
-}
-
-static json_int_t
-count_value (uint64_t count)
-{
-  return count > INT64_MAX ? INT64_MAX : (json_int_t)count;
-}
+#include "converter/report/display.h"
 
 static json_t *
 amount_object (struct amount amount)
 {
-  return json_pack ("{sI sI}", "samples", count_value (amount.samples),
-                    "ranges", count_value (amount.ranges));
+  return json_pack ("{so so}", "samples", json_from_count (amount.samples),
+                    "ranges", json_from_count (amount.ranges));
 }
 
 static json_t *
@@ -41,9 +20,10 @@ shares_array (const struct share *shares)
   ARRAY_FOR_EACH (share, shares)
     {
       json_t *object = amount_object (share->amount);
-      json_object_set_new (object, "binary", text_value (share->binary));
+      json_object_set_new (object, "binary", json_from_text (share->binary));
       if (share->function)
-        json_object_set_new (object, "function", text_value (share->function));
+        json_object_set_new (object, "function",
+                             json_from_text (share->function));
       json_array_append_new (array, object);
     }
   return array;
@@ -79,9 +59,9 @@ binaries_array (const struct account *account)
   json_t *array = json_array ();
   ARRAY_FOR_EACH (binary, account->binaries)
     json_array_append_new (
-        array, json_pack ("{so ss? ss?}", "path", text_value (binary->path),
-                          "build_id", binary->build_id, "matched_by",
-                          binary->matched_by));
+        array, json_pack ("{so ss? ss?}", "path",
+                          json_from_text (binary->path), "build_id",
+                          binary->build_id, "matched_by", binary->matched_by));
   return array;
 }
 
@@ -90,14 +70,12 @@ account_write_json (const struct account *account, FILE *stream)
 {
   json_t *warnings = json_array ();
   ARRAY_FOR_EACH (warning, account->warnings)
-    json_array_append_new (warnings, text_value (*warning));
+    json_array_append_new (warnings, json_from_text (*warning));
   json_t *report = json_pack (
       "{so sb sf so so so so}", "recorded", amount_object (account->total),
       "enough_samples", account_is_sufficient (account), "unseen_share",
       account_unseen_share (account), "converted", binaries_array (account),
       "warnings", warnings, "dropped", dropped_object (account), "used",
       fate_object (account, FATE_USED));
-  json_dumpf (report, stream, JSON_INDENT (2) | JSON_REAL_PRECISION (4));
-  putc ('\n', stream);
-  json_decref (report);
+  json_print (stream, report);
 }

@@ -4,8 +4,8 @@
 #include "converter/report/account.h"
 
 #include "common/base.h"
+#include "converter/report/display.h"
 
-#include <libiberty/demangle.h>
 #include <math.h>
 
 #define FEW_SHARES 3
@@ -21,17 +21,11 @@ struct printer
   FILE *stream;
 };
 
-static double
-percent (uint64_t part, uint64_t whole)
-{
-  return whole ? 100.0 * (double)part / (double)whole : 0;
-}
-
 static void
 print_cell (FILE *stream, uint64_t part, uint64_t whole)
 {
   if (part)
-    fprintf (stream, "%10" PRIu64 " %5.1f%%", part, percent (part, whole));
+    fprintf (stream, "%10" PRIu64 " %5.1f%%", part, percentage (part, whole));
   else
     fprintf (stream, "%17s", "");
 }
@@ -45,24 +39,14 @@ print_amount (const struct printer *printer, struct amount amount)
     print_cell (printer->stream, amount.ranges, total.ranges);
 }
 
-/* Names come from the recording, and must not steer the terminal.  */
-static void
-print_name (FILE *stream, const char *name)
-{
-  for (const unsigned char *c = (const unsigned char *)name; *c; c++)
-    putc (*c < ' ' || *c == 0x7f ? '?' : *c, stream);
-}
-
 static void
 print_share (const struct printer *printer, const struct share *share)
 {
-  AUTO_FREE char *demangled
-      = share->function ? cplus_demangle (share->function, DMGL_ANSI) : NULL;
+  AUTO_FREE char *function
+      = share->function ? display_name (share->function, false) : NULL;
   print_amount (printer, share->amount);
   fputs (share->function ? "      " : "    ", printer->stream);
-  print_name (printer->stream, demangled         ? demangled
-                               : share->function ? share->function
-                                                 : share->binary);
+  display_text (printer->stream, function ? function : share->binary);
   putc ('\n', printer->stream);
 }
 
@@ -91,8 +75,8 @@ print_fate (const struct printer *printer, enum fate fate)
   print_amount (printer, amount);
   fprintf (printer->stream, "  %s\n", fate_texts[fate].label);
   if (!printer->verbose && fate != FATE_USED
-      && percent (amount.samples, all.samples) < NOTABLE_PERCENT
-      && percent (amount.ranges, all.ranges) < NOTABLE_PERCENT)
+      && percentage (amount.samples, all.samples) < NOTABLE_PERCENT
+      && percentage (amount.ranges, all.ranges) < NOTABLE_PERCENT)
     return;
   print_shares (printer, total);
   if (fate_texts[fate].advice)
@@ -108,7 +92,7 @@ print_verdict (const struct account *account, FILE *stream)
   ARRAY_FOR_EACH (binary, account->binaries)
     if (binary->matched_by)
       {
-        print_name (stream, binary->path);
+        display_text (stream, binary->path);
         fprintf (stream, " was matched by %s.\n", binary->matched_by);
       }
   if (!account->fates[FATE_USED].binaries)
