@@ -166,7 +166,7 @@ current_attr (void)
 static uint64_t
 task (void)
 {
-  return (uint32_t)option ("pid", 1) * 0x100000001;
+  return (uint32_t)option ("pid", 1) * UINT64_C (0x100000001);
 }
 
 /* Append those of the N FIELDS that the current event has.  */
