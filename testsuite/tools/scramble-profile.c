@@ -8,6 +8,8 @@
 #include "common/error.h"
 #include "common/profile-file.h"
 
+#include <assert.h>
+
 #define MAX_DEPTH 4
 
 static struct profile original, scrambled;
@@ -31,6 +33,7 @@ random_counts (void)
 static const struct instance *
 random_function (void)
 {
+  assert (original.functions);
   return original.functions[random () % arrlen (original.functions)];
 }
 
