@@ -117,7 +117,7 @@ annotate (const struct request *request)
 
   SCOPED (ranking) ranking;
   SCOPED (heat) heat;
-  ranking_init (&ranking, &profile);
+  ranking_init_with_contexts (&ranking, &profile);
   heat_init (&heat, &profile, request->function);
   const struct annotation annotation
       = { lbasename (request->path), &ranking, &heat, &request->excerpts,

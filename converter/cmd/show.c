@@ -79,7 +79,7 @@ show (const struct request *request)
       profile_write_text (&profile, stdout);
       return NULL;
     }
-  ranking_init (&ranking, &profile);
+  ranking_init_with_contexts (&ranking, &profile);
   (request->json ? show_overview_json : show_overview) (stdout, &ranking,
                                                         request->top);
   return NULL;

@@ -4,6 +4,7 @@
 #include "converter/report/comparison.h"
 
 #include "common/base.h"
+#include "common/contexts.h"
 #include "common/lines.h"
 #include "common/profile-file.h"
 #include "converter/report/display.h"
@@ -75,6 +76,26 @@ pair_up (struct part *parts, double *overlap)
   return pairs;
 }
 
+static double
+overlap_by_context (const struct profile *profiles)
+{
+  struct context_list lists[2];
+  AUTO_ARRAY struct part *parts = NULL;
+  for (int side = 0; side < 2; side++)
+    {
+      context_list_init (&lists[side], &profiles[side], true);
+      ARRAY_FOR_EACH (context, lists[side].items)
+        arrput (parts,
+                ((struct part){ context->path, 0, side, context->weight }));
+    }
+  double overlap;
+  struct compared_function *pairs = pair_up (parts, &overlap);
+  arrfree (pairs);
+  context_list_deinit (&lists[0]);
+  context_list_deinit (&lists[1]);
+  return overlap;
+}
+
 struct error *
 comparison_init (struct comparison *comparison, const char *const *paths)
 {
@@ -83,10 +104,12 @@ comparison_init (struct comparison *comparison, const char *const *paths)
   AUTO_ARRAY struct part *lines = NULL;
   for (int side = 0; side < 2; side++)
     {
-      struct profile *profile = &comparison->profiles[side];
-      struct error *err = profile_read (paths[side], profile);
+      struct error *err
+          = profile_read (paths[side], &comparison->profiles[side]);
       if (err)
         return err;
+      const struct profile *profile = profile_without_contexts (
+          &comparison->profiles[side], &comparison->context_free[side]);
       ARRAY_FOR_EACH (function, profile->functions)
         {
           struct part whole = { (*function)->id.name, 0, side,
@@ -99,6 +122,10 @@ comparison_init (struct comparison *comparison, const char *const *paths)
   struct compared_function *line_pairs
       = pair_up (lines, &comparison->line_overlap);
   arrfree (line_pairs);
+  comparison->has_contexts = comparison->profiles[0].has_contexts
+                             && comparison->profiles[1].has_contexts;
+  if (comparison->has_contexts)
+    comparison->context_overlap = overlap_by_context (comparison->profiles);
   return NULL;
 }
 
@@ -106,8 +133,11 @@ void
 comparison_deinit (struct comparison *comparison)
 {
   arrfree (comparison->functions);
-  profile_deinit (&comparison->profiles[0]);
-  profile_deinit (&comparison->profiles[1]);
+  for (int side = 0; side < 2; side++)
+    {
+      profile_deinit (&comparison->profiles[side]);
+      profile_deinit (&comparison->context_free[side]);
+    }
 }
 
 static double
@@ -143,8 +173,12 @@ void
 comparison_print (FILE *stream, const struct comparison *comparison,
                   size_t top)
 {
-  fprintf (stream, "Overlap: %.2f%% by line, %.2f%% by function\n",
+  fprintf (stream, "Overlap: %.2f%% by line, %.2f%% by function",
            100 * comparison->line_overlap, 100 * comparison->function_overlap);
+  if (comparison->has_contexts)
+    fprintf (stream, ", %.2f%% by calling context",
+             100 * comparison->context_overlap);
+  putc ('\n', stream);
   AUTO_ARRAY struct compared_function *moved = most_moved (comparison, top);
   if (moved)
     fprintf (stream, "\n%7s %7s %7s  %s\n", "Old", "New", "Change",
@@ -171,10 +205,13 @@ comparison_print_json (FILE *stream, const struct comparison *comparison,
                                       100 * function->share[0], "new",
                                       100 * function->share[1]));
   json_print (stream,
-              json_pack ("{sf sf so}", "line_overlap",
+              json_pack ("{sf sf so* so}", "line_overlap",
                          100 * comparison->line_overlap, "function_overlap",
-                         100 * comparison->function_overlap, "functions",
-                         functions));
+                         100 * comparison->function_overlap, "context_overlap",
+                         comparison->has_contexts
+                             ? json_real (100 * comparison->context_overlap)
+                             : NULL,
+                         "functions", functions));
 }
 
 /* Order functions by their falling weight on the side that SIDE points to.  */

@@ -22,8 +22,11 @@ struct comparison
   double function_overlap;
   /* The parts are source lines, each added up over all its inlined copies.  */
   double line_overlap;
+  /* If both have calling contexts, the parts are those and base profiles.  */
+  bool has_contexts;
+  double context_overlap;
   struct compared_function *functions; /* An stb array, by name.  */
-  struct profile profiles[2];
+  struct profile profiles[2], context_free[2];
 };
 
 /* Compare the profiles in the two files PATHS.  Functions are told apart by

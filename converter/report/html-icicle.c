@@ -45,7 +45,8 @@ write_label (const struct page *page, const struct box *box,
   fprintf (page->stream, ": %.2f%%",
            percentage (box->weight, page->annotation->ranking->weight));
   if (caller && caller->id.line)
-    fprintf (page->stream, ", inlined at line %" PRId64,
+    fprintf (page->stream, ", %s at line %" PRId64,
+             instance->kind == INSTANCE_INLINED ? "inlined" : "called",
              (int64_t)caller->id.line + instance->call.line);
   putc ('\'', page->stream);
   html_link_to_source (page, instance);
@@ -91,7 +92,10 @@ html_icicle (const struct page *page)
 {
   const struct ranking *ranking = page->annotation->ranking;
   fputs ("<p class=note>Each function is as wide as its weight.  Below it are "
-         "the calls that were inlined into it.</p>\n",
+         "the calls that were inlined into it",
          page->stream);
-  write_row (page, ranking->profile->functions, NULL, ranking->weight, 0);
+  fputs (ranking->contexts.items ? ", and its calling contexts.</p>\n"
+                                 : ".</p>\n",
+         page->stream);
+  write_row (page, ranking->whole->functions, NULL, ranking->weight, 0);
 }

@@ -86,6 +86,31 @@ write_functions (const struct page *page)
   end_table (page, ranking->n_sampled);
 }
 
+static void
+write_contexts (const struct page *page)
+{
+  const struct ranking *ranking = page->annotation->ranking;
+  const struct listed_context *contexts = ranking->contexts.items;
+  begin_table (page, "<th>Share<th class=name>Context<th>Weight<th>Entries"
+                     "<th>To inline");
+  for (size_t i = 0; i < arrlenu (contexts) && i < MAX_TABLE_ROWS; i++)
+    {
+      const struct listed_context *context = &contexts[i];
+      fputs ("<tr>", page->stream);
+      write_share_cell (page, context->weight, ranking->weight);
+      fputs ("<td class=name><a", page->stream);
+      html_link_to_source (page, context->instance);
+      putc ('>', page->stream);
+      html_text (page, context->path);
+      fputs ("</a>", page->stream);
+      write_count_cell (page, context->weight);
+      write_count_cell (page, context->entry);
+      fprintf (page->stream, "<td>%s\n",
+               context->instance->kind == INSTANCE_CHOSEN ? "yes" : "no");
+    }
+  end_table (page, arrlenu (contexts));
+}
+
 /* One target of a call in one inline context.  */
 struct call
 {
@@ -223,6 +248,8 @@ write_page (const struct page *page)
   } sections[] = {
     { "contexts", "Inline contexts", html_icicle },
     { "functions", "Hottest functions", write_functions },
+    { "callers", "Calling contexts",
+      page->annotation->ranking->contexts.items ? write_contexts : NULL },
     { "matching", "What matched",
       page->annotation->matching->n_units ? write_matching : NULL },
     { "calls", "Call targets", write_calls },

@@ -4,6 +4,7 @@
 #include "converter/report/ranking.h"
 
 #include "common/base.h"
+#include "common/contexts.h"
 #include "common/lines.h"
 
 uint64_t
@@ -30,10 +31,10 @@ compare_ranks (const void *left, const void *right)
                                   : COMPARE (a->versions, b->versions);
 }
 
-void
-ranking_init (struct ranking *ranking, const struct profile *profile)
+static void
+rank_functions (struct ranking *ranking)
 {
-  *ranking = (struct ranking){ .profile = profile };
+  const struct profile *profile = ranking->profile;
   struct ranked_function *last = NULL;
   ARRAY_FOR_EACH (version, profile->functions)
     {
@@ -59,7 +60,26 @@ ranking_init (struct ranking *ranking, const struct profile *profile)
 }
 
 void
+ranking_init (struct ranking *ranking, const struct profile *profile)
+{
+  *ranking = (struct ranking){ .profile = profile, .whole = profile };
+  rank_functions (ranking);
+}
+
+void
+ranking_init_with_contexts (struct ranking *ranking,
+                            const struct profile *whole)
+{
+  *ranking = (struct ranking){ .whole = whole };
+  ranking->profile = profile_without_contexts (whole, &ranking->context_free);
+  rank_functions (ranking);
+  context_list_init (&ranking->contexts, whole, false);
+}
+
+void
 ranking_deinit (struct ranking *ranking)
 {
   arrfree (ranking->functions);
+  context_list_deinit (&ranking->contexts);
+  profile_deinit (&ranking->context_free);
 }

@@ -4,7 +4,7 @@
 #ifndef AFDO_RANKING_H
 #define AFDO_RANKING_H
 
-#include "common/profile.h"
+#include "converter/report/context-list.h"
 
 #include <stddef.h>
 
@@ -32,10 +32,20 @@ struct ranking
   struct ranked_function *functions; /* An stb array; sampled ones first.  */
   size_t n_sampled;
   uint64_t weight;
+
+  /* From ranking_init_with_contexts.  */
+  const struct profile *whole;
+  struct profile context_free;
+  struct context_list contexts;
 };
 
 /* PROFILE must be sorted.  */
 void ranking_init (struct ranking *ranking, const struct profile *profile);
+
+/* Likewise, but count each calling context of WHOLE under its own function,
+   and list the contexts too.  */
+void ranking_init_with_contexts (struct ranking *ranking,
+                                 const struct profile *whole);
 void ranking_deinit (struct ranking *ranking);
 
 #endif

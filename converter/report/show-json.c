@@ -38,6 +38,23 @@ function_object (const char *name, const char *unit, uint64_t weight,
                     "entry", json_from_count (entry));
 }
 
+static json_t *
+context_array (const struct context_list *list, size_t top)
+{
+  json_t *contexts = json_array ();
+  for (size_t i = 0; i < arrlenu (list->items) && i < top; i++)
+    {
+      const struct listed_context *context = &list->items[i];
+      json_array_append_new (
+          contexts,
+          json_pack ("{so ss so so}", "path", json_from_text (context->path),
+                     "context", instance_kind_names[context->instance->kind],
+                     "weight", json_from_count (context->weight), "entry",
+                     json_from_count (context->entry)));
+    }
+  return contexts;
+}
+
 void
 show_overview_json (FILE *stream, const struct ranking *ranking, size_t top)
 {
@@ -54,14 +71,17 @@ show_overview_json (FILE *stream, const struct ranking *ranking, size_t top)
   size_t n_unsampled = arrlenu (ranking->functions) - ranking->n_sampled;
   json_print (
       stream,
-      json_pack ("{so so so so so so so so}", "evidence",
-                 evidence_object (ranking->profile), "weight",
-                 json_from_count (ranking->weight), "max_count",
-                 json_from_count (summary.max_count), "count_at_99",
-                 json_from_count (summary.count_at_99), "count_at_99_9",
-                 json_from_count (summary.count_at_99_9), "sampled",
-                 json_from_count (ranking->n_sampled), "unsampled",
-                 json_from_count (n_unsampled), "functions", functions));
+      json_pack (
+          "{so so so so so so so so so*}", "evidence",
+          evidence_object (ranking->profile), "weight",
+          json_from_count (ranking->weight), "max_count",
+          json_from_count (summary.max_count), "count_at_99",
+          json_from_count (summary.count_at_99), "count_at_99_9",
+          json_from_count (summary.count_at_99_9), "sampled",
+          json_from_count (ranking->n_sampled), "unsampled",
+          json_from_count (n_unsampled), "functions", functions, "contexts",
+          ranking->contexts.items ? context_array (&ranking->contexts, top)
+                                  : NULL));
 }
 
 static json_t *
@@ -100,6 +120,10 @@ tree_object (const struct profile *profile, const struct instance *instance)
     {
       json_t *call = tree_object (profile, *inlined);
       json_object_set_new (call, "call", position_object ((*inlined)->call));
+      if ((*inlined)->kind != INSTANCE_INLINED)
+        json_object_set_new (
+            call, "context",
+            json_string (instance_kind_names[(*inlined)->kind]));
       json_array_append_new (calls, call);
     }
 

@@ -50,6 +50,27 @@ print_summary (FILE *stream, const struct ranking *ranking)
            summary.count_at_99, summary.count_at_99_9);
 }
 
+static void
+print_contexts (FILE *stream, const struct ranking *ranking, size_t top)
+{
+  const struct listed_context *contexts = ranking->contexts.items;
+  if (contexts)
+    fprintf (stream, "\n%7s %14s %13s  %s\n", "Share", "Weight", "Entries",
+             "Calling context");
+  for (size_t i = 0; i < arrlenu (contexts) && i < top; i++)
+    {
+      fprintf (stream, "%6.2f%% %14" PRIu64 " %13" PRIu64 "  ",
+               percentage (contexts[i].weight, ranking->weight),
+               contexts[i].weight, contexts[i].entry);
+      display_text (stream, contexts[i].path);
+      fputs (contexts[i].instance->kind == INSTANCE_CHOSEN ? " (to inline)\n"
+                                                           : "\n",
+             stream);
+    }
+  if (arrlenu (contexts) > top)
+    fprintf (stream, "... and %zu more\n", arrlenu (contexts) - top);
+}
+
 void
 show_overview (FILE *stream, const struct ranking *ranking, size_t top)
 {
@@ -69,15 +90,19 @@ show_overview (FILE *stream, const struct ranking *ranking, size_t top)
   if (ranking->n_sampled > top)
     fprintf (stream, "... and %zu more; --top 0 lists them all\n",
              ranking->n_sampled - top);
+  print_contexts (stream, ranking, top);
 }
 
+/* Whether INSTANCE is or holds WANTED; if AS_CONTEXT, as a calling context. */
 static bool
-holds_function (const struct instance *instance, const char *wanted)
+holds_function (const struct instance *instance, const char *wanted,
+                bool as_context)
 {
   ARRAY_FOR_EACH (inlined, instance->inlined)
-    if (holds_function (*inlined, wanted))
+    if (holds_function (*inlined, wanted, as_context))
       return true;
-  return display_name_matches (instance->id.name, wanted);
+  return (!as_context || instance->kind != INSTANCE_INLINED)
+         && display_name_matches (instance->id.name, wanted);
 }
 
 const struct instance **
@@ -85,11 +110,12 @@ show_select (const struct profile *profile, const char *wanted)
 {
   const struct instance **selected = NULL;
   ARRAY_FOR_EACH (function, profile->functions)
-    if (display_name_matches ((*function)->id.name, wanted))
+    if (display_name_matches ((*function)->id.name, wanted)
+        || holds_function (*function, wanted, true))
       arrput (selected, *function);
   if (!selected)
     ARRAY_FOR_EACH (function, profile->functions)
-      if (holds_function (*function, wanted))
+      if (holds_function (*function, wanted, false))
         arrput (selected, *function);
   return selected;
 }
@@ -153,6 +179,8 @@ static void
 print_body (FILE *stream, const struct profile *profile, int depth,
             const struct instance *instance)
 {
+  static const char *const verbs[N_INSTANCE_KINDS]
+      = { "  inlines ", "  should inline ", "  enters " };
   SCOPED (lines) lines;
   lines_init (&lines, profile, instance->points, true);
   size_t next = 0, n_lines = arrlenu (lines.items);
@@ -164,7 +192,7 @@ print_body (FILE *stream, const struct profile *profile, int depth,
       print_place (stream, depth,
                    profile_executions (profile, &inlined->entry), instance,
                    inlined->call);
-      fputs ("  inlines ", stream);
+      fputs (verbs[inlined->kind], stream);
       print_heading (stream, profile, inlined);
       if (instance_was_sampled (profile, inlined))
         print_body (stream, profile, depth + 1, inlined);
