@@ -70,37 +70,53 @@ use_plain_flags ()
   flag_auto_profile = 0;
 }
 
-/* Return the optimization node BASE with the feedback flags.  */
+/* Return the optimization node BASE after CHANGE.  */
 static tree
-with_feedback (tree base)
+changed_node (tree base, option_change change)
 {
   gcc_options options = global_options, set = global_options_set;
   cl_optimization_restore (&options, &set, TREE_OPTIMIZATION (base));
+  change (options, set);
+  return build_optimization_node (&options, &set);
+}
+
+static void
+load_default_options ()
+{
+  cl_optimization_restore (&global_options, &global_options_set,
+                           TREE_OPTIMIZATION (optimization_default_node));
+}
+
+void
+change_all_options (option_change change)
+{
+  cgraph_node *node;
+  FOR_EACH_FUNCTION (node)
+    if (tree &own = DECL_FUNCTION_SPECIFIC_OPTIMIZATION (node->decl))
+      own = changed_node (own, change);
+  optimization_current_node = optimization_default_node
+      = changed_node (optimization_default_node, change);
+  load_default_options ();
+}
+
+static void
+add_feedback_flags (gcc_options &options, gcc_options &set)
+{
   if (!options.x_optimize)
-    return base;
+    return;
 #define ENABLE(flag, value)                                                   \
   if (!set.flag)                                                              \
     options.flag = value;
   FEEDBACK_FLAGS (ENABLE)
 #undef ENABLE
-  return build_optimization_node (&options, &set);
 }
 
 void
 use_feedback_flags ()
 {
-  cgraph_node *node;
-  FOR_EACH_FUNCTION (node)
-    if (tree &own = DECL_FUNCTION_SPECIFIC_OPTIMIZATION (node->decl))
-      own = with_feedback (own);
-
-  cl_optimization_restore (&global_options, &global_options_set,
-                           TREE_OPTIMIZATION (optimization_default_node));
+  load_default_options ();
   plain_options = global_options;
-  optimization_default_node = with_feedback (optimization_default_node);
-  optimization_current_node = optimization_default_node;
-  cl_optimization_restore (&global_options, &global_options_set,
-                           TREE_OPTIMIZATION (optimization_default_node));
+  change_all_options (add_feedback_flags);
 }
 
 void

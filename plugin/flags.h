@@ -8,6 +8,13 @@
    the profile does not know then gets the same code as without it.  */
 void use_plain_flags ();
 
+/* Change OPTIONS, of which the user gave those in SET.  */
+typedef void option_change (gcc_options &options, gcc_options &set);
+
+/* Apply CHANGE to the unit's options, and to those of each function that has
+   its own.  GCC would soon undo a change to the global options alone.  */
+void change_all_options (option_change change);
+
 /* Give the whole unit the flags of -fprofile-use, before the early passes.  */
 void use_feedback_flags ();
 

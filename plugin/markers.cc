@@ -3,21 +3,40 @@
 
 #include "plugin/gcc-compat.h"
 
+#include "plugin/flags.h"
 #include "plugin/markers.h"
 #include "plugin/probes.h"
 
-static bool user_wants_markers, user_wants_entries;
+static bool user_wants_markers, user_wants_entries, user_set_markers;
+
+/* Being set keeps the flag from being worked out again for an attribute.  */
+static void
+turn_markers_on (gcc_options &options, gcc_options &set)
+{
+  options.x_debug_nonbind_markers_p = set.x_debug_nonbind_markers_p = 1;
+}
+
+static void
+turn_markers_off (gcc_options &options, gcc_options &set)
+{
+  options.x_debug_nonbind_markers_p = 0;
+  set.x_debug_nonbind_markers_p = user_set_markers;
+}
 
 void
 borrow_markers ()
 {
   /* From GCC 16 on, -fauto-profile itself turns the flag on.  */
-  user_wants_markers = debug_nonbind_markers_p
-                       && (global_options_set.x_debug_nonbind_markers_p
-                           || debug_info_level >= DINFO_LEVEL_NORMAL);
+  user_set_markers = global_options_set.x_debug_nonbind_markers_p;
+  user_wants_markers
+      = debug_nonbind_markers_p
+        && (user_set_markers || debug_info_level >= DINFO_LEVEL_NORMAL);
   user_wants_entries = debug_inline_points;
-  if (optimize)
-    debug_nonbind_markers_p = debug_inline_points = 1;
+  if (!optimize)
+    return;
+  debug_inline_points = 1;
+  if (!user_wants_markers)
+    change_all_options (turn_markers_on);
 }
 
 static bool
@@ -45,7 +64,6 @@ remove_markers (function *fun)
 void
 return_markers ()
 {
-
   cgraph_node *node;
   FOR_EACH_FUNCTION_WITH_GIMPLE_BODY (node)
     {
@@ -53,6 +71,7 @@ return_markers ()
       remove_markers (cfun);
       pop_cfun ();
     }
-  debug_nonbind_markers_p = user_wants_markers;
+  if (!user_wants_markers)
+    change_all_options (turn_markers_off);
   debug_inline_points = user_wants_entries;
 }
