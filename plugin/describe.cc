@@ -15,22 +15,14 @@ description::position_of (uint32_t frame, location_t where,
            (uint32_t)spot.column, discriminator };
 }
 
-/* Return the outermost block of the inlined call that holds BLOCK, or null. */
-static tree
-inlined_scope_of (tree block)
-{
-  while (block && TREE_CODE (block) == BLOCK
-         && !inlined_function_outer_scope_p (block))
-    block = BLOCK_SUPERCONTEXT (block);
-  return block && TREE_CODE (block) == BLOCK ? block : NULL_TREE;
-}
-
 /* Return the frame that holds the lexical BLOCK, adding it if need be.  */
 uint32_t
 description::frame_of (tree block)
 {
-  block = inlined_scope_of (block);
-  if (!block)
+  while (block && TREE_CODE (block) == BLOCK
+         && !inlined_function_outer_scope_p (block))
+    block = BLOCK_SUPERCONTEXT (block);
+  if (!block || TREE_CODE (block) != BLOCK)
     return 0;
   auto known = m_frame_of_block.find (block);
   if (known != m_frame_of_block.end ())
@@ -132,11 +124,6 @@ description::add_statement (gimple *stmt)
 {
   if (is_invisible (stmt) || !is_known (gimple_location (stmt)))
     return;
-  /* Whether an inlined call that left no code keeps its markers depends on
-     -g, and the counts must not.  */
-  tree scope = inlined_scope_of (gimple_block (stmt));
-  if (scope && !m_frame_of_block.count (scope))
-    return;
   statement_kind kind = kind_of (stmt);
   const declaration *callee = nullptr;
   if (kind == STATEMENT_CALL)
@@ -159,16 +146,6 @@ description::add_statement (gimple *stmt)
   m_statements.push_back (
       { kind, (uint32_t)gimple_bb (stmt)->index, frame, at, callee });
   statements.push_back (stmt);
-}
-
-/* Add the inlined calls that have code in BB.  */
-void
-description::add_frames (basic_block bb)
-{
-  for (gimple_stmt_iterator gsi = gsi_start_bb (bb); !gsi_end_p (gsi);
-       gsi_next (&gsi))
-    if (!is_gimple_debug (gsi_stmt (gsi)) && !is_invisible (gsi_stmt (gsi)))
-      frame_of (gimple_block (gsi_stmt (gsi)));
 }
 
 void
@@ -198,8 +175,6 @@ description::description (unit_profile &profile, function *fun)
   std::vector<int> order (n_basic_blocks_for_fn (fun));
   order.resize (
       pre_and_rev_post_order_compute_fn (fun, nullptr, order.data (), false));
-  for (int index : order)
-    add_frames (BASIC_BLOCK_FOR_FN (fun, index));
   for (int index : order)
     add_block (BASIC_BLOCK_FOR_FN (fun, index));
 

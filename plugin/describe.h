@@ -24,7 +24,6 @@ private:
   uint32_t frame_of (tree block);
   position position_of (uint32_t frame, location_t where,
                         unsigned discriminator) const;
-  void add_frames (basic_block bb);
   void add_edges (basic_block bb);
   void add_edge_code (edge e, location_t where);
   void add_statement (gimple *stmt);
