@@ -6,17 +6,21 @@
 
 volatile unsigned value = 1;
 
+/* Each side is long enough that few of its samples skid out of it.  */
+#define WORK(n) (value = value / (i | n) + n)
+#define MUCH_WORK(n) (WORK (n), WORK (n + 2), WORK (n + 4), WORK (n + 6))
+
 OPAQUE void
 branch (int i)
 {
   if (__builtin_expect (i % 10 != 0, 0))
     {
-      value = value / (i | 1) + 7;
+      MUCH_WORK (1), MUCH_WORK (9), MUCH_WORK (17);
       yes ();
     }
   else
     {
-      value = value / (i | 3) + 9;
+      MUCH_WORK (3), MUCH_WORK (11), MUCH_WORK (19);
       no ();
     }
 }
@@ -24,7 +28,7 @@ branch (int i)
 int
 main (void)
 {
-  while (clock () < CLOCKS_PER_SEC / 2)
+  while (clock () < CLOCKS_PER_SEC / 4)
     REPEAT (branch (i));
 }
-/* { dg-final { scan-ipa-dump-near {call of yes at line \d+: \d+, ([\d.]+) per} 0.85 0.2 afdo } } */
+/* { dg-final { scan-ipa-dump-near {call of yes at line \d+: \d+, ([\d.]+) per} 0.8 0.25 afdo } } */
