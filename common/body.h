@@ -16,6 +16,8 @@ struct declaration
   struct identity id;
   const char *key;       /* The lookup key of its name.  */
   const char *plain_key; /* That of its name without mangling.  */
+  /* What the profile calls it, if it was renamed or moved; else null.  */
+  const struct identity *former;
 };
 
 /* The function itself, or a call that has been inlined into it.  */

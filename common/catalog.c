@@ -8,9 +8,7 @@
 #include "common/error.h"
 #include "common/name.h"
 
-/* Return how many trailing components the paths A and B share.  Build
-   directories move, so the rest says nothing.  */
-static size_t
+size_t
 shared_components (const char *a, const char *b)
 {
   if (!a || !b)
@@ -131,14 +129,8 @@ join_split_tails (struct profile *profile, struct instance *instance)
 }
 
 static void
-load_key (struct catalog *catalog, const char *key)
+list_loaded (struct catalog *catalog)
 {
-  void **asked = map_slot (&catalog->asked, key, strlen (key));
-  if (*asked || catalog->error)
-    return;
-  *asked = catalog;
-  catalog->error = profile_reader_load (&catalog->reader, key);
-
   struct profile *profile = &catalog->reader.profile;
   while (!catalog->error && catalog->n_listed < arrlenu (profile->functions))
     {
@@ -147,6 +139,26 @@ load_key (struct catalog *catalog, const char *key)
       instance_inline_contexts (function);
       list_instance (catalog, function, function);
     }
+}
+
+static void
+load_key (struct catalog *catalog, const char *key)
+{
+  void **asked = map_slot (&catalog->asked, key, strlen (key));
+  if (*asked || catalog->error)
+    return;
+  *asked = catalog;
+  catalog->error = profile_reader_load (&catalog->reader, key);
+  list_loaded (catalog);
+}
+
+void
+catalog_load_own_file (struct catalog *catalog)
+{
+  if (!catalog->error)
+    catalog->error
+        = profile_reader_load_file (&catalog->reader, catalog->unit);
+  list_loaded (catalog);
 }
 
 static bool
@@ -163,9 +175,8 @@ catalog_load (struct catalog *catalog, const struct declaration *function)
     load_key (catalog, function->plain_key);
 }
 
-/* Whether the recorded path UNIT is that of the file being compiled.  */
-static bool
-is_own_unit (const struct catalog *catalog, const char *unit)
+bool
+catalog_is_own_unit (const struct catalog *catalog, const char *unit)
 {
   size_t score = shared_components (unit, catalog->unit);
   return score > 0 && score >= catalog->unit_score;
@@ -183,17 +194,40 @@ can_be (const struct catalog *catalog, const struct identity *id,
         const struct declaration *function)
 {
   if (id->unit)
-    return function->id.unit && is_own_unit (catalog, id->unit);
+    return function->id.unit && catalog_is_own_unit (catalog, id->unit);
   /* A public function may have moved to another file, but each program has a
      main of its own.  */
   return !id->source || shared_components (id->source, function->id.source) > 0
          || (!function->id.unit && strcmp (function->key, "main") != 0);
 }
 
+/* Whether ID is FORMER.  A call's target does not say where it is defined.  */
+static bool
+is_former (const struct identity *id, const struct identity *former)
+{
+  return id->name == former->name && id->unit == former->unit
+         && (id->line == 0 || id->line == former->line);
+}
+
+static const struct listing **
+find_former (struct catalog *catalog, const struct identity *former)
+{
+  const char *key = catalog_key (catalog, former->name);
+  load_key (catalog, key);
+  const struct listing **found = NULL;
+  struct listing **group = map_find (&catalog->by_key, key, strlen (key));
+  ARRAY_FOR_EACH (listing, group)
+    if (is_former (&(*listing)->instance->id, former))
+      arrput (found, *listing);
+  return found;
+}
+
 bool
 catalog_names (struct catalog *catalog, const struct identity *id,
                const struct declaration *function)
 {
+  if (function->former)
+    return is_former (id, function->former);
   const char *key = catalog_key (catalog, id->name);
   return (strcmp (key, function->key) == 0
           || (has_two_names (function) && is_defined_at (id, &function->id)
@@ -204,6 +238,8 @@ catalog_names (struct catalog *catalog, const struct identity *id,
 const struct listing **
 catalog_find (struct catalog *catalog, const struct declaration *function)
 {
+  if (function->former)
+    return find_former (catalog, function->former);
   catalog_load (catalog, function);
   const struct listing **found = NULL;
   const struct identity *own = &function->id;
@@ -279,7 +315,8 @@ catalog_is_callee (struct catalog *catalog, const struct identity *id,
 {
   const char *key = catalog_key (catalog, id->name);
   if (strcmp (key, function->key) == 0
-      || strcmp (key, function->plain_key) == 0)
+      || strcmp (key, function->plain_key) == 0
+      || (function->former && id->name == function->former->name))
     return true;
   /* The two sides may know a constructor or an operator by unlike names.  Two
      mangled names that differ are two instances of one template.  */

@@ -25,6 +25,7 @@ struct catalog
 
   const char *unit;  /* The path of the file being compiled.  */
   uint32_t compiler; /* The major version of the GCC that compiles it.  */
+  bool no_recovery;  /* Take positions and names as they are.  */
   size_t unit_score; /* How much of that the best recorded path shares.  */
   size_t n_listed;   /* Of the reader's functions.  */
   struct map keys, by_key, by_instance, asked;
@@ -38,6 +39,16 @@ void catalog_deinit (struct catalog *catalog);
 /* Load what the profile has under the names of FUNCTION.  */
 void catalog_load (struct catalog *catalog,
                    const struct declaration *function);
+
+/* Load the sampled functions of each file with the unit's base name.  */
+void catalog_load_own_file (struct catalog *catalog);
+
+/* Return how many trailing components the paths A and B share.  Build
+   directories move, so the rest says nothing.  */
+size_t shared_components (const char *a, const char *b);
+
+/* Whether the recorded path UNIT is that of the file being compiled.  */
+bool catalog_is_own_unit (const struct catalog *catalog, const char *unit);
 
 /* Return the listings that are of FUNCTION as an stb array, which the caller
    frees.  */

@@ -68,9 +68,27 @@ instance_entries (const struct catalog *catalog,
 }
 
 bool
+match_is_stale (const struct match *match, uint32_t frame)
+{
+  const struct frame_match *matched = &match->frames[frame];
+  uint32_t checksum = match->body->frames[frame].checksum;
+  return matched->alignment.change != CHANGE_NONE
+         || (checksum && matched->instance && matched->instance->checksum
+             && matched->instance->checksum != checksum);
+}
+
+bool
+match_is_usable (const struct match *match)
+{
+  return match->frames[0].alignment.change != CHANGE_REWRITTEN;
+}
+
+bool
 match_position (const struct match *match, uint32_t frame, struct position *at)
 {
   const struct frame_match *matched = &match->frames[frame];
+  if (!align_position (&matched->alignment, at))
+    return false;
   if (!matched->has_columns)
     at->column = 0;
   if (!matched->has_discriminators)
@@ -236,10 +254,10 @@ has_columns (const struct instance *instance)
   return false;
 }
 
-/* Give FRAME the profile LISTING.  */
+/* Give FRAME, which OUTLINE has, the profile LISTING.  */
 static void
 bind_frame (struct match *match, uint32_t frame, const struct listing *listing,
-            uint32_t base)
+            uint32_t base, const struct body_outline *outline)
 {
   uint32_t producer = listing->function->compiler;
   struct frame_match *matched = &match->frames[frame];
@@ -252,6 +270,11 @@ bind_frame (struct match *match, uint32_t frame, const struct listing *listing,
     .has_discriminators
     = producer == 0 || producer == match->catalog->compiler,
   };
+  if (match->catalog->no_recovery)
+    return;
+  SCOPED (outline) recorded;
+  outline_instance (&recorded, match->catalog, listing->instance);
+  alignment_init (&matched->alignment, &recorded, &outline->frames[frame]);
 }
 
 static void
@@ -278,7 +301,9 @@ match_init (struct match *match, struct catalog *catalog,
   *match = (struct match){ catalog, body, source, NULL,
                            XCNEWVEC (struct frame_match, body->n_frames) };
   AUTO_FREE bool *branches = find_branching_frames (body);
-  bind_frame (match, 0, source, 0);
+  SCOPED (body_outline) outline;
+  body_outline_init (&outline, catalog, body);
+  bind_frame (match, 0, source, 0, &outline);
   for (uint32_t i = 1; i < body->n_frames; i++)
     {
       const struct body_frame *frame = &body->frames[i];
@@ -296,9 +321,9 @@ match_init (struct match *match, struct catalog *catalog,
                 : NULL;
       if (instance)
         bind_frame (match, i, catalog_listing (catalog, instance),
-                    parent->base);
+                    parent->base, &outline);
       else if (own && instance_entries (catalog, own->instance) > 0)
-        bind_frame (match, i, own, i);
+        bind_frame (match, i, own, i, &outline);
       else
         match->frames[i].kind = parent->instance ? MATCH_SKIPPED : MATCH_NONE;
     }
@@ -308,5 +333,7 @@ match_init (struct match *match, struct catalog *catalog,
 void
 match_deinit (struct match *match)
 {
+  for (size_t i = 0; i < match->body->n_frames; i++)
+    alignment_deinit (&match->frames[i].alignment);
   free (match->frames);
 }

@@ -4,6 +4,7 @@
 #ifndef AFDO_MATCH_H
 #define AFDO_MATCH_H
 
+#include "common/align.h"
 #include "common/catalog.h"
 
 enum match_kind
@@ -26,6 +27,7 @@ struct frame_match
      one position, and so share their counts.  */
   uint32_t leader;
   bool has_columns, has_discriminators;
+  struct alignment alignment; /* Of INSTANCE with the frame.  */
 };
 
 struct match
@@ -41,6 +43,12 @@ struct match
 void match_init (struct match *match, struct catalog *catalog,
                  const struct body *body, const struct listing *source);
 void match_deinit (struct match *match);
+
+/* Whether FRAME's source has changed since its instance was recorded.  */
+bool match_is_stale (const struct match *match, uint32_t frame);
+
+/* Whether the function has enough left of what was recorded.  */
+bool match_is_usable (const struct match *match);
 
 /* Change *AT, a position in FRAME of the body, to the profile's form.  Return
    false if the profile has no counterpart.  */

@@ -4,6 +4,7 @@
 #include "common/unit-private.h"
 
 #include "common/base.h"
+#include "common/doubt.h"
 #include "common/infer.h"
 #include "common/tune.h"
 
@@ -38,7 +39,8 @@ temper (struct tally *tally, const struct function_counts *function,
         double grain, double hot_count)
 {
   double busiest = busiest_block (function);
-  bool zeros_are_sure = hot_count >= TUNE ("SURE", 8) * grain
+  bool zeros_are_sure = function->status == FUNCTION_MATCHED
+                        && hot_count >= TUNE ("SURE", 8) * grain
                         && busiest >= TUNE ("SAMPLED", 50) * grain;
   if (!zeros_are_sure)
     add_guessed_flow (tally, function->body, TUNE ("PRIOR", 1) * grain);
@@ -48,6 +50,11 @@ static void
 count_function (struct function_counts *function, double grain,
                 double hot_count)
 {
+  ARRAY_SORT (function->matches, compare_matches);
+  weigh_function (function);
+  if (function->status == FUNCTION_REWRITTEN)
+    return;
+
   const struct body *body = function->body;
   struct tally tally
       = { XCNEWVEC (double, body->n_blocks), XCNEWVEC (double, body->n_edges),
@@ -57,25 +64,26 @@ count_function (struct function_counts *function, double grain,
 
   /* Each copy was optimised in its own way and lacks other positions, so each
      is made consistent before they are added up.  */
-  ARRAY_SORT (function->matches, compare_matches);
   for (size_t i = 0; i < arrlenu (function->matches) && i < MAX_MATCHES; i++)
     {
       const struct match *match = &function->matches[i];
+      if (!match_is_usable (match))
+        continue;
       SCOPED (measurements) measurements;
       measurements_init (&measurements, match);
       infer_counts (&tally, body, &measurements, grain, *match->portion);
       add_indirect_calls (&function->indirect_calls, match);
-      add_weight (&function->weight, match);
       uint64_t run = match->source->function->first_run;
       if (run && (!function->first_run || run < function->first_run))
         function->first_run = run;
     }
   finish_calls (&function->indirect_calls);
 
-  function->status = FUNCTION_MATCHED;
   function->blocks = tally.blocks;
   function->edges = tally.edges;
   function->measured = tally.measured;
+  if (function->status != FUNCTION_MATCHED)
+    allow_for_edits (&tally, function->matches, grain, hot_count);
   temper (&tally, function, grain, hot_count);
 }
 

@@ -9,9 +9,9 @@
 #include <math.h>
 
 static const char *const status_names[] = {
-  [FUNCTION_UNKNOWN] = "unknown",
-  [FUNCTION_UNSAMPLED] = "unsampled",
-  [FUNCTION_MATCHED] = "matched",
+  [FUNCTION_UNKNOWN] = "unknown",     [FUNCTION_UNSAMPLED] = "unsampled",
+  [FUNCTION_REWRITTEN] = "rewritten", [FUNCTION_MATCHED] = "matched",
+  [FUNCTION_STALE] = "stale",         [FUNCTION_RENAMED] = "renamed",
 };
 
 static const char *const match_names[] = {
@@ -19,6 +19,12 @@ static const char *const match_names[] = {
   [MATCH_SKIPPED] = "leaf skipped",
   [MATCH_BORROWED] = "leaf skipped, callee's own profile",
   [MATCH_NONE] = "unmatched",
+};
+
+static const char *const change_notes[] = {
+  [CHANGE_NONE] = "",
+  [CHANGE_EDITED] = ", edited",
+  [CHANGE_REWRITTEN] = ", rewritten",
 };
 
 static const struct identity *
@@ -59,7 +65,8 @@ print_match (const struct match *match, FILE *stream)
     {
       fputs ("    context ", stream);
       print_context (match->body, i, stream);
-      fprintf (stream, ": %s\n", match_names[match->frames[i].kind]);
+      fprintf (stream, ": %s%s\n", match_names[match->frames[i].kind],
+               change_notes[match->frames[i].alignment.change]);
     }
 }
 

@@ -33,7 +33,7 @@ void add_indirect_calls (struct call_counts *calls, const struct match *match);
 /* Put CALLS in order, once all have been added.  */
 void finish_calls (struct call_counts *calls);
 
-/* Add to WEIGHT what MATCH could and could not place.  */
-void add_weight (struct weight *weight, const struct match *match);
+/* Set the weight and status of FUNCTION from its matches.  */
+void weigh_function (struct function_counts *function);
 
 #endif

@@ -5,6 +5,9 @@
 
 #include "common/base.h"
 
+/* With less of its weight than this, a hot function would seem cold.  */
+#define MIN_USABLE_SHARE 0.05
+
 /* Note in LINES that the body has code at AT in FRAME.  */
 static void
 note_line (struct map *lines, const struct match *match, uint32_t frame,
@@ -28,6 +31,11 @@ weigh_instance (struct weight *weight, const struct match *match,
                 uint32_t leader, const struct map *lines)
 {
   const struct instance *instance = match->frames[leader].instance;
+  enum change change = match->frames[leader].alignment.change;
+  double *found = match_is_stale (match, leader)
+                          || match->body->frames[0].function->former
+                      ? &weight->recovered
+                      : &weight->exact;
   ARRAY_FOR_EACH (point, instance->points)
     {
       /* The prologue and the epilogue have no statement.  */
@@ -35,12 +43,16 @@ weigh_instance (struct weight *weight, const struct match *match,
       bool placed = line <= 1 || line == arrlast (instance->points).at.line
                     || has_line (lines, leader, line);
       if (point->kind == POINT_CODE)
-        *(placed ? &weight->exact : &weight->lost)
+        *(placed && change != CHANGE_REWRITTEN ? found : &weight->lost)
             += catalog_executions (match->catalog, &point->counts);
     }
+  ARRAY_FOR_EACH (inlined, instance->inlined)
+    if (change != CHANGE_NONE
+        && !has_line (lines, leader, (*inlined)->call.line))
+      weight->lost += catalog_listing (match->catalog, *inlined)->weight;
 }
 
-void
+static void
 add_weight (struct weight *weight, const struct match *match)
 {
   const struct body *body = match->body;
@@ -54,6 +66,28 @@ add_weight (struct weight *weight, const struct match *match)
   for (uint32_t i = 0; i < body->n_frames; i++)
     if (match->frames[i].kind == MATCH_EXACT && match->frames[i].leader == i)
       weigh_instance (weight, match, i, &lines);
+}
+
+void
+weigh_function (struct function_counts *function)
+{
+  double all = 0, usable = 0;
+  bool is_stale = false;
+  ARRAY_FOR_EACH (match, function->matches)
+    {
+      add_weight (&function->weight, match);
+      all += match->source->weight;
+      if (match_is_usable (match))
+        usable += match->source->weight;
+      for (uint32_t i = 0; i < function->body->n_frames; i++)
+        is_stale |= match_is_stale (match, i);
+    }
+  if (usable < MIN_USABLE_SHARE * all)
+    function->status = FUNCTION_REWRITTEN;
+  else if (function->body->frames[0].function->former)
+    function->status = FUNCTION_RENAMED;
+  else
+    function->status = is_stale ? FUNCTION_STALE : FUNCTION_MATCHED;
 }
 
 struct weight

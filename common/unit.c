@@ -49,6 +49,12 @@ unit_max_count (const struct unit *unit)
   return (double)unit->catalog.reader.summary.max_count;
 }
 
+void
+unit_forgo_recovery (struct unit *unit)
+{
+  unit->catalog.no_recovery = true;
+}
+
 bool
 unit_has_probes (const struct unit *unit)
 {

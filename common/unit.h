@@ -39,6 +39,20 @@ const struct declaration *unit_declare (struct unit *unit, const char *symbol,
 /* Whether FUNCTION got any sample, out of line or inlined.  */
 bool unit_has_samples (struct unit *unit, const struct declaration *function);
 
+/* Take the profile's positions and names as they are, whatever has changed. */
+void unit_forgo_recovery (struct unit *unit);
+
+/* Whether a function of the unit's file got a sample, under any name.  */
+bool unit_file_has_samples (struct unit *unit);
+
+/* Whether the profile can have FUNCTION only under another name.  */
+bool unit_is_newcomer (struct unit *unit, const struct declaration *function);
+
+/* Give the newcomers with the N BODIES the profiles of like functions that are
+   gone.  Each function of the unit must have been declared.  */
+void unit_find_renames (struct unit *unit, const struct body *bodies,
+                        size_t n);
+
 /* How often FUNCTION was entered out of line.  */
 double unit_entries (struct unit *unit, const struct declaration *function);
 
@@ -74,7 +88,10 @@ enum function_status
 {
   FUNCTION_UNKNOWN,
   FUNCTION_UNSAMPLED, /* It existed, and got no sample.  */
-  FUNCTION_MATCHED
+  FUNCTION_REWRITTEN, /* Its profile no longer fits.  */
+  FUNCTION_MATCHED,
+  FUNCTION_STALE,  /* Matched, though it or an inlined call was edited.  */
+  FUNCTION_RENAMED /* Matched with the profile of another name or file.  */
 };
 
 /* Executions of the profile's code, by what became of them.  */

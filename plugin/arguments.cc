@@ -26,6 +26,8 @@ static const argument_spec specs[] = {
     "mark each block in the debug information of a build to be recorded" },
   { "no-replay", nullptr, &arguments.no_replay,
     "leave all inlining and call promotion to GCC's later passes" },
+  { "no-recovery", nullptr, &arguments.no_recovery,
+    "do not look for code that was edited, moved or renamed" },
   { "shrink-unsampled", nullptr, &arguments.shrink_unsampled,
     "optimize functions that got no sample for size" },
 };

@@ -11,6 +11,7 @@
 #include "plugin/markers.h"
 #include "plugin/pass.h"
 #include "plugin/probes.h"
+#include "plugin/renames.h"
 #include "plugin/replay.h"
 
 static const char *profile_path;
@@ -21,6 +22,8 @@ static void
 before_parsing (void *, void *)
 {
   profile = unit_profile::open (profile_path);
+  if (profile && arguments.no_recovery)
+    unit_forgo_recovery (profile->data);
   borrow_markers ();
   if (profile && unit_has_probes (profile->data))
     borrow_probes ();
@@ -30,10 +33,10 @@ static void
 before_early_passes (void *, void *)
 {
   unit_is_known = profile && profile->knows_unit ();
-  if (unit_is_known)
-    use_feedback_flags ();
-  if (unit_is_known && flag_generate_lto)
-    profile->declare_all ();
+  if (!unit_is_known)
+    return;
+  use_feedback_flags ();
+  profile->declare_all ();
 }
 
 static void
@@ -43,6 +46,7 @@ apply_profile ()
   if (unit_is_known)
     {
       annotate_program (*profile);
+      find_renames (*profile);
       if (!arguments.no_replay)
         replay_inlining (*profile);
       annotate_functions (*profile);

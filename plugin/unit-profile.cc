@@ -115,7 +115,7 @@ unit_profile::knows_unit ()
     if (opt_for_fn (node->decl, optimize)
         && unit_has_samples (data, declare (node->decl)))
       return true;
-  return false;
+  return unit_file_has_samples (data);
 }
 
 bool

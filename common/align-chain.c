@@ -1,0 +1,203 @@
+/* Sequence alignment, with a cost for each change in the distance by which
+   lines have moved.  Passages that only one side has cost nothing, since the
+   optimiser removes some from each.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#include "common/align-chain.h"
+
+#include "common/base.h"
+
+#include <sys/param.h>
+
+/* Each present passage is compared with the recorded ones at about the same
+   part of the function: with as many as MAX_COMPARISONS allows in all, and at
+   least with MIN_REACH to either side.  */
+#define MAX_COMPARISONS (1 << 20)
+#define MIN_REACH 32
+
+/* In units of similarity, the cost of adding or removing one line.  It grows
+   with the logarithm of their number.  */
+#define EDIT_COST 2
+
+/* Each round after the first looks for moved code in what is left.  */
+#define MAX_ROUNDS 4
+
+static int
+pattern_similarity (const struct passage *a, const struct passage *b)
+{
+  if (!a->pattern || !b->pattern)
+    return 0;
+  if (!(a->pattern & b->pattern))
+    return -1;
+  int shared = __builtin_popcountll (a->pattern & b->pattern);
+  return MIN (2 * shared, 8 * shared / MAX (a->pattern_size, b->pattern_size));
+}
+
+static int
+callee_similarity (const struct passage *a, const struct passage *b)
+{
+  if (share_callee (a->callees, b->callees))
+    return a->callees == ANY_CALLEE || b->callees == ANY_CALLEE ? 4 : 6;
+  if (a->callees && b->callees)
+    return -2;
+  /* Profiles without columns leave out the calls that got no sample.  */
+  return a->column && (a->callees || b->callees) ? -1 : 0;
+}
+
+int
+passage_similarity (const struct passage *a, const struct passage *b)
+{
+  int score = 1 + pattern_similarity (a, b) + callee_similarity (a, b);
+  if (a->column && a->column == b->column)
+    score += 2;
+  if (a->has_test || b->has_test)
+    score += a->has_test == b->has_test ? 2 : -1;
+  return score;
+}
+
+/* The best chain that ends in a certain link.  Step 0 is the empty chain.  */
+struct step
+{
+  struct link link;
+  uint32_t previous;
+  int32_t shift; /* From the present line to the recorded one.  */
+  int64_t score;
+};
+
+struct search
+{
+  struct passage *recorded, *present;
+  struct step *steps;
+  /* The best step so far that uses only the recorded passages below each
+     index, and the best for each shift modulo N_SHIFTS.  */
+  uint32_t *best_below, *best_by_shift;
+  size_t n_shifts;
+};
+
+static void
+keep_better (const struct search *search, uint32_t *best, uint32_t step)
+{
+  if (search->steps[step].score > search->steps[*best].score)
+    *best = step;
+}
+
+static uint32_t *
+best_with_shift (const struct search *search, int32_t shift)
+{
+  return &search->best_by_shift[(uint32_t)shift % search->n_shifts];
+}
+
+/* Return what is left of the score of step FROM on going on with SHIFT.  */
+static int64_t
+score_after (const struct search *search, uint32_t from, int32_t shift)
+{
+  const struct step *step = &search->steps[from];
+  uint64_t lines = llabs ((int64_t)shift - step->shift);
+  if (lines == 0)
+    return step->score;
+  return step->score - EDIT_COST - (63 - __builtin_clzll (lines));
+}
+
+static void
+try_link (struct search *search, struct link link)
+{
+  const struct passage *recorded = &search->recorded[link.recorded];
+  const struct passage *present = &search->present[link.present];
+  int similarity
+      = recorded->is_linked ? 0 : passage_similarity (recorded, present);
+  if (similarity <= 0)
+    return;
+
+  int32_t shift = (int32_t)((int64_t)recorded->line - present->line);
+  uint32_t from = search->best_below[link.recorded];
+  uint32_t parallel = *best_with_shift (search, shift);
+  if ((parallel == 0 || search->steps[parallel].link.recorded < link.recorded)
+      && score_after (search, parallel, shift)
+             >= score_after (search, from, shift))
+    from = parallel;
+  struct step step
+      = { link, from, shift, score_after (search, from, shift) + similarity };
+  arrput (search->steps, step);
+}
+
+/* Try the passage PRESENT with the recorded ones from FIRST up to END.  */
+static void
+try_row (struct search *search, uint32_t present, uint32_t first, uint32_t end)
+{
+  uint32_t *best_below = search->best_below;
+  size_t n_earlier = arrlenu (search->steps);
+  for (uint32_t i = first; i < end; i++)
+    {
+      keep_better (search, &best_below[i + 1], best_below[i]);
+      try_link (search, (struct link){ i, present });
+    }
+  for (uint32_t i = n_earlier; i < arrlenu (search->steps); i++)
+    {
+      const struct step *step = &search->steps[i];
+      keep_better (search, &best_below[step->link.recorded + 1], i);
+      keep_better (search, best_with_shift (search, step->shift), i);
+    }
+}
+
+/* Add the best steps of SEARCH to CHAIN.  Return whether there were any.  */
+static bool
+take_best (struct chain *chain, const struct search *search)
+{
+  const struct step *steps = search->steps;
+  uint32_t last = 0;
+  for (uint32_t i = 1; i < arrlenu (steps); i++)
+    keep_better (search, &last, i);
+  chain->score += steps[last].score;
+  for (uint32_t i = last; i != 0; i = steps[i].previous)
+    {
+      struct link link = steps[i].link;
+      arrput (chain->links, link);
+      search->recorded[link.recorded].is_linked = true;
+      search->present[link.present].is_linked = true;
+    }
+  return last != 0;
+}
+
+/* Add to CHAIN the best run of links, in order, between passages that have
+   none.  Return whether there was one.  */
+static bool
+extend (struct chain *chain, struct passage *recorded, struct passage *present)
+{
+  size_t n_recorded = arrlenu (recorded), n_present = arrlenu (present);
+  size_t n_shifts = 8 * (n_recorded + n_present) + 64;
+  AUTO_FREE uint32_t *best_below = XCNEWVEC (uint32_t, n_recorded + 1);
+  AUTO_FREE uint32_t *best_by_shift = XCNEWVEC (uint32_t, n_shifts);
+  struct search search = { .recorded = recorded,
+                           .present = present,
+                           .best_below = best_below,
+                           .best_by_shift = best_by_shift,
+                           .n_shifts = n_shifts };
+  arrput (search.steps, (struct step){ 0 });
+  for (size_t i = 0; i < n_present; i++)
+    {
+      size_t reach = MAX (MAX_COMPARISONS / 2 / n_present, MIN_REACH);
+      size_t middle = i * n_recorded / n_present;
+      if (!present[i].is_linked)
+        try_row (&search, i, middle - MIN (middle, reach),
+                 MIN (middle + reach, n_recorded));
+    }
+  bool found = take_best (chain, &search);
+  arrfree (search.steps);
+  return found;
+}
+
+void
+chain_init (struct chain *chain, struct passage *recorded,
+            struct passage *present)
+{
+  *chain = (struct chain){ 0 };
+  for (int round = 0; round < MAX_ROUNDS; round++)
+    if (!extend (chain, recorded, present))
+      break;
+}
+
+void
+chain_deinit (struct chain *chain)
+{
+  arrfree (chain->links);
+}

@@ -1,0 +1,50 @@
+/* Pair the statements of two versions of a function.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#ifndef AFDO_ALIGN_CHAIN_H
+#define AFDO_ALIGN_CHAIN_H
+
+#include "common/align-outline.h"
+
+/* The spots up to the next statement marker or the end of the line.  */
+struct passage
+{
+  const struct spot *begin, *end;
+  int32_t line;      /* That of BEGIN.  */
+  uint32_t column;   /* Likewise; 0 if columns cannot be compared.  */
+  bool is_statement; /* BEGIN is a marker.  */
+  bool is_linked;
+  bool has_test;
+  uint64_t callees;
+  /* A bit for the distance from COLUMN of each later spot, and their number.
+     Indentation does not change these.  */
+  uint64_t pattern;
+  int pattern_size;
+};
+
+/* Return how much speaks for A and B being one statement.  It is 0 or less if
+   they are not.  */
+int passage_similarity (const struct passage *a, const struct passage *b);
+
+/* A recorded passage and a present one, by their indices.  */
+struct link
+{
+  uint32_t recorded, present;
+};
+
+struct chain
+{
+  struct link *links; /* An stb array.  */
+  int64_t score;
+};
+
+/* Set *CHAIN to the links between the stb arrays RECORDED and PRESENT that
+   have the most similarity, less a cost for each place where lines must have
+   been added or removed, and mark their passages.  Only long runs of links are
+   out of order.  Time is linear for large functions, at the price of missing
+   edits of hundreds of statements.  */
+void chain_init (struct chain *chain, struct passage *recorded,
+                 struct passage *present);
+void chain_deinit (struct chain *chain);
+
+#endif

@@ -1,0 +1,135 @@
+/* Reduce instances and bodies to outlines.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#include "common/align-outline.h"
+
+#include "common/base.h"
+
+#include <libiberty/hashtab.h>
+
+/* A name has one bit in each half of the word.  */
+
+uint64_t
+callee_bits (const char *key)
+{
+  hashval_t hash = iterative_hash (key, strlen (key), 0);
+  return UINT64_C (1) << hash % 32 | UINT64_C (1) << (32 + hash / 32 % 32);
+}
+
+bool
+share_callee (uint64_t a, uint64_t b)
+{
+  return (uint32_t)(a & b) != 0 && (a & b) >> 32 != 0;
+}
+
+int
+spot_compare (const void *left, const void *right)
+{
+  const struct spot *a = left, *b = right;
+  return a->line != b->line ? COMPARE (a->line, b->line)
+                            : COMPARE (a->column, b->column);
+}
+
+static struct spot *
+add_spot (struct outline *outline, struct position at)
+{
+  struct spot spot = { .line = at.line, .column = at.column };
+  if (!outline->spots || spot_compare (&arrlast (outline->spots), &spot) != 0)
+    arrput (outline->spots, spot);
+  return &arrlast (outline->spots);
+}
+
+static void
+sort_spots (struct outline *outline)
+{
+  AUTO_ARRAY struct spot *unsorted = outline->spots;
+  outline->spots = NULL;
+  ARRAY_SORT (unsorted, spot_compare);
+  ARRAY_FOR_EACH (spot, unsorted)
+    {
+      struct spot *merged = add_spot (
+          outline, (struct position){ spot->line, spot->column, 0 });
+      merged->is_marker |= spot->is_marker;
+      merged->is_test |= spot->is_test;
+      merged->callees |= spot->callees;
+    }
+}
+
+void
+outline_instance (struct outline *outline, struct catalog *catalog,
+                  const struct instance *instance)
+{
+  *outline = (struct outline){ 0 };
+  ARRAY_FOR_EACH (point, instance->points)
+    {
+      if (point->kind == POINT_PROBE)
+        continue;
+      struct spot *spot = add_spot (outline, point->at);
+      spot->is_marker |= point->kind == POINT_STATEMENT;
+      spot->is_test |= point->kind == POINT_TEST;
+      ARRAY_FOR_EACH (target, point->targets)
+        spot->callees |= callee_bits (catalog_key (catalog, target->name));
+    }
+  ARRAY_FOR_EACH (inlined, instance->inlined)
+    add_spot (outline, (*inlined)->call)->callees
+        |= callee_bits (catalog_key (catalog, (*inlined)->id.name));
+  sort_spots (outline);
+}
+
+void
+outline_deinit (struct outline *outline)
+{
+  arrfree (outline->spots);
+}
+
+/* Return the bits of each name that a profile may have for CALLEE.  */
+static uint64_t
+bits_of_names (struct catalog *catalog, const struct declaration *callee)
+{
+  uint64_t bits = callee_bits (callee->key);
+  if (callee->id.unit)
+    bits |= callee_bits (callee->plain_key);
+  if (callee->former)
+    bits |= callee_bits (catalog_key (catalog, callee->former->name));
+  return bits;
+}
+
+void
+body_outline_init (struct body_outline *outline, struct catalog *catalog,
+                   const struct body *body)
+{
+  struct outline *frames = NULL;
+  arrput (frames, (struct outline){ 0 });
+  for (const struct body_frame *frame = body->frames + 1;
+       frame < body->frames + body->n_frames; frame++)
+    {
+      arrput (frames, (struct outline){ 0 });
+      add_spot (&frames[frame->parent], frame->call)->callees
+          |= bits_of_names (catalog, frame->function);
+    }
+  for (size_t i = 0; i < body->n_statements; i++)
+    {
+      const struct body_statement *statement = &body->statements[i];
+      enum statement_kind kind = statement->kind;
+      if (kind == STATEMENT_PROBE || kind == STATEMENT_ENTRY)
+        continue;
+      struct spot *spot = add_spot (&frames[statement->frame], statement->at);
+      spot->is_marker |= kind == STATEMENT_MARKER;
+      spot->is_test |= kind == STATEMENT_TEST;
+      if (statement->callee)
+        spot->callees |= bits_of_names (catalog, statement->callee);
+      else if (kind == STATEMENT_INDIRECT_CALL)
+        spot->callees = ANY_CALLEE;
+    }
+  ARRAY_FOR_EACH (frame, frames)
+    sort_spots (frame);
+  outline->frames = frames;
+}
+
+void
+body_outline_deinit (struct body_outline *outline)
+{
+  ARRAY_FOR_EACH (frame, outline->frames)
+    outline_deinit (frame);
+  arrfree (outline->frames);
+}

@@ -1,0 +1,49 @@
+/* The layout of a function's source, as a profile or a body shows it.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#ifndef AFDO_ALIGN_OUTLINE_H
+#define AFDO_ALIGN_OUTLINE_H
+
+#include "common/catalog.h"
+
+/* A line and column that has code or a marker.  */
+struct spot
+{
+  int32_t line;
+  uint32_t column;
+  bool is_marker, is_test;
+  uint64_t callees; /* The union of callee_bits.  */
+};
+
+struct outline
+{
+  struct spot *spots; /* An stb array, in order and without repeats.  */
+};
+
+/* The callees of an indirect call in a body.  */
+#define ANY_CALLEE UINT64_MAX
+
+/* Return the bits that stand for a callee with the lookup key KEY.  */
+uint64_t callee_bits (const char *key);
+
+/* Whether the unions of such bits A and B seem to have a callee in common.  */
+bool share_callee (uint64_t a, uint64_t b);
+
+/* Order spots by line and column, for qsort and bsearch.  */
+int spot_compare (const void *left, const void *right);
+
+void outline_instance (struct outline *outline, struct catalog *catalog,
+                       const struct instance *instance);
+void outline_deinit (struct outline *outline);
+
+/* The outline of each frame of a body.  */
+struct body_outline
+{
+  struct outline *frames; /* An stb array.  */
+};
+
+void body_outline_init (struct body_outline *outline, struct catalog *catalog,
+                        const struct body *body);
+void body_outline_deinit (struct body_outline *outline);
+
+#endif

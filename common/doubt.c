@@ -1,0 +1,144 @@
+/* Lean towards the compiler's guess where a function has changed.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#include "common/doubt.h"
+
+#include "common/base.h"
+
+#include <math.h>
+
+/* Keep clear of the threshold, which GCC compares with rounded counts.  */
+#define MARGIN 1.1
+
+static const struct trust old_count_trust = { 1, 1 };
+static const struct trust least_count_trust = { 1000, 0 };
+
+/* What is known of a block only ever goes down this list.  */
+enum age
+{
+  AGE_UNKNOWN,
+  AGE_NEW,
+  AGE_OLD
+};
+
+/* Update AGES, which has one for each block, by what MATCH has.  */
+static void
+date_blocks (enum age *ages, const struct match *match)
+{
+  const struct body *body = match->body;
+  for (size_t i = 0; i < body->n_statements; i++)
+    {
+      const struct body_statement *statement = &body->statements[i];
+      const struct frame_match *frame = &match->frames[statement->frame];
+      struct position at = statement->at;
+      if (frame->kind != MATCH_EXACT || statement->kind == STATEMENT_EDGE
+          || statement->kind == STATEMENT_ENTRY
+          || statement->kind == STATEMENT_PROBE)
+        continue;
+      if (ages[statement->place] != AGE_OLD)
+        ages[statement->place] = match_position (match, statement->frame, &at)
+                                     ? AGE_OLD
+                                     : AGE_NEW;
+    }
+}
+
+/* Return for each new block HOT_COUNT, or its guessed share of the flow before
+   it if that is less, and 0 for the others.  The caller frees the result.  */
+static double *
+find_least_counts (const struct tally *tally, const struct match *matches,
+                   double hot_count)
+{
+  const struct body *body = matches->body;
+  AUTO_FREE enum age *ages = XCNEWVEC (enum age, body->n_blocks);
+  ARRAY_FOR_EACH (match, matches)
+    date_blocks (ages, match);
+
+  double *least = XCNEWVEC (double, body->n_blocks);
+  for (const struct body_edge *edge = body->edges;
+       edge < body->edges + body->n_edges; edge++)
+    {
+      double before = fmax (tally->blocks[edge->src], least[edge->src]);
+      if (ages[edge->dest] == AGE_NEW)
+        least[edge->dest]
+            = fmax (least[edge->dest],
+                    fmin (before * edge->guess, MARGIN * hot_count));
+    }
+  return least;
+}
+
+static void
+ask_for (struct measurements *wanted, struct member member, double count,
+         struct trust trust)
+{
+  struct measurement item = { .count = count,
+                              .trust = trust,
+                              .per_block = NO_BLOCK,
+                              .guard = NO_BLOCK,
+                              .first_member = arrlenu (wanted->members),
+                              .n_members = 1 };
+  arrput (wanted->items, item);
+  arrput (wanted->members, member);
+}
+
+/* The counts around new code are from before it was written, so they fit best
+   if it never runs.  Lead enough of the flow through it to keep it warm.  */
+static void
+warm_new_code (struct tally *tally, const struct match *matches, double grain,
+               double hot_count)
+{
+  const struct body *body = matches->body;
+  AUTO_FREE double *least = find_least_counts (tally, matches, hot_count);
+  SCOPED (measurements) wanted = { 0 };
+  for (uint32_t i = 0; i < body->n_blocks; i++)
+    if (least[i] > tally->blocks[i])
+      ask_for (&wanted, (struct member){ false, i, 1 }, least[i],
+               least_count_trust);
+  if (!wanted.items)
+    return;
+  for (uint32_t i = 0; i < body->n_edges; i++)
+    ask_for (&wanted, (struct member){ true, i, 1 }, tally->edges[i],
+             old_count_trust);
+
+  AUTO_FREE double *unused = XCNEWVEC (double, body->n_blocks);
+  struct tally warmed = { tally->blocks, tally->edges, unused };
+  memset (warmed.blocks, 0, body->n_blocks * sizeof *warmed.blocks);
+  memset (warmed.edges, 0, body->n_edges * sizeof *warmed.edges);
+  infer_counts (&warmed, body, &wanted, grain, 1);
+}
+
+/* Return the doubt of MATCHES about their function, by weight.  */
+static double
+mean_doubt (const struct match *matches)
+{
+  double sum = 0, weight = 0;
+  ARRAY_FOR_EACH (match, matches)
+    if (match_is_usable (match))
+      {
+        sum += match->source->weight * match->frames[0].alignment.doubt;
+        weight += match->source->weight;
+      }
+  return weight > 0 ? sum / weight : 0;
+}
+
+/* Replace the share DOUBT of the flow in TALLY by GCC's guess.  */
+static void
+blend_with_guess (struct tally *tally, const struct body *body, double doubt)
+{
+  double busiest = 0;
+  for (size_t i = 0; i < body->n_blocks; i++)
+    {
+      busiest = fmax (busiest, tally->blocks[i]);
+      tally->blocks[i] *= 1 - doubt;
+    }
+  for (size_t i = 0; i < body->n_edges; i++)
+    tally->edges[i] *= 1 - doubt;
+  add_guessed_flow (tally, body, doubt * busiest);
+}
+
+void
+allow_for_edits (struct tally *tally, const struct match *matches,
+                 double grain, double hot_count)
+{
+  blend_with_guess (tally, matches->body, mean_doubt (matches));
+  warm_new_code (tally, matches, grain, hot_count);
+}

@@ -1,0 +1,265 @@
+/* Find the profiles of functions that were renamed or moved.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#include "common/unit-private.h"
+
+#include "common/align.h"
+#include "common/base.h"
+
+/* How much two outlines must have in common to be of one function.  A kept
+   plain name, as after a change of signature, counts for NAMESAKE_BONUS.  */
+#define MIN_LIKENESS 0.55
+#define NAMESAKE_BONUS 0.25
+
+/* Each orphan is compared with no more newcomers than this.  */
+#define MAX_SUITORS 16
+
+/* A function that the profile does not have.  */
+struct newcomer
+{
+  struct declaration *function;
+  struct body_outline outline;
+};
+
+/* A newcomer, and an orphan: a function that only the profile has.  */
+struct proposal
+{
+  struct newcomer *newcomer;
+  const struct listing *orphan;
+  double merit;
+};
+
+/* Only the unit's own file is sure to show all its functions here.  What seems
+   gone from a header may be in use elsewhere.  */
+static bool
+is_in_main_file (const struct unit *unit, const struct declaration *function)
+{
+  return function->id.source == unit->catalog.unit;
+}
+
+static bool
+can_be_renamed (const char *key)
+{
+  return strcmp (key, "main") != 0;
+}
+
+bool
+unit_is_newcomer (struct unit *unit, const struct declaration *function)
+{
+  if (unit->catalog.no_recovery || !is_in_main_file (unit, function)
+      || !can_be_renamed (function->key))
+    return false;
+  AUTO_ARRAY const struct listing **found
+      = catalog_find (&unit->catalog, function);
+  return !found;
+}
+
+bool
+unit_file_has_samples (struct unit *unit)
+{
+  struct catalog *catalog = &unit->catalog;
+  if (catalog->no_recovery)
+    return false;
+  catalog_load_own_file (catalog);
+  /* With no function in common, the base name alone is too little.  */
+  ARRAY_FOR_EACH (listing, catalog->listings)
+    if ((*listing)->weight > 0 && can_be_renamed ((*listing)->key)
+        && shared_components ((*listing)->instance->id.source, catalog->unit)
+               > 1)
+      return true;
+  return false;
+}
+
+static void **
+slot_of (struct map *map, const void *pointer, uint32_t number)
+{
+  const uintptr_t key[] = { (uintptr_t)pointer, number };
+  return map_slot (map, key, sizeof key);
+}
+
+/* What the functions of the unit's own file have found by name.  */
+struct heritage
+{
+  struct map listings;
+  struct map files; /* In which those were defined.  */
+};
+
+static void
+heritage_init (struct heritage *heritage, struct unit *unit)
+{
+  *heritage = (struct heritage){ 0 };
+  ARRAY_FOR_EACH (function, unit->declarations)
+    {
+      if (!is_in_main_file (unit, *function))
+        continue;
+      AUTO_ARRAY const struct listing **found
+          = catalog_find (&unit->catalog, *function);
+      ARRAY_FOR_EACH (listing, found)
+        {
+          const char *file = (*listing)->instance->id.source;
+          *slot_of (&heritage->listings, *listing, 0) = heritage;
+          *slot_of (&heritage->files, file, 0) = heritage;
+        }
+    }
+}
+
+static void
+heritage_deinit (struct heritage *heritage)
+{
+  map_deinit (&heritage->listings);
+  map_deinit (&heritage->files);
+}
+
+/* Return the heaviest listing of each sampled function that was defined in the
+   unit's file and is not now, or that was local to a file of its own.  */
+static const struct listing **
+find_orphans (struct catalog *catalog, struct heritage *heritage)
+{
+  const struct listing **orphans = NULL;
+  SCOPED (map) heaviest = { 0 };
+  ARRAY_FOR_EACH (item, catalog->listings)
+    {
+      const struct listing *listing = *item;
+      const struct identity *id = &listing->instance->id;
+      void **slot = slot_of (&heaviest, id->name, id->line);
+      const struct listing *rival = *slot;
+      if (listing->weight > (rival ? rival->weight : 0) && id->source
+          && can_be_renamed (listing->key)
+          && (catalog_is_own_unit (catalog, id->source)
+              || id->source == id->unit)
+          && !*slot_of (&heritage->listings, listing, 0))
+        *slot = (void *)listing;
+    }
+  ARRAY_FOR_EACH (listing, catalog->listings)
+    {
+      const struct identity *id = &(*listing)->instance->id;
+      if (*slot_of (&heaviest, id->name, id->line) == *listing)
+        arrput (orphans, *listing);
+    }
+  return orphans;
+}
+
+/* Whether ORPHAN has the name of FUNCTION, mangling aside.  */
+static bool
+is_namesake (const struct listing *orphan, const struct declaration *function)
+{
+  AUTO_FREE char *mangled
+      = xasprintf ("%zu%s", strlen (function->plain_key), function->plain_key);
+  return strcmp (orphan->key, function->key) == 0
+         || strcmp (orphan->key, function->plain_key) == 0
+         || (starts_with (orphan->key, "_Z") && strstr (orphan->key, mangled));
+}
+
+/* Whether FUNCTION may be ORPHAN.  A local function of another file has come
+   here only if it is now public, or if others came with it.  */
+static bool
+may_inherit (const struct catalog *catalog, struct heritage *heritage,
+             const struct declaration *function, const struct listing *orphan)
+{
+  const char *file = orphan->instance->id.source;
+  return catalog_is_own_unit (catalog, file)
+         || ((!function->id.unit || *slot_of (&heritage->files, file, 0))
+             && is_namesake (orphan, function));
+}
+
+static int
+compare_proposals (const void *left, const void *right)
+{
+  const struct proposal *a = left, *b = right;
+  if (a->merit != b->merit)
+    return COMPARE (b->merit, a->merit);
+  return a->orphan != b->orphan ? COMPARE (a->orphan->rank, b->orphan->rank)
+                                : COMPARE (a->newcomer, b->newcomer);
+}
+
+/* Return the NEWCOMERS that may be ORPHAN, as an stb array: namesakes first,
+   and then those that are defined nearest to where it was.  */
+static struct proposal *
+find_suitors (const struct catalog *catalog, struct heritage *heritage,
+              struct newcomer *newcomers, const struct listing *orphan)
+{
+  struct proposal *suitors = NULL;
+  ARRAY_FOR_EACH (newcomer, newcomers)
+    {
+      const struct declaration *function = newcomer->function;
+      if (!may_inherit (catalog, heritage, function, orphan))
+        continue;
+      double distance = (double)llabs ((int64_t)function->id.line
+                                       - orphan->instance->id.line);
+      double merit = is_namesake (orphan, function) + 1 / (1 + distance);
+      arrput (suitors, ((struct proposal){ newcomer, orphan, merit }));
+    }
+  ARRAY_SORT (suitors, compare_proposals);
+  return suitors;
+}
+
+/* Add to *PROPOSALS the first of SUITORS that are like their orphan.  */
+static void
+propose (struct proposal **proposals, struct catalog *catalog,
+         const struct proposal *suitors)
+{
+  SCOPED (outline) recorded;
+  outline_instance (&recorded, catalog, suitors->orphan->instance);
+  for (size_t i = 0; i < arrlenu (suitors) && i < MAX_SUITORS; i++)
+    {
+      struct proposal proposal = suitors[i];
+      const struct newcomer *newcomer = proposal.newcomer;
+      proposal.merit = outline_likeness (&recorded, newcomer->outline.frames);
+      if (is_namesake (proposal.orphan, newcomer->function))
+        proposal.merit += NAMESAKE_BONUS;
+      if (proposal.merit >= MIN_LIKENESS)
+        arrput (*proposals, proposal);
+    }
+}
+
+/* Accept the best of PROPOSALS first, and one for each function.  */
+static void
+accept_proposals (struct proposal *proposals)
+{
+  SCOPED (map) taken = { 0 };
+  ARRAY_SORT (proposals, compare_proposals);
+  ARRAY_FOR_EACH (proposal, proposals)
+    {
+      struct declaration *function = proposal->newcomer->function;
+      void **heir = slot_of (&taken, proposal->orphan, 0);
+      if (*heir || function->former)
+        continue;
+      *heir = function;
+      function->former = &proposal->orphan->instance->id;
+    }
+}
+
+void
+unit_find_renames (struct unit *unit, const struct body *bodies, size_t n)
+{
+  if (n == 0)
+    return;
+  struct catalog *catalog = &unit->catalog;
+  catalog_load_own_file (catalog);
+  SCOPED (heritage) heritage;
+  heritage_init (&heritage, unit);
+  AUTO_ARRAY const struct listing **orphans
+      = find_orphans (catalog, &heritage);
+
+  AUTO_ARRAY struct newcomer *newcomers = NULL;
+  for (size_t i = 0; i < n; i++)
+    {
+      /* Declarations are the unit's own.  */
+      struct newcomer newcomer
+          = { .function = (struct declaration *)bodies[i].frames[0].function };
+      body_outline_init (&newcomer.outline, catalog, &bodies[i]);
+      arrput (newcomers, newcomer);
+    }
+
+  AUTO_ARRAY struct proposal *proposals = NULL;
+  ARRAY_FOR_EACH (orphan, orphans)
+    {
+      AUTO_ARRAY struct proposal *suitors
+          = find_suitors (catalog, &heritage, newcomers, *orphan);
+      if (suitors)
+        propose (&proposals, catalog, suitors);
+    }
+  accept_proposals (proposals);
+  ARRAY_FOR_EACH (newcomer, newcomers)
+    body_outline_deinit (&newcomer->outline);
+}
