@@ -81,16 +81,17 @@ def ratios_of(results: Results, variant: str) -> Ratios:
             if variant in variants]
 
 
-def share_of(results: Results, variant: str) -> Interval | None:
-    """How much of the gain of -fprofile-use VARIANT recovers."""
+def share_of(results: Results, variant: str,
+             reference: str = PROFILE_USE.name) -> Interval | None:
+    """How much of the gain of REFERENCE VARIANT recovers."""
     both = {program: variants for program, variants in results.items()
-            if variant in variants and PROFILE_USE.name in variants}
-    if not both or variant == PROFILE_USE.name:
+            if variant in variants and reference in variants}
+    if not both or variant == reference:
         return None
-    return share(ratios_of(both, variant), ratios_of(both, PROFILE_USE.name))
+    return share(ratios_of(both, variant), ratios_of(both, reference))
 
 
-def render_speed(results: Results) -> str:
+def render_speed(results: Results, reference: str = PROFILE_USE.name) -> str:
     def margin(interval: Interval, ratios: Ratios, digits: int) -> str:
         known = min(map(len, ratios)) >= FEWEST_ROUNDS
         return f"±{100 * interval.margin:.{digits}f}" if known else "±?"
@@ -100,7 +101,8 @@ def render_speed(results: Results) -> str:
         return f"{interval.value:+.1%} {margin(interval, ratios, 1)}"
 
     def row(name: str) -> list[str]:
-        ratios, part = ratios_of(results, name), share_of(results, name)
+        ratios = ratios_of(results, name)
+        part = share_of(results, name, reference)
         return [name,
                 *(speed_up([variants[name]["ratios"]]) if name in variants
                   else "" for variants in results.values()),

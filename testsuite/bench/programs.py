@@ -50,8 +50,9 @@ class Program:
     preparation: str = ""
     # Matches the part of the output that must be the same in all variants.
     result: bytes = rb"(?s).+"
-    # The package of an earlier release that the same recipe builds.
-    previous_package: str = ""
+    # The package of another release that the same recipe builds: NAME, or
+    # NAME/RELEASE for one in another release of Debian.
+    other_release: str = ""
     # The period that gives an emulated training about 100,000 samples.
     emulated_period: int = 5000
 
@@ -75,7 +76,7 @@ PROGRAMS = {program.name: program for program in (
         Units(("src/*.c",), excluded=("luac.c",), flags=("-DLUA_USE_POSIX",),
               libraries=("-lm",)),
         _driver_workloads(60, 100, "tasks.lua"),
-        scripts=("tasks.lua",), previous_package="lua5.3",
+        scripts=("tasks.lua",), other_release="lua5.3",
         # Debian's patches include a header that its packaging makes.
         preparation="for v in 3 4; do echo '#define DEB_HOST_MULTIARCH \"\"' "
                     ">src/lua5.$v-deb-multiarch.h; done"),
@@ -110,12 +111,14 @@ PROGRAMS = {program.name: program for program in (
         "pugixml", "pugixml",
         Units(("src/pugixml.cpp", "pugixml.cc"), includes=("src",),
               flags=("-DNDEBUG",)),
-        _driver_workloads(550, 350), drivers=("pugixml.cc", "driver.h")),
+        _driver_workloads(550, 350), drivers=("pugixml.cc", "driver.h"),
+        other_release="pugixml/trixie"),
     Program(
         "yaml", "yaml-cpp",
         Units(("src/*.cpp", "yaml.cc"), includes=("include",),
               flags=("-DNDEBUG",)),
-        _driver_workloads(330, 1200), drivers=("yaml.cc", "driver.h")),
+        _driver_workloads(330, 1200), drivers=("yaml.cc", "driver.h"),
+        other_release="yaml-cpp/trixie"),
     Program(
         "ninja", "ninja-build",
         CMake(("-DBUILD_TESTING=OFF",), flags=("-DNDEBUG", "-flto")),

@@ -19,12 +19,11 @@ class Selection:
 
     def variants_of(self, program: Program) -> list[Variant]:
         return [variant for variant in self.variants
-                if program.previous_package or not variant.training
-                or variant.training.recorded.revision is not Revision.PREVIOUS]
+                if program.other_release or not variant.training
+                or variant.training.recorded.revision is not Revision.RELEASE]
 
     def plugin_cases(self) -> list[tuple[Program, Variant]]:
-        """Each use of a profile by the plugin on unedited sources."""
+        """Each use of a profile by the plugin."""
         return [(program, variant) for program in self.programs
                 for variant in self.variants_of(program)
-                if variant.feedback is Feedback.PLUGIN
-                and variant.revision is Revision.CURRENT]
+                if variant.feedback is Feedback.PLUGIN]

@@ -1,33 +1,34 @@
 """Source trees: Debian's, and copies with seeded mechanical edits.
 SPDX-License-Identifier: GPL-3.0-or-later"""
 
-import re
 import shutil
 from pathlib import Path
-from random import Random
+from tempfile import TemporaryDirectory
 
+import edits
 from cache import Cache, digest
-from process import Jobs
+from process import BenchError, Command, Jobs, run
 from programs import WORKLOADS, Program
 from variants import Revision
-
-# A line that ends a statement or declaration, outside any macro.
-_STATEMENT_END = re.compile(rb"^[ \t]+[^#*/\s].*;\r?\n", re.MULTILINE)
-_EDITED_SHARE = 0.1
 
 
 def source_tree(cache: Cache, jobs: Jobs, program: Program,
                 revision: Revision) -> Path:
     """Return the top of the sources of PROGRAM at REVISION."""
-    package = (program.previous_package if revision is Revision.PREVIOUS
+    package = (program.other_release if revision is Revision.RELEASE
                else program.package)
+    name, _, release = package.partition("/")
 
     def fetch(into: Path) -> None:
-        jobs.run(["apt-get", "source", "-qq", package], into)
+        with TemporaryDirectory() as state:
+            apt_get = (_apt_get(jobs, release, Path(state)) if release
+                       else ["apt-get"])
+            jobs.run([*apt_get, "source", "-qq", name], into)
         tree, = (path for path in into.iterdir() if path.is_dir())
         jobs.run(["sh", "-c", program.preparation], tree.rename(into / "tree"))
 
-    fetched = cache.entry(f"package-{package}", program.preparation, fetch)
+    fetched = cache.entry(f"package-{name}{release}", program.preparation,
+                          fetch)
     edited = revision is Revision.EDITED
 
     def complete(into: Path) -> None:
@@ -35,25 +36,28 @@ def source_tree(cache: Cache, jobs: Jobs, program: Program,
         for driver in program.drivers:
             shutil.copy(WORKLOADS / driver, into)
         if edited:
-            _edit_tree(into)
+            edits.edit_tree(into)
 
     drivers = [digest(WORKLOADS / driver) for driver in program.drivers]
     return cache.entry(
         f"source-{program.name}",
-        (fetched.name, drivers, edited and digest(Path(__file__))), complete,
-        f"sources/{program.name}-{revision.name.lower()}")
+        (fetched.name, drivers, edited and digest(Path(edits.__file__))),
+        complete, f"sources/{program.name}-{revision.name.lower()}")
 
 
-def _edit_tree(tree: Path) -> None:
-    """Move code about within its functions, without changing its meaning."""
-    random = Random(1)
-
-    def edit(line: re.Match[bytes]) -> bytes:
-        if random.random() >= _EDITED_SHARE:
-            return line[0]
-        return random.choice((line[0] + b"\n" * random.randint(1, 5),
-                              b"  " + line[0]))
-
-    for path in sorted(tree.rglob("*")):
-        if path.suffix in (".c", ".cc", ".cpp", ".h") and path.is_file():
-            path.write_bytes(_STATEMENT_END.sub(edit, path.read_bytes()))
+def _apt_get(jobs: Jobs, release: str, state: Path) -> Command:
+    """Return an apt-get that knows the sources of Debian's RELEASE, by the
+    system's own mirror.  It keeps its lists in the directory STATE."""
+    mirrors = run(["apt-get", "indextargets", "--format", "$(REPO_URI)",
+                   "Created-By: Sources", "Label: Debian"]).output.split()
+    if not mirrors:
+        raise BenchError("APT has no deb-src entry for Debian; add one and "
+                         "run 'apt-get update'")
+    (state / "lists" / "partial").mkdir(parents=True)
+    entry = state / "sources.list"
+    entry.write_text(f"deb-src {mirrors[0].decode()} {release} main\n")
+    command = ["apt-get", f"-oDir::Etc::SourceList={entry}",
+               "-oDir::Etc::SourceParts=-", f"-oDir::Cache={state}",
+               f"-oDir::State::Lists={state / 'lists'}"]
+    jobs.run([*command, "update", "-qq"])
+    return command

@@ -9,6 +9,7 @@ import accuracy
 import compile_cost
 import converter_cost
 import payoff
+import stale
 from pipeline import Pipeline
 from results import Results
 from selection import Selection
@@ -26,6 +27,7 @@ TABLES = {
     "payoff": Table(payoff.measure, payoff.render),
     "uncovered": Table(partial(payoff.measure, workload="uncovered"),
                        payoff.render_speed),
+    "stale": Table(stale.measure, stale.render),
     "accuracy": Table(accuracy.measure, accuracy.render,
                       accuracy.render_worst),
     "converter": Table(converter_cost.measure, converter_cost.render),

@@ -5,9 +5,11 @@ import os
 import tempfile
 import unittest
 from pathlib import Path
+from random import Random
 from unittest import mock
 from xml.etree import ElementTree
 
+import edits
 import payoff
 import results
 import variants
@@ -17,7 +19,7 @@ from compiler import Compiler
 from estimates import gain, share
 from observation import Block, Estimate, Function, Unit, observe
 from pipeline import Pipeline
-from process import BenchError, Jobs
+from process import BenchError, Jobs, run
 from programs import Program, Units
 from publish import publish
 from variants import BASELINE, PROFILE_USE, VARIANTS, Variant
@@ -131,6 +133,22 @@ class WithFiles(unittest.TestCase):
         with self.assertRaisesRegex(BenchError, "wrong.*other results"):
             payoff.time_binaries(self.pipeline.workload(TINY, "train"),
                                  binaries, 1)
+
+    def test_edits_change_the_text_and_keep_the_meaning(self) -> None:
+        step = ("  total += f (total, 3);\n  if (total > 9 && total % 2)\n"
+                "    total /= 2;\n  total++;  // Odd.\n\n")
+        text = ("#include <stdio.h>\n#define f(a, b) \\\n  ((a) % 7 + (b))\n"
+                f"int main (void) {{\n  int total = 0;\n{step * 200}"
+                '  printf ("%d, so", total);\n}\n').encode()
+        edited = edits.edit_text(text, Random(1), add_branches=True)
+        for trace in (b"__builtin_trap", b"total,\n", b"\n\n\n", b") total"):
+            self.assertIn(trace, edited)
+        outputs = set()
+        for source in (text, edited):
+            (self.top / "edited.c").write_bytes(source)
+            run([self.pipeline.compiler.cc, "edited.c"], self.top)
+            outputs.add(run([self.top / "a.out"]).output)
+        self.assertEqual(len(outputs), 1)
 
     def test_publishing_fills_only_measured_tables(self) -> None:
         for variant, ratio in (("profile-use", 1.2), ("plugin-timer", 1.15)):

@@ -24,7 +24,7 @@ class Feedback(Enum):
 class Revision(Enum):
     CURRENT = auto()
     EDITED = auto()
-    PREVIOUS = auto()
+    RELEASE = auto()
 
 
 @dataclass(frozen=True)
@@ -58,7 +58,10 @@ BASELINE = Variant("baseline", flags=("-g",))
 PROFILE_USE = Variant("profile-use", Feedback.INSTRUMENTED)
 GENERATE = Variant("profile-generate", flags=("-fprofile-generate",))
 PROBED = Variant("probed", Feedback.PROBES, ("-g",))
-PREVIOUS = replace(BASELINE, name="previous", revision=Revision.PREVIOUS)
+RELEASE = replace(BASELINE, name="release", revision=Revision.RELEASE)
+EDITED = replace(BASELINE, name="edited", revision=Revision.EDITED)
+OLDER_GCC = 12
+OLDER = replace(BASELINE, name=f"gcc{OLDER_GCC}", gcc=f"gcc-{OLDER_GCC}")
 RELINKED = Variant("relinked", flags=("-ffunction-sections",
                                       "-Wl,--sort-section=name"))
 
@@ -71,6 +74,11 @@ def _sampled(evidence: str, mode: str) -> list[Variant]:
     def with_debug_info(variant: Variant) -> Variant:
         return replace(variant, name=f"{variant.name}-g", flags=("-g",))
 
+    def without_recovery(variant: Variant) -> Variant:
+        return replace(variant, name=f"{variant.name}-no-recovery",
+                       flags=("-fplugin-arg-afdo-no-recovery",))
+
+    stale = [plugin(old.name, old) for old in (EDITED, RELEASE, OLDER)]
     first = plugin("plugin", BASELINE)
     second = plugin("round2", with_debug_info(first))
     return [replace(first, name=f"stock-{evidence}", feedback=Feedback.STOCK),
@@ -79,8 +87,8 @@ def _sampled(evidence: str, mode: str) -> list[Variant]:
             plugin("contexts", BASELINE, "-g"),
             second,
             plugin("round3", with_debug_info(second)),
-            replace(plugin("edited", BASELINE), revision=Revision.EDITED),
-            plugin("previous", PREVIOUS)]
+            *stale,
+            *map(without_recovery, stale)]
 
 
 VARIANTS = {variant.name: variant for variant in (
