@@ -8,7 +8,6 @@
 #include "converter/context/preinline.h"
 
 #include "common/name.h"
-#include "common/tune.h"
 #include "converter/correlate/source-points.h"
 
 #include <math.h>
@@ -19,7 +18,7 @@
 /* The most bytes that those may have, and the share of the run that must take
    other paths for each of them.  */
 #define MAX_INLINED_SIZE 2000
-#define PRICE_OF_A_BYTE TUNE ("CONTEXT_PRICE", 2e-5)
+#define PRICE_OF_A_BYTE 4e-6
 
 /* The counts of a context with fewer sightings are too rough to use.  */
 #define MIN_SIGHTINGS 50
