@@ -51,7 +51,7 @@ bool
 fuzz_recording (const void *data, size_t size)
 {
   const char *path = as_file (data, size);
-  const struct recording_options options = { 0 };
+  const struct recording_options options = { .keep_call_stacks = true };
   SCOPED (recording) recording = { 0 };
   if (!succeeded (recording_read (&recording, path, &options), path))
     return false;
