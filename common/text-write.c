@@ -231,6 +231,13 @@ write_attributes (const struct writer *writer, int depth,
 }
 
 static void
+write_kind (FILE *stream, int depth, enum instance_kind kind)
+{
+  write_key (stream, depth, "Context");
+  fprintf (stream, "%s\n", instance_kind_names[kind]);
+}
+
+static void
 write_instance (const struct writer *writer, int depth,
                 const struct instance *instance)
 {
@@ -244,6 +251,8 @@ write_instance (const struct writer *writer, int depth,
              profile_plain_count (writer->profile, &instance->entry));
   putc ('\n', stream);
 
+  if (instance->kind != INSTANCE_INLINED)
+    write_kind (stream, depth + 1, instance->kind);
   write_attributes (writer, depth + 1, instance);
   write_points (writer, depth + 1, instance);
   ARRAY_FOR_EACH (inlined, instance->inlined)
@@ -271,8 +280,9 @@ write_path (FILE *stream, const struct path *path)
   write_escaped (stream, path->instance->id.name, "@");
 }
 
-/* Write the instance at PATH, then each one within it, under headings such as
-   "[main:1 @ foo]:309:0".  A total is that of the instance's own lines.  */
+/* Write the instance at PATH, then each sampled one within it, under headings
+   such as "[main:1 @ foo]:309:0".  A total is that of the instance's own
+   lines.  */
 static void
 write_context (const struct writer *writer, const struct path *path)
 {
@@ -285,15 +295,16 @@ write_context (const struct writer *writer, const struct path *path)
                         &(struct instance){ .points = instance->points }),
            profile_plain_count (writer->profile, &instance->entry));
   if (path->caller && instance->kind != INSTANCE_CHOSEN)
-    {
-      write_key (stream, 1, "Context");
-      fprintf (stream, "%s\n", instance_kind_names[instance->kind]);
-    }
+    write_kind (stream, 1, instance->kind);
   write_attributes (writer, 1, instance);
   write_points (writer, 1, instance);
+  ARRAY_FOR_EACH (inlined, instance->inlined)
+    if (!instance_was_sampled (writer->profile, *inlined))
+      write_instance (writer, 1, *inlined);
   write_number (stream, 1, "CFGChecksum", instance->checksum);
   ARRAY_FOR_EACH (inlined, instance->inlined)
-    write_context (writer, &(struct path){ *inlined, path });
+    if (instance_was_sampled (writer->profile, *inlined))
+      write_context (writer, &(struct path){ *inlined, path });
 }
 
 void
