@@ -6,13 +6,15 @@
 #include "common/base.h"
 #include "common/doubt.h"
 #include "common/infer.h"
-#include "common/tune.h"
 
 #include <math.h>
 
 /* Of a function that was inlined more often than this, the lightest copies
    are ignored.  */
 #define MAX_MATCHES 64
+
+/* With this many in its busiest block, a function's zeros are believed.  */
+#define ENOUGH_SAMPLES 50
 
 static int
 compare_matches (const void *left, const void *right)
@@ -33,17 +35,15 @@ busiest_block (const struct function_counts *function)
 }
 
 /* A block without samples is cold only where many were to be expected.
-   Elsewhere, lean towards the compiler's guess by a part of a sample.  */
+   Elsewhere, lean towards the compiler's guess by one sample.  */
 static void
 temper (struct tally *tally, const struct function_counts *function,
-        double grain, double hot_count)
+        double grain)
 {
-  double busiest = busiest_block (function);
   bool zeros_are_sure = function->status == FUNCTION_MATCHED
-                        && hot_count >= TUNE ("SURE", 8) * grain
-                        && busiest >= TUNE ("SAMPLED", 50) * grain;
+                        && busiest_block (function) >= ENOUGH_SAMPLES * grain;
   if (!zeros_are_sure)
-    add_guessed_flow (tally, function->body, TUNE ("PRIOR", 1) * grain);
+    add_guessed_flow (tally, function->body, grain);
 }
 
 static void
@@ -84,7 +84,7 @@ count_function (struct function_counts *function, double grain,
   function->measured = tally.measured;
   if (function->status != FUNCTION_MATCHED)
     allow_for_edits (&tally, function->matches, grain, hot_count);
-  temper (&tally, function, grain, hot_count);
+  temper (&tally, function, grain);
 }
 
 void

@@ -19,9 +19,6 @@ struct unit
 void allot_profile (struct unit *unit, struct function_counts *functions,
                     size_t n);
 
-/* Return the largest count of FUNCTION's blocks; 0 if it has no counts.  */
-double busiest_block (const struct function_counts *function);
-
 /* See unit-entries.c.  */
 void raise_rare_entries (struct unit *unit, struct function_counts *functions,
                          size_t n, bool sees_other_units);

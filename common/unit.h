@@ -120,6 +120,9 @@ void unit_count (struct unit *unit, struct function_counts *functions,
                  size_t n, double hot_count, bool sees_other_units);
 void function_counts_deinit (struct function_counts *function);
 
+/* Return the largest count of FUNCTION's blocks; 0 if it has no counts.  */
+double busiest_block (const struct function_counts *function);
+
 /* Print how FUNCTION was matched and what was inferred.  */
 void dump_function_counts (const struct function_counts *function,
                            bool details, FILE *stream);

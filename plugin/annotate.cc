@@ -10,6 +10,9 @@
 #include "plugin/promote.h"
 #include "plugin/replay.h"
 
+/* The share of the largest count from which a function is busy.  */
+static const double BUSY_SHARE = 1.0 / 300;
+
 void
 annotate_program (const unit_profile &profile)
 {
@@ -99,8 +102,7 @@ static void
 annotate_function (unit_profile &profile, const description &code,
                    const function_counts &counts)
 {
-  bool shrink = counts.status == FUNCTION_UNSAMPLED
-                && arguments.shrink_unsampled
+  bool shrink = counts.status == FUNCTION_UNSAMPLED && arguments.compact
                 && profile_status_for_fn (code.fun) == PROFILE_GUESSED;
   if (!counts.blocks && !shrink)
     {
@@ -108,6 +110,9 @@ annotate_function (unit_profile &profile, const description &code,
       return;
     }
 
+  if (!arguments.compact
+      && busiest_block (&counts) >= BUSY_SHARE * unit_max_count (profile.data))
+    use_busy_flags (code.fun->decl);
   push_cfun (code.fun);
   if (shrink)
     set_never_executed ();
@@ -172,6 +177,6 @@ annotate_functions (unit_profile &profile)
     }
 
   /* A function that is called after all goes back to its guess.  */
-  if (arguments.shrink_unsampled)
+  if (arguments.compact)
     handle_missing_profiles ();
 }

@@ -28,15 +28,13 @@ static const argument_spec specs[] = {
     "leave all inlining and call promotion to GCC's later passes" },
   { "no-recovery", nullptr, &arguments.no_recovery,
     "do not look for code that was edited, moved or renamed" },
-  { "shrink-unsampled", nullptr, &arguments.shrink_unsampled,
-    "optimize functions that got no sample for size" },
+  { "compact", nullptr, &arguments.compact,
+    "keep the code as small as -fprofile-use does, at some cost in speed" },
 };
 
 static bool
 parse_argument (const char *plugin, const plugin_argument &argument)
 {
-  if (ISUPPER (argument.key[0]))
-    return !setenv (concat ("AFDO_", argument.key, NULL), argument.value, 1);
   for (const argument_spec &spec : specs)
     if (strcmp (argument.key, spec.key) == 0)
       {

@@ -10,7 +10,7 @@ struct plugin_arguments
   const char *no_deps;
   const char *no_recovery;
   const char *no_replay;
-  const char *shrink_unsampled;
+  const char *compact;
   const char *summary;
   const char *graph;
   const char *probes;

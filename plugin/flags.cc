@@ -37,6 +37,15 @@
   FLAG (x_flag_version_loops_for_strides, 1)                                  \
   COMPAT_FEEDBACK_FLAGS (FLAG)
 
+/* The least that the busiest functions get: the inlining limits of -O3, which
+   GCC applies only to hot calls, and room to copy an interpreter's dispatch.
+ */
+#define BUSY_PARAMS(PARAM)                                                    \
+  PARAM (x_param_inline_heuristics_hint_percent, 600)                         \
+  PARAM (x_param_max_goto_duplication_insns, 20)                              \
+  PARAM (x_param_max_inline_insns_auto, 30)                                   \
+  PARAM (x_param_max_inline_insns_single, 200)
+
 /* The unit's options before use_feedback_flags.  */
 static gcc_options plain_options;
 
@@ -117,6 +126,22 @@ use_feedback_flags ()
   load_default_options ();
   plain_options = global_options;
   change_all_options (add_feedback_flags);
+}
+
+void
+use_busy_flags (tree decl)
+{
+  gcc_options options = global_options, set = global_options_set;
+  cl_optimization_restore (&options, &set, opts_for_fn (decl));
+  if (options.x_optimize < 2 || options.x_optimize_size)
+    return;
+#define RAISE(param, value)                                                   \
+  if (!set.param)                                                             \
+    options.param = std::max<int> (options.param, value);
+  BUSY_PARAMS (RAISE)
+#undef RAISE
+  DECL_FUNCTION_SPECIFIC_OPTIMIZATION (decl)
+      = build_optimization_node (&options, &set);
 }
 
 void

@@ -18,7 +18,12 @@ void change_all_options (option_change change);
 /* Give the whole unit the flags of -fprofile-use, before the early passes.  */
 void use_feedback_flags ();
 
-/* Take them from the function DECL again.  Call this outside push_cfun.  */
+/* Call the next two outside push_cfun.  */
+
+/* Let the function DECL, where much of the time goes, grow more for speed.  */
+void use_busy_flags (tree decl);
+
+/* Give the function DECL the flags of a plain build again.  */
 void restore_plain_flags (tree decl);
 
 #endif

@@ -1,6 +1,6 @@
 /* What is hot depends on the whole program, not on the unit.  */
 /* { dg-afdo-profile threshold.txt } */
-/* { dg-additional-options "-fplugin-arg-afdo-shrink-unsampled" } */
+/* { dg-additional-options "-fplugin-arg-afdo-compact" } */
 
 int warm (int i) { return i / 7; }
 int cool (int i) { return i / 11; }
