@@ -58,6 +58,7 @@ BASELINE = Variant("baseline", flags=("-g",))
 PROFILE_USE = Variant("profile-use", Feedback.INSTRUMENTED)
 GENERATE = Variant("profile-generate", flags=("-fprofile-generate",))
 PROBED = Variant("probed", Feedback.PROBES, ("-g",))
+FRAMED = Variant("framed", flags=("-g", "-fno-omit-frame-pointer"))
 RELEASE = replace(BASELINE, name="release", revision=Revision.RELEASE)
 EDITED = replace(BASELINE, name="edited", revision=Revision.EDITED)
 OLDER_GCC = 12
@@ -84,7 +85,7 @@ def _sampled(evidence: str, mode: str) -> list[Variant]:
     return [replace(first, name=f"stock-{evidence}", feedback=Feedback.STOCK),
             first,
             plugin("probes", PROBED),
-            plugin("contexts", BASELINE, "-g"),
+            plugin("contexts", FRAMED if mode == "timer" else BASELINE, "-g"),
             second,
             plugin("round3", with_debug_info(second)),
             *stale,

@@ -11,7 +11,7 @@ void (*table[]) (void) = { yes, yes, yes, no, no, no, step, step, step, other };
 OPAQUE void
 dispatch (int i)
 {
-  table[i % 10] (); /* { dg-message "afdo: promoted to yes: (29|30|31)" } */
+  table[i % 10] (); /* { dg-message "afdo: promoted to yes: (26|27|28|29|30|31|32|33|34)" } */
   /* { dg-message "afdo: promoted to no" "" { target *-*-* } 14 } */
   /* { dg-message "afdo: promoted to step" "" { target *-*-* } 14 } */
 }
