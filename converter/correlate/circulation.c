@@ -36,12 +36,6 @@ circulation_prepare (struct circulation *circulation)
       &circulation->network, circulation->n_nodes, circulation->ends);
 }
 
-static double
-clamp (double value, double low, double high)
-{
-  return value > high ? high : value > low ? value : low;
-}
-
 /* Return FLOW moved by CHANGE.  A fall is taken as a rise of the reciprocal,
    which agrees for small changes and never reaches zero.  */
 static double

@@ -33,6 +33,12 @@ struct circulation
   bool solvable;
 };
 
+static inline double
+clamp (double value, double low, double high)
+{
+  return value > high ? high : value > low ? value : low;
+}
+
 /* Add an arc between two different nodes, and return its index.  */
 uint32_t circulation_add (struct circulation *circulation, uint32_t from,
                           uint32_t to, double flow);

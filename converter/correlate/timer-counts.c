@@ -10,6 +10,7 @@
 #include "common/base.h"
 #include "converter/correlate/indirect-calls.h"
 #include "converter/correlate/timer-evidence.h"
+#include "converter/correlate/timer-link.h"
 
 #include <math.h>
 
@@ -26,31 +27,15 @@
 #define CREDIBLE_FLOW 0.1
 #define CREDIBLE_SHARE 0.1
 
-/* The variance allowed between entries and calls has a part that grows with
-   their product, and one that grows with their sum.  */
-#define RELATIVE_VARIANCE 0.025
-#define COUNTING_VARIANCE 0.03
-
-/* A third part grows with the square of the gap, since there may be callers
-   that we do not see, above all of a function that data points to.  */
-#define EXCESS_CALLS_DOUBT 0.15
-#define EXCESS_ENTRIES_DOUBT 0.05
-#define POINTER_ENTRIES_DOUBT 10
-
-/* Both sides of a gap move at once; this keeps them from overshooting.  */
-#define DAMPING 1.5
-
 /* What is known of one symbol.  The arrays are stb arrays.  */
 struct estimate
 {
   struct executed_function *function; /* Null unless it may have run.  */
   double *samples;                    /* By instruction, or null.  */
-  bool address_taken;
-  bool is_live; /* It is taken to have run.  */
+  bool is_live;                       /* It is taken to have run.  */
   struct timer_graph graph;
   struct arc *entry;
-  struct arc **calls;      /* The arcs of its direct callers.  */
-  struct arc **tail_calls; /* Those of them that jump to it.  */
+  struct call_link link;
 };
 
 struct estimator
@@ -115,6 +100,24 @@ arc_of_call (const struct estimate *caller, const struct executed_call *call)
   return &caller->graph.flows.arcs[arc];
 }
 
+/* Tie the direct CALL by CALLER to its callee.  */
+static void
+link_call (struct estimator *estimator, struct estimate *caller,
+           const struct executed_call *call)
+{
+  struct estimate *callee = estimate_of (estimator, call->callee);
+  call_link_add (&callee->link, &caller->graph, call->instruction);
+
+  const struct machine_function *code = &caller->function->code;
+  uint32_t block = machine_block_of (code, call->instruction);
+  if (callee->samples && code->blocks[block].n_instructions == 1
+      && code->instructions[call->instruction].control == CONTROL_JUMP)
+    timer_graph_follow_jump (
+        &caller->graph, block,
+        &roster_function (estimator->roster, call->callee)->code,
+        callee->samples);
+}
+
 /* Start to estimate SYMBOL, unless that has been done.  */
 static void
 activate (struct estimator *estimator, const struct symbol *symbol)
@@ -132,13 +135,7 @@ activate (struct estimator *estimator, const struct symbol *symbol)
   estimate->entry = &estimate->graph.flows.arcs[estimate->graph.entry_arc];
   ARRAY_FOR_EACH (call, function->calls)
     if (is_direct (function, call))
-      {
-        struct estimate *callee = estimate_of (estimator, call->callee);
-        arrput (callee->calls, arc_of_call (estimate, call));
-        if (function->code.instructions[call->instruction].control
-            != CONTROL_CALL)
-          arrput (callee->tail_calls, arc_of_call (estimate, call));
-      }
+      link_call (estimator, estimate, call);
   arrput (estimator->active, estimate);
 }
 
@@ -153,52 +150,6 @@ activate_callees (struct estimator *estimator)
         if (is_direct (caller->function, call)
             && arc_of_call (caller, call)->flow > NOTABLE_FLOW)
           activate (estimator, call->callee);
-    }
-}
-
-/* Return the variance allowed between the flow that ENTERED CALLEE and that
-   with which it was CALLED directly.  */
-static double
-tolerance (const struct estimate *callee, double entered, double called)
-{
-  double gap = entered - called;
-  double doubt = gap < 0                 ? EXCESS_CALLS_DOUBT
-                 : callee->address_taken ? POINTER_ENTRIES_DOUBT
-                                         : EXCESS_ENTRIES_DOUBT;
-  return RELATIVE_VARIANCE * entered * called
-         + COUNTING_VARIANCE * (entered + called) + doubt * gap * gap;
-}
-
-static double
-total_flow (struct arc **arcs)
-{
-  double total = 0;
-  ARRAY_FOR_EACH (arc, arcs)
-    total += (*arc)->flow;
-  return total;
-}
-
-/* Draw the entry of CALLEE and the sum of its calls together.  All the calls
-   move at once, so each is made as stiff as if it had to move the others.  */
-static void
-reconcile (struct estimate *callee)
-{
-  double entered = callee->entry->flow, called = total_flow (callee->calls);
-  double all = fmax (entered, called);
-  callee->graph.jumped_share = total_flow (callee->tail_calls) / all;
-  callee->graph.indirect_share = 1 - called / all;
-  if (!callee->calls)
-    return;
-
-  double stiffness = 1 / tolerance (callee, entered, called);
-  double pull = stiffness * (entered - called);
-
-  callee->entry->slope += pull;
-  callee->entry->curvature += DAMPING * stiffness;
-  ARRAY_FOR_EACH (call, callee->calls)
-    {
-      (*call)->slope -= pull;
-      (*call)->curvature += DAMPING * stiffness * called / (*call)->flow;
     }
 }
 
@@ -217,7 +168,7 @@ static void
 reconcile_all (struct estimator *estimator)
 {
   ARRAY_FOR_EACH (estimate, estimator->active)
-    reconcile (*estimate);
+    call_link_reconcile (&(*estimate)->link, &(*estimate)->graph);
 }
 
 /* Mark the arcs of ESTIMATE and of its callers that must have run, besides
@@ -229,7 +180,7 @@ mark_credible (struct estimate *estimate)
     if (arc->flow >= CREDIBLE_FLOW)
       arc->is_needed = true;
   if (estimate->samples)
-    ARRAY_FOR_EACH (call, estimate->calls)
+    ARRAY_FOR_EACH (call, estimate->link.calls)
       if ((*call)->flow >= CREDIBLE_SHARE * estimate->entry->flow)
         (*call)->is_needed = true;
 }
@@ -340,7 +291,7 @@ count_timer_samples (struct roster *roster,
   AUTO_ARRAY struct function_pointer *pointers
       = binary_function_pointers (roster->binary);
   ARRAY_FOR_EACH (pointer, pointers)
-    estimate_of (&estimator, pointer->target)->address_taken = true;
+    estimate_of (&estimator, pointer->target)->link.address_taken = true;
   gather_samples (&estimator, samples);
   ARRAY_FOR_EACH (symbol, symbols)
     if (estimate_of (&estimator, symbol)->samples)
@@ -356,8 +307,7 @@ count_timer_samples (struct roster *roster,
       struct estimate *estimate = estimate_of (&estimator, symbol);
       timer_graph_deinit (&estimate->graph);
       free (estimate->samples);
-      arrfree (estimate->calls);
-      arrfree (estimate->tail_calls);
+      call_link_deinit (&estimate->link);
     }
   free (estimator.by_symbol);
   arrfree (estimator.active);

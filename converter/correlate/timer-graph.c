@@ -17,6 +17,19 @@
    the other blocks leave over.  */
 #define INITIAL_SHORT_SHARE 0.2
 
+/* A signature is looked for in this many instructions.  In fewer, even samples
+   would pass for one.  */
+#define MIN_SIGNATURE_LENGTH 4
+#define MAX_SIGNATURE_LENGTH 6
+
+/* It counts for little with fewer than this many samples.  */
+#define SIGNATURE_SAMPLES 30
+
+/* The shares of those samples in the two peaks at which it begins to show, and
+   is plain.  */
+#define FAINT_SIGNATURE 0.5
+#define PLAIN_SIGNATURE 0.7
+
 /* Each block has two nodes, at the ends of its arc.  */
 #define OUTSIDE 0
 #define START_OF(block) (2 * (block) + 1)
@@ -55,13 +68,39 @@ read_block (struct timer_graph *graph, uint32_t block, const double *samples)
       arrput (graph->readings, sums[i]);
 }
 
+/* After a misprediction, the wait for the first instruction and the wait for
+   its result take about equally long, and the next few have caught up by then.
+   Return how well BLOCK of CODE, which has SAMPLES and is reached with ARRIVAL
+   samples, shows those two peaks.  That does not depend on any flow.  A call
+   makes the second peak by itself, and so shows nothing.  */
+static double
+signature_of (const struct machine_function *code, uint32_t block,
+              const double *samples, double arrival)
+{
+  const struct machine_block *extent = &code->blocks[block];
+  if (extent->n_instructions < MIN_SIGNATURE_LENGTH
+      || code->instructions[extent->first].control != CONTROL_NEXT)
+    return 0;
+  double total = arrival + SIGNATURE_SAMPLES;
+  for (uint32_t i = 1; i < extent->n_instructions && i < MAX_SIGNATURE_LENGTH;
+       i++)
+    total += samples[extent->first + i];
+  double share = 2 * fmin (arrival, samples[extent->first + 1]) / total;
+  return clamp (
+      (share - FAINT_SIGNATURE) / (PLAIN_SIGNATURE - FAINT_SIGNATURE), 0, 1);
+}
+
 static void
 add_block (struct timer_graph *graph, uint32_t block, const double *samples,
            const struct timer_model *model)
 {
   struct graph_block state = { .exit_arc = NO_ARC, .dispatcher_arc = NO_ARC };
   if (samples && !graph->precise)
-    state.arrival_samples = samples[graph->code->blocks[block].first];
+    {
+      state.arrival_samples = samples[graph->code->blocks[block].first];
+      state.signature
+          = signature_of (graph->code, block, samples, state.arrival_samples);
+    }
   arrput (graph->blocks, state);
 
   size_t first_reading = arrlenu (graph->readings);
@@ -227,6 +266,16 @@ timer_graph_deinit (struct timer_graph *graph)
   arrfree (graph->passages);
   arrfree (graph->readings);
   arrfree (graph->arc_of_edge);
+}
+
+void
+timer_graph_follow_jump (struct timer_graph *graph, uint32_t block,
+                         const struct machine_function *callee,
+                         const double *samples)
+{
+  struct graph_block *state = &graph->blocks[block];
+  state->signature = signature_of (callee, callee->entry_block, samples,
+                                   state->arrival_samples);
 }
 
 uint32_t

@@ -14,8 +14,10 @@ struct graph_block
   /* Those on its first instruction, where the time to get there shows.  */
   double arrival_samples;
   double predicted_arrival_samples;
-  /* The mean, over its executions, of how unlikely the way there was.  */
-  double surprise;
+  /* How much its samples look like those after a misprediction, 0 to 1.  */
+  double signature;
+  /* The part of its flow that starts with an empty pipeline.  */
+  double stalled_flow;
   uint32_t exit_arc;       /* Out of the function, or NO_ARC.  */
   uint32_t dispatcher_arc; /* Of the dispatcher that it jumps to, or NO_ARC. */
 };
@@ -48,9 +50,9 @@ struct timer_graph
      or to a dispatcher, and back.  */
   struct circulation flows;
   uint32_t entry_arc;
-  /* The shares of the entries that are by a tail call and through a pointer.
-     The graph's user keeps them up to date.  */
-  double jumped_share, indirect_share;
+  /* The shares of the entries that are by a tail call, through a pointer and
+     soon after a stall.  The graph's user keeps them up to date.  */
+  double jumped_share, indirect_share, stalled_share;
   bool precise;
   struct graph_block *blocks;
   struct passage *passages;
@@ -66,6 +68,12 @@ void timer_graph_init (struct timer_graph *graph,
                        const double *samples, bool precise,
                        const struct timer_model *model);
 void timer_graph_deinit (struct timer_graph *graph);
+
+/* BLOCK only jumps to CALLEE, which has SAMPLES.  Look for its signature
+   there.  */
+void timer_graph_follow_jump (struct timer_graph *graph, uint32_t block,
+                              const struct machine_function *callee,
+                              const double *samples);
 
 /* Return the arc that counts the call or jump at instruction number INDEX.  */
 uint32_t timer_graph_call_arc (const struct timer_graph *graph,

@@ -26,8 +26,10 @@ const struct timer_model default_timer_model = {
     [COST_NOT_TAKEN] = { 0.35, 0.8 },
     [COST_TAKEN] = { 0.45, 1.2 },
   },
-  .misprediction = { 2.5, 4 },
-  .recovery = { 0.3, 3 },
+  .misprediction = { 2, 3.5 },
+  .evident_misprediction = { 2, 0 },
+  .recovery = { 1.2, 20 },
+  .call_recovery = { 25, 6 },
   .indirection = { 2.5, 1 },
   .guesses = {
     [EDGE_FALL_THROUGH] = 0.3,
@@ -38,6 +40,7 @@ const struct timer_model default_timer_model = {
     [EDGE_CASE] = 0.05,
     [EDGE_UNLIKELY] = 0.008,
   },
+  .predicted_guess = 2.5,
 };
 
 struct timer_model
@@ -46,8 +49,6 @@ uniform_timer_model (void)
   struct timer_model model = default_timer_model;
   for (int i = 0; i < N_COST_CLASSES; i++)
     model.costs[i] = (struct cost){ CYCLES_PER_INSTRUCTION, 0.01 };
-  model.misprediction = model.recovery = model.indirection
-      = (struct cost){ 0 };
   return model;
 }
 

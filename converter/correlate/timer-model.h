@@ -55,12 +55,17 @@ enum edge_class
 struct timer_model
 {
   struct cost costs[N_COST_CLASSES];
-  /* What a side of a branch that is hardly ever taken adds to its edge, and to
-     the first instruction after it.  */
-  struct cost misprediction, recovery;
+  /* What a side of a branch that is hardly ever taken adds to its edge, and
+     what a side adds whose samples have the signature of a misprediction.  */
+  struct cost misprediction, evident_misprediction;
+  /* What a stall on the way to a block adds to its first instruction, and to a
+     call near its start.  */
+  struct cost recovery, call_recovery;
   struct cost indirection; /* What a call through a pointer adds.  */
   /* How many samples the guess is worth that such an edge is taken.  */
   double guesses[N_EDGE_CLASSES];
+  /* Likewise for a side of a branch whose other side has that signature.  */
+  double predicted_guess;
 };
 
 extern const struct timer_model default_timer_model;

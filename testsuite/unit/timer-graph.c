@@ -98,6 +98,15 @@ flow (const struct example *example, uint32_t block)
   return example->graph.flows.arcs[block].flow;
 }
 
+static void
+connect_diamond (struct example *example)
+{
+  add_edge (example, 0, 1);
+  add_edge (example, 0, 2);
+  add_edge (example, 1, 3);
+  add_edge (example, 2, 3);
+}
+
 /* Build an if-else whose arms are blocks 1 and 2, each of 20 instructions.
    Return the first instruction of block 2.  */
 static uint32_t
@@ -107,10 +116,7 @@ build_diamond (struct example *example, double first, double second)
   add_block (example, 20, CONTROL_JUMP, first);
   uint32_t start = add_block (example, 20, CONTROL_NEXT, second);
   add_block (example, 10, CONTROL_RETURN, first + second);
-  add_edge (example, 0, 1);
-  add_edge (example, 0, 2);
-  add_edge (example, 1, 3);
-  add_edge (example, 2, 3);
+  connect_diamond (example);
   return start;
 }
 
@@ -132,6 +138,37 @@ TEST (a_misprediction_is_not_taken_for_executions)
   example.samples[rare + 1] += 100 * 5;
   estimate (&example);
   CHECK_NEAR (flow (&example, 1) / flow (&example, 2), 9, 3);
+}
+
+/* Return the share of block 1 in an if-else whose arms have five instructions
+   each, with the samples FIRST and SECOND.  */
+static double
+share_of_tiny_arm (const double *first, const double *second)
+{
+  SCOPED (example) example = { 0 };
+  add_block (&example, 12, CONTROL_CONDITIONAL, 100);
+  uint32_t start = add_block (&example, 5, CONTROL_JUMP, 0);
+  add_block (&example, 5, CONTROL_NEXT, 0);
+  add_block (&example, 5, CONTROL_RETURN, 100);
+  connect_diamond (&example);
+  memcpy (&example.samples[start], first, 5 * sizeof *first);
+  memcpy (&example.samples[start + 5], second, 5 * sizeof *second);
+  estimate (&example);
+  return flow (&example, 1) / flow (&example, 0);
+}
+
+TEST (two_peaks_mark_the_rare_side_whichever_falls_through)
+{
+  static const double common[] = { 30, 10, 0, 20, 15 };
+  static const double rare[] = { 95, 90, 0, 15, 15 };
+  CHECK_NEAR (share_of_tiny_arm (common, rare), 0.85, 0.15);
+  CHECK_NEAR (share_of_tiny_arm (rare, common), 0.15, 0.15);
+}
+
+TEST (two_peaks_on_both_sides_leave_a_branch_even)
+{
+  static const double arm[] = { 200, 180, 0, 20, 20 };
+  CHECK_NEAR (share_of_tiny_arm (arm, arm), 0.5, 0.1);
 }
 
 /* The load takes five times as long as all the rest of its arm.  */
@@ -207,10 +244,7 @@ TEST (a_tiny_block_without_samples_takes_what_is_left)
   add_block (&example, 1, CONTROL_JUMP, 0);
   add_block (&example, 20, CONTROL_NEXT, 100);
   add_block (&example, 20, CONTROL_RETURN, 1000);
-  add_edge (&example, 0, 1);
-  add_edge (&example, 0, 2);
-  add_edge (&example, 1, 3);
-  add_edge (&example, 2, 3);
+  connect_diamond (&example);
   estimate (&example);
   CHECK_NEAR (flow (&example, 1) / flow (&example, 0), 0.9, 0.05);
 }

@@ -190,14 +190,19 @@ fit_model (struct program *programs, struct timer_model *model)
     fit_cost (&fit, &model->costs[i]);
   printf ("},\n.misprediction = ");
   fit_cost (&fit, &model->misprediction);
+  printf ("\n.evident_misprediction = ");
+  fit_cost (&fit, &model->evident_misprediction);
   printf ("\n.recovery = ");
   fit_cost (&fit, &model->recovery);
+  printf ("\n.call_recovery = ");
+  fit_cost (&fit, &model->call_recovery);
   printf ("\n.indirection = ");
   fit_cost (&fit, &model->indirection);
   printf ("\n.guesses = { ");
   for (int i = 0; i < N_EDGE_CLASSES; i++)
     printf ("%.2g, ", fit_constant (&fit, &model->guesses[i]));
-  printf ("}\n");
+  printf ("},\n.predicted_guess = %.2g\n",
+          fit_constant (&fit, &model->predicted_guess));
 }
 
 static error_t
