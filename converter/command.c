@@ -6,8 +6,6 @@
 #include "common/base.h"
 #include "common/error.h"
 
-#include <argp.h>
-#include <ctype.h>
 #include <errno.h>
 #include <stdarg.h>
 
@@ -31,18 +29,4 @@ command_finish (struct error *err)
   command_note ("error: %s", err->message);
   error_free (err);
   return EXIT_BAD_INPUT;
-}
-
-uint64_t
-command_number (struct argp_state *state, const char *option, const char *text,
-                uint64_t least)
-{
-  char *end;
-  uint64_t number = strtoull (text, &end, 10);
-  if (!isdigit ((unsigned char)*text) || *end || number < least
-      || number > COMMAND_MAX_NUMBER)
-    argp_error (state,
-                "%s takes a whole number from %" PRIu64 " to %d, not '%s'",
-                option, least, COMMAND_MAX_NUMBER, text);
-  return number;
 }

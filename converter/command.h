@@ -4,9 +4,6 @@
 #ifndef AFDO_COMMAND_H
 #define AFDO_COMMAND_H
 
-#include <stdbool.h>
-#include <stdint.h>
-
 #define EXIT_BAD_INPUT 1
 #define EXIT_BAD_USAGE 2
 
@@ -21,7 +18,6 @@ struct command
   int (*run) (int argc, char **argv);
 };
 
-struct argp_state;
 struct error;
 
 /* Print ERR if there is one, free it, and return the exit status for it.  */
@@ -30,13 +26,5 @@ int command_finish (struct error *err);
 /* Print one line on standard error, after the command's name.  */
 void command_note (const char *format, ...)
     __attribute__ ((format (printf, 1, 2)));
-
-/* Above any sensible period, rate or count, and safe to compute with.  */
-#define COMMAND_MAX_NUMBER 2000000000
-
-/* Return TEXT, the value of OPTION, as a whole number of at least LEAST.  If
-   it is none, end with a usage error.  */
-uint64_t command_number (struct argp_state *state, const char *option,
-                         const char *text, uint64_t least);
 
 #endif

@@ -79,7 +79,8 @@ roster_deinit (struct roster *roster)
   arrfree (roster->losses);
 }
 
-const struct symbol *
+/* Return the function that starts at ADDRESS, or null.  */
+static const struct symbol *
 roster_callee (const struct roster *roster, uint64_t address)
 {
   const struct symbol *symbol = binary_symbol_at (roster->binary, address);

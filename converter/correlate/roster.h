@@ -48,10 +48,6 @@ void roster_deinit (struct roster *roster);
 struct executed_function *roster_function (struct roster *roster,
                                            const struct symbol *symbol);
 
-/* Return the function that starts at ADDRESS, or null.  */
-const struct symbol *roster_callee (const struct roster *roster,
-                                    uint64_t address);
-
 /* Set *SITE to the instruction at the file offset OFFSET, if there is one.  */
 bool roster_find (struct roster *roster, uint64_t offset, struct site *site);
 

@@ -4,7 +4,7 @@
 #include "converter/report/disassembly.h"
 
 #include "common/base.h"
-#include "converter/command.h"
+#include "converter/arguments.h"
 
 #define DEFAULT_PREVIEW_LENGTH 10
 
@@ -59,7 +59,7 @@ parse_option (int key, char *arg, struct argp_state *state)
     case KEY_PREVIEW:
       listing->preview = true;
       listing->preview_length
-          = arg ? command_number (state, "--preview", arg, 0)
+          = arg ? argument_number (state, "--preview", arg, 0, INT32_MAX)
                 : DEFAULT_PREVIEW_LENGTH;
       break;
     case KEY_PROBES:

@@ -10,8 +10,7 @@
 #include "converter/correlate/source-markers.h"
 #include "converter/output.h"
 #include "converter/report/block-counts.h"
-
-#include <libiberty/demangle.h>
+#include "converter/report/display.h"
 
 /* How many instructions end a preview.  */
 #define PREVIEW_TAIL 3
@@ -50,15 +49,9 @@ static char *
 shown_name (const struct printer *printer, const char *name)
 {
   const struct disassembly_options *options = printer->options;
-  char *shown
+  AUTO_FREE char *shown
       = options->show_canonical_names ? name_canonical (name) : xstrdup (name);
-  char *demangled = options->demangle
-                        ? cplus_demangle_v3 (shown, DMGL_PARAMS | DMGL_ANSI)
-                        : NULL;
-  if (!demangled)
-    return shown;
-  free (shown);
-  return demangled;
+  return options->demangle ? display_name (shown, true) : xstrdup (shown);
 }
 
 /* Return the text of INSTRUCTION, and where it leads if that has a name.  */
@@ -218,12 +211,8 @@ static bool
 name_matches (const char *name, const char *wanted)
 {
   AUTO_FREE char *canonical = name_canonical (name);
-  AUTO_FREE char *bare = cplus_demangle_v3 (canonical, 0);
-  AUTO_FREE char *full
-      = cplus_demangle_v3 (canonical, DMGL_PARAMS | DMGL_ANSI);
-  return strcmp (name, wanted) == 0 || strcmp (canonical, wanted) == 0
-         || (bare && strcmp (bare, wanted) == 0)
-         || (full && strcmp (full, wanted) == 0);
+  return strcmp (name, wanted) == 0
+         || display_name_matches (canonical, wanted);
 }
 
 static bool

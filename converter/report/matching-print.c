@@ -22,7 +22,8 @@ match_percentage (const struct match_weights *weights)
   return percentage (total - weights->of[MATCH_LOST], total);
 }
 
-bool
+/* Whether FUNCTION has weight that did not match exactly.  */
+static bool
 matched_function_differs (const struct matched_function *function)
 {
   return function->weights.of[MATCH_RECOVERED]

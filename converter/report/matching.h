@@ -55,9 +55,6 @@ struct error *matching_read (struct matching *matching,
                              const char *const *paths);
 void matching_deinit (struct matching *matching);
 
-/* Whether FUNCTION has weight that did not match exactly.  */
-bool matched_function_differs (const struct matched_function *function);
-
 /* Print the totals, and the TOP functions that matched worst.  */
 void matching_print (FILE *stream, const struct matching *matching,
                      size_t top);
