@@ -38,6 +38,22 @@
   ((array) ? qsort (array, arrlenu (array), sizeof *(array), compare)         \
            : (void)0)
 
+/* Of the N values of INDEX from 0, return the first for which IS_BEFORE is
+   false, or else N.  It must be false for all later ones too.  */
+#define PARTITION_POINT(index, n, is_before)                                  \
+  ({                                                                          \
+    size_t low_ = 0, high_ = (n);                                             \
+    while (low_ < high_)                                                      \
+      {                                                                       \
+        const size_t index = low_ + (high_ - low_) / 2;                       \
+        if (is_before)                                                        \
+          low_ = (index) + 1;                                                 \
+        else                                                                  \
+          high_ = (index);                                                    \
+      }                                                                       \
+    low_;                                                                     \
+  })
+
 /* -1, 0 or 1 as A is below, equal to or above B.  */
 #define COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
 

@@ -16,15 +16,9 @@ struct point_span
 points_at (const struct instance *instance, struct position at)
 {
   const struct point *points = instance->points;
-  size_t n = arrlenu (points), low = 0, high = n;
-  while (low < high)
-    {
-      size_t middle = low + (high - low) / 2;
-      if (compare_spots (&points[middle].at, &at) < 0)
-        low = middle + 1;
-      else
-        high = middle;
-    }
+  size_t n = arrlenu (points);
+  size_t low = PARTITION_POINT (i, n, compare_spots (&points[i].at, &at) < 0);
+  size_t high = low;
   while (high < n && compare_spots (&points[high].at, &at) == 0)
     high++;
   return n ? (struct point_span){ points + low, points + high }
@@ -35,15 +29,10 @@ struct inlined_span
 inlined_at (const struct instance *instance, struct position at)
 {
   struct instance *const *inlined = instance->inlined;
-  size_t n = arrlenu (inlined), low = 0, high = n;
-  while (low < high)
-    {
-      size_t middle = low + (high - low) / 2;
-      if (compare_spots (&inlined[middle]->call, &at) < 0)
-        low = middle + 1;
-      else
-        high = middle;
-    }
+  size_t n = arrlenu (inlined);
+  size_t low
+      = PARTITION_POINT (i, n, compare_spots (&inlined[i]->call, &at) < 0);
+  size_t high = low;
   while (high < n && compare_spots (&inlined[high]->call, &at) == 0)
     high++;
   return n ? (struct inlined_span){ inlined + low, inlined + high }

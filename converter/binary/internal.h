@@ -50,30 +50,10 @@ struct binary
   struct binary_cache *cache;
 };
 
-/* ARRAY holds COUNT elements of SIZE bytes, sorted by the address at OFFSET in
-   each.  Return how many have an address of at most ADDRESS.  */
-static inline size_t
-count_up_to (const void *array, size_t count, size_t size, size_t offset,
-             uint64_t address)
-{
-  size_t low = 0, high = count;
-  while (low < high)
-    {
-      size_t middle = low + (high - low) / 2;
-      uint64_t key;
-      memcpy (&key, (const char *)array + middle * size + offset, sizeof key);
-      if (key <= address)
-        low = middle + 1;
-      else
-        high = middle;
-    }
-  return low;
-}
-
-/* Likewise for an stb array whose elements have a member "address".  */
+/* The stb array ARRAY is sorted by the member "address" of its elements.
+   Return how many have one of at most LIMIT.  */
 #define COUNT_UP_TO(array, limit)                                             \
-  count_up_to (array, arrlenu (array), sizeof *(array),                       \
-               offsetof (__typeof__ (*(array)), address), limit)
+  PARTITION_POINT (at_, arrlenu (array), (array)[at_].address <= (limit))
 
 /* The last element of such an array at or below LIMIT, or null.  */
 #define LAST_UP_TO(array, limit)                                              \

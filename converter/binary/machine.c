@@ -227,14 +227,5 @@ machine_block_of (const struct machine_function *function, uint32_t index)
 size_t
 machine_first_edge_from (const struct machine_function *code, uint32_t src)
 {
-  size_t low = 0, high = arrlenu (code->edges);
-  while (low < high)
-    {
-      size_t middle = low + (high - low) / 2;
-      if (code->edges[middle].src < src)
-        low = middle + 1;
-      else
-        high = middle;
-    }
-  return low;
+  return PARTITION_POINT (i, arrlenu (code->edges), code->edges[i].src < src);
 }

@@ -82,23 +82,20 @@ read_line_table (const struct binary *binary, struct unit *unit)
   unit->has_markers = unit->compiler && has_markers (unit);
 }
 
+static uint64_t
+line_address (const struct unit *unit, size_t index)
+{
+  Dwarf_Addr address;
+  dwarf_lineaddr (dwarf_onesrcline (unit->lines, index), &address);
+  return address;
+}
+
 /* Return the index of the first line of UNIT at or after ADDRESS.  libdw sorts
    them by address, and keeps the order of those that share one.  */
 static size_t
 first_line_from (const struct unit *unit, uint64_t address)
 {
-  size_t low = 0, high = unit->n_lines;
-  while (low < high)
-    {
-      size_t middle = low + (high - low) / 2;
-      Dwarf_Addr at;
-      dwarf_lineaddr (dwarf_onesrcline (unit->lines, middle), &at);
-      if (at < address)
-        low = middle + 1;
-      else
-        high = middle;
-    }
-  return low;
+  return PARTITION_POINT (i, unit->n_lines, line_address (unit, i) < address);
 }
 
 /* Fill in *ROW from line number INDEX of UNIT, file and all.  Return false if

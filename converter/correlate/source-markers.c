@@ -23,16 +23,8 @@ struct candidate
 static size_t
 first_row_from (const struct source_map *map, uint64_t address)
 {
-  size_t low = 0, high = arrlenu (map->rows);
-  while (low < high)
-    {
-      size_t middle = low + (high - low) / 2;
-      if (map->rows[middle].address < address)
-        low = middle + 1;
-      else
-        high = middle;
-    }
-  return low;
+  return PARTITION_POINT (i, arrlenu (map->rows),
+                          map->rows[i].address < address);
 }
 
 /* Add CANDIDATE to the *CANDIDATES for ROW, keeping only the scopes whose

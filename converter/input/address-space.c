@@ -39,16 +39,8 @@ end_of (const struct mapping *mapping)
 static size_t
 first_ending_after (const struct mapping *mappings, uint64_t address)
 {
-  size_t low = 0, high = arrlenu (mappings);
-  while (low < high)
-    {
-      size_t middle = low + (high - low) / 2;
-      if (end_of (&mappings[middle]) > address)
-        high = middle;
-      else
-        low = middle + 1;
-    }
-  return low;
+  return PARTITION_POINT (i, arrlenu (mappings),
+                          end_of (&mappings[i]) <= address);
 }
 
 struct mapping *
