@@ -58,7 +58,7 @@ catalog_executions (const struct catalog *catalog, const struct counts *counts)
 const char *
 catalog_key (struct catalog *catalog, const char *name)
 {
-  void **slot = map_slot (&catalog->keys, (const void *)&name, sizeof name);
+  void **slot = map_slot_pointer (&catalog->keys, name);
   if (!*slot)
     {
       AUTO_FREE char *key = name_lookup_key (name);
@@ -85,10 +85,9 @@ list_instance (struct catalog *catalog, const struct instance *instance,
                                catalog_key (catalog, instance->id.name),
                                arrlenu (catalog->listings), 0 };
   arrput (catalog->listings, listing);
-  uintptr_t address = (uintptr_t)instance;
-  *map_slot (&catalog->by_instance, &address, sizeof address) = listing;
-  struct listing ***group = (struct listing ***)map_slot (
-      &catalog->by_key, listing->key, strlen (listing->key));
+  *map_slot_pointer (&catalog->by_instance, instance) = listing;
+  struct listing ***group
+      = (struct listing ***)map_slot_string (&catalog->by_key, listing->key);
   if (!*group)
     arrput (catalog->groups, group);
   arrput (*group, listing);
@@ -144,7 +143,7 @@ list_loaded (struct catalog *catalog)
 static void
 load_key (struct catalog *catalog, const char *key)
 {
-  void **asked = map_slot (&catalog->asked, key, strlen (key));
+  void **asked = map_slot_string (&catalog->asked, key);
   if (*asked || catalog->error)
     return;
   *asked = catalog;
@@ -215,7 +214,7 @@ find_former (struct catalog *catalog, const struct identity *former)
   const char *key = catalog_key (catalog, former->name);
   load_key (catalog, key);
   const struct listing **found = NULL;
-  struct listing **group = map_find (&catalog->by_key, key, strlen (key));
+  struct listing **group = map_find_string (&catalog->by_key, key);
   ARRAY_FOR_EACH (listing, group)
     if (is_former (&(*listing)->instance->id, former))
       arrput (found, *listing);
@@ -243,8 +242,7 @@ catalog_find (struct catalog *catalog, const struct declaration *function)
   catalog_load (catalog, function);
   const struct listing **found = NULL;
   const struct identity *own = &function->id;
-  struct listing **group
-      = map_find (&catalog->by_key, function->key, strlen (function->key));
+  struct listing **group = map_find_string (&catalog->by_key, function->key);
 
   /* Of namesakes from several programs, take those from the likest file.  */
   size_t best = 0;
@@ -266,8 +264,7 @@ catalog_find (struct catalog *catalog, const struct declaration *function)
 
   if (!has_two_names (function))
     return found;
-  group = map_find (&catalog->by_key, function->plain_key,
-                    strlen (function->plain_key));
+  group = map_find_string (&catalog->by_key, function->plain_key);
   ARRAY_FOR_EACH (listing, group)
     if (catalog_names (catalog, &(*listing)->instance->id, function))
       arrput (found, *listing);
@@ -293,7 +290,7 @@ catalog_target_profile (struct catalog *catalog,
 {
   const char *key = catalog_key (catalog, target->name);
   load_key (catalog, key);
-  struct listing **group = map_find (&catalog->by_key, key, strlen (key));
+  struct listing **group = map_find_string (&catalog->by_key, key);
   ARRAY_FOR_EACH (listing, group)
     if ((*listing)->instance == (*listing)->function && (*listing)->weight > 0
         && (*listing)->instance->id.unit == target->unit)
@@ -305,8 +302,7 @@ const struct listing *
 catalog_listing (const struct catalog *catalog,
                  const struct instance *instance)
 {
-  uintptr_t address = (uintptr_t)instance;
-  return map_find (&catalog->by_instance, &address, sizeof address);
+  return map_find_pointer (&catalog->by_instance, instance);
 }
 
 bool

@@ -24,8 +24,7 @@ struct writer
 static uint32_t
 table_index (struct table *table, const char *text)
 {
-  uintptr_t *number
-      = (uintptr_t *)map_slot (&table->numbers, text, strlen (text));
+  uintptr_t *number = (uintptr_t *)map_slot_string (&table->numbers, text);
   if (!*number)
     {
       arrput (table->texts, text);

@@ -62,6 +62,30 @@ map_slot (struct map *map, const void *key, size_t size)
   return &find_or_add (map, key, size)->value;
 }
 
+void *
+map_find_string (const struct map *map, const char *text)
+{
+  return map_find (map, text, strlen (text));
+}
+
+void **
+map_slot_string (struct map *map, const char *text)
+{
+  return map_slot (map, text, strlen (text));
+}
+
+void *
+map_find_pointer (const struct map *map, const void *pointer)
+{
+  return map_find (map, &pointer, sizeof pointer);
+}
+
+void **
+map_slot_pointer (struct map *map, const void *pointer)
+{
+  return map_slot (map, &pointer, sizeof pointer);
+}
+
 const char *
 map_intern (struct map *map, const char *text)
 {

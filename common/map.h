@@ -20,6 +20,14 @@ void *map_find (const struct map *map, const void *key, size_t size);
    place stays valid until MAP is released.  */
 void **map_slot (struct map *map, const void *key, size_t size);
 
+/* Likewise, with the characters of TEXT as the key.  */
+void *map_find_string (const struct map *map, const char *text);
+void **map_slot_string (struct map *map, const char *text);
+
+/* Likewise, with POINTER itself as the key.  */
+void *map_find_pointer (const struct map *map, const void *pointer);
+void **map_slot_pointer (struct map *map, const void *pointer);
+
 /* Return MAP's own copy of the string TEXT, adding it as a key if need be.
    Equal strings give equal pointers; null gives null.  */
 const char *map_intern (struct map *map, const char *text);

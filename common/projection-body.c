@@ -49,7 +49,7 @@ note_file (struct projection *projection, const char *name, const char *source)
   if (!source)
     return;
   const char **file
-      = (const char **)map_slot (&projection->files, name, strlen (name));
+      = (const char **)map_slot_string (&projection->files, name);
   source = lbasename (source);
   *file = !*file || strcmp (*file, source) == 0 ? source : "";
 }
@@ -57,7 +57,7 @@ note_file (struct projection *projection, const char *name, const char *source)
 const char *
 projection_file (const struct projection *projection, const char *name)
 {
-  const char *file = map_find (&projection->files, name, strlen (name));
+  const char *file = map_find_string (&projection->files, name);
   return file && *file ? file : NULL;
 }
 

@@ -153,7 +153,7 @@ projection_init (struct projection *projection, const struct profile *profile,
       const char *name = parts[first].name;
       while (end < arrlenu (parts) && strcmp (parts[end].name, name) == 0)
         end++;
-      if (!map_find (&gatherer.outlined, name, strlen (name)))
+      if (!map_find_string (&gatherer.outlined, name))
         project_namesakes (&gatherer, parts + first, parts + end);
     }
   map_deinit (&gatherer.outlined);

@@ -82,7 +82,7 @@ put_string (struct writer *writer, enum tag tag, const char *text)
   if (!text)
     return;
   uintptr_t *number
-      = (uintptr_t *)map_slot (&writer->string_numbers, &text, sizeof text);
+      = (uintptr_t *)map_slot_pointer (&writer->string_numbers, text);
   if (!*number)
     {
       *number = ++writer->n_strings;

@@ -28,8 +28,7 @@ struct raising
 static void **
 verdict_on (struct raising *raising, const struct declaration *function)
 {
-  uintptr_t address = (uintptr_t)function;
-  return map_slot (&raising->verdicts, &address, sizeof address);
+  return map_slot_pointer (&raising->verdicts, function);
 }
 
 static void

@@ -205,8 +205,8 @@ link_cold_parts (struct binary *binary, const struct symbol *functions)
   for (int any_file = 0; lists && any_file <= 1; any_file++)
     ARRAY_FOR_EACH (function, functions)
       {
-        struct symbol **parts = map_find (&parts_by_name, function->name,
-                                          strlen (function->name));
+        struct symbol **parts
+            = map_find_string (&parts_by_name, function->name);
         if (parts && any_file == !function->file)
           link_parts (LAST_UP_TO (binary->symbols, function->address), parts,
                       function->file, any_file);

@@ -60,7 +60,7 @@ static void **
 slot_of_name (struct map *set, const struct identity *id)
 {
   AUTO_FREE char *key = concat (id->name, "\n", id->unit, NULL);
-  return map_slot (set, key, strlen (key));
+  return map_slot_string (set, key);
 }
 
 static void

@@ -227,14 +227,14 @@ static void
 add_canonical_name (struct map *names, const struct symbol *symbol)
 {
   AUTO_FREE char *name = name_canonical (symbol->name);
-  *map_slot (names, name, strlen (name)) = names;
+  *map_slot_string (names, name) = names;
 }
 
 static bool
 has_canonical_name (const struct map *names, const struct symbol *symbol)
 {
   AUTO_FREE char *name = name_canonical (symbol->name);
-  return map_find (names, name, strlen (name));
+  return map_find_string (names, name);
 }
 
 static int

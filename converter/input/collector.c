@@ -44,7 +44,7 @@ collector_file (struct collector *collector, const char *path,
 {
   AUTO_FREE char *key = xasprintf ("%d %s %s", origin,
                                    build_id ? build_id : "", path ? path : "");
-  void **slot = map_slot (&collector->files_by_key, key, strlen (key));
+  void **slot = map_slot_string (&collector->files_by_key, key);
   if (!*slot)
     {
       struct mapped_file *file = XCNEW (struct mapped_file);
@@ -149,7 +149,7 @@ collector_set_build_id (struct collector *collector, const char *path,
                         const char *build_id)
 {
   AUTO_FREE char *key = plain_path (path);
-  *map_slot (&collector->build_ids, key, strlen (key))
+  *map_slot_string (&collector->build_ids, key)
       = (void *)map_intern (&collector->strings, build_id);
 }
 
@@ -180,8 +180,7 @@ finish_file (const struct collector *collector, struct mapped_file *file)
   struct recorded_binary *binary = &file->binary;
   if (binary->path && !binary->build_id)
     {
-      const char *id = map_find (&collector->build_ids, binary->path,
-                                 strlen (binary->path));
+      const char *id = map_find_string (&collector->build_ids, binary->path);
       binary->build_id = id ? xstrdup (id) : NULL;
     }
   binary->ranges = tally_take (&file->ranges);

@@ -69,7 +69,7 @@ build_add_flags (struct build *build, const char *compiler,
 static void
 note_path (struct build *build, const char ***list, const char *path)
 {
-  void **slot = map_slot (&build->paths, path, strlen (path));
+  void **slot = map_slot_string (&build->paths, path);
   if (*slot)
     return;
   *slot = xstrdup (path);
@@ -95,7 +95,7 @@ read_log (struct build *build)
         note_path (build, &build->compilers, compiler);
         note_path (build, &build->sources, source);
         const char *name = lbasename (source);
-        *map_slot (&build->source_names, name, strlen (name)) = build;
+        *map_slot_string (&build->source_names, name) = build;
         build->optimized |= strcmp (level, "-O0") != 0;
       }
   fclose (log);
@@ -179,7 +179,7 @@ build_missed_source (const struct build *build, const char *path)
 {
   const char *name = lbasename (path);
   return (is_source_name (name)
-          && !map_find (&build->source_names, name, strlen (name)));
+          && !map_find_string (&build->source_names, name));
 }
 
 static void

@@ -285,7 +285,7 @@ annotate_html (const char *directory, const struct annotation *annotation)
 
   struct page page = { .stream = output.stream, .annotation = annotation };
   ARRAY_FOR_EACH (file, annotation->heat->files)
-    *map_slot (&page.files, file->path, strlen (file->path)) = file;
+    *map_slot_string (&page.files, file->path) = file;
   write_page (&page);
   map_deinit (&page.files);
   return output_commit (&output);

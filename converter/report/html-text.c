@@ -40,7 +40,7 @@ html_link_to_source (const struct page *page, const struct instance *instance)
 {
   const char *source = instance->id.source;
   const struct heat_file *file
-      = source ? map_find (&page->files, source, strlen (source)) : NULL;
+      = source ? map_find_string (&page->files, source) : NULL;
   if (!file || !instance->id.line)
     return;
   ARRAY_FOR_EACH (line, file->lines.items)
