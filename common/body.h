@@ -44,7 +44,7 @@ enum statement_kind
 struct body_statement
 {
   enum statement_kind kind;
-  uint32_t place; /* The index of its block, or for STATEMENT_EDGE its edge. */
+  uint32_t place; /* Its block, or for STATEMENT_EDGE its edge.  */
   uint32_t frame;
   struct position at;
   const struct declaration *callee; /* For STATEMENT_CALL.  */

@@ -3,8 +3,8 @@
 
    Each block is an arc from its top node to its bottom node, and each edge an
    arc from a bottom to a top.  One more node stands for the callers, and
-   closes the circulation.  The arcs of blocks come first, then those of edges.
- */
+   closes the circulation.  The arcs of blocks come first, then those of
+   edges.  */
 
 #include "common/flow.h"
 

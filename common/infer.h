@@ -15,7 +15,7 @@ struct tally
 };
 
 /* Add to TALLY the PORTION of the flow through BODY that best fits
- * MEASUREMENTS.  GRAIN is about the count that one sample gives.  */
+   MEASUREMENTS.  GRAIN is about the count that one sample gives.  */
 void infer_counts (struct tally *tally, const struct body *body,
                    const struct measurements *measurements, double grain,
                    double portion);

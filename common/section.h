@@ -120,8 +120,8 @@ struct section
   struct ZSTD_DCtx_s *zstd;
 };
 
-/* Turn ERR, a reader's complaint or null, into the error for a damaged file.
- */
+/* Turn ERR, a reader's complaint or null, into the error for a damaged
+   file.  */
 struct error *profile_damaged (struct error *err);
 
 /* Whether the seekable STREAM ends as a section does.  */

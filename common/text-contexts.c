@@ -20,8 +20,8 @@ find_caller (struct scanner *scanner, const struct scanned_context *context)
   return *context->latest;
 }
 
-/* Return the place in CONTEXTS for the frame SYMBOL, called as CONTEXT says.
- */
+/* Return the place in CONTEXTS for the frame SYMBOL, called as CONTEXT
+   says.  */
 static void **
 frame_slot (struct map *contexts, const struct scanned_context *context,
             const char *symbol)

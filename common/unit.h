@@ -39,7 +39,8 @@ const struct declaration *unit_declare (struct unit *unit, const char *symbol,
 /* Whether FUNCTION got any sample, out of line or inlined.  */
 bool unit_has_samples (struct unit *unit, const struct declaration *function);
 
-/* Take the profile's positions and names as they are, whatever has changed. */
+/* Take the profile's positions and names as they are, whatever has
+   changed.  */
 void unit_forgo_recovery (struct unit *unit);
 
 /* Whether a function of the unit's file got a sample, under any name.  */

@@ -298,7 +298,8 @@ targets_claim (struct targets *targets, struct recording *recording,
   return NULL;
 }
 
-/* Open the file that SAMPLES lie in as *BINARY, or return why it is no use. */
+/* Open the file that SAMPLES lie in as *BINARY, or return why it is no
+   use.  */
 static enum fate
 open_recorded (const struct recorded_binary *samples,
                const struct debug_search *search, struct binary **binary)

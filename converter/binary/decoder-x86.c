@@ -298,14 +298,14 @@ x86_relocate (const struct instruction *instruction,
               const struct effect *effect, uint64_t field, uint64_t target)
 {
   /* A displacement counts from the end of the instruction, which is thus where
-   * a missing one points.  */
+     a missing one points.  */
   uint64_t end = instruction->address + instruction->size;
   bool is_relative = instruction->target || effect->constant == end;
   return is_relative ? target + (end - field) : target;
 }
 
 /* Add the star that AT&T syntax puts before the operand of an indirect jump or
- * call, where Zydis has left it out.  */
+   call, where Zydis has left it out.  */
 static void
 add_star (struct x86_decoder *x86)
 {

@@ -54,7 +54,7 @@ struct decoder
   void (*decode) (struct decoder *decoder, struct code code,
                   struct instruction *instruction, struct effect *effect);
   /* Return the target of INSTRUCTION, or if it has none the constant of
-   * EFFECT, once the FIELD in it is relocated to TARGET.  */
+     EFFECT, once the FIELD in it is relocated to TARGET.  */
   uint64_t (*relocate) (const struct instruction *instruction,
                         const struct effect *effect, uint64_t field,
                         uint64_t target);

@@ -131,7 +131,7 @@ identify_symbol (struct binary *binary, const struct unit *unit,
 }
 
 /* Whether the symbol table has the linkage that the source gave to SYMBOL of
- * UNIT.  LTO changes it both ways, and linkers may change it.  */
+   UNIT.  LTO changes it both ways, and linkers may change it.  */
 static bool
 keeps_linkage (const struct binary *binary, const struct unit *unit,
                const struct symbol *symbol)

@@ -105,7 +105,8 @@ is_impossible_case (const struct listing *listing, uint64_t target)
 }
 
 /* Add to *TARGETS the instructions that the table of VALUE leads to.  Short of
- * an exact LIMIT, it ends at other data or at an entry that makes no sense. */
+   an exact LIMIT, it ends at other data or at an entry that makes no
+   sense.  */
 static void
 read_table (const struct resolver *resolver, const struct value *value,
             struct table_limit limit, uint32_t **targets)
@@ -193,7 +194,7 @@ target_definitions (const struct listing *listing, uint32_t jump)
 }
 
 /* Add to *TARGETS the entries of the tables of JUMP.  Return whether all of
- * them were found.  */
+   them were found.  */
 static bool
 find_table_targets (const struct resolver *resolver, uint32_t jump,
                     uint32_t **targets)

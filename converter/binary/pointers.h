@@ -17,7 +17,7 @@ struct function_pointer
 };
 
 /* Return such words of BINARY as an stb array, by address.  Addresses that
- * only code computes are not found.  */
+   only code computes are not found.  */
 struct function_pointer *
 binary_function_pointers (const struct binary *binary);
 

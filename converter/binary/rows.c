@@ -99,7 +99,7 @@ first_line_from (const struct unit *unit, uint64_t address)
 }
 
 /* Fill in *ROW from line number INDEX of UNIT, file and all.  Return false if
- * that describes no code.  */
+   that describes no code.  */
 static bool
 read_whole_row (struct binary *binary, struct unit *unit, size_t index,
                 struct source_row *row)

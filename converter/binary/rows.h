@@ -7,7 +7,7 @@
 #include "converter/binary/units.h"
 
 /* Read the table of UNIT, unless that is done.  This must come before any
- * other use of it, even for its file names.  */
+   other use of it, even for its file names.  */
 void read_line_table (const struct binary *binary, struct unit *unit);
 
 /* Fill in the rows of MAP for SYMBOL of UNIT.  */
@@ -15,7 +15,7 @@ void read_rows (struct source_map *map, struct binary *binary,
                 struct unit *unit, const struct symbol *symbol);
 
 /* Whether those rows are mixed with the rows of identical functions, which the
- * linker folded into SYMBOL.  */
+   linker folded into SYMBOL.  */
 bool rows_are_folded (const struct unit *unit, const struct symbol *symbol);
 
 #endif

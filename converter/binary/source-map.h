@@ -75,12 +75,12 @@ const struct source_row *source_map_row_at (const struct source_map *map,
                                             uint64_t address);
 
 /* Set the name and unit of *ID for SYMBOL, as source_map_init would for scope
- * 0, but more cheaply.  Return false if SYMBOL lies in no unit.  */
+   0, but more cheaply.  Return false if SYMBOL lies in no unit.  */
 bool symbol_identity (struct binary *binary, const struct symbol *symbol,
                       struct identity *id);
 
 /* Likewise, cheaply enough for every symbol of a large binary.  In a unit that
- * no source map has come from, a clone's linkage is judged by its name.  */
+   no source map has come from, a clone's linkage is judged by its name.  */
 bool symbol_likely_identity (struct binary *binary,
                              const struct symbol *symbol, struct identity *id);
 

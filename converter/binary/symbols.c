@@ -216,7 +216,7 @@ link_cold_parts (struct binary *binary, const struct symbol *functions)
 }
 
 /* A linker may make local what it does not export.  GNU ld then lists that
- * apart, but the others mix it with the static functions.  */
+   apart, but the others mix it with the static functions.  */
 static bool
 files_mean_static (const struct binary *binary,
                    const struct symbol_table *table)

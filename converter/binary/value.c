@@ -126,7 +126,7 @@ evaluate_sum (const struct listing *listing, uint32_t index, int *steps,
 }
 
 /* Return the address that the load number INDEX would read if WHERE were its
- * only register, or 0 if that is no constant place in the binary.  */
+   only register, or 0 if that is no constant place in the binary.  */
 static uint64_t
 table_in (const struct listing *listing, uint32_t index, place where,
           int *steps)
@@ -192,7 +192,7 @@ step_back (const struct listing *listing, uint32_t *index)
 }
 
 /* Return the limit of a subscript that is compared with, or masked by, the
- * constant of EFFECT.  */
+   constant of EFFECT.  */
 static struct table_limit
 limit_from (const struct effect *effect)
 {

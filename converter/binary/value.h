@@ -6,7 +6,8 @@
 
 #include "converter/binary/listing.h"
 
-/* CONSTANT, plus an entry of a table shifted left by SHIFT if TABLE is set. */
+/* CONSTANT, plus an entry of a table shifted left by SHIFT if TABLE is
+   set.  */
 struct value
 {
   uint64_t constant;

@@ -64,7 +64,8 @@ check_pids (struct argp_state *state, const char *pids)
     }
 }
 
-/* Return what is wrong with the combination of options in REQUEST, or null. */
+/* Return what is wrong with the combination of options in REQUEST, or
+   null.  */
 static const char *
 find_conflict (const struct record_request *request)
 {

@@ -130,7 +130,8 @@ note_arrival (struct search *search, bool by_call, bool is_counted)
     }
 }
 
-/* Follow the calls of FUNCTION, which the first DEPTH of the route lead to. */
+/* Follow the calls of FUNCTION, which the first DEPTH of the route lead
+   to.  */
 static void
 explore (struct search *search, struct executed_function *function,
          uint32_t depth, bool is_counted)

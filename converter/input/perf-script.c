@@ -351,7 +351,8 @@ lacks_branch_line (const struct script_reader *reader)
               : reader->n_samples == 1 && reader->lone_stacks == 1);
 }
 
-/* Check that the script has samples, whole and of the kind of earlier ones. */
+/* Check that the script has samples, whole and of the kind of earlier
+   ones.  */
 static void
 check_samples (struct script_reader *reader)
 {

@@ -25,7 +25,8 @@ skip_dso (const char **text, const char *ends)
       }
 }
 
-/* Take FROM/TO, then any of /PREDICTION/TRANSACTION/ABORT/CYCLES/TYPE/PATH. */
+/* Take FROM/TO, then any of
+   /PREDICTION/TRANSACTION/ABORT/CYCLES/TYPE/PATH.  */
 static bool
 take_branch (const char **text, struct branch *branch)
 {

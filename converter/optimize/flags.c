@@ -10,8 +10,8 @@
 #include <ctype.h>
 #include <unistd.h>
 
-/* Return what COMPILER prints when it checks an empty file with OPTION.  Set
- *FAILED if it fails, and otherwise leave that alone.  */
+/* Return what COMPILER prints when it checks an empty file with OPTION.  If it
+   fails, set *FAILED; otherwise leave that alone.  */
 static char *
 ask (const char *const *compiler, const char *option, bool *failed)
 {

@@ -8,7 +8,7 @@
 #include <stdio.h>
 
 /* Set *PLUGIN to the absolute path of a plugin that the null-terminated
- * command COMPILER can load.  Try only CHOSEN, unless that is null.  */
+   command COMPILER can load.  Try only CHOSEN, unless that is null.  */
 struct error *flags_find_plugin (const char *const *compiler,
                                  const char *chosen, char **plugin);
 

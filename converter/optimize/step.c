@@ -9,8 +9,8 @@
 
 #include <unistd.h>
 
-/* Return the arguments that run STEP, as a null-terminated stb array. Standard
-   output is kept for our own results.  */
+/* Return the arguments that run STEP, as a null-terminated stb array.
+   Standard output is kept for our own results.  */
 static const char **
 command_line (const struct step *step, const char *const *variables)
 {

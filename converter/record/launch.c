@@ -9,7 +9,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-/* The kernel's limits on "#!" lines, and on scripts that interpret scripts. */
+/* The kernel's limits on "#!" lines, and on scripts that interpret
+   scripts.  */
 #define HEAD_SIZE 256
 #define MAX_INTERPRETERS 5
 

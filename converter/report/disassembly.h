@@ -30,7 +30,7 @@ extern const struct argp disassembly_argp;
 void disassembly_options_deinit (struct disassembly_options *listing);
 
 /* List the code of TARGETS on standard output.  Of one that has samples, list
- * what ran, and give each block its counts.  */
+   what ran, and give each block its counts.  */
 struct error *disassembly_print (const struct targets *targets,
                                  const struct disassembly_options *options);
 

@@ -93,7 +93,8 @@ show_overview (FILE *stream, const struct ranking *ranking, size_t top)
   print_contexts (stream, ranking, top);
 }
 
-/* Whether INSTANCE is or holds WANTED; if AS_CONTEXT, as a calling context. */
+/* Whether INSTANCE is or holds WANTED; if AS_CONTEXT, as a calling
+   context.  */
 static bool
 holds_function (const struct instance *instance, const char *wanted,
                 bool as_context)

@@ -15,8 +15,8 @@
 /* The options to add for every compiler, in the build to be recorded.  */
 #define RECORDING_FLAGS_FILE "/flags"
 
-/* Otherwise, this file has the options for the one at the real path COMPILER.
- */
+/* Otherwise, this file has the options for the one at the real path
+   COMPILER.  */
 static inline char *
 compiler_flags_file (const char *directory, const char *compiler)
 {

@@ -16,7 +16,8 @@ void process_announce_thread (void);
    HOST_ADDRESS, unless that has been done.  */
 void process_note_code (uint64_t address, uintptr_t host_address);
 
-/* Note that the SIZE bytes at ADDRESS are about to be unmapped or replaced. */
+/* Note that the SIZE bytes at ADDRESS are about to be unmapped or
+   replaced.  */
 void process_forget_code (uint64_t address, uint64_t size);
 
 #endif
