@@ -117,8 +117,7 @@ PROGRAMS = {program.name: program for program in (
         "yaml", "yaml-cpp",
         Units(("src/*.cpp", "yaml.cc"), includes=("include",),
               flags=("-DNDEBUG",)),
-        _driver_workloads(330, 1200), drivers=("yaml.cc", "driver.h"),
-        other_release="yaml-cpp/trixie"),
+        _driver_workloads(330, 1200), drivers=("yaml.cc", "driver.h")),
     Program(
         "ninja", "ninja-build",
         CMake(("-DBUILD_TESTING=OFF",), flags=("-DNDEBUG", "-flto")),
