@@ -20,7 +20,7 @@ struct outline
   struct spot *spots; /* An stb array, in order and without repeats.  */
 };
 
-/* The callees of an indirect call in a body.  */
+/* The callees of a call that may go anywhere.  */
 #define ANY_CALLEE UINT64_MAX
 
 /* Return the bits that stand for a callee with the lookup key KEY.  */

@@ -8,6 +8,14 @@
 
 #include <sys/param.h>
 
+/* Similarities that do not speak against a pair, and that vouch for it.  */
+#define FAIR_SIMILARITY 3
+#define SURE_SIMILARITY 5
+
+/* Where this much fits in place, a slight clash is not worth a search.  */
+#define LARGE_SCORE 100
+#define SLIGHT_CLASH 2
+
 /* Moves must explain MIN_GAIN more than leaving all in place does.  If most
    does fit in place, they must explain SURE_GAIN more.  */
 #define MIN_GAIN 2
@@ -121,27 +129,38 @@ compare_starts (const struct passage *a, const struct passage *b)
                                             : COMPARE (a->line, b->line);
 }
 
-/* Set *SCORE to that of leaving each passage in place.  Return whether that
-   gives a good partner to all the passages of one side.  */
-static bool
-fits_in_place (const struct versions *versions, int64_t *score)
+/* What comes of leaving each passage where it is.  */
+struct fit
+{
+  int64_t score;
+  /* The most passages that each side has without a partner, between two sure
+     pairs.  The optimiser leaves gaps on one side, and an edit on both.  */
+  size_t clash;
+};
+
+static struct fit
+fit_in_place (const struct versions *versions)
 {
   const struct passage *a = versions->recorded, *b = versions->present;
-  size_t n_a = arrlenu (a), n_b = arrlenu (b), n_good = 0;
-  *score = 0;
-  for (size_t i = 0, j = 0; i < n_a && j < n_b;)
+  size_t n_a = arrlenu (a), n_b = arrlenu (b), lone_a = 0, lone_b = 0;
+  struct fit fit = { 0 };
+  for (size_t i = 0, j = 0; i < n_a || j < n_b;)
     {
-      int order = compare_starts (&a[i], &b[j]);
-      if (order == 0)
+      int order = i == n_a ? 1 : j == n_b ? -1 : compare_starts (&a[i], &b[j]);
+      int similarity = order == 0 ? passage_similarity (&a[i], &b[j]) : 0;
+      fit.score += MAX (similarity, 0);
+      if (similarity >= SURE_SIMILARITY)
+        lone_a = lone_b = 0;
+      else if (similarity < FAIR_SIMILARITY)
         {
-          int similarity = passage_similarity (&a[i], &b[j]);
-          *score += MAX (similarity, 0);
-          n_good += similarity >= 2;
+          lone_a += order <= 0;
+          lone_b += order >= 0;
+          fit.clash = MAX (fit.clash, MIN (lone_a, lone_b));
         }
       i += order <= 0;
       j += order >= 0;
     }
-  return n_good == MIN (n_a, n_b);
+  return fit;
 }
 
 /* Return how well the recorded spot TO suits the present spot FROM, which
@@ -299,16 +318,16 @@ alignment_init (struct alignment *alignment, const struct outline *recorded,
   *alignment = (struct alignment){ 0 };
   SCOPED (versions) versions;
   versions_init (&versions, recorded, present);
-  int64_t in_place;
-  if (fits_in_place (&versions, &in_place))
+  struct fit in_place = fit_in_place (&versions);
+  if (in_place.clash <= (in_place.score >= LARGE_SCORE ? SLIGHT_CLASH : 0))
     return;
 
   SCOPED (chain) chain;
   chain_init (&chain, versions.recorded, versions.present);
-  double doubt = doubt_at (&versions, MAX (chain.score, in_place));
+  double doubt = doubt_at (&versions, MAX (chain.score, in_place.score));
   if (doubt >= 1)
     *alignment = (struct alignment){ .change = CHANGE_REWRITTEN, .doubt = 1 };
-  else if (doubt >= SURE_DOUBT || chain.score >= in_place + MIN_GAIN)
+  else if (doubt >= SURE_DOUBT || chain.score >= in_place.score + MIN_GAIN)
     {
       struct alignment edit = { .change = CHANGE_EDITED, .doubt = doubt };
       find_moves (&edit, &versions, chain.links);

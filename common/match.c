@@ -61,6 +61,8 @@ match_is_stale (const struct match *match, uint32_t frame)
 {
   const struct frame_match *matched = &match->frames[frame];
   uint32_t checksum = match->body->frames[frame].checksum;
+  if (matched->is_twin)
+    return false;
   return matched->alignment.change != CHANGE_NONE
          || (checksum && matched->instance && matched->instance->checksum
              && matched->instance->checksum != checksum);
@@ -258,11 +260,17 @@ bind_frame (struct match *match, uint32_t frame, const struct listing *listing,
     .has_columns = has_columns (listing->instance),
     .has_discriminators
     = producer == 0 || producer == match->catalog->compiler,
+    .is_twin = !catalog_is_callee (match->catalog, &listing->instance->id,
+                                   match->body->frames[frame].function),
   };
   if (match->catalog->no_recovery)
     return;
   SCOPED (outline) recorded;
   outline_instance (&recorded, match->catalog, listing->instance);
+  /* Twins call twins.  */
+  ARRAY_FOR_EACH (spot, recorded.spots)
+    if (matched->is_twin && spot->callees)
+      spot->callees = ANY_CALLEE;
   alignment_init (&matched->alignment, &recorded, &outline->frames[frame]);
 }
 

@@ -27,6 +27,7 @@ struct frame_match
      one position, and so share their counts.  */
   uint32_t leader;
   bool has_columns, has_discriminators;
+  bool is_twin; /* INSTANCE is of a function that this was folded into.  */
   struct alignment alignment; /* Of INSTANCE with the frame.  */
 };
 

@@ -26,6 +26,20 @@ has_line (const struct map *lines, uint32_t leader, int32_t line)
   return map_find (lines, key, sizeof key) != NULL;
 }
 
+/* Whether the profile has FUNCTION under another name or file.  An inlined
+   local function of C++ also gets a former identity when only its line has
+   changed, since the profile has no more of it than its plain name.  */
+static bool
+was_renamed (struct catalog *catalog, const struct declaration *function)
+{
+  const struct identity *former = function->former;
+  return former
+         && (!catalog_is_own_unit (catalog, former->source)
+             || strcmp (catalog_key (catalog, former->name),
+                        function->plain_key)
+                    != 0);
+}
+
 static void
 weigh_instance (struct weight *weight, const struct match *match,
                 uint32_t leader, const struct map *lines)
@@ -33,7 +47,8 @@ weigh_instance (struct weight *weight, const struct match *match,
   const struct instance *instance = match->frames[leader].instance;
   enum change change = match->frames[leader].alignment.change;
   double *found = match_is_stale (match, leader)
-                          || match->body->frames[0].function->former
+                          || was_renamed (match->catalog,
+                                          match->body->frames[0].function)
                       ? &weight->recovered
                       : &weight->exact;
   ARRAY_FOR_EACH (point, instance->points)
@@ -84,7 +99,8 @@ weigh_function (struct function_counts *function)
     }
   if (usable < MIN_USABLE_SHARE * all)
     function->status = FUNCTION_REWRITTEN;
-  else if (function->body->frames[0].function->former)
+  else if (was_renamed (function->matches->catalog,
+                        function->body->frames[0].function))
     function->status = FUNCTION_RENAMED;
   else
     function->status = is_stale ? FUNCTION_STALE : FUNCTION_MATCHED;
