@@ -4,11 +4,11 @@
 #include "converter/old-flags.h"
 
 #include "common/base.h"
+#include "common/text.h"
 #include "converter/command.h"
 
 #include <argp.h>
 #include <errno.h>
-#include <libiberty/safe-ctype.h>
 
 #define MAX_FLAG_FILES 100
 
@@ -125,12 +125,14 @@ read_flag_file (struct argp_state *state, const char *path)
   AUTO_FREE char *line = NULL;
   for (size_t size = 0; getline (&line, &size, file) > 0;)
     {
-      for (char *end = strchr (line, '\0'); end > line && ISSPACE (end[-1]);)
-        *--end = '\0';
-      const char *word = line + strspn (line, " \t");
+      const char *word = text_trim_line (line);
+      word += strspn (word, " \t");
       if (*word && *word != '#')
         arrput (words, keep (parser->arguments, xstrdup (word)));
     }
+  if (ferror (file))
+    argp_failure (state, EXIT_BAD_INPUT, errno, "error: %s: cannot read",
+                  path);
   fclose (file);
   arrput (words, NULL);
   argp_parse (&parser->argp, (int)arrlen (words) - 1, words, state->flags,

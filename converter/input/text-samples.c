@@ -3,9 +3,9 @@
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
 #include "converter/input/formats.h"
-#include "converter/input/text-lines.h"
 
-#include <libiberty/safe-ctype.h>
+#include "common/text.h"
+#include "converter/input/text-lines.h"
 
 #define DETECTION_WINDOW ((size_t)64 << 10)
 
@@ -67,9 +67,7 @@ text_samples_detect (struct stream *stream)
   int n_empty_lists = 0;
   for (char *rest = text; rest;)
     {
-      char *line = strsep (&rest, "\r\n");
-      for (char *end = strchr (line, '\0'); end > line && ISSPACE (end[-1]);)
-        *--end = '\0';
+      const char *line = text_trim_line (strsep (&rest, "\r\n"));
       if (is_entry (line))
         return true;
       n_empty_lists += strcmp (line, "0") == 0;
