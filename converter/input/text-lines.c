@@ -76,7 +76,7 @@ read_line (struct text_lines *lines)
   if (lines->error)
     return NULL;
   stream_advance (lines->stream, line.size);
-  lines->is_unended = line.data[line.size - 1] != '\n';
+  lines->is_unended = !IS_VSPACE (line.data[line.size - 1]);
 
   while (line.size && ISSPACE (line.data[line.size - 1]))
     line.size--;

@@ -18,7 +18,7 @@ struct text_lines
 {
   struct stream *stream;
   uint64_t number; /* Of the last line returned.  */
-  bool is_unended; /* That line has no newline, so it may be cut short.  */
+  bool is_unended; /* That line has no end, so it may be cut short.  */
   char *text;      /* An stb array.  */
   struct error *error;
 };
