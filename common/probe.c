@@ -17,8 +17,8 @@ probe_file_name (struct probed_function function)
 bool
 probe_parse_file (const char *path, struct probed_function *function)
 {
-  const char *name = path ? strstr (path, PREFIX) : NULL;
-  if (!name)
+  const char *name = path ? lbasename (path) : "";
+  if (!starts_with (name, PREFIX))
     return false;
   char *end;
   function->line = strtoul (name + strlen (PREFIX), &end, 10);
