@@ -316,7 +316,6 @@ catalog_is_callee (struct catalog *catalog, const struct identity *id,
     return true;
   /* The two sides may know a constructor or an operator by unlike names.  Two
      mangled names that differ are two instances of one template.  */
-  bool both_mangled
-      = strncmp (key, "_Z", 2) == 0 && strncmp (function->key, "_Z", 2) == 0;
+  bool both_mangled = name_is_mangled (key) && name_is_mangled (function->key);
   return !both_mangled && is_defined_at (id, &function->id);
 }

@@ -21,10 +21,10 @@ static const struct suffix
   { ".localalias", false, false }, { ".llvm", true, false },
 };
 
-static bool
-is_mangled (const char *name)
+bool
+name_is_mangled (const char *name)
 {
-  return strncmp (name, "_Z", 2) == 0;
+  return starts_with (name, "_Z");
 }
 
 static bool
@@ -105,7 +105,7 @@ chooses_variant (const char *name, const char *digit)
 static const char *
 find_variant_digit (const char *name)
 {
-  if (!is_mangled (name) || strlen (name) > MAX_DEMANGLED_LENGTH)
+  if (!name_is_mangled (name) || strlen (name) > MAX_DEMANGLED_LENGTH)
     return NULL;
   for (const char *next = name; (next = strpbrk (next, "CD")); next++)
     {
@@ -141,7 +141,7 @@ length_before_arguments (const char *name)
   if (!name[length])
     return length;
   for (size_t i = 0; i < ARRAY_SIZE (operators); i++)
-    if (strncmp (name, operators[i], strlen (operators[i])) == 0)
+    if (starts_with (name, operators[i]))
       {
         length = strlen (operators[i]);
         length += strcspn (name + length, "<");
@@ -153,7 +153,7 @@ length_before_arguments (const char *name)
 char *
 name_lookup_key (const char *name)
 {
-  if (is_mangled (name))
+  if (name_is_mangled (name))
     {
       char *base = name_variant (name, '2');
       return base ? base : xstrdup (name);

@@ -6,6 +6,9 @@
 
 #include <stdbool.h>
 
+/* Whether NAME is a mangled C++ name.  */
+bool name_is_mangled (const char *name);
+
 /* Return SYMBOL without the suffixes that optimisers add (.part.N, .isra.N,
    .constprop.N, .cold, .lto_priv.N, .localalias, .llvm.N) or a symbol
    version.  Those that tell functions apart (.__uniq.N, ._omp_fn.N) stay.

@@ -32,8 +32,8 @@ text_trim_line (char *line)
   static const char byte_order_mark[] = "\xef\xbb\xbf";
   for (char *end = line + strlen (line); end > line && ISSPACE (end[-1]);)
     *--end = '\0';
-  size_t length = strlen (byte_order_mark);
-  return strncmp (line, byte_order_mark, length) == 0 ? line + length : line;
+  return starts_with (line, byte_order_mark) ? line + strlen (byte_order_mark)
+                                             : line;
 }
 
 char *

@@ -23,18 +23,11 @@ struct allotment
   struct map grants;    /* By owner and listing.  */
 };
 
-static void **
-slot_of (struct map *map, const void *first, const void *second)
-{
-  const uintptr_t key[] = { (uintptr_t)first, (uintptr_t)second };
-  return map_slot (map, key, sizeof key);
-}
-
 static struct function_counts **
 owner_of (struct allotment *allotment, const struct instance *instance)
 {
-  return (struct function_counts **)slot_of (&allotment->owners, instance,
-                                             NULL);
+  return (struct function_counts **)map_slot_pointer (&allotment->owners,
+                                                      instance);
 }
 
 /* Return the grant of LISTING to OWNER, adding an empty one if need be.  */
@@ -42,7 +35,8 @@ static struct grant *
 grant_of (struct allotment *allotment, struct function_counts *owner,
           const struct listing *listing)
 {
-  void **slot = slot_of (&allotment->grants, owner, listing);
+  const void *key[] = { owner, listing };
+  void **slot = map_slot (&allotment->grants, key, sizeof key);
   if (!*slot)
     {
       struct grant *grant = XNEW (struct grant);
@@ -57,7 +51,7 @@ static void
 claim_by_name (struct allotment *allotment, struct function_counts *function)
 {
   const struct declaration *declaration = function->body->frames[0].function;
-  *slot_of (&allotment->functions, declaration, NULL) = function;
+  *map_slot_pointer (&allotment->functions, declaration) = function;
   AUTO_ARRAY const struct listing **found
       = catalog_find (&allotment->unit->catalog, declaration);
   ARRAY_FOR_EACH (listing, found)
@@ -120,7 +114,7 @@ give (struct allotment *allotment, struct function_counts *owner,
     if (match.frames[i].kind == MATCH_EXACT)
       {
         *owner_of (allotment, match.frames[i].instance) = NULL;
-        *slot_of (&taken, match.frames[i].instance, NULL) = owner;
+        *map_slot_pointer (&taken, match.frames[i].instance) = owner;
       }
   for (size_t i = 0; i < body->n_statements; i++)
     {
@@ -128,15 +122,15 @@ give (struct allotment *allotment, struct function_counts *owner,
       if (!call->callee || match.frames[call->frame].kind != MATCH_EXACT)
         continue;
       struct function_counts *callee
-          = *slot_of (&allotment->functions, call->callee, NULL);
+          = map_find_pointer (&allotment->functions, call->callee);
       if (!callee)
         continue;
       take_from_twin (allotment, &match, call, callee);
       const struct instance *inlined
           = match_call (&match, call->frame, call->at, call->callee);
-      if (!inlined || *slot_of (&taken, inlined, NULL))
+      if (!inlined || map_find_pointer (&taken, inlined))
         continue;
-      *slot_of (&taken, inlined, NULL) = callee;
+      *map_slot_pointer (&taken, inlined) = callee;
       *owner_of (allotment, inlined) = NULL;
       const struct listing *inner = catalog_listing (catalog, inlined);
       if (inner->weight > 0)
@@ -165,13 +159,13 @@ allot_profile (struct unit *unit, struct function_counts *functions, size_t n)
         continue;
       struct grant *grant = grant_of (&allotment, owner, listing);
       grant->portion = 1;
-      *slot_of (&by_name, listing, NULL) = grant;
+      *map_slot_pointer (&by_name, listing) = grant;
       give (&allotment, owner, listing, &grant->portion);
     }
   for (size_t i = 0; i < arrlenu (unit->grants); i++)
     {
       struct grant *grant = unit->grants[i];
-      struct grant *namesake = *slot_of (&by_name, grant->listing, NULL);
+      struct grant *namesake = map_find_pointer (&by_name, grant->listing);
       if (grant == namesake)
         continue;
       give (&allotment, grant->owner, grant->listing, &grant->portion);

@@ -120,8 +120,8 @@ static const char *
 debug_section_kind (const struct elf_file *file, const GElf_Shdr *header)
 {
   const char *name = elf_file_section_name (file, header);
-  bool is_debug = strncmp (name, ".debug_", strlen (".debug_")) == 0
-                  || strncmp (name, ".zdebug_", strlen (".zdebug_")) == 0;
+  bool is_debug
+      = starts_with (name, ".debug_") || starts_with (name, ".zdebug_");
   return is_debug && header->sh_type != SHT_NOBITS ? strchr (name, '_') + 1
                                                    : NULL;
 }

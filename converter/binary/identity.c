@@ -26,8 +26,7 @@ entry_is_named (Dwarf_Die *entry, const char *name)
   const char *own = linkage_name (entry);
   if (!own)
     own = dwarf_diename (entry);
-  return own && strlen (own) == strcspn (name, ".")
-         && strncmp (own, name, strlen (own)) == 0;
+  return own && strlen (own) == strcspn (name, ".") && starts_with (name, own);
 }
 
 static const char *

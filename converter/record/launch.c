@@ -139,7 +139,7 @@ static const char *
 find_value (int argc, char **argv, const char *key)
 {
   for (int i = 0; i < argc; i++)
-    if (strncmp (argv[i], key, strlen (key)) == 0)
+    if (starts_with (argv[i], key))
       return argv[i] + strlen (key);
   return "";
 }
