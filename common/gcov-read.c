@@ -159,11 +159,10 @@ read_body (struct reader *reader, struct instance *instance, unsigned depth)
     {
       struct position call = read_position (cur);
       const struct name *name = read_name_index (reader, 4);
-      read_body (reader,
-                 name && *name->id.name ? instance_inlined (
-                     reader->profile, instance, call, &name->id)
-                                        : NULL,
-                 depth + 1);
+      struct instance *callee = NULL;
+      if (name && *name->id.name)
+        callee = instance_inlined (reader->profile, instance, call, &name->id);
+      read_body (reader, callee, depth + 1);
     }
 }
 

@@ -88,7 +88,7 @@ find_block_lines (const struct body *body)
 }
 
 static double
-percentage (const struct function_counts *function, size_t edge)
+edge_percentage (const struct function_counts *function, size_t edge)
 {
   double all = function->blocks[function->body->edges[edge].src];
   return all > 0 ? 100 * function->edges[edge] / all : 0;
@@ -111,7 +111,7 @@ print_blocks (const struct function_counts *function, FILE *stream)
       fprintf (stream, " inferred %.0f", function->blocks[i]);
       for (; edge < body->n_edges && body->edges[edge].src == i; edge++)
         fprintf (stream, "; %.1f%% to bb %" PRIu32,
-                 percentage (function, edge), body->edges[edge].dest);
+                 edge_percentage (function, edge), body->edges[edge].dest);
       fputc ('\n', stream);
     }
 }
@@ -193,7 +193,7 @@ print_graph (const struct function_counts *function, size_t number,
     fprintf (stream,
              "    f%zu_%" PRIu32 " -> f%zu_%" PRIu32 " [label=\"%.1f%%\"];\n",
              number, body->edges[i].src, number, body->edges[i].dest,
-             percentage (function, i));
+             edge_percentage (function, i));
   fputs ("  }\n", stream);
 }
 

@@ -22,7 +22,8 @@ struct home
   struct counts entry;
 };
 
-struct context
+/* What places the counts of one function in the profile.  */
+struct placer
 {
   struct profile *profile;
   struct binary *binary;
@@ -60,10 +61,10 @@ is_same_function (const struct identity *a, const struct identity *b)
 }
 
 static struct position
-position_in (const struct context *context, uint32_t scope, const char *file,
+position_in (const struct placer *placer, uint32_t scope, const char *file,
              uint32_t line, uint32_t column, uint32_t discriminator)
 {
-  const struct source_map *map = context->map;
+  const struct source_map *map = placer->map;
   /* Before GCC 13 a discriminator belongs to a block, and inlined code shows
      that of its caller.  */
   if (scope != 0 && map->compiler != 0 && map->compiler < 13)
@@ -76,18 +77,18 @@ position_in (const struct context *context, uint32_t scope, const char *file,
 }
 
 static struct position
-position_of_row (const struct context *context, uint32_t scope,
+position_of_row (const struct placer *placer, uint32_t scope,
                  const struct source_row *row)
 {
-  return position_in (context, scope, row->file, row->line, row->column,
+  return position_in (placer, scope, row->file, row->line, row->column,
                       row->discriminator);
 }
 
 static struct position
-position_of_call (const struct context *context,
+position_of_call (const struct placer *placer,
                   const struct source_scope *scope)
 {
-  return position_in (context, scope->parent, scope->call_file,
+  return position_in (placer, scope->parent, scope->call_file,
                       scope->call_line, scope->call_column,
                       scope->call_discriminator);
 }
@@ -105,10 +106,10 @@ is_inlined_tail (const struct source_map *map,
 }
 
 static void
-find_homes (struct context *context)
+find_homes (struct placer *placer)
 {
-  const struct source_map *map = context->map;
-  struct home *homes = context->homes;
+  const struct source_map *map = placer->map;
+  struct home *homes = placer->homes;
   size_t n_scopes = arrlenu (map->scopes);
   AUTO_FREE bool *is_whole = XCNEWVEC (bool, n_scopes);
   for (size_t i = 1; i < n_scopes; i++)
@@ -122,37 +123,37 @@ find_homes (struct context *context)
     {
       const struct source_scope *scope = &map->scopes[i];
       struct instance *parent = homes[scope->parent].instance;
-      ARRAY_FOR_EACH (id, context->split)
+      ARRAY_FOR_EACH (id, placer->split)
         if (!is_whole[i] && is_same_function (id, &scope->id))
           homes[i]
               = (struct home){ .kind = HOME_CALLEE,
                                .instance = profile_function (
-                                   context->profile, id, 0, map->compiler) };
+                                   placer->profile, id, 0, map->compiler) };
       if (homes[i].kind == HOME_PARENT)
         homes[i].instance = parent;
       else if (homes[i].kind == HOME_OWN)
         homes[i].instance
-            = instance_inlined (context->profile, parent,
-                                position_of_call (context, scope), &scope->id);
+            = instance_inlined (placer->profile, parent,
+                                position_of_call (placer, scope), &scope->id);
     }
 }
 
 static struct point *
-point_in (const struct context *context, uint32_t scope, struct position at,
+point_in (const struct placer *placer, uint32_t scope, struct position at,
           enum point_kind kind)
 {
-  return instance_point (context->homes[scope].instance, at, kind);
+  return instance_point (placer->homes[scope].instance, at, kind);
 }
 
 static void
-add_markers (struct context *context)
+add_markers (struct placer *placer)
 {
   AUTO_ARRAY struct marker *markers
-      = find_markers (&context->function->code, context->map);
-  count_markers (markers, context->function, context->map);
+      = find_markers (&placer->function->code, placer->map);
+  count_markers (markers, placer->function, placer->map);
   ARRAY_FOR_EACH (marker, markers)
     {
-      struct home *home = &context->homes[marker->scope];
+      struct home *home = &placer->homes[marker->scope];
       struct counts *counts = &home->entry;
       if (marker->is_entry)
         home->has_entry_marker = true;
@@ -165,7 +166,7 @@ add_markers (struct context *context)
       else
         {
           struct position at
-              = position_of_row (context, marker->scope, marker->row);
+              = position_of_row (placer, marker->scope, marker->row);
           counts
               = &instance_point (home->instance, at, POINT_STATEMENT)->counts;
         }
@@ -188,17 +189,17 @@ counts_at_start (const struct executed_function *function,
 }
 
 static void
-add_entries (struct context *context)
+add_entries (struct placer *placer)
 {
-  const struct executed_function *function = context->function;
+  const struct executed_function *function = placer->function;
   if (!symbol_is_split_tail (function->code.symbol))
-    counts_add (&context->homes[0].instance->entry, &function->entry);
-  function_note_run (context->homes[0].instance, function->first_run);
+    counts_add (&placer->homes[0].instance->entry, &function->entry);
+  function_note_run (placer->homes[0].instance, function->first_run);
 
-  for (size_t i = 1; i < arrlenu (context->map->scopes); i++)
+  for (size_t i = 1; i < arrlenu (placer->map->scopes); i++)
     {
-      const struct source_scope *scope = &context->map->scopes[i];
-      struct home *home = &context->homes[i];
+      const struct source_scope *scope = &placer->map->scopes[i];
+      struct home *home = &placer->homes[i];
       if (!home->has_entry_marker)
         home->entry = counts_at_start (function, scope);
       if (home->kind != HOME_PARENT)
@@ -206,12 +207,11 @@ add_entries (struct context *context)
       if (home->kind != HOME_CALLEE)
         continue;
       const struct identity *callee = &home->instance->id;
-      struct point *call
-          = point_in (context, scope->parent,
-                      position_of_call (context, scope), POINT_CODE);
+      struct point *call = point_in (
+          placer, scope->parent, position_of_call (placer, scope), POINT_CODE);
       counts_add (&call->counts, &home->entry);
       counts_add (
-          &point_target (context->profile, call, callee->name, callee->unit)
+          &point_target (placer->profile, call, callee->name, callee->unit)
                ->counts,
           &home->entry);
     }
@@ -219,17 +219,17 @@ add_entries (struct context *context)
 
 /* Describe instruction number INDEX in *WITNESS, if it has a position.  */
 static bool
-find_witness (const struct context *context, uint32_t index,
+find_witness (const struct placer *placer, uint32_t index,
               struct witness *witness)
 {
-  const struct machine_function *code = &context->function->code;
+  const struct machine_function *code = &placer->function->code;
   const struct instruction *insn = &code->instructions[index];
   const struct source_row *row
-      = source_map_row_at (context->map, insn->address);
+      = source_map_row_at (placer->map, insn->address);
   if (!row || row->line == 0 || insn->operation == OPERATION_NOP)
     return false;
-  witness->scope = source_map_scope_at (context->map, insn->address);
-  witness->at = position_of_row (context, witness->scope, row);
+  witness->scope = source_map_scope_at (placer->map, insn->address);
+  witness->at = position_of_row (placer, witness->scope, row);
   witness->likeness = insn->control << 16 | insn->operation << 8
                       | insn->loads << 1 | insn->stores;
   witness->block = machine_block_of (code, index);
@@ -285,19 +285,19 @@ is_test (const struct machine_function *code, uint32_t index)
 }
 
 static void
-add_instructions (struct context *context)
+add_instructions (struct placer *placer)
 {
-  const struct executed_function *function = context->function;
+  const struct executed_function *function = placer->function;
   AUTO_ARRAY struct witness *witnesses = NULL;
   for (uint32_t i = 0; i < arrlenu (function->code.instructions); i++)
     {
       struct witness witness;
-      if (!find_witness (context, i, &witness))
+      if (!find_witness (placer, i, &witness))
         continue;
       arrput (witnesses, witness);
       if (is_test (&function->code, i))
         counts_add (
-            &point_in (context, witness.scope, witness.at, POINT_TEST)->counts,
+            &point_in (placer, witness.scope, witness.at, POINT_TEST)->counts,
             &function->blocks[witness.block]);
     }
 
@@ -311,28 +311,27 @@ add_instructions (struct context *context)
       struct counts counts
           = weigh_witnesses (witness, end - first, function->blocks);
       counts_add (
-          &point_in (context, witness->scope, witness->at, POINT_CODE)->counts,
+          &point_in (placer, witness->scope, witness->at, POINT_CODE)->counts,
           &counts);
     }
 }
 
 static void
-add_calls (struct context *context)
+add_calls (struct placer *placer)
 {
-  ARRAY_FOR_EACH (call, context->function->calls)
+  ARRAY_FOR_EACH (call, placer->function->calls)
     {
       struct witness site;
       if (symbol_is_split_tail (call->callee)
-          || !find_witness (context, call->instruction, &site))
+          || !find_witness (placer, call->instruction, &site))
         continue;
       AUTO_FREE char *name = name_canonical (call->callee->name);
       struct identity callee;
-      if (!symbol_identity (context->binary, call->callee, &callee))
+      if (!symbol_identity (placer->binary, call->callee, &callee))
         callee = (struct identity){ .name = name };
-      struct point *point
-          = point_in (context, site.scope, site.at, POINT_CODE);
+      struct point *point = point_in (placer, site.scope, site.at, POINT_CODE);
       counts_add (
-          &point_target (context->profile, point, callee.name, callee.unit)
+          &point_target (placer->profile, point, callee.name, callee.unit)
                ->counts,
           &call->counts);
     }
@@ -358,20 +357,20 @@ fits_within (const struct source_map *map, size_t depth)
   return true;
 }
 
-static void add_function (struct context context, struct instance *instance);
+static void add_function (struct placer placer, struct instance *instance);
 
 /* Add the calling context of CALL at its position.  One that has no place
    there joins the callee's base profile.  */
 static void
-add_calling_context (const struct context *caller,
+add_calling_context (const struct placer *caller,
                      const struct executed_call *call)
 {
   SCOPED (source_map) map = { 0 };
   if (!source_map_init (&map, caller->binary, call->callee))
     return;
   place_artificial_scopes (&call->context->code, &map);
-  struct context callee = { caller->profile, caller->binary, call->context,
-                            &map, .split = caller->split };
+  struct placer callee = { caller->profile, caller->binary, call->context,
+                           &map, .split = caller->split };
   struct instance *instance = NULL;
   struct witness site;
   if (find_witness (caller, call->instruction, &site))
@@ -388,25 +387,25 @@ add_calling_context (const struct context *caller,
   add_function (callee, instance);
 }
 
-/* Add the function of CONTEXT to INSTANCE, or if that is null to its own.  */
+/* Add the function of PLACER to INSTANCE, or if that is null to its own.  */
 static void
-add_function (struct context context, struct instance *instance)
+add_function (struct placer placer, struct instance *instance)
 {
-  const struct source_map *map = context.map;
+  const struct source_map *map = placer.map;
   AUTO_FREE struct home *homes = XCNEWVEC (struct home, arrlenu (map->scopes));
-  context.homes = homes;
+  placer.homes = homes;
   homes[0].instance
       = instance ? instance
-                 : profile_function (context.profile, &map->scopes[0].id, 0,
+                 : profile_function (placer.profile, &map->scopes[0].id, 0,
                                      map->compiler);
-  find_homes (&context);
-  add_instructions (&context);
-  add_markers (&context);
-  add_entries (&context);
-  add_calls (&context);
-  ARRAY_FOR_EACH (call, context.function->calls)
+  find_homes (&placer);
+  add_instructions (&placer);
+  add_markers (&placer);
+  add_entries (&placer);
+  add_calls (&placer);
+  ARRAY_FOR_EACH (call, placer.function->calls)
     if (call->context)
-      add_calling_context (&context, call);
+      add_calling_context (&placer, call);
 }
 
 void
@@ -415,6 +414,5 @@ add_source_points (struct profile *profile, struct binary *binary,
                    const struct source_map *map, const struct identity *split)
 {
   add_function (
-      (struct context){ profile, binary, function, map, .split = split },
-      NULL);
+      (struct placer){ profile, binary, function, map, .split = split }, NULL);
 }

@@ -66,7 +66,7 @@ apply_mapping (struct collector *collector, const char *line)
 }
 
 static int
-compare_ranks (const void *left, const void *right)
+compare_first_samples (const void *left, const void *right)
 {
   const struct tally_entry *a = left, *b = right;
   return COMPARE (a->first_sample, b->first_sample);
@@ -93,7 +93,7 @@ gperftools_read (struct collector *collector, struct stream *stream)
     }
 
   AUTO_ARRAY struct tally_entry *leaves = tally_take (&tally);
-  ARRAY_SORT (leaves, compare_ranks);
+  ARRAY_SORT (leaves, compare_first_samples);
   ARRAY_FOR_EACH (leaf, leaves)
     {
       struct sample sample

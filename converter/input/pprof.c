@@ -121,10 +121,9 @@ add_sample (const struct pprof_reader *reader, const Pprof__Sample *recorded)
                       "counts down",
                       reader->collector->name);
 
-  const Pprof__Location *leaf
-      = (recorded->n_locations ? map_find (
-             &reader->locations, recorded->locations, sizeof leaf->id)
-                               : NULL);
+  const Pprof__Location *leaf = NULL;
+  if (recorded->n_locations)
+    leaf = map_find (&reader->locations, recorded->locations, sizeof leaf->id);
   if (leaf)
     {
       sample.pid = pid_of_mapping (leaf->mapping);

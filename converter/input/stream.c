@@ -73,11 +73,13 @@ stream_refill (struct stream *stream, size_t size)
   stream->start = 0;
   /* The buffer grows only as data arrives, so a false size costs nothing.  */
   do
-    if (stream->end == stream->capacity)
-      {
-        stream->capacity *= 2;
-        stream->buffer = xrealloc (stream->buffer, stream->capacity);
-      }
+    {
+      if (stream->end == stream->capacity)
+        {
+          stream->capacity *= 2;
+          stream->buffer = xrealloc (stream->buffer, stream->capacity);
+        }
+    }
   while (read_more (stream) && stream->end < size);
 
   if (stream->options->progress)
