@@ -84,6 +84,8 @@ def _sampled(evidence: str, mode: str) -> list[Variant]:
     second = plugin("round2", with_debug_info(first))
     return [replace(first, name=f"stock-{evidence}", feedback=Feedback.STOCK),
             first,
+            replace(first, name=f"compact-{evidence}",
+                    flags=("-fplugin-arg-afdo-compact",)),
             plugin("probes", PROBED),
             plugin("contexts", FRAMED if mode == "timer" else BASELINE, "-g"),
             second,
