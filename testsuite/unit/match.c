@@ -25,6 +25,8 @@ check_match (const char *profile, const struct call *calls, size_t n,
   struct unit *unit;
   save_bytes ("profile", profile, strlen (profile));
   CHECK_OK (unit_open ("profile", "/src/a.c", 13, &unit));
+  /* Otherwise a call on another line would be taken to have moved.  */
+  unit_forgo_recovery (unit);
   struct body_frame frames[MAX_FRAMES]
       = { { .function
             = unit_declare (unit, "f", "f", false, "/src/a.c", 1) } };
