@@ -13,9 +13,11 @@ IN_PARALLEL = $(if $(filter -j%,$(MAKEFLAGS)),,-j$(shell nproc))
 ifneq ($(filter deps,$(MAKECMDGOALS)),)
 
 OTHER_GOALS = $(filter-out deps,$(MAKECMDGOALS))
+# What "make deps" alone provides for.
+USUAL_GOALS = check fuzz install lint
 
 deps:
-	@build-aux/dependencies.sh install
+	@build-aux/dependencies.sh install $(or $(OTHER_GOALS),$(USUAL_GOALS))
 
 other-goals: deps
 	@$(MAKE) $(IN_PARALLEL) $(OTHER_GOALS)

@@ -2,14 +2,24 @@
 # Act on the list in dependencies.txt.
 # SPDX-License-Identifier: GPL-3.0-or-later
 #
-#   dependencies.sh install            install it on Debian, or else print it
+#   dependencies.sh list GOAL...       print what those goals of make need
+#   dependencies.sh install GOAL...    install that on Debian, or else print it
 #   dependencies.sh check COMPILER...  name the first part that is missing
 
 set -eu
 
+# Print the rows that the goals given need.
 rows ()
 {
-  grep '^[^#]' "$(dirname "$0")/dependencies.txt"
+  grep '^[^#]' "$(dirname "$0")/dependencies.txt" \
+    | grep -E "^([^ ]+ +){2}([^ ]+,)?($(echo any "$@" | tr ' ' '|'))[ ,]"
+}
+
+list_all ()
+{
+  rows "$@" | while read -r package _ _ description; do
+    echo "  $description ($package)"
+  done
 }
 
 apt_get ()
@@ -37,16 +47,14 @@ install_all ()
 {
   if ! grep -qsx ID=debian /etc/os-release; then
     echo "Install these with your package manager (Debian's names follow):"
-    rows | while read -r package _ description; do
-      echo "  $description ($package)"
-    done
+    list_all "$@"
     return
   fi
   # The name of one package depends on the compiler's version.
   install_packages gcc
   version=$(/usr/bin/gcc -dumpversion)
   # shellcheck disable=SC2046 # One word for each package.
-  install_packages $(rows | sed "s/ .*//; s/VERSION/$version/")
+  install_packages $(rows "$@" | sed "s/ .*//; s/VERSION/$version/")
 }
 
 # Is $1 there?  It is a header for the compiler that follows, or a program.
@@ -68,7 +76,7 @@ check_all ()
     echo "there is no working compiler '$1'; run 'make deps', or set CC" >&2
     exit 1
   fi
-  rows | while read -r package part description; do
+  rows | while read -r package part _ description; do
     if ! have "$part" "$@"; then
       echo "$part is missing; run 'make deps', or install $description" \
         "($package)" >&2
@@ -80,7 +88,8 @@ check_all ()
 action=$1
 shift
 case $action in
-  install) install_all ;;
+  list) list_all "$@" ;;
+  install) install_all "$@" ;;
   check) check_all "$@" ;;
   *) exit 2 ;;
 esac
