@@ -18,12 +18,14 @@
 EXPORTED int plugin_is_GPL_compatible;
 
 /* GCC's own check also compares the configure line, which some builds of GCC
-   do not have right in their headers.  */
+   do not have right in their headers.  The number of options tells apart the
+   compilers for two targets.  */
 static bool
 is_our_compiler (const plugin_gcc_version *version)
 {
   return strcmp (version->basever, gcc_version.basever) == 0
-         && strcmp (version->datestamp, gcc_version.datestamp) == 0;
+         && strcmp (version->datestamp, gcc_version.datestamp) == 0
+         && cl_options_count == N_OPTS;
 }
 
 static bool
@@ -54,10 +56,14 @@ plugin_init (plugin_name_args *plugin_info, plugin_gcc_version *version)
   /* Until this check has passed, nothing else of GCC's is safe to use.  */
   if (!is_our_compiler (version))
     {
-      error ("%qs was built for GCC %s (%s), but this is GCC %s (%s); build "
+      error ("%qs was built for GCC %s (%s), but this is GCC %s (%s)%s; build "
              "one for it with %<make plugin TARGET_GCC=COMPILER BUILD=DIR%>",
              plugin_info->full_name, gcc_version.basever,
-             gcc_version.datestamp, version->basever, version->datestamp);
+             gcc_version.datestamp, version->basever, version->datestamp,
+             strcmp (version->basever, gcc_version.basever) == 0
+                     && cl_options_count != N_OPTS
+                 ? " for another target"
+                 : "");
       return 1;
     }
 
