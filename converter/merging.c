@@ -6,7 +6,7 @@
 #include "common/base.h"
 #include "common/error.h"
 #include "common/profile-file.h"
-#include "common/text.h"
+#include "converter/list-file.h"
 #include "converter/report/ranking.h"
 
 #include <errno.h>
@@ -95,49 +95,33 @@ add_weighted (struct merger *merger, const char *input)
 }
 
 static struct error *
-add_listed (struct merger *merger, const char *list, FILE *stream)
+add_listed (struct merger *merger, const char *path)
 {
-  AUTO_FREE char *line = NULL;
+  SCOPED (list_file) list;
+  struct error *err = list_file_init (&list, path);
+  if (err)
+    return err;
   uint64_t n_before = merger->n_inputs;
-  for (size_t size = 0, number = 1; getline (&line, &size, stream) >= 0;
-       number++)
+  for (const char *input; !err && (input = list_file_next (&list));)
     {
-      const char *input = text_trim_line (line);
-      input += strspn (input, " \t");
-      if (!*input || *input == '#')
-        continue;
       const char *fault = merger_check_input (input);
-      struct error *cause
-          = fault ? error_new ("%s", fault) : add_weighted (merger, input);
-      if (!cause)
-        continue;
-      struct error *err
-          = error_new ("%s: line %zu: %s", list, number, cause->message);
-      error_free (cause);
-      return err;
+      err = fault ? error_new ("%s", fault) : add_weighted (merger, input);
     }
-  if (ferror (stream))
-    return error_from_errno (list, "read");
-  if (merger->n_inputs == n_before)
-    return error_new ("%s: lists no profile; put one [WEIGHT,]PROFILE on each "
-                      "line",
-                      list);
-  return NULL;
+  if (err)
+    text_lines_fail (&list.lines, list.lines.number, "%s", err->message);
+  error_free (err);
+  if ((err = list_file_finish (&list)) || merger->n_inputs > n_before)
+    return err;
+  return error_new ("%s: lists no profile; put one [WEIGHT,]PROFILE on each "
+                    "line",
+                    list.stream.name);
 }
 
 struct error *
 merger_add (struct merger *merger, const char *input)
 {
-  if (*input != '@')
-    return add_weighted (merger, input);
-  if (strcmp (input, "@-") == 0)
-    return add_listed (merger, "standard input", stdin);
-  FILE *stream = fopen (input + 1, "re");
-  if (!stream)
-    return error_from_errno (input + 1, "open");
-  struct error *err = add_listed (merger, input + 1, stream);
-  fclose (stream);
-  return err;
+  return *input == '@' ? add_listed (merger, input + 1)
+                       : add_weighted (merger, input);
 }
 
 static void

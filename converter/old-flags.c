@@ -4,11 +4,10 @@
 #include "converter/old-flags.h"
 
 #include "common/base.h"
-#include "common/text.h"
 #include "converter/command.h"
+#include "converter/list-file.h"
 
 #include <argp.h>
-#include <errno.h>
 
 #define MAX_FLAG_FILES 100
 
@@ -115,25 +114,15 @@ read_flag_file (struct argp_state *state, const char *path)
   struct parser *parser = state->input;
   if (++parser->n_flag_files > MAX_FLAG_FILES)
     argp_error (state, "%s: the flag files include each other", path);
-  FILE *file = fopen (path, "re");
-  if (!file)
-    argp_failure (state, EXIT_BAD_INPUT, errno, "error: %s: cannot open",
-                  path);
 
   AUTO_ARRAY char **words = NULL;
   arrput (words, state->argv[0]);
-  AUTO_FREE char *line = NULL;
-  for (size_t size = 0; getline (&line, &size, file) > 0;)
-    {
-      const char *word = text_trim_line (line);
-      word += strspn (word, " \t");
-      if (*word && *word != '#')
-        arrput (words, keep (parser->arguments, xstrdup (word)));
-    }
-  if (ferror (file))
-    argp_failure (state, EXIT_BAD_INPUT, errno, "error: %s: cannot read",
-                  path);
-  fclose (file);
+  SCOPED (list_file) list;
+  struct error *err = list_file_init (&list, path);
+  for (const char *word; !err && (word = list_file_next (&list));)
+    arrput (words, keep (parser->arguments, xstrdup (word)));
+  if (err || (err = list_file_finish (&list)))
+    exit (command_finish (err));
   arrput (words, NULL);
   argp_parse (&parser->argp, (int)arrlen (words) - 1, words, state->flags,
               NULL, parser);

@@ -59,8 +59,8 @@ peek_line (struct stream *stream)
     }
 }
 
-static char *
-read_line (struct text_lines *lines)
+char *
+text_lines_read (struct text_lines *lines)
 {
   struct cursor line = peek_line (lines->stream);
   if (line.size == 0)
@@ -69,7 +69,7 @@ read_line (struct text_lines *lines)
   if (line.size > MAX_LINE_LENGTH)
     text_lines_fail (lines, lines->number,
                      "longer than the limit of %" PRIu64 " MiB; check that "
-                     "the file is a recording",
+                     "it is the right file",
                      (uint64_t)MAX_LINE_LENGTH >> 20);
   else if (memchr (line.data, '\0', line.size))
     text_lines_fail (lines, lines->number, "it holds a null byte" DAMAGED);
@@ -100,7 +100,7 @@ text_lines_next (struct text_lines *lines)
 {
   char *line;
   do
-    line = read_line (lines);
+    line = text_lines_read (lines);
   while (line && is_comment (line));
   return line;
 }

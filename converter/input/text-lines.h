@@ -23,8 +23,11 @@ struct text_lines
   struct error *error;
 };
 
-/* Return the next line that is no comment, less the white space at its end.
-   Return null at the end or after an error.  */
+/* Return the next line, less the white space at its end.  Return null at the
+   end or after an error.  */
+char *text_lines_read (struct text_lines *lines);
+
+/* Likewise for the next line that is no comment.  */
 char *text_lines_next (struct text_lines *lines);
 
 /* Record an error at line NUMBER, unless there is one already.  */

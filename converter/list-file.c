@@ -1,0 +1,37 @@
+/* Files that list arguments, one on each line.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#include "converter/list-file.h"
+
+struct error *
+list_file_init (struct list_file *list, const char *path)
+{
+  static const struct recording_options no_options;
+  list->lines = (struct text_lines){ .stream = &list->stream };
+  return stream_init (&list->stream, path, &no_options);
+}
+
+void
+list_file_deinit (struct list_file *list)
+{
+  text_lines_deinit (&list->lines);
+  stream_deinit (&list->stream);
+}
+
+const char *
+list_file_next (struct list_file *list)
+{
+  for (const char *line; (line = text_lines_read (&list->lines));)
+    {
+      line = skip_blanks (line);
+      if (*line && *line != '#')
+        return line;
+    }
+  return NULL;
+}
+
+struct error *
+list_file_finish (struct list_file *list)
+{
+  return stream_blame (&list->stream, list->lines.error);
+}
