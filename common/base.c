@@ -1,8 +1,10 @@
-/* The one copy of stb's array code, and formatting into new strings.
+/* The one copy of stb's array code, and the making of new strings.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
 #define STB_DS_IMPLEMENTATION
 #include "common/base.h"
+
+#include <libiberty/safe-ctype.h>
 
 /* This takes the place of libiberty's, which sizes its result by a parser that
    knows neither %zu nor %jd, and then takes their arguments for strings.  */
@@ -13,4 +15,14 @@ xvasprintf (const char *format, va_list arguments)
   if (vasprintf (&text, format, arguments) < 0)
     xmalloc_failed (strlen (format));
   return text;
+}
+
+char *
+printable (const char *text)
+{
+  char *copy = xstrdup (text);
+  for (char *c = copy; *c; c++)
+    if (ISCNTRL (*c))
+      *c = '?';
+  return copy;
 }

@@ -57,6 +57,10 @@
 /* -1, 0 or 1 as A is below, equal to or above B.  */
 #define COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
 
+/* Return a copy of TEXT with "?" for each character that would command a
+   terminal, or break a line or a column.  */
+char *printable (const char *text);
+
 static inline void
 free_pointer_at (void *variable)
 {

@@ -11,7 +11,7 @@
 struct error *
 error_new (const char *format, ...)
 {
-  struct error *err = XNEW (struct error);
+  struct error *err = XCNEW (struct error);
   va_list arguments;
   va_start (arguments, format);
   err->message = xvasprintf (format, arguments);
@@ -25,10 +25,19 @@ error_from_errno (const char *path, const char *action)
   return error_new ("%s: cannot %s: %s", path, action, strerror (errno));
 }
 
+struct error *
+error_quoting (struct error *err, const char *quotation)
+{
+  err->quotation = xstrdup (quotation);
+  return err;
+}
+
 void
 error_free (struct error *err)
 {
-  if (err)
-    free (err->message);
+  if (!err)
+    return;
+  free (err->message);
+  free (err->quotation);
   free (err);
 }

@@ -8,6 +8,7 @@
 struct error
 {
   char *message;
+  char *quotation; /* The lines that another program said of it, or null.  */
 };
 
 struct error *error_new (const char *format, ...)
@@ -15,6 +16,10 @@ struct error *error_new (const char *format, ...)
 
 /* Return "PATH: cannot ACTION: " and the text of errno.  */
 struct error *error_from_errno (const char *path, const char *action)
+    __attribute__ ((returns_nonnull));
+
+/* Return ERR, with a copy of QUOTATION.  */
+struct error *error_quoting (struct error *err, const char *quotation)
     __attribute__ ((returns_nonnull));
 
 void error_free (struct error *err);

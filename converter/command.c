@@ -16,7 +16,8 @@ command_note (const char *format, ...)
   va_start (arguments, format);
   AUTO_FREE char *text = xvasprintf (format, arguments);
   va_end (arguments);
-  fprintf (stderr, "%s: %s\n", program_invocation_short_name, text);
+  AUTO_FREE char *shown = printable (text);
+  fprintf (stderr, "%s: %s\n", program_invocation_short_name, shown);
 }
 
 int
@@ -27,6 +28,8 @@ command_finish (struct error *err)
   if (!err)
     return EXIT_SUCCESS;
   command_note ("error: %s", err->message);
+  if (err->quotation)
+    fprintf (stderr, "%s\n", err->quotation);
   error_free (err);
   return EXIT_BAD_INPUT;
 }

@@ -23,7 +23,8 @@ struct error;
 /* Print ERR if there is one, free it, and return the exit status for it.  */
 int command_finish (struct error *err);
 
-/* Print one line on standard error, after the command's name.  */
+/* Print one line on standard error, after the command's name.  It is made
+   printable, so it may hold names from any input.  */
 void command_note (const char *format, ...)
     __attribute__ ((format (printf, 1, 2)));
 

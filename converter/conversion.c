@@ -172,10 +172,10 @@ static void
 start_dump (const struct conversion *conversion, const struct target *target,
             FILE *stream)
 {
+  AUTO_FREE char *path = printable (binary_path (target->binary));
   if (arrlen (conversion->targets.all) > 1)
     fprintf (stream, "%s# Binary: %s\n",
-             target == conversion->targets.all ? "" : "\n",
-             binary_path (target->binary));
+             target == conversion->targets.all ? "" : "\n", path);
 }
 
 static void

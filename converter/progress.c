@@ -38,8 +38,9 @@ progress_reading (const char *name, uint64_t done, uint64_t size)
 {
   if (!is_update_due ())
     return;
-  fprintf (stderr, ERASE_LINE "reading " NAME_FORMAT ": %" PRIu64 " MB",
-           lbasename (name), done / 1000000);
+  AUTO_FREE char *shown = printable (lbasename (name));
+  fprintf (stderr, ERASE_LINE "reading " NAME_FORMAT ": %" PRIu64 " MB", shown,
+           done / 1000000);
   if (size)
     fprintf (stderr, " (%.0f%%)", 100.0 * (double)done / (double)size);
 }
@@ -47,8 +48,10 @@ progress_reading (const char *name, uint64_t done, uint64_t size)
 void
 progress_converting (const char *name)
 {
-  if (is_update_due () || is_shown)
-    fprintf (stderr, ERASE_LINE "converting " NAME_FORMAT, lbasename (name));
+  if (!is_update_due () && !is_shown)
+    return;
+  AUTO_FREE char *shown = printable (lbasename (name));
+  fprintf (stderr, ERASE_LINE "converting " NAME_FORMAT, shown);
 }
 
 void

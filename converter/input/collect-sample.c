@@ -3,6 +3,8 @@
 
 #include "converter/input/collector.h"
 
+#include "common/base.h"
+
 #include <linux/perf_event.h>
 
 /* The longest loop that is believed to run without a taken branch.  */
@@ -28,11 +30,12 @@ static void
 log_mapping (FILE *log, uint32_t pid, const struct mapping *mapping)
 {
   const char *path = mapping->file->binary.path;
+  AUTO_FREE char *shown = printable (path ? path : "(no name)");
   fprintf (log,
            "mapping: pid %" PRId32 " 0x%" PRIx64 "-0x%" PRIx64
            " offset 0x%" PRIx64 " %s\n",
            (int32_t)pid, mapping->start, mapping->start + mapping->size,
-           mapping->offset, path ? path : "(no name)");
+           mapping->offset, shown);
 }
 
 /* Return the mapping that covers ADDRESS in the current process, or null.  */

@@ -45,11 +45,12 @@ try_plugin (const char *const *compiler, const char *path)
   AUTO_FREE char *complaint = ask (compiler, option, &failed);
   if (!failed)
     return NULL;
-  return error_new ("%s: %s cannot load this plugin; build one for it with "
-                    "'make plugin TARGET_GCC=%s BUILD=DIR' in gcc-afdo's "
-                    "source tree, and give --plugin=DIR/plugin/afdo.so.  It "
-                    "says:\n%s",
-                    path, name_of (compiler), name_of (compiler), complaint);
+  return error_quoting (
+      error_new ("%s: %s cannot load this plugin; build one for it with 'make "
+                 "plugin TARGET_GCC=%s BUILD=DIR' in gcc-afdo's source tree, "
+                 "and give --plugin=DIR/plugin/afdo.so.  It says:",
+                 path, name_of (compiler), name_of (compiler)),
+      complaint);
 }
 
 /* Set *PLUGIN to the first of the COUNT PLACES that COMPILER can load.  Return
@@ -82,9 +83,10 @@ search_plugin (const char *const *compiler, char **plugin)
   AUTO_FREE char *own
       = ask (compiler, "-print-file-name=plugin/afdo.so", &failed);
   if (failed || !isdigit ((unsigned char)*version))
-    return error_new ("%s: not a GCC that runs; name one with --gcc.  It "
-                      "says:\n%s",
-                      name_of (compiler), version);
+    return error_quoting (
+        error_new ("%s: not a GCC that runs; name one with --gcc.  It says:",
+                   name_of (compiler)),
+        version);
 
   AUTO_FREE char *part
       = concat ("lib/afdo/gcc-", version, "-", machine, "/afdo.so", NULL);

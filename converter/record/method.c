@@ -163,7 +163,7 @@ explain_refusal (const char *complaint, const struct record_request *request)
       const char *end = strstr (complaint, "\n\n Usage:");
       size_t length = end ? (size_t)(end - complaint) : strlen (complaint);
       AUTO_FREE char *cause = xstrndup (complaint, length);
-      return error_new ("perf cannot record; it says:\n%s", cause);
+      return error_quoting (error_new ("perf cannot record; it says:"), cause);
     }
   bool wide = record_is_machine_wide (request);
   return error_new (

@@ -49,8 +49,9 @@ static char *
 describe (const struct writer *writer)
 {
   const struct source_row *row = writer->row;
-  const char *name = writer->symbol->name;
-  char *text = row ? xasprintf ("%s\t%s:%u:%u", name, row->file, row->line,
+  AUTO_FREE char *name = printable (writer->symbol->name);
+  AUTO_FREE char *file = row ? printable (row->file) : NULL;
+  char *text = row ? xasprintf ("%s\t%s:%u:%u", name, file, row->line,
                                 row->discriminator)
                    : xasprintf ("%s\t??:?", name);
   for (uint32_t i = writer->scope; i; i = writer->map.scopes[i].parent)
@@ -60,7 +61,8 @@ describe (const struct writer *writer)
                                  ? xasprintf ("%u.%u", call->call_line,
                                               call->call_discriminator)
                                  : xasprintf ("%u", call->call_line);
-      text = reconcat (text, text, "\t", call->id.name, ":", line, NULL);
+      AUTO_FREE char *callee = printable (call->id.name);
+      text = reconcat (text, text, "\t", callee, ":", line, NULL);
     }
   return text;
 }

@@ -51,7 +51,9 @@ shown_name (const struct printer *printer, const char *name)
   const struct disassembly_options *options = printer->options;
   AUTO_FREE char *shown
       = options->show_canonical_names ? name_canonical (name) : xstrdup (name);
-  return options->demangle ? display_name (shown, true) : xstrdup (shown);
+  AUTO_FREE char *demangled
+      = options->demangle ? display_name (shown, true) : NULL;
+  return printable (demangled ? demangled : shown);
 }
 
 /* Return the text of INSTRUCTION, and where it leads if that has a name.  */
@@ -285,9 +287,9 @@ disassembly_print (const struct targets *targets,
     return err;
   ARRAY_FOR_EACH (target, targets->all)
     {
+      AUTO_FREE char *path = printable (binary_path (target->binary));
       if (arrlen (targets->all) > 1)
-        fprintf (output.stream, "# Binary: %s\n\n",
-                 binary_path (target->binary));
+        fprintf (output.stream, "# Binary: %s\n\n", path);
       print_target (target, options, output.stream);
     }
   return output_commit (&output);

@@ -6,7 +6,6 @@
 #include "common/base.h"
 
 #include <libiberty/demangle.h>
-#include <libiberty/safe-ctype.h>
 #include <math.h>
 
 char *
@@ -29,8 +28,8 @@ display_name_matches (const char *name, const char *wanted)
 void
 display_text (FILE *stream, const char *text)
 {
-  for (; *text; text++)
-    putc (ISCNTRL (*text) ? '?' : *text, stream);
+  AUTO_FREE char *shown = printable (text);
+  fputs (shown, stream);
 }
 
 void

@@ -16,7 +16,7 @@ char *display_name (const char *name, bool with_parameters);
 /* Whether WANTED is the canonical NAME, or either of its demangled forms.  */
 bool display_name_matches (const char *name, const char *wanted);
 
-/* Print TEXT, with "?" for each character that would command a terminal.  */
+/* Print TEXT, made printable.  */
 void display_text (FILE *stream, const char *text);
 
 /* Likewise print the demangled NAME, and the base name of UNIT if any.  */
