@@ -17,6 +17,9 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+/* Samples are strays if there are this many times as many lost ones.  */
+#define LOST_FOR_EACH_STRAY 20
+
 struct conversion
 {
   const struct conversion_request *request;
@@ -280,7 +283,20 @@ convert_targets (struct conversion *conversion)
   account_finish (account);
 }
 
-/* Return why the conversion used no sample, or null if it used one.  */
+/* Whether the recorded program could not be converted, and all that is left
+   are a few samples in its libraries, which nobody asked for.  */
+static bool
+has_only_strays (const struct conversion *conversion)
+{
+  const struct account *account = &conversion->account;
+  const struct fate_total *fates = account->fates;
+  uint64_t lost = saturating_add (fates[FATE_NO_DEBUG_INFO].amount.samples,
+                                  fates[FATE_OTHER_BUILD].amount.samples);
+  return (!conversion->request->binaries && !account_is_sufficient (account)
+          && fates[FATE_USED].amount.samples < lost / LOST_FOR_EACH_STRAY);
+}
+
+/* Return why the conversion used nothing of worth, or null if it did.  */
 static struct error *
 explain_emptiness (struct conversion *conversion)
 {
@@ -289,14 +305,18 @@ explain_emptiness (struct conversion *conversion)
   const char *name = (arrlen (recordings) > 1          ? "the recordings"
                       : strcmp (*recordings, "-") == 0 ? "standard input"
                                                        : *recordings);
+  enum fate fate = account_main_loss (account);
   if (account->fates[FATE_USED].binaries)
-    return NULL;
+    return (has_only_strays (conversion) ? error_new (
+                "%s: nearly all samples are %s; %s, or choose a "
+                "binary with -b",
+                name, fate_texts[fate].label, fate_texts[fate].advice)
+                                         : NULL);
   if (!account->total.samples && !account->total.ranges)
     return error_new ("%s: no samples; record a longer run, or with a shorter "
                       "period",
                       name);
 
-  enum fate fate = account_main_loss (account);
   const struct target *first = conversion->targets.all;
   if (first && first->absence
       && (fate == FATE_OTHER_BUILD || fate == FATE_OTHER_BINARY))
