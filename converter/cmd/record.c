@@ -9,6 +9,7 @@
 #include <argp.h>
 #include <errno.h>
 #include <signal.h>
+#include <unistd.h>
 
 enum
 {
@@ -80,6 +81,9 @@ find_conflict (const struct record_request *request)
     return "--keep needs --rotate";
   if (request->rotate && strcmp (request->output, "-") == 0)
     return "--rotate needs a file name for --output";
+  if (strcmp (request->output, "-") == 0 && isatty (STDOUT_FILENO))
+    return "standard output is a terminal; name a file with -o, or pipe the "
+           "recording into 'afdo convert -'";
   if (request->mode != RECORD_EMULATE)
     return request->seed ? "--seed needs --mode emulate" : NULL;
   if (targets > 0 || request->rotate || request->frequency)
