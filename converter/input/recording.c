@@ -81,6 +81,10 @@ read_stream (struct collector *collector, struct stream *stream)
   if (start.size == SELFMAG && memcmp (start.data, ELFMAG, SELFMAG) == 0)
     return error_new ("%s: a binary, not a recording; put -b before it",
                       stream->name);
+  if (start.size >= 2
+      && (memcmp (start.data, "\xff\xfe", 2) == 0
+          || memcmp (start.data, "\xfe\xff", 2) == 0))
+    return error_new ("%s: is UTF-16 text; save it as UTF-8", stream->name);
   if (perf_data_detect (stream))
     return perf_data_read (collector, stream);
   if (gperftools_detect (stream))
