@@ -70,13 +70,6 @@ unit_file_has_samples (struct unit *unit)
   return false;
 }
 
-static void **
-slot_of (struct map *map, const void *pointer, uint32_t number)
-{
-  const uintptr_t key[] = { (uintptr_t)pointer, number };
-  return map_slot (map, key, sizeof key);
-}
-
 /* What the functions of the unit's own file have found by name.  */
 struct heritage
 {
@@ -97,8 +90,8 @@ heritage_init (struct heritage *heritage, struct unit *unit)
       ARRAY_FOR_EACH (listing, found)
         {
           const char *file = (*listing)->instance->id.source;
-          *slot_of (&heritage->listings, *listing, 0) = heritage;
-          *slot_of (&heritage->files, file, 0) = heritage;
+          *map_slot_pointer (&heritage->listings, *listing) = heritage;
+          *map_slot_pointer (&heritage->files, file) = heritage;
         }
     }
 }
@@ -108,6 +101,14 @@ heritage_deinit (struct heritage *heritage)
 {
   map_deinit (&heritage->listings);
   map_deinit (&heritage->files);
+}
+
+static void **
+slot_of_function (struct map *map, const struct identity *id)
+{
+  const uintptr_t key[]
+      = { (uintptr_t)id->name, (uintptr_t)id->source, id->line };
+  return map_slot (map, key, sizeof key);
 }
 
 /* Return the heaviest listing of each sampled function that was defined in the
@@ -121,19 +122,19 @@ find_orphans (struct catalog *catalog, struct heritage *heritage)
     {
       const struct listing *listing = *item;
       const struct identity *id = &listing->instance->id;
-      void **slot = slot_of (&heaviest, id->name, id->line);
+      void **slot = slot_of_function (&heaviest, id);
       const struct listing *rival = *slot;
       if (listing->weight > (rival ? rival->weight : 0) && id->source
           && can_be_renamed (listing->key)
           && (catalog_is_own_unit (catalog, id->source)
               || id->source == id->unit)
-          && !*slot_of (&heritage->listings, listing, 0))
+          && !map_find_pointer (&heritage->listings, listing))
         *slot = (void *)listing;
     }
   ARRAY_FOR_EACH (listing, catalog->listings)
     {
       const struct identity *id = &(*listing)->instance->id;
-      if (*slot_of (&heaviest, id->name, id->line) == *listing)
+      if (*slot_of_function (&heaviest, id) == *listing)
         arrput (orphans, *listing);
     }
   return orphans;
@@ -158,7 +159,7 @@ may_inherit (const struct catalog *catalog, struct heritage *heritage,
 {
   const char *file = orphan->instance->id.source;
   return catalog_is_own_unit (catalog, file)
-         || ((!function->id.unit || *slot_of (&heritage->files, file, 0))
+         || ((!function->id.unit || map_find_pointer (&heritage->files, file))
              && is_namesake (orphan, function));
 }
 
@@ -221,7 +222,7 @@ accept_proposals (struct proposal *proposals)
   ARRAY_FOR_EACH (proposal, proposals)
     {
       struct declaration *function = proposal->newcomer->function;
-      void **heir = slot_of (&taken, proposal->orphan, 0);
+      void **heir = map_slot_pointer (&taken, proposal->orphan);
       if (*heir || function->former)
         continue;
       *heir = function;
