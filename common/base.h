@@ -33,6 +33,16 @@
   for (__auto_type item = (array);                                            \
        (item) && (item) < (array) + arrlen (array); (item)++)
 
+/* Free the stb array ARRAY, and what each of its elements points to.  */
+#define ARRAY_FREE_ALL(array)                                                 \
+  do                                                                          \
+    {                                                                         \
+      ARRAY_FOR_EACH (owned_, array)                                          \
+        free ((void *)*owned_);                                               \
+      arrfree (array);                                                        \
+    }                                                                         \
+  while (0)
+
 /* Sort the stb array ARRAY, which is null when empty.  */
 #define ARRAY_SORT(array, compare)                                            \
   ((array) ? qsort (array, arrlenu (array), sizeof *(array), compare)         \

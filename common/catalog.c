@@ -35,9 +35,7 @@ catalog_init (struct catalog *catalog, const char *path, const char *unit,
 void
 catalog_deinit (struct catalog *catalog)
 {
-  ARRAY_FOR_EACH (listing, catalog->listings)
-    free (*listing);
-  arrfree (catalog->listings);
+  ARRAY_FREE_ALL (catalog->listings);
   ARRAY_FOR_EACH (group, catalog->groups)
     arrfree (**group);
   arrfree (catalog->groups);

@@ -27,12 +27,8 @@ unit_open (const char *profile, const char *path, uint32_t compiler,
 void
 unit_close (struct unit *unit)
 {
-  ARRAY_FOR_EACH (declaration, unit->declarations)
-    free (*declaration);
-  arrfree (unit->declarations);
-  ARRAY_FOR_EACH (grant, unit->grants)
-    free (*grant);
-  arrfree (unit->grants);
+  ARRAY_FREE_ALL (unit->declarations);
+  ARRAY_FREE_ALL (unit->grants);
   catalog_deinit (&unit->catalog);
   free (unit);
 }

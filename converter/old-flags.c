@@ -231,8 +231,6 @@ old_flags_parse (const struct old_tool *tool, int argc, char **argv,
 void
 old_arguments_deinit (struct old_arguments *arguments)
 {
-  ARRAY_FOR_EACH (buffer, arguments->buffers)
-    free (*buffer);
-  arrfree (arguments->buffers);
+  ARRAY_FREE_ALL (arguments->buffers);
   arrfree (arguments->words);
 }

@@ -78,9 +78,7 @@ elf_file_deinit (struct elf_file *file)
   dwarf_end (file->dwarf);
   elf_end (file->elf);
   close (file->descriptor);
-  ARRAY_FOR_EACH (buffer, file->buffers)
-    free (*buffer);
-  arrfree (file->buffers);
+  ARRAY_FREE_ALL (file->buffers);
   free (file->build_id);
   free (file->path);
   *file = (struct elf_file){ 0 };

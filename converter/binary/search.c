@@ -47,9 +47,7 @@ hunt_start (struct hunt *hunt)
 static void
 hunt_deinit (struct hunt *hunt)
 {
-  ARRAY_FOR_EACH (root, hunt->roots)
-    free (*root);
-  arrfree (hunt->roots);
+  ARRAY_FREE_ALL (hunt->roots);
   free (hunt->stale);
 }
 

@@ -36,9 +36,7 @@ call_graph_deinit (struct call_graph *graph)
   free (graph->executed);
   roster_deinit (&graph->others);
   map_deinit (&graph->routes_by_ends);
-  ARRAY_FOR_EACH (route, graph->routes)
-    free (*route);
-  arrfree (graph->routes);
+  ARRAY_FREE_ALL (graph->routes);
 }
 
 struct executed_function *

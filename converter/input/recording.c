@@ -127,8 +127,6 @@ recording_deinit (struct recording *recording)
   ARRAY_FOR_EACH (binary, recording->binaries)
     recorded_binary_deinit (binary);
   arrfree (recording->binaries);
-  ARRAY_FOR_EACH (warning, recording->warnings)
-    free (*warning);
-  arrfree (recording->warnings);
+  ARRAY_FREE_ALL (recording->warnings);
   free (recording->first_script);
 }

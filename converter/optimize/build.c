@@ -182,20 +182,12 @@ build_missed_source (const struct build *build, const char *path)
           && !map_find_string (&build->source_names, name));
 }
 
-static void
-free_paths (const char **paths)
-{
-  ARRAY_FOR_EACH (path, paths)
-    free ((char *)*path);
-  arrfree (paths);
-}
-
 void
 build_deinit (struct build *build)
 {
   scratch_deinit (&build->directory);
-  free_paths (build->compilers);
-  free_paths (build->sources);
+  ARRAY_FREE_ALL (build->compilers);
+  ARRAY_FREE_ALL (build->sources);
   map_deinit (&build->paths);
   map_deinit (&build->source_names);
 }

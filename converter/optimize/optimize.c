@@ -31,9 +31,7 @@ static void
 job_deinit (struct job *job)
 {
   baseline_deinit (&job->baseline);
-  ARRAY_FOR_EACH (path, job->binaries)
-    free (*path);
-  arrfree (job->binaries);
+  ARRAY_FREE_ALL (job->binaries);
   build_deinit (&job->first);
   build_deinit (&job->second);
   free (job->log);

@@ -29,17 +29,9 @@ struct program
 };
 
 static void
-free_strings (char **strings)
-{
-  ARRAY_FOR_EACH (string, strings)
-    free (*string);
-  arrfree (strings);
-}
-
-static void
 program_deinit (struct program *program)
 {
-  free_strings (program->words);
+  ARRAY_FREE_ALL (program->words);
 }
 
 /* Read the start of PATH, if it can be run with no change of privilege.  */
@@ -93,7 +85,7 @@ program_init (struct program *program, const char *path)
       union head head = { 0 };
       if (!read_head (arrlast (program->words), &head))
         return;
-      if (strncmp (head.text, "#!", 2) != 0)
+      if (!starts_with (head.text, "#!"))
         {
           program->emulator = emulator_for (&head.elf);
           return;
@@ -169,7 +161,7 @@ static void
 add_environment (struct launch *launch, char *const *envp)
 {
   for (; *envp; envp++)
-    if (strncmp (*envp, "LD_", 3) == 0 && !strchr (*envp, ','))
+    if (starts_with (*envp, "LD_") && !strchr (*envp, ','))
       {
         add_argument (launch, "-E");
         add_argument (launch, *envp);
@@ -211,6 +203,6 @@ launch_init (struct launch *launch, const struct emulation *emulation,
 void
 launch_deinit (struct launch *launch)
 {
-  free_strings (launch->arguments);
-  free_strings (launch->environment);
+  ARRAY_FREE_ALL (launch->arguments);
+  ARRAY_FREE_ALL (launch->environment);
 }

@@ -89,9 +89,7 @@ perf_command_init (struct perf_command *command, const char *perf,
 void
 perf_command_deinit (struct perf_command *command)
 {
-  ARRAY_FOR_EACH (word, command->words)
-    free (*word);
-  arrfree (command->words);
+  ARRAY_FREE_ALL (command->words);
 }
 
 static bool

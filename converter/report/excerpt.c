@@ -124,8 +124,6 @@ excerpt_init (struct excerpt *excerpt, const struct heat_file *file,
 void
 excerpt_deinit (struct excerpt *excerpt)
 {
-  ARRAY_FOR_EACH (line, excerpt->lines)
-    free (*line);
-  arrfree (excerpt->lines);
+  ARRAY_FREE_ALL (excerpt->lines);
   arrfree (excerpt->rows);
 }

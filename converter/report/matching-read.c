@@ -184,9 +184,7 @@ matching_read (struct matching *matching, const char *const *paths)
 void
 matching_deinit (struct matching *matching)
 {
-  ARRAY_FOR_EACH (function, matching->functions)
-    free (*function);
-  arrfree (matching->functions);
+  ARRAY_FREE_ALL (matching->functions);
   map_deinit (&matching->strings);
   map_deinit (&matching->by_key);
   map_deinit (&matching->files_read);
