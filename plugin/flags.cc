@@ -38,8 +38,8 @@
   COMPAT_FEEDBACK_FLAGS (FLAG)
 
 /* The least that the busiest functions get: the inlining limits of -O3, which
-   GCC applies only to hot calls, and room to copy an interpreter's dispatch.
- */
+   GCC applies only to hot calls, and room to copy an interpreter's
+   dispatch.  */
 #define BUSY_PARAMS(PARAM)                                                    \
   PARAM (x_param_inline_heuristics_hint_percent, 600)                         \
   PARAM (x_param_max_goto_duplication_insns, 20)                              \

@@ -107,9 +107,10 @@ calls_at (const unit_profile &profile, const gcall *call,
           const call_count &target)
 {
   profile_count count = gimple_bb (call)->count.ipa ();
-  return count.initialized_p () ? std::max (
-             target.total, profile.to_executions (count.to_gcov_type ()))
-                                : target.total;
+  if (!count.initialized_p ())
+    return target.total;
+  return std::max (target.total,
+                   profile.to_executions (count.to_gcov_type ()));
 }
 
 static bool

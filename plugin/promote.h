@@ -13,8 +13,8 @@ bool promote_calls (unit_profile &profile, const description &code,
                     const call_counts &targets);
 
 /* Return the number by which the link finds the function ID, of TYPE.  The
-   link compares no types, so a call whose type does not fit asks for another.
- */
+   link compares no types, so a call whose type does not fit asks for
+   another.  */
 unsigned link_number (const identity &id, const_tree type);
 
 /* Leave the TARGETS that other units define for the link to promote.  */
