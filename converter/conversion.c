@@ -13,10 +13,6 @@
 #include "converter/report/perf-maps.h"
 #include "converter/targets.h"
 
-#include <errno.h>
-#include <sys/stat.h>
-#include <unistd.h>
-
 /* Samples are strays if there are this many times as many lost ones.  */
 #define LOST_FOR_EACH_STRAY 20
 
@@ -31,29 +27,6 @@ struct conversion
   struct profile *profiles;
 };
 
-void
-conversion_request_deinit (struct conversion_request *request)
-{
-  arrfree (request->recordings);
-  arrfree (request->binaries);
-  arrfree (request->search.directories);
-  disassembly_options_deinit (&request->listing);
-  if (request->has_recorded_as)
-    regfree (&request->recorded_as);
-}
-
-bool
-conversion_set_recorded_as (struct conversion_request *request,
-                            const char *pattern)
-{
-  if (request->has_recorded_as)
-    regfree (&request->recorded_as);
-  request->has_recorded_as
-      = regcomp (&request->recorded_as, pattern, REG_EXTENDED | REG_NOSUB)
-        == 0;
-  return request->has_recorded_as;
-}
-
 static void
 conversion_deinit (struct conversion *conversion)
 {
@@ -67,68 +40,19 @@ conversion_deinit (struct conversion *conversion)
   arrfree (conversion->profiles);
 }
 
-/* Return an error if writing OUTPUT would replace one of INPUTS.  */
-static struct error *
-check_not_input (const char *output, const char **inputs)
-{
-  struct stat written, read;
-  if (output && stat (output, &written) == 0 && S_ISREG (written.st_mode))
-    ARRAY_FOR_EACH (input, inputs)
-      if (stat (*input, &read) == 0 && read.st_dev == written.st_dev
-          && read.st_ino == written.st_ino)
-        return error_new ("%s: it is an input too; write to another file",
-                          output);
-  return NULL;
-}
-
-static struct error *
-check_output (const struct conversion_request *request, const char *path)
-{
-  struct error *err = check_not_input (path, request->recordings);
-  return err ? err : check_not_input (path, request->binaries);
-}
-
-static struct error *
-check_directory (const char *path, int access_mode)
-{
-  AUTO_FREE char *inside = concat (path, "/.", NULL);
-  return (access (inside, access_mode) == 0
-              ? NULL
-              : error_from_errno (path, "use the directory"));
-}
-
-static struct error *
-check_inputs (const struct conversion_request *request)
-{
-  ARRAY_FOR_EACH (path, request->recordings)
-    if (strcmp (*path, "-") != 0 && access (*path, R_OK) != 0)
-      return error_new ("%s: cannot open: %s; name a file that 'afdo record' "
-                        "or perf wrote",
-                        *path, strerror (errno));
-  struct error *err = NULL;
-  if (request->search.symfs)
-    err = check_directory (request->search.symfs, X_OK);
-  ARRAY_FOR_EACH (path, request->search.directories)
-    if (!err)
-      err = check_directory (*path, X_OK);
-  return err;
-}
-
 static struct error *
 open_outputs (struct conversion *conversion)
 {
   const struct conversion_request *request = conversion->request;
   struct error *err;
   if (request->directory)
-    err = (mkdir (request->directory, ACCESSPERMS) != 0 && errno != EEXIST
-               ? error_from_errno (request->directory, "create")
-               : check_directory (request->directory, W_OK));
-  else if (!(err = check_output (request, request->profile.path)))
+    err = conversion_make_directory (request);
+  else if (!(err = conversion_check_output (request, request->profile.path)))
     err = profile_output_open (&conversion->output);
 
   for (int i = 0; !err && i < N_SIDE_FILES; i++)
     if (request->side_files[i]
-        && !(err = check_output (request, request->side_files[i])))
+        && !(err = conversion_check_output (request, request->side_files[i])))
       err = output_init (&conversion->side_files[i], request->side_files[i]);
   return err;
 }
@@ -138,7 +62,7 @@ static struct error *
 prepare (struct conversion *conversion)
 {
   const struct conversion_request *request = conversion->request;
-  struct error *err = check_inputs (request);
+  struct error *err = conversion_check_inputs (request);
   ARRAY_FOR_EACH (path, request->binaries)
     if (!err)
       err = targets_add (&conversion->targets, *path, &request->search);
