@@ -217,8 +217,10 @@ find_markers (const struct machine_function *code,
     {
       const struct source_row *row = &map->rows[i];
       AUTO_ARRAY struct candidate *choices = candidates[i];
-      if (!row->is_statement
-          || machine_instruction_at (code, row->address) < 0)
+      /* A function's first row is for its prologue.  */
+      if (!row->is_statement || machine_instruction_at (code, row->address) < 0
+          || (row->address == code->symbol->address
+              && (i == 0 || row[-1].address != row->address)))
         continue;
       struct probed_function probed;
       bool is_probe = probe_parse_file (row->file, &probed);

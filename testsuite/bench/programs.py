@@ -116,7 +116,8 @@ PROGRAMS = {program.name: program for program in (
     Program(
         "yaml", "yaml-cpp",
         Units(("src/*.cpp", "yaml.cc"), includes=("include",),
-              flags=("-DNDEBUG",)),
+              # Newer C++ libraries do not bring this header in by the way.
+              flags=("-DNDEBUG", "-include", "cstdint")),
         _driver_workloads(330, 1200), drivers=("yaml.cc", "driver.h")),
     Program(
         "ninja", "ninja-build",

@@ -40,6 +40,12 @@ alike (int i)
 }
 /* { dg-final { calls alike yes 10429 } } */
 
+/* All of this function has one position.  */
+#define DEFINE(name) OPAQUE void name (void) { sink++; }
+volatile int sink;
+DEFINE (defined_by_macro)
+/* { dg-final { entries defined_by_macro 10000 } } */
+
 int
 main (void)
 {
@@ -47,4 +53,5 @@ main (void)
   REPEAT (inlined_by_macro (i));
   REPEAT (called_by_macro (i));
   REPEAT (alike (i));
+  REPEAT (defined_by_macro ());
 }
