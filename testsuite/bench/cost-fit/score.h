@@ -21,8 +21,7 @@ enum measure
   MEASURE_FALSE_TARGETS, /* The guessed ones that did not happen.  */
   /* These weigh code by the square root of its count, so that a few hot loops
      do not decide them.  */
-  MEASURE_LOG_ERROR, /* The mean logarithm of the factor that a block is off.
-                      */
+  MEASURE_LOG_ERROR, /* The mean logarithmic error of a block.  */
   MEASURE_LOSS, /* What fitting lowers: that and errors of probability.  */
   N_MEASURES
 };
