@@ -1,6 +1,7 @@
 """The payoff table: speed, code size and compile time of each variant.
 SPDX-License-Identifier: GPL-3.0-or-later"""
 
+import sys
 from collections.abc import Mapping
 from pathlib import Path
 from random import Random
@@ -13,7 +14,7 @@ from process import BenchError, Jobs
 from programs import Program
 from results import Results, markdown, variant_names
 from selection import Selection
-from variants import BASELINE, PROFILE_USE
+from variants import BASELINE, PROFILE_USE, Feedback, Variant
 from workload import Workload
 
 # Fewer rounds than this cannot bound a median with 95% confidence.
@@ -23,12 +24,24 @@ FEWEST_ROUNDS = 6
 def build_all(pipeline: Pipeline,
               selection: Selection) -> dict[str, dict[str, Build]]:
     """Return the builds by program and variant."""
+    def try_build(case: tuple[Program, Variant]) -> Build | None:
+        try:
+            return pipeline.build(*case)
+        except BenchError as error:
+            if (case[1].feedback is not Feedback.STOCK
+                    or "internal compiler error" not in str(error)):
+                raise
+            print(f"bench: left out {case[1].name} of {case[0].name}: stock "
+                  "GCC crashes on its profile", file=sys.stderr)
+            return None
+
     cases = [(program, variant) for program in selection.programs
              for variant in (BASELINE, *selection.variants_of(program))]
     builds: dict[str, dict[str, Build]] = {}
-    for (program, variant), build in zip(cases, pipeline.jobs.map(
-            lambda case: pipeline.build(*case), cases)):
-        builds.setdefault(program.name, {})[variant.name] = build
+    for (program, variant), build in zip(cases,
+                                         pipeline.jobs.map(try_build, cases)):
+        if build:
+            builds.setdefault(program.name, {})[variant.name] = build
     return builds
 
 
