@@ -9,6 +9,7 @@
 #include "common/unit-private.h"
 
 #include "common/base.h"
+#include "common/measure.h"
 
 #include <math.h>
 
@@ -55,6 +56,62 @@ is_seldom_entered (struct raising *raising, const struct declaration *function)
   return *verdict_on (raising, function) == &raising->seldom;
 }
 
+/* Add AMOUNT to FUNCTION along a shortest path from the block FROM to the
+   block TO, or to an exit if that is NO_BLOCK.  FROM itself gets nothing.  */
+static void
+add_path (struct function_counts *function, uint32_t from, uint32_t to,
+          double amount)
+{
+  const struct body *body = function->body;
+  const struct body_edge *end = body->edges + body->n_edges;
+  AUTO_FREE const struct body_edge **arrivals
+      = XCNEWVEC (const struct body_edge *, body->n_blocks);
+  AUTO_ARRAY uint32_t *queue = NULL;
+  arrput (queue, from);
+  for (size_t next = 0; next < arrlenu (queue); next++)
+    {
+      uint32_t block = queue[next];
+      const struct body_edge *edge
+          = body->edges
+            + PARTITION_POINT (i, body->n_edges, body->edges[i].src < block);
+      if (to == NO_BLOCK ? edge == end || edge->src != block : block == to)
+        {
+          for (; block != from; block = arrivals[block]->src)
+            {
+              function->blocks[block] += amount;
+              function->edges[arrivals[block] - body->edges] += amount;
+            }
+          return;
+        }
+      for (; edge < end && edge->src == block; edge++)
+        if (!arrivals[edge->dest] && edge->dest != from)
+          {
+            arrivals[edge->dest] = edge;
+            arrput (queue, edge->dest);
+          }
+    }
+}
+
+/* Send AMOUNT more through FUNCTION by way of BLOCK.  GCC may work the counts
+   out again from the probabilities, so the edges need it too.  */
+static void
+send_through (struct function_counts *function, uint32_t block, double amount)
+{
+  function->blocks[0] += amount;
+  add_path (function, 0, block, amount);
+  add_path (function, block, NO_BLOCK, amount);
+}
+
+static uint32_t
+index_of_busiest (const struct function_counts *function)
+{
+  double most = busiest_block (function);
+  uint32_t index = 0;
+  while (function->blocks[index] < most)
+    index++;
+  return index;
+}
+
 /* Raise what FUNCTION needs raised.  Return whether that makes it seldom
    entered itself, so that its callers need another look.  */
 static bool
@@ -63,6 +120,7 @@ raise_calls (struct raising *raising, struct function_counts *function)
   const struct body *body = function->body;
   double *blocks = function->blocks;
   bool leads_on = false;
+  bool is_rare = !blocks || blocks[0] < raising->grain;
   for (size_t i = 0; i < body->n_statements; i++)
     {
       const struct body_statement *call = &body->statements[i];
@@ -70,21 +128,22 @@ raise_calls (struct raising *raising, struct function_counts *function)
           || !is_seldom_entered (raising, call->callee))
         continue;
       leads_on = true;
-      if (blocks)
-        blocks[call->place] = raising->grain;
+      if (blocks && blocks[call->place] < raising->grain / 2)
+        send_through (function, call->place,
+                      raising->grain - blocks[call->place]);
     }
 
   void **verdict = verdict_on (raising, body->frames[0].function);
-  bool changed = leads_on && *verdict != &raising->seldom
-                 && (!blocks || blocks[0] < raising->grain);
+  bool changed = leads_on && *verdict != &raising->seldom && is_rare;
   if (changed)
     *verdict = &raising->seldom;
   if (*verdict != &raising->seldom)
     return false;
-  if (blocks)
-    blocks[0] = raising->grain;
-  else
+  if (!blocks && function->status == FUNCTION_UNSAMPLED)
     function->status = FUNCTION_UNKNOWN;
+  else if (blocks && blocks[0] < raising->grain / 2)
+    send_through (function, index_of_busiest (function),
+                  raising->grain - blocks[0]);
   return changed;
 }
 
