@@ -29,7 +29,7 @@ static const argument_spec specs[] = {
   { "no-recovery", nullptr, &arguments.no_recovery,
     "do not look for code that was edited, moved or renamed" },
   { "compact", nullptr, &arguments.compact,
-    "keep the code as small as -fprofile-use does, at some cost in speed" },
+    "keep the code small, as -fprofile-use does, at some cost in speed" },
 };
 
 static bool
