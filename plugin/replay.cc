@@ -91,7 +91,7 @@ obstacle (cgraph_edge *call, int *budget)
 /* Inline the hot direct CALLS of CODE.  Return whether there were any.  */
 static bool
 inline_calls (const unit_profile &profile, const description &code,
-              const call_counts &calls, hash_set<gimple *> &refused,
+              const call_counts &calls, hash_set<gimple *> &settled,
               int *budget)
 {
   cgraph_node *node = cgraph_node::get (current_function_decl);
@@ -106,7 +106,7 @@ inline_calls (const unit_profile &profile, const description &code,
     {
       gimple *stmt = code.statements[call.statement];
       cgraph_edge *e = node->get_edge (stmt);
-      if (!e || !e->callee || refused.contains (stmt))
+      if (!e || !e->callee || settled.contains (stmt))
         continue;
       if (const char *reason
           = profile.to_count (call.count) < get_hot_bb_threshold ()
@@ -115,7 +115,7 @@ inline_calls (const unit_profile &profile, const description &code,
         {
           report_decision (MSG_MISSED_OPTIMIZATION, stmt, "not inlined %s: %s",
                            call.callee.name, reason);
-          refused.add (stmt);
+          settled.add (stmt);
           continue;
         }
       report_decision (MSG_OPTIMIZED_LOCATIONS, stmt,
@@ -134,16 +134,28 @@ inline_calls (const unit_profile &profile, const description &code,
 
 /* Replay one level of the current function.  Return whether it changed.  */
 static bool
-replay_level (unit_profile &profile, hash_set<gimple *> &refused, int *budget)
+replay_level (unit_profile &profile, hash_set<gimple *> &settled, int *budget)
 {
   description code (profile, cfun);
   call_counts calls;
   unit_inlined_calls (profile.data, &code.body, &calls);
-  bool changed = promote_calls (profile, code, calls);
+
+  /* Promote a call only once.  Its target may go by another name than in the
+     profile, and would then always seem to be still missing.  */
+  std::vector<call_count> untried;
+  std::copy_if (calls.items, calls.items + calls.n,
+                std::back_inserter (untried), [&] (const call_count &call) {
+                  return !settled.contains (code.statements[call.statement]);
+                });
+  for (const call_count &call : untried)
+    if (!gimple_call_fndecl (code.statements[call.statement]))
+      settled.add (code.statements[call.statement]);
+  bool changed
+      = promote_calls (profile, code, { untried.size (), untried.data () });
   if (changed)
     repair_function (0);
   else if (calls.n > 0)
-    changed = inline_calls (profile, code, calls, refused, budget);
+    changed = inline_calls (profile, code, calls, settled, budget);
   call_counts_deinit (&calls);
   return changed;
 }
@@ -158,10 +170,10 @@ replay_function (unit_profile &profile, cgraph_node *node)
   int budget = std::max (param_large_function_insns,
                          ipa_size_summaries->get (node)->self_size
                              * param_large_function_growth / 100);
-  hash_set<gimple *> refused;
+  hash_set<gimple *> settled;
   bool changed = false;
   /* Each level costs something, so no profile can keep this going.  */
-  while (budget-- > 0 && replay_level (profile, refused, &budget))
+  while (budget-- > 0 && replay_level (profile, settled, &budget))
     changed = true;
   if (changed)
     compute_fn_summary (node, true);
