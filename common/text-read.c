@@ -8,6 +8,7 @@
 #include "common/text-contexts.h"
 #include "common/text.h"
 
+#include <fnmatch.h>
 #include <libiberty/safe-ctype.h>
 
 #define TAB_WIDTH 8
@@ -127,11 +128,22 @@ open_level (struct parser *parser, struct level level, struct instance heading)
   parser->seen_profile = true;
 }
 
+/* Whether TEXT ends as in "Recorded on 2024-01-02 10:11:12".  */
+static bool
+ends_with_time (const char *text)
+{
+  return (fnmatch ("*@( |[0-9]T)?([0-2])[0-9]:[0-5][0-9]:[0-5][0-9]", text,
+                   FNM_EXTMATCH)
+          == 0);
+}
+
 /* Read "NAME:TOTAL:HEAD".  The total is derived, so its value is ignored.  */
 static void
 read_function (struct parser *parser, size_t indent, char *text)
 {
   struct scanner *scanner = &parser->scanner;
+  if (!parser->seen_profile && ends_with_time (text))
+    return;
   char *head = scan_last_part (text, ':'), *total = scan_last_part (text, ':');
   if (!total || !looks_like_counts (total) || !looks_like_counts (head))
     {

@@ -41,6 +41,13 @@ TEST (files_as_people_save_them_read_alike)
     check_reads_as (variants[i], clean);
 }
 
+TEST (a_title_may_end_with_the_time)
+{
+  check_reads_as ("Recorded 2024-01-02 10:11:12\nDate: 2024-01-02T10:11:12\n"
+                  "Until 9:11:12\nT10:11:12\n 1: 11\n",
+                  "T10:11:12\n 1: 11\n");
+}
+
 TEST (clones_add_up)
 {
   check_reads_as ("f:9:1\n 1: 5\nf.constprop.0:9:2\n 1: 6\n"
