@@ -12,6 +12,7 @@
 #include <errno.h>
 #include <libiberty/safe-ctype.h>
 #include <math.h>
+#include <sys/param.h>
 
 #define MILLION 1000000
 
@@ -142,8 +143,10 @@ merger_trim (struct merger *merger, double percent)
   SCOPED (ranking) ranking;
   ranking_init (&ranking, &merger->sum);
 
-  uint64_t wanted = ranking.weight, kept = 0;
-  shrink (&wanted, llround (percent * MILLION / 100));
+  /* Round down what may go, so that at least PERCENT stays.  */
+  uint64_t spare = ranking.weight, kept = 0;
+  shrink (&spare, MILLION - MAX (llround (percent * MILLION / 100), 1));
+  uint64_t wanted = ranking.weight - spare;
   ARRAY_FOR_EACH (function, ranking.functions)
     {
       struct identity id = { .name = function->name, .unit = function->unit };
