@@ -15,6 +15,9 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+/* How perf ends when it cannot start the command.  */
+#define EXIT_PERF_FAILED 255
+
 /* Where perf should write, so that the file appears only when it is whole.
    With rotation perf sees to that itself.  */
 static const char *
@@ -73,6 +76,15 @@ inspect (const char *path, struct record_result *result)
   return err;
 }
 
+static bool
+has_samples (const char *path)
+{
+  SCOPED (recording) recording = { 0 };
+  error_free (
+      recording_read (&recording, path, &(struct recording_options){ 0 }));
+  return recording.total.samples > 0;
+}
+
 static struct error *
 keep_recording (struct output *output, const struct record_request *request,
                 struct record_result *result)
@@ -86,6 +98,15 @@ keep_recording (struct output *output, const struct record_request *request,
     return error_new ("%s: perf ended with status %d and no recording; check "
                       "that the command can run and that the disk has room",
                       request->output, result->status);
+  /* The command may have that status too, so it is still passed on.  */
+  if (request->command && result->status == EXIT_PERF_FAILED
+      && !has_samples (output->temporary))
+    {
+      command_note ("error: %s: did not start, or failed at once, so %s was "
+                    "not written; check that it runs by itself",
+                    request->command[0], request->output);
+      return NULL;
+    }
   struct error *err = output_commit (output);
   return err ? err : inspect (request->output, result);
 }
