@@ -127,7 +127,10 @@ annotate (const struct request *request)
                       "'afdo show --function'",
                       request->path, request->function);
   if (request->html)
-    return annotate_html (request->html, &annotation);
+    {
+      warn_if_weightless (request->path, &profile);
+      return annotate_html (request->html, &annotation);
+    }
   if (!heat.files)
     return print_without_source (request, &ranking);
   annotate_text (stdout, &annotation, wants_color (request->color));

@@ -6,6 +6,7 @@
 #include "converter/command.h"
 #include "converter/old-flags.h"
 #include "converter/report/gcov-dump.h"
+#include "converter/report/ranking.h"
 
 static int
 run (int argc, char **argv)
@@ -27,7 +28,10 @@ run (int argc, char **argv)
   SCOPED (profile) profile = { 0 };
   struct error *err = profile_read_standard (arguments.words[0], &profile);
   if (!err)
-    gcov_dump (stdout, &profile);
+    {
+      warn_if_weightless (arguments.words[0], &profile);
+      gcov_dump (stdout, &profile);
+    }
   return command_finish (err);
 }
 

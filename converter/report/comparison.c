@@ -108,6 +108,7 @@ comparison_init (struct comparison *comparison, const char *const *paths)
           = profile_read (paths[side], &comparison->profiles[side]);
       if (err)
         return err;
+      warn_if_weightless (paths[side], &comparison->profiles[side]);
       const struct profile *profile = profile_without_contexts (
           &comparison->profiles[side], &comparison->context_free[side]);
       ARRAY_FOR_EACH (function, profile->functions)

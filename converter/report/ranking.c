@@ -6,6 +6,7 @@
 #include "common/base.h"
 #include "common/contexts.h"
 #include "common/lines.h"
+#include "converter/command.h"
 
 uint64_t
 plain_executions (const struct profile *profile, uint64_t plain)
@@ -19,6 +20,15 @@ instance_weight (const struct profile *profile,
                  const struct instance *instance)
 {
   return plain_executions (profile, lines_total (profile, instance));
+}
+
+void
+warn_if_weightless (const char *path, const struct profile *profile)
+{
+  ARRAY_FOR_EACH (function, profile->functions)
+    if (instance_weight (profile, *function))
+      return;
+  command_note ("warning: %s: has no counts; record a longer run", path);
 }
 
 static int

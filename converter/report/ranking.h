@@ -16,6 +16,9 @@ uint64_t plain_executions (const struct profile *profile, uint64_t plain);
 uint64_t instance_weight (const struct profile *profile,
                           const struct instance *instance);
 
+/* Say why a report on PROFILE, from the file PATH, would be empty.  */
+void warn_if_weightless (const char *path, const struct profile *profile);
+
 /* All versions of the function of one name and unit.  */
 struct ranked_function
 {
