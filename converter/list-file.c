@@ -6,9 +6,8 @@
 struct error *
 list_file_init (struct list_file *list, const char *path)
 {
-  static const struct recording_options no_options;
   list->lines = (struct text_lines){ .stream = &list->stream };
-  return stream_init (&list->stream, path, &no_options);
+  return stream_init (&list->stream, path, NULL);
 }
 
 void

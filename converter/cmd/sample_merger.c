@@ -5,6 +5,7 @@
 #include "common/base.h"
 #include "common/error.h"
 #include "converter/command.h"
+#include "converter/input/formats.h"
 #include "converter/old-flags.h"
 #include "converter/output.h"
 #include "converter/report/text-samples.h"
@@ -30,6 +31,23 @@ add_recording (struct targets *targets, const char *path)
   return err ? err : targets_claim (targets, &recording, NULL, &account);
 }
 
+/* Add what the output PATH holds already.  Any other kind of recording would
+   lose what text samples cannot say.  */
+static struct error *
+add_earlier_sum (struct targets *targets, const char *path)
+{
+  struct stat old;
+  if (stat (path, &old) != 0 || !S_ISREG (old.st_mode) || !old.st_size)
+    return NULL;
+  SCOPED (stream) stream = { 0 };
+  struct error *err = stream_init (&stream, path, NULL);
+  if (!err && !text_samples_detect (&stream))
+    return error_new ("%s: holds no text samples, and the output would "
+                      "replace it; give another --output_file",
+                      path);
+  return err ? err : add_recording (targets, path);
+}
+
 /* Add the recordings that FLAGS name, and what the output holds already.  */
 static struct error *
 add_recordings (struct targets *targets, const struct flags *flags)
@@ -40,12 +58,7 @@ add_recordings (struct targets *targets, const struct flags *flags)
     err = add_recording (targets, strsep (&rest, ","));
   if (!err && targets->all->absence)
     return error_new ("%s", targets->all->absence->message);
-
-  struct stat old;
-  if (!err && stat (flags->output, &old) == 0 && S_ISREG (old.st_mode)
-      && old.st_size)
-    return add_recording (targets, flags->output);
-  return err;
+  return err ? err : add_earlier_sum (targets, flags->output);
 }
 
 static struct error *

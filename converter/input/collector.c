@@ -250,6 +250,9 @@ collector_finish (struct collector *collector)
   skipped[SKIP_NO_MAPPING].samples += collector->stacks
                                           ? collector->unmapped_stacks
                                           : collector->unmapped_plain;
+  if (collector->options->event && !collector->names_events)
+    collector_warn (collector, "its samples do not name their event, so all "
+                               "were used despite --event");
   if (collector->kernel_branches)
     collector_warn (collector,
                     "branch records that return from the kernel, which were "

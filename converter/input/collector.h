@@ -68,6 +68,7 @@ struct collector
   /* The reader sets these at any time.  */
   enum period_unit unit;
   bool precise;
+  bool names_events;    /* So the choice of an event was obeyed.  */
   bool pids_are_unsure; /* Keep the mappings of ANY_PID too.  */
 
   struct process *process, *kernel; /* PROCESS is that of the last sample.  */

@@ -211,7 +211,7 @@ add_thread_files (struct perf_reader *reader, const struct stream *main_file)
                                    main_file->name, path));
       struct source *source = add_source (reader);
       struct error *err
-          = stream_init (&source->stream, path, main_file->options);
+          = stream_init (&source->stream, path, main_file->progress);
       if (err)
         return err;
       perf_records_init (&source->records, &source->stream, UINT64_MAX);
@@ -314,6 +314,7 @@ perf_data_read (struct collector *collector, struct stream *stream)
   SCOPED (perf_reader) reader
       = { collector, .queue = { apply_record, &reader } };
   struct perf_header *header = &reader.header;
+  collector->names_events = true;
   struct error *err = perf_header_init (header, collector, stream);
   if (err)
     return err;

@@ -72,6 +72,7 @@ is_chosen_event (struct script_reader *reader, const char *event,
   struct collector *collector = reader->collector;
   const char *wanted = collector->options->event;
   const char **chosen = &reader->events[has_branches];
+  collector->names_events |= event != NULL;
   if (!event || event == *chosen)
     return true;
   if (wanted && !event_name_matches (event, wanted))

@@ -109,7 +109,7 @@ recording_read (struct recording *recording, const char *path,
                       "write, so not a recording; name the recordings in it",
                       path);
   SCOPED (stream) stream = { 0 };
-  struct error *err = stream_init (&stream, file, options);
+  struct error *err = stream_init (&stream, file, options->progress);
   if (err)
     return err;
 

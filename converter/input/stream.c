@@ -17,14 +17,14 @@
 
 struct error *
 stream_init (struct stream *stream, const char *path,
-             const struct recording_options *options)
+             progress_function *progress)
 {
   bool is_stdin = strcmp (path, "-") == 0;
   *stream
       = (struct stream){ .name = xstrdup (is_stdin ? "standard input" : path),
                          .buffer = xmalloc (WINDOW_SIZE),
                          .capacity = WINDOW_SIZE,
-                         .options = options };
+                         .progress = progress };
   int fd = is_stdin ? dup (STDIN_FILENO) : open (path, O_RDONLY | O_CLOEXEC);
   struct stat status;
   if (fd < 0 || fstat (fd, &status) != 0
@@ -82,8 +82,8 @@ stream_refill (struct stream *stream, size_t size)
     }
   while (read_more (stream) && stream->end < size);
 
-  if (stream->options->progress)
-    stream->options->progress (stream->name, stream->offset, stream->size);
+  if (stream->progress)
+    stream->progress (stream->name, stream->offset, stream->size);
 }
 
 bool

@@ -20,13 +20,13 @@ struct stream
   size_t capacity, start, end; /* The unread bytes are from START to END.  */
   uint64_t offset;             /* That of START in the file.  */
   uint64_t size;               /* 0 unless the stream can seek back.  */
-  const struct recording_options *options;
+  progress_function *progress;
   struct error *error;
 };
 
-/* "-" is standard input.  */
+/* "-" is standard input.  PROGRESS may be null.  */
 struct error *stream_init (struct stream *stream, const char *path,
-                           const struct recording_options *options);
+                           progress_function *progress);
 void stream_deinit (struct stream *stream);
 
 void stream_refill (struct stream *stream, size_t size);

@@ -133,6 +133,24 @@ read_list (struct text_lines *lines, enum list list, struct tally *tally)
   return total;
 }
 
+/* Only remarks may follow the last list.  */
+static void
+check_end (struct text_lines *lines)
+{
+  uint64_t length;
+  bool has_length = false;
+  for (const char *line; (line = next_line (lines));)
+    if (is_entry (line))
+      text_lines_fail (lines, lines->number,
+                       has_length
+                           ? "a fourth list; give each file apart, or add "
+                             "them up with sample_merger"
+                           : "more branches than the list's length says; "
+                             "correct it");
+    else
+      has_length |= parse_length (line, &length);
+}
+
 struct error *
 text_samples_read (struct collector *collector, struct stream *stream)
 {
@@ -142,10 +160,7 @@ text_samples_read (struct collector *collector, struct stream *stream)
   uint64_t ranges = read_list (&lines, LIST_RANGES, &file->ranges);
   uint64_t samples = read_list (&lines, LIST_ADDRESSES, &file->addresses);
   read_list (&lines, LIST_BRANCHES, &file->branches);
-  const char *line = next_line (&lines);
-  if (line && is_entry (line))
-    text_lines_fail (&lines, lines.number,
-                     "more branches than the list's length says; correct it");
+  check_end (&lines);
 
   struct amount *total = &collector->recording->total;
   total->samples += samples;
