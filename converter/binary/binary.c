@@ -26,16 +26,19 @@ read_sections (struct binary *binary)
       if (!(header.sh_flags & SHF_ALLOC) || header.sh_type != SHT_PROGBITS
           || header.sh_size == 0)
         continue;
+      const char *name = elf_file_section_name (file, &header);
       Elf_Data *data = elf_rawdata (scn, NULL);
       if (!data || header.sh_addr + data->d_size < header.sh_addr)
         return error_new ("%s: section %s: it lies outside the file; copy or "
                           "build the file again",
-                          file->path, elf_file_section_name (file, &header));
+                          file->path, name);
       struct section section = { .address = header.sh_addr,
                                  .size = data->d_size,
                                  .offset = header.sh_offset,
                                  .bytes = data->d_buf,
-                                 .is_code = header.sh_flags & SHF_EXECINSTR };
+                                 .is_code = header.sh_flags & SHF_EXECINSTR,
+                                 .has_stubs = starts_with (name, ".plt")
+                                              || strcmp (name, ".iplt") == 0 };
       arrput (binary->sections, section);
       has_code |= section.is_code;
     }
@@ -202,6 +205,16 @@ binary_address_of_offset (const struct binary *binary, uint64_t offset,
         }
     }
   return false;
+}
+
+bool
+binary_offset_is_stub (const struct binary *binary, uint64_t offset)
+{
+  uint64_t address;
+  if (!binary_address_of_offset (binary, offset, &address))
+    return false;
+  const struct section *section = binary_section_at (binary, address);
+  return section && section->has_stubs;
 }
 
 bool

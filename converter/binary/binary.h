@@ -70,6 +70,9 @@ bool binary_address_of_offset (const struct binary *binary, uint64_t offset,
 bool binary_offset_of_address (const struct binary *binary, uint64_t address,
                                uint64_t *offset);
 
+/* Whether OFFSET lies in the stubs through which the linker makes calls.  */
+bool binary_offset_is_stub (const struct binary *binary, uint64_t offset);
+
 /* Return the symbols as an stb array, by address.  They do not overlap.  */
 const struct symbol *binary_symbols (const struct binary *binary);
 

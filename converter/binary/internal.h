@@ -15,6 +15,7 @@ struct section
   uint64_t address, size, offset;
   const unsigned char *bytes;
   bool is_code;
+  bool has_stubs; /* It is a procedure linkage table.  */
 };
 
 /* What the loader makes a place point to.  */

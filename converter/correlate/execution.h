@@ -37,6 +37,7 @@ struct executed_function
 enum loss_reason
 {
   LOSS_NO_FUNCTION,
+  LOSS_STUB,           /* It is in the PLT.  */
   LOSS_NO_INSTRUCTION, /* It is inside one.  */
   LOSS_BAD_RANGE,      /* It runs backwards or across a jump.  */
   LOSS_NO_DEBUG_INFO,

@@ -158,9 +158,13 @@ bool
 roster_locate (struct roster *roster, const struct tally_entry *samples,
                enum evidence evidence, struct site *site)
 {
-  if (roster_find (roster, samples->from, site))
+  /* mold gives symbols to its stubs, so they may be found.  */
+  bool is_stub = binary_offset_is_stub (roster->binary, samples->from);
+  if (!is_stub && roster_find (roster, samples->from, site))
     return true;
-  if (site->function)
+  if (is_stub)
+    roster_lose (roster, NULL, LOSS_STUB, evidence, samples->count);
+  else if (site->function)
     roster_lose (roster, site->function->code.symbol, LOSS_NO_INSTRUCTION,
                  evidence, samples->count);
   else

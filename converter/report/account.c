@@ -24,6 +24,8 @@ const struct fate_text fate_texts[N_FATES] = {
                      "give its file with -b, or its root with --symfs" },
   [FATE_OTHER_BINARY] = { "other_binary", "in another binary",
                           "add -b for each of those that you will rebuild" },
+  [FATE_STUB] = { "plt_stub", "in the linker's stubs (PLT)",
+                  "these are normal; building with -fno-plt avoids them" },
   [FATE_NO_FUNCTION]
   = { "no_function", "outside any function",
       "a few are normal; if there are many, give -b the unstripped build "
@@ -136,6 +138,7 @@ fate_of_loss (const struct loss *loss)
 {
   static const enum fate fates[N_LOSS_REASONS]
       = { [LOSS_NO_FUNCTION] = FATE_NO_FUNCTION,
+          [LOSS_STUB] = FATE_STUB,
           [LOSS_NO_INSTRUCTION] = FATE_NO_INSTRUCTION,
           [LOSS_BAD_RANGE] = FATE_BAD_RANGE,
           [LOSS_NO_DEBUG_INFO] = FATE_NO_DEBUG_INFO };
