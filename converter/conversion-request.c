@@ -48,11 +48,13 @@ check_not_input (const char *output, const char **inputs)
 }
 
 struct error *
-conversion_check_output (const struct conversion_request *request,
-                         const char *path)
+conversion_check_outputs (const struct conversion_request *request)
 {
-  struct error *err = check_not_input (path, request->recordings);
-  return err ? err : check_not_input (path, request->binaries);
+  struct error *err
+      = check_not_input (request->profile.path, request->recordings);
+  for (int i = 0; !err && i < N_SIDE_FILES; i++)
+    err = check_not_input (request->side_files[i], request->recordings);
+  return err;
 }
 
 static struct error *

@@ -58,10 +58,9 @@ bool conversion_set_recorded_as (struct conversion_request *request,
 struct error *
 conversion_check_inputs (const struct conversion_request *request);
 
-/* Check that writing PATH, which may be null, would replace no input.  */
+/* Check that no output would replace a recording.  */
 struct error *
-conversion_check_output (const struct conversion_request *request,
-                         const char *path);
+conversion_check_outputs (const struct conversion_request *request);
 
 /* Create the directory for the profiles, unless a writable one is there.  */
 struct error *

@@ -44,15 +44,14 @@ static struct error *
 open_outputs (struct conversion *conversion)
 {
   const struct conversion_request *request = conversion->request;
-  struct error *err;
-  if (request->directory)
-    err = conversion_make_directory (request);
-  else if (!(err = conversion_check_output (request, request->profile.path)))
-    err = profile_output_open (&conversion->output);
-
+  struct error *err = conversion_check_outputs (request);
+  if (!err)
+    err = profile_output_choose_compiler (&conversion->output);
+  if (!err)
+    err = (request->directory ? conversion_make_directory (request)
+                              : profile_output_open (&conversion->output));
   for (int i = 0; !err && i < N_SIDE_FILES; i++)
-    if (request->side_files[i]
-        && !(err = conversion_check_output (request, request->side_files[i])))
+    if (request->side_files[i])
       err = output_init (&conversion->side_files[i], request->side_files[i]);
   return err;
 }
@@ -315,7 +314,7 @@ write_profiles (struct conversion *conversion)
     if (conversion->targets.all[i].parts || request->allow_empty)
       {
         AUTO_FREE char *path = profile_path (conversion, i);
-        SCOPED (profile_output) output = request->profile;
+        SCOPED (profile_output) output = conversion->output;
         output.path = path;
         err = profile_output_write (&output, &conversion->profiles[i]);
       }

@@ -6,7 +6,10 @@
 #include "common/base.h"
 #include "common/error.h"
 
+#include <elf.h>
 #include <fcntl.h>
+#include <libgen.h>
+#include <limits.h>
 #include <signal.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -100,28 +103,96 @@ open_temporary (struct output *output, mode_t mode)
   return fdopen (descriptor, "w");
 }
 
-struct error *
-output_init (struct output *output, const char *path)
+/* Return the open descriptor that PATH stands for, or -1.  It may lead to a
+   log that others write to, which must not be replaced.  */
+static int
+named_descriptor (const char *path)
 {
-  *output = (struct output){ 0 };
+  static const char directory[] = "/dev/fd/";
   if (strcmp (path, "-") == 0 || strcmp (path, "/dev/stdout") == 0)
-    {
-      output->path = xstrdup ("standard output");
-      output->stream = stdout;
-      return NULL;
-    }
+    return STDOUT_FILENO;
+  if (strcmp (path, "/dev/stderr") == 0)
+    return STDERR_FILENO;
+  if (!starts_with (path, directory))
+    return -1;
+  char *end;
+  const char *digits = path + strlen (directory);
+  unsigned long number = strtoul (digits, &end, 10);
+  return end > digits && !*end && number <= INT_MAX ? (int)number : -1;
+}
 
+static bool
+is_binary (const char *path)
+{
+  char magic[SELFMAG];
+  FILE *file = fopen (path, "re");
+  if (!file)
+    return false;
+  bool is_elf = (fread (magic, sizeof magic, 1, file) == 1
+                 && memcmp (magic, ELFMAG, sizeof magic) == 0);
+  fclose (file);
+  return is_elf;
+}
+
+static struct error *
+open_file (struct output *output, const char *path)
+{
   struct stat old;
   bool exists = stat (path, &old) == 0;
+  bool is_regular = exists && S_ISREG (old.st_mode);
+  /* A slip of -o for -b would lose the very build that was recorded.  */
+  if (is_regular && is_binary (path))
+    return error_new ("%s: is a binary, and the output would replace it; "
+                      "write to another file",
+                      path);
+
   /* Replace the file that a link points to, not the link.  */
-  output->path
-      = exists && S_ISREG (old.st_mode) ? lrealpath (path) : xstrdup (path);
-  if (exists && !S_ISREG (old.st_mode))
+  output->path = is_regular ? lrealpath (path) : xstrdup (path);
+  if (exists && !is_regular)
     output->stream = fopen (path, "we");
   else
     output->stream = open_temporary (output, exists ? old.st_mode & ACCESSPERMS
                                                     : new_file_mode ());
   return output->stream ? NULL : error_from_errno (path, "create");
+}
+
+struct error *
+output_init (struct output *output, const char *path)
+{
+  *output = (struct output){ 0 };
+  if (!*path)
+    return error_new ("the name of an output is empty; name a file, or give "
+                      "'-' for standard output");
+  int descriptor = named_descriptor (path);
+  if (descriptor < 0)
+    return open_file (output, path);
+  bool is_stdout = descriptor == STDOUT_FILENO;
+  output->path = xstrdup (is_stdout ? "standard output" : path);
+  output->stream = is_stdout
+                       ? stdout
+                       : fdopen (fcntl (descriptor, F_DUPFD_CLOEXEC, 0), "w");
+  return output->stream ? NULL : error_from_errno (path, "write");
+}
+
+/* Return the one name of the file PATH, which need not exist yet.  */
+static char *
+real_destination (const char *path)
+{
+  if (named_descriptor (path) >= 0)
+    return xstrdup (path);
+  if (access (path, F_OK) == 0)
+    return lrealpath (path);
+  AUTO_FREE char *copy = xstrdup (path);
+  AUTO_FREE char *directory = lrealpath (dirname (copy));
+  return concat (directory, "/", lbasename (path), NULL);
+}
+
+bool
+outputs_collide (const char *first, const char *second)
+{
+  AUTO_FREE char *real_first = real_destination (first);
+  AUTO_FREE char *real_second = real_destination (second);
+  return strcmp (real_first, real_second) == 0;
 }
 
 struct error *

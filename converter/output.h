@@ -4,17 +4,23 @@
 #ifndef AFDO_OUTPUT_H
 #define AFDO_OUTPUT_H
 
+#include <stdbool.h>
 #include <stdio.h>
 
-/* STREAM goes to a temporary file beside PATH.  "-", devices and pipes are
-   written directly.  A fatal signal removes the temporary file.  */
+/* STREAM goes to a temporary file beside PATH.  "-", /dev/fd/N, devices
+   and pipes are written directly.  A fatal signal removes the temporary file.
+ */
 struct output
 {
   FILE *stream;
   char *path, *temporary;
 };
 
+/* No output is an ELF file, so it is an error if PATH is one.  */
 struct error *output_init (struct output *output, const char *path);
+
+/* Whether the paths FIRST and SECOND lead to one file, existing or not.  */
+bool outputs_collide (const char *first, const char *second);
 
 /* Check that all was written, and give the file its name.  */
 struct error *output_commit (struct output *output);

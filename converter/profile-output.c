@@ -86,10 +86,10 @@ ask_major_version (const char *command)
   return status == 0 ? strtoul (answer, NULL, 10) : 0;
 }
 
-static struct error *
-choose_compiler (struct profile_output *output)
+struct error *
+profile_output_choose_compiler (struct profile_output *output)
 {
-  if (output->as_text || output->gcov_version)
+  if (output->as_text || output->gcov_version || output->gcc_major)
     return NULL;
   unsigned major = ask_major_version (output->gcc ? output->gcc : "gcc");
   if (major >= OLDEST_GCC)
@@ -104,7 +104,7 @@ choose_compiler (struct profile_output *output)
 struct error *
 profile_output_open (struct profile_output *output)
 {
-  struct error *err = choose_compiler (output);
+  struct error *err = profile_output_choose_compiler (output);
   if (!err)
     err = output_init (&output->file, output->path);
   if (!err && !output->as_text && isatty (fileno (output->file.stream)))

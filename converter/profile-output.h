@@ -32,8 +32,11 @@ extern const struct argp profile_output_argp;
    REQUESTED.  GCC's makefiles ask for versions that it no longer reads.  */
 unsigned profile_output_legacy_version (uint64_t requested);
 
-/* Ask the compiler its version and create the temporary file.  Call this
-   before any long work, so that a mistake shows at once.  */
+/* Ask the compiler its version, unless that is known.  Call this before any
+   long work, so that a mistake shows at once.  */
+struct error *profile_output_choose_compiler (struct profile_output *output);
+
+/* Likewise, and create the temporary file.  */
 struct error *profile_output_open (struct profile_output *output);
 
 /* Sort PROFILE, write it and give the file its name, opening OUTPUT first if

@@ -66,7 +66,7 @@ repeated_output (const struct conversion_request *request)
       {
         const char *other
             = j < N_SIDE_FILES ? files[j] : request->profile.path;
-        if (other && strcmp (files[i], other) == 0)
+        if (other && outputs_collide (files[i], other))
           return other;
       }
   return NULL;
