@@ -51,6 +51,9 @@ OLD_NAMES = $(filter $(COMMANDS),create_gcov dump_gcov profile_merger \
 
 objects = $(patsubst %,$(BUILD)/obj/%.o,$(basename $(1)))
 
+# Give the target what the command $(1) prints, unless it has that already.
+update_with = @mkdir -p $(@D); { $(1); } | cmp -s - $@ || { $(1); } >$@
+
 all: $(BUILD)/bin/afdo $(OLD_NAMES:%=$(BUILD)/bin/%)
 
 $(BUILD)/obj/dependencies.ok: build-aux/dependencies.txt
@@ -62,9 +65,7 @@ $(BUILD)/obj/%.o: %.c | $(BUILD)/obj/dependencies.ok
 	$(CC) $(ALL_CPPFLAGS) $(ALL_CFLAGS) -MMD -MP -c $< -o $@
 
 $(BUILD)/include/commands.def: FORCE
-	@mkdir -p $(@D)
-	@for name in $(COMMANDS); do echo "COMMAND ($$name)"; done > $@.new
-	@if cmp -s $@.new $@; then rm $@.new; else mv $@.new $@; fi
+	$(call update_with,printf 'COMMAND (%s)\n' $(COMMANDS))
 
 $(BUILD)/obj/converter/main.o: $(BUILD)/include/commands.def
 

@@ -19,9 +19,7 @@ $(PLUGIN_STAMP): FORCE
 	@test -f $(PLUGIN_INCLUDE)/gcc-plugin.h || { echo >&2 \
 	  "$(TARGET_GCC) has no plugin headers; install them (Debian:" \
 	  "gcc-N-plugin-dev), or run 'make deps'"; exit 1; }
-	@mkdir -p $(@D)
-	@{ echo $(PLUGIN_INCLUDE); $(TARGET_GCC) --version; } > $@.new
-	@if cmp -s $@.new $@; then rm $@.new; else mv $@.new $@; fi
+	$(call update_with,echo $(PLUGIN_INCLUDE); $(TARGET_GCC) --version)
 
 $(PLUGIN_PCH): plugin/gcc-compat.h $(PLUGIN_STAMP) \
                | $(BUILD)/obj/dependencies.ok

@@ -12,10 +12,10 @@ UNIT_SOURCES = $(filter-out %/check.c,$(wildcard testsuite/unit/*.c))
 UNIT_PROGRAMS = $(UNIT_SOURCES:%.c=$(BUILD)/%)
 TEST_TOOLS = $(patsubst %.c,$(BUILD)/%,$(wildcard testsuite/tools/*.c))
 
-# A suite is named plugin/NAME, converter/NAME or unit/NAME.
+# A suite is named plugin/NAME, converter/NAME, manual/NAME or unit/NAME.
 ALL_SUITES = \
-  $(patsubst testsuite/afdo.%.exp,%,$(wildcard testsuite/afdo.plugin/*.exp \
-                                               testsuite/afdo.converter/*.exp)) \
+  $(patsubst testsuite/afdo.%.exp,%, \
+    $(wildcard $(patsubst %,testsuite/afdo.%/*.exp,plugin converter manual))) \
   $(UNIT_SOURCES:testsuite/%.c=%)
 suites_matching = \
   $(or $(strip $(foreach suite,$(ALL_SUITES), \
@@ -62,3 +62,10 @@ $(TEST_RESULTS)/converter/%/afdo.sum: all $(TEST_TOOLS) FORCE
 
 $(TEST_RESULTS)/plugin/%/afdo.sum: all $(TEST_TOOLS) FORCE
 	$(call runtest,plugin,$*.exp)
+
+$(TEST_RESULTS)/manual/%/afdo.sum: all man FORCE
+	$(call runtest,manual,$*.exp)
+
+# These run make in the sources, side by side, and must find nothing to build.
+$(TEST_RESULTS)/converter/install/afdo.sum: man
+$(TEST_RESULTS)/manual/estimation/afdo.sum: cost-fit
