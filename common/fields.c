@@ -98,7 +98,6 @@ field_next (struct cursor *cur, struct field *record, struct field *field)
   if (cur->error)
     return false;
   *field = (struct field){ .tag = key / 2,
-                           .has_bytes = key & 1,
                            .number = key & 1 ? 0 : number,
                            .start = record->start,
                            .end = record->start + size };

@@ -36,7 +36,6 @@ void field_end (struct buffer *buffer, size_t start);
 struct field
 {
   uint64_t tag;
-  bool has_bytes;
   uint64_t number;
   size_t start, end; /* Where the bytes are in the cursor's data.  */
 };

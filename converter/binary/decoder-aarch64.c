@@ -239,8 +239,8 @@ note_accesses (const cs_insn *raw, struct instruction *instruction,
                struct effect *effect)
 {
   const cs_arm64 *detail = &raw->detail->arm64;
-  instruction->loads = strncmp (raw->mnemonic, "ld", 2) == 0;
-  instruction->stores = strncmp (raw->mnemonic, "st", 2) == 0;
+  instruction->loads = starts_with (raw->mnemonic, "ld");
+  instruction->stores = starts_with (raw->mnemonic, "st");
   if (instruction->control == CONTROL_NEXT && !instruction->stores
       && instruction->operation != OPERATION_COMPARE)
     {

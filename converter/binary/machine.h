@@ -32,8 +32,7 @@ enum operation
   OPERATION_FLOAT,
   OPERATION_VECTOR,
   OPERATION_CONTROL,
-  OPERATION_SLOW, /* Atomics, repeated string operations, system calls.  */
-  N_OPERATIONS
+  OPERATION_SLOW /* Atomics, repeated string operations, system calls.  */
 };
 
 struct instruction

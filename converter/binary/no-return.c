@@ -39,7 +39,7 @@ name_never_returns (const char *name)
   if (!name)
     return false;
   /* std::__throw_length_error and its kin.  */
-  if (strncmp (name, "_ZSt", 4) == 0 && strstr (name, "__throw_"))
+  if (starts_with (name, "_ZSt") && strstr (name, "__throw_"))
     return true;
   size_t length = strcspn (name, "@ ");
   for (const char *at = names; length && (at = strchr (at, ' ')); at++)

@@ -35,7 +35,7 @@ list_virtual_tables (const struct binary *binary)
     {
       GElf_Sym symbol;
       const char *name = symbol_table_read (&symbols, i, &symbol);
-      if (name && strncmp (name, "_ZTV", 4) == 0
+      if (name && starts_with (name, "_ZTV")
           && symbol.st_size < MAX_SLOTS * WORD_SIZE)
         arrput (tables,
                 ((struct virtual_table){ symbol.st_value + 2 * WORD_SIZE,

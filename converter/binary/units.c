@@ -94,8 +94,8 @@ unit_source_name (struct binary *binary, Dwarf_Die *root)
 static uint32_t
 gcc_version (const char *producer)
 {
-  if (!producer || strncmp (producer, "GNU ", 4) != 0
-      || strncmp (producer, "GNU AS ", 7) == 0)
+  if (!producer || !starts_with (producer, "GNU ")
+      || starts_with (producer, "GNU AS "))
     return 0;
   for (const char *space = producer; (space = strchr (space, ' ')); space++)
     if (isdigit ((unsigned char)space[1]))

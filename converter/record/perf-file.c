@@ -4,11 +4,11 @@
 #include "converter/record/perf-file.h"
 
 #include "common/base.h"
+#include "common/error.h"
+#include "converter/binary/elf-file.h"
 #include "converter/record/records.h"
 
 #include <elfutils/libdwelf.h>
-#include <fcntl.h>
-#include <gelf.h>
 #include <sys/param.h>
 #include <unistd.h>
 
@@ -154,16 +154,13 @@ write_mapping (struct perf_file *file, const struct perf_event_header *header)
 {
   struct mapping_record mapping = { 0 };
   memcpy (&mapping, header, MIN (header->size, sizeof mapping));
-  elf_version (EV_CURRENT);
-  int descriptor = open (mapping.path, O_RDONLY | O_CLOEXEC);
-  Elf *elf = elf_begin (descriptor, ELF_C_READ, NULL);
-  if (elf)
-    set_build_id (&mapping, elf);
-  if (!write_code_segments (file, &mapping, elf))
+  /* Code need not come from an ELF file, or from any.  */
+  SCOPED (elf_file) mapped = { 0 };
+  error_free (elf_file_init (&mapped, mapping.path));
+  if (mapped.elf)
+    set_build_id (&mapping, mapped.elf);
+  if (!mapped.elf || !write_code_segments (file, &mapping, mapped.elf))
     write_record (file, &mapping.header);
-  elf_end (elf);
-  if (descriptor >= 0)
-    close (descriptor);
 }
 
 void

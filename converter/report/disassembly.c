@@ -8,7 +8,6 @@
 #include "common/name.h"
 #include "converter/binary/source-map.h"
 #include "converter/correlate/source-markers.h"
-#include "converter/output.h"
 #include "converter/report/block-counts.h"
 #include "converter/report/display.h"
 
@@ -281,16 +280,15 @@ struct error *
 disassembly_print (const struct targets *targets,
                    const struct disassembly_options *options)
 {
-  SCOPED (output) output = { 0 };
   struct error *err = check_request (targets, options);
-  if (err || (err = output_init (&output, "-")))
+  if (err)
     return err;
   ARRAY_FOR_EACH (target, targets->all)
     {
       AUTO_FREE char *path = printable (binary_path (target->binary));
       if (arrlen (targets->all) > 1)
-        fprintf (output.stream, "# Binary: %s\n\n", path);
-      print_target (target, options, output.stream);
+        printf ("# Binary: %s\n\n", path);
+      print_target (target, options, stdout);
     }
-  return output_commit (&output);
+  return NULL;
 }

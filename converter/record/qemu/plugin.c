@@ -52,7 +52,7 @@ lasting_path (const char *path)
 {
   if (strcmp (path, "/proc/self/exe") == 0)
     return xstrdup (program);
-  return strncmp (path, "/proc/", 6) == 0 ? lrealpath (path) : xstrdup (path);
+  return starts_with (path, "/proc/") ? lrealpath (path) : xstrdup (path);
 }
 
 /* QEMU would run the new program natively, so start another emulator first.
