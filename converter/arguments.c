@@ -35,11 +35,22 @@ argument_percentage (struct argp_state *state, const char *option,
   return percent;
 }
 
-size_t
-argument_top (struct argp_state *state, const char *text)
+bool
+argument_ranking (struct argp_state *state, int key, const char *text,
+                  struct ranking_options *options)
 {
-  size_t top = argument_number (state, "--top", text, 0, INT32_MAX);
-  return top ? top : SIZE_MAX;
+  if (key == KEY_TOP)
+    {
+      size_t top = argument_number (state, "--top", text, 0, INT32_MAX);
+      options->top = top ? top : SIZE_MAX;
+    }
+  else if (key == KEY_THRESHOLD)
+    options->threshold = argument_percentage (state, "--threshold", text);
+  else if (key == KEY_RANKING_JSON)
+    options->json = true;
+  else
+    return false;
+  return true;
 }
 
 error_t

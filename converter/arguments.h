@@ -5,6 +5,7 @@
 #define AFDO_ARGUMENTS_H
 
 #include <argp.h>
+#include <stdbool.h>
 #include <stdint.h>
 
 /* Return the value TEXT of OPTION, a whole number from LEAST to MOST.  */
@@ -15,8 +16,25 @@ uint64_t argument_number (struct argp_state *state, const char *option,
 double argument_percentage (struct argp_state *state, const char *option,
                             const char *text);
 
-/* Return the value TEXT of --top, for which 0 means no limit.  */
-size_t argument_top (struct argp_state *state, const char *text);
+/* The options of the commands that rank functions.  Each command lists those
+   that it takes, with its own help.  */
+struct ranking_options
+{
+  size_t top;
+  double threshold;
+  bool json;
+};
+
+enum
+{
+  KEY_TOP = 'n',
+  KEY_THRESHOLD = 't',
+  KEY_RANKING_JSON = 0x2000
+};
+
+/* If KEY is one of those, set it in *OPTIONS from TEXT and return true.  */
+bool argument_ranking (struct argp_state *state, int key, const char *text,
+                       struct ranking_options *options);
 
 /* Handle KEY for a command that takes exactly N profiles, and store them in
    PATHS.  This is the default case of its argp parser.  */

@@ -20,6 +20,13 @@ command_note (const char *format, ...)
   fprintf (stderr, "%s: %s\n", program_invocation_short_name, shown);
 }
 
+void
+command_warn_of_all (const char *const *warnings)
+{
+  ARRAY_FOR_EACH (warning, warnings)
+    command_note ("warning: %s", *warning);
+}
+
 int
 command_finish (struct error *err)
 {

@@ -28,4 +28,7 @@ int command_finish (struct error *err);
 void command_note (const char *format, ...)
     __attribute__ ((format (printf, 1, 2)));
 
+/* Likewise print each of the stb array WARNINGS, as a warning.  */
+void command_warn_of_all (const char *const *warnings);
+
 #endif

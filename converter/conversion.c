@@ -3,11 +3,11 @@
 
 #include "converter/conversion.h"
 
+#include "common/base.h"
 #include "common/error.h"
 #include "converter/command.h"
 #include "converter/context/split.h"
 #include "converter/correlate/correlate.h"
-#include "converter/input/tally.h"
 #include "converter/progress.h"
 #include "converter/report/address-map.h"
 #include "converter/report/perf-maps.h"
@@ -111,9 +111,7 @@ dump_target (const struct conversion *conversion, const struct target *target)
   FILE *address_map = conversion->side_files[SIDE_ADDRESS_MAP].stream;
   if (!perf_maps && !address_map)
     return;
-  SCOPED (recorded_binary) all = { 0 };
-  ARRAY_FOR_EACH (part, target->parts)
-    recorded_binary_add (&all, part);
+  SCOPED (recorded_binary) all = recorded_binary_sum (target->parts);
   if (perf_maps)
     {
       start_dump (conversion, target, perf_maps);
@@ -165,9 +163,7 @@ convert_samples (const struct conversion_request *request,
                  struct profile *profile, struct account *account)
 {
   account_add_coverage (account, samples);
-  tally_weigh_by_period (&samples->addresses);
-  tally_weigh_by_period (&samples->ranges);
-  tally_weigh_by_period (&samples->branches);
+  recorded_binary_weigh (samples);
 
   SCOPED (execution) execution;
   execution_init (&execution, binary, samples);
@@ -274,8 +270,7 @@ report (struct conversion *conversion, bool failed)
   enum verbosity verbosity = conversion->request->verbosity;
   if (failed || verbosity != VERBOSITY_QUIET)
     account_print (account, verbosity == VERBOSITY_VERBOSE, stderr);
-  ARRAY_FOR_EACH (warning, account->warnings)
-    command_note ("warning: %s", *warning);
+  command_warn_of_all (account->warnings);
 
   struct output *files = conversion->side_files;
   if (files[SIDE_REPORT].stream)

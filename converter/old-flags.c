@@ -229,6 +229,13 @@ old_flags_parse (const struct old_tool *tool, int argc, char **argv,
 }
 
 void
+old_arguments_ignore_words (const struct old_arguments *arguments)
+{
+  ARRAY_FOR_EACH (word, arguments->words)
+    command_note ("warning: '%s' is no flag, and is ignored", *word);
+}
+
+void
 old_arguments_deinit (struct old_arguments *arguments)
 {
   ARRAY_FREE_ALL (arguments->buffers);

@@ -37,6 +37,10 @@ struct old_arguments
    zeroed ARGUMENTS.  Exit on bad usage.  */
 void old_flags_parse (const struct old_tool *tool, int argc, char **argv,
                       struct old_arguments *arguments);
+
+/* Warn of the words in ARGUMENTS, for a tool that takes only flags.  */
+void old_arguments_ignore_words (const struct old_arguments *arguments);
+
 void old_arguments_deinit (struct old_arguments *arguments);
 
 #endif

@@ -32,6 +32,13 @@ struct symbol
   const struct symbol *cold_part, *hot_part;
 };
 
+/* Return the function that PART is, or is the cold part of.  */
+static inline const struct symbol *
+symbol_function (const struct symbol *part)
+{
+  return part->hot_part ? part->hot_part : part;
+}
+
 /* Find the file that a recording calls PATH, with BUILD_ID unless that is
    null: under the symfs, at PATH, in the debug directories, in perf's build-id
    cache, or through debuginfod.  The caller frees *RESULT.  */

@@ -142,8 +142,7 @@ bool
 symbol_identity (struct binary *binary, const struct symbol *symbol,
                  struct identity *id)
 {
-  if (symbol->hot_part)
-    symbol = symbol->hot_part;
+  symbol = symbol_function (symbol);
   struct unit *unit = unit_of_symbol (binary, symbol);
   if (!unit)
     return false;

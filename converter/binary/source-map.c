@@ -197,8 +197,7 @@ source_map_init (struct source_map *map, struct binary *binary,
                  const struct symbol *symbol)
 {
   *map = (struct source_map){ 0 };
-  if (symbol->hot_part)
-    symbol = symbol->hot_part;
+  symbol = symbol_function (symbol);
   struct reader reader = { .binary = binary, .map = map };
   Dwarf_Die *entry = entry_of_symbol (binary, symbol, &reader.unit);
   if (!reader.unit)

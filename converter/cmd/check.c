@@ -11,49 +11,28 @@
 struct request
 {
   const char **paths; /* An stb array.  */
-  size_t top;
-  double threshold;
-  bool json;
-};
-
-enum
-{
-  KEY_JSON = 256
+  struct ranking_options ranking;
 };
 
 static const struct argp_option options[]
-    = { { "threshold", 't', "PERCENT", 0,
+    = { { "threshold", KEY_THRESHOLD, "PERCENT", 0,
           "Exit with 1 if less than PERCENT of the weight matched", 0 },
-        { "top", 'n', "N", 0,
+        { "top", KEY_TOP, "N", 0,
           "List the N functions that matched worst (default: 10; 0 for all)",
           0 },
-        { "json", KEY_JSON, NULL, 0, "Print JSON", 0 },
+        { "json", KEY_RANKING_JSON, NULL, 0, "Print JSON", 0 },
         { 0 } };
 
 static error_t
 parse_option (int key, char *arg, struct argp_state *state)
 {
   struct request *request = state->input;
-  switch (key)
-    {
-    case 't':
-      request->threshold = argument_percentage (state, "--threshold", arg);
-      break;
-    case 'n':
-      request->top = argument_top (state, arg);
-      break;
-    case KEY_JSON:
-      request->json = true;
-      break;
-    case ARGP_KEY_ARG:
-      arrput (request->paths, arg);
-      break;
-    case ARGP_KEY_NO_ARGS:
-      arrput (request->paths, ".");
-      break;
-    default:
-      return ARGP_ERR_UNKNOWN;
-    }
+  if (key == ARGP_KEY_ARG)
+    arrput (request->paths, arg);
+  else if (key == ARGP_KEY_NO_ARGS)
+    arrput (request->paths, ".");
+  else if (!argument_ranking (state, key, arg, &request->ranking))
+    return ARGP_ERR_UNKNOWN;
   return 0;
 }
 
@@ -69,13 +48,13 @@ check (const struct request *request)
                       "build; see with 'afdo show' whether it is of this "
                       "program",
                       request->paths[0]);
-  (request->json ? matching_print_json : matching_print) (stdout, &matching,
-                                                          request->top);
+  (request->ranking.json ? matching_print_json : matching_print) (
+      stdout, &matching, request->ranking.top);
   double matched = match_percentage (&matching.weights);
-  if (percentage_is_below (matched, request->threshold))
+  if (percentage_is_below (matched, request->ranking.threshold))
     return error_new ("%s: %.2f%% of the weight matched, which is below %g%%; "
                       "record a newer build",
-                      request->paths[0], matched, request->threshold);
+                      request->paths[0], matched, request->ranking.threshold);
   return NULL;
 }
 
@@ -90,7 +69,7 @@ run (int argc, char **argv)
                  "\vDirectories, by default the current one, are searched for "
                  "*.afdo.json.  Weight has matched if it did so exactly or "
                  "was recovered." };
-  struct request request = { .top = 10 };
+  struct request request = { .ranking.top = 10 };
   argp_parse (&parser, argc, argv, 0, NULL, &request);
   int status = command_finish (check (&request));
   arrfree (request.paths);

@@ -79,8 +79,7 @@ warn_of_unused (const struct flags *flags,
   if (strcmp (flags->elision, "selected") != 0)
     command_note ("warning: --suffix_elision_policy is ignored; names are "
                   "written as GCC looks them up");
-  ARRAY_FOR_EACH (word, arguments->words)
-    command_note ("warning: '%s' is no flag, and is ignored", *word);
+  old_arguments_ignore_words (arguments);
 }
 
 static int

@@ -11,37 +11,24 @@
 struct request
 {
   const char *paths[2];
-  size_t top;
-  double threshold;
-  bool json;
-};
-
-enum
-{
-  KEY_JSON = 256
+  struct ranking_options ranking;
 };
 
 static const struct argp_option options[]
-    = { { "threshold", 't', "PERCENT", 0,
+    = { { "threshold", KEY_THRESHOLD, "PERCENT", 0,
           "Exit with 1 if the overlap by line is below PERCENT", 0 },
-        { "top", 'n', "N", 0,
+        { "top", KEY_TOP, "N", 0,
           "List the N functions that moved most (default: 10; 0 for all)", 0 },
-        { "json", KEY_JSON, NULL, 0, "Print JSON", 0 },
+        { "json", KEY_RANKING_JSON, NULL, 0, "Print JSON", 0 },
         { 0 } };
 
 static error_t
 parse_option (int key, char *arg, struct argp_state *state)
 {
   struct request *request = state->input;
-  if (key == 't')
-    request->threshold = argument_percentage (state, "--threshold", arg);
-  else if (key == 'n')
-    request->top = argument_top (state, arg);
-  else if (key == KEY_JSON)
-    request->json = true;
-  else
-    return argument_profiles (state, key, arg, request->paths, 2);
-  return 0;
+  if (argument_ranking (state, key, arg, &request->ranking))
+    return 0;
+  return argument_profiles (state, key, arg, request->paths, 2);
 }
 
 static struct error *
@@ -51,14 +38,14 @@ diff (const struct request *request)
   struct error *err = comparison_init (&comparison, request->paths);
   if (err)
     return err;
-  (request->json ? comparison_print_json
-                 : comparison_print) (stdout, &comparison, request->top);
+  (request->ranking.json ? comparison_print_json : comparison_print) (
+      stdout, &comparison, request->ranking.top);
   double overlap = 100 * comparison.line_overlap;
-  if (percentage_is_below (overlap, request->threshold))
+  if (percentage_is_below (overlap, request->ranking.threshold))
     return error_new ("%s: overlaps %s by %.2f%%, which is below %g%%; "
                       "build with the profile that is closer to real use",
                       request->paths[1], request->paths[0], overlap,
-                      request->threshold);
+                      request->ranking.threshold);
   return NULL;
 }
 
@@ -71,7 +58,7 @@ run (int argc, char **argv)
           .args_doc = "OLD NEW",
           .doc = "Print the overlap of two profiles, and the functions whose "
                  "shares moved most." };
-  struct request request = { .top = 10 };
+  struct request request = { .ranking.top = 10 };
   argp_parse (&parser, argc, argv, 0, NULL, &request);
   return command_finish (diff (&request));
 }

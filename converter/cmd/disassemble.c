@@ -72,8 +72,7 @@ read_samples (const struct request *request, struct targets *targets)
       err = recording_read (&recording, *path, &reading);
   if (err || (err = targets_claim (targets, &recording, NULL, &account)))
     return err;
-  ARRAY_FOR_EACH (warning, recording.warnings)
-    command_note ("warning: %s", *warning);
+  command_warn_of_all (recording.warnings);
   err = targets->all->absence;
   targets->all->absence = NULL;
   return err;

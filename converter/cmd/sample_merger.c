@@ -26,8 +26,7 @@ add_recording (struct targets *targets, const char *path)
   SCOPED (account) account = { 0 };
   struct error *err
       = recording_read (&recording, path, &(struct recording_options){ 0 });
-  ARRAY_FOR_EACH (warning, recording.warnings)
-    command_note ("warning: %s", *warning);
+  command_warn_of_all (recording.warnings);
   return err ? err : targets_claim (targets, &recording, NULL, &account);
 }
 
@@ -75,9 +74,7 @@ merge_samples (const struct flags *flags)
   if (err)
     return err;
 
-  SCOPED (recorded_binary) sum = { 0 };
-  ARRAY_FOR_EACH (part, targets.all->parts)
-    recorded_binary_add (&sum, part);
+  SCOPED (recorded_binary) sum = recorded_binary_sum (targets.all->parts);
   text_samples_write (output.stream, &sum);
   return output_commit (&output);
 }
@@ -107,8 +104,7 @@ run (int argc, char **argv)
           .flags = table };
   SCOPED (old_arguments) arguments = { 0 };
   old_flags_parse (&tool, argc, argv, &arguments);
-  ARRAY_FOR_EACH (word, arguments.words)
-    command_note ("warning: '%s' is no flag, and is ignored", *word);
+  old_arguments_ignore_words (&arguments);
   return command_finish (merge_samples (&flags));
 }
 

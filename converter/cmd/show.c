@@ -11,22 +11,21 @@
 struct request
 {
   const char *path, *function;
-  size_t top;
-  bool json, text;
+  struct ranking_options ranking;
+  bool text;
 };
 
 enum
 {
-  KEY_JSON = 256,
-  KEY_TEXT
+  KEY_TEXT = 256
 };
 
 static const struct argp_option options[]
-    = { { "top", 'n', "N", 0,
+    = { { "top", KEY_TOP, "N", 0,
           "List the N hottest functions (default: 20; 0 for all)", 0 },
         { "function", 'f', "NAME", 0,
           "Print the inline tree of NAME, mangled or not", 0 },
-        { "json", KEY_JSON, NULL, 0, "Print JSON", 0 },
+        { "json", KEY_RANKING_JSON, NULL, 0, "Print JSON", 0 },
         { "text", KEY_TEXT, NULL, 0,
           "Print the whole profile in the text form, which reads back", 0 },
         { 0 } };
@@ -35,18 +34,14 @@ static error_t
 parse_option (int key, char *arg, struct argp_state *state)
 {
   struct request *request = state->input;
-  if (key == 'n')
-    request->top = argument_top (state, arg);
-  else if (key == 'f')
+  if (key == 'f')
     request->function = arg;
-  else if (key == KEY_JSON)
-    request->json = true;
   else if (key == KEY_TEXT)
     request->text = true;
   else if (key == ARGP_KEY_SUCCESS && request->text
-           && (request->json || request->function))
+           && (request->ranking.json || request->function))
     argp_error (state, "--text conflicts with --json and --function");
-  else
+  else if (!argument_ranking (state, key, arg, &request->ranking))
     return argument_profiles (state, key, arg, &request->path, 1);
   return 0;
 }
@@ -60,7 +55,8 @@ show_function (const struct request *request, const struct profile *profile)
     return error_new ("%s: has no function '%s'; 'afdo show --top 0' lists "
                       "those with samples",
                       request->path, request->function);
-  (request->json ? show_trees_json : show_trees) (stdout, profile, functions);
+  (request->ranking.json ? show_trees_json : show_trees) (stdout, profile,
+                                                          functions);
   return NULL;
 }
 
@@ -80,8 +76,8 @@ show (const struct request *request)
       return NULL;
     }
   ranking_init_with_contexts (&ranking, &profile);
-  (request->json ? show_overview_json : show_overview) (stdout, &ranking,
-                                                        request->top);
+  (request->ranking.json ? show_overview_json : show_overview) (
+      stdout, &ranking, request->ranking.top);
   return NULL;
 }
 
@@ -94,7 +90,7 @@ run (int argc, char **argv)
           .args_doc = "PROFILE",
           .doc = "Print a profile's summary and its hottest functions."
                  "\vCounts are estimates of real executions." };
-  struct request request = { .top = 20 };
+  struct request request = { .ranking.top = 20 };
   argp_parse (&parser, argc, argv, 0, NULL, &request);
   return command_finish (show (&request));
 }

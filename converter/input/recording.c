@@ -10,54 +10,6 @@
 #include <elf.h>
 #include <sys/stat.h>
 
-static bool
-totals_compatible (const struct sample_total *a, const struct sample_total *b)
-{
-  return (!a->samples == !b->samples && !a->events == !b->events
-          && a->unit == b->unit && a->precise == b->precise);
-}
-
-bool
-recorded_binary_compatible (const struct recorded_binary *a,
-                            const struct recorded_binary *b)
-{
-  return (a->origin == b->origin && totals_compatible (&a->plain, &b->plain)
-          && totals_compatible (&a->with_branches, &b->with_branches));
-}
-
-static void
-add_total (struct sample_total *to, const struct sample_total *from)
-{
-  to->samples += from->samples;
-  to->events = saturating_add (to->events, from->events);
-}
-
-void
-recorded_binary_add (struct recorded_binary *to,
-                     const struct recorded_binary *from)
-{
-  add_total (&to->plain, &from->plain);
-  add_total (&to->with_branches, &from->with_branches);
-  to->own_stacks += from->own_stacks;
-  tally_merge (&to->addresses, from->addresses);
-  tally_merge (&to->ranges, from->ranges);
-  tally_merge (&to->branches, from->branches);
-  tally_merge (&to->stack_addresses, from->stack_addresses);
-  stack_store_merge (&to->stacks, &from->stacks);
-}
-
-void
-recorded_binary_deinit (struct recorded_binary *binary)
-{
-  free (binary->path);
-  free (binary->build_id);
-  arrfree (binary->addresses);
-  arrfree (binary->ranges);
-  arrfree (binary->branches);
-  arrfree (binary->stack_addresses);
-  stack_store_deinit (&binary->stacks);
-}
-
 struct error *
 not_a_recording (const struct stream *stream, uint64_t n_lines)
 {

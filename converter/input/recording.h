@@ -4,87 +4,9 @@
 #ifndef AFDO_RECORDING_H
 #define AFDO_RECORDING_H
 
-#include "converter/input/stack-store.h"
+#include "converter/input/recorded-binary.h"
 
-#include <stdbool.h>
-#include <stddef.h>
-#include <stdint.h>
 #include <stdio.h>
-
-/* The end of a branch that lies in another binary, or in none.  */
-#define OFFSET_OUTSIDE UINT64_MAX
-
-/* How often one address, range or branch was seen.  */
-struct tally_entry
-{
-  /* File offsets.  A sampled address is in both.  A range runs from its first
-     instruction to its last, and a branch from its source to its target.  */
-  uint64_t from, to;
-  uint64_t count;
-  uint64_t first_sample; /* The rank of the earliest sample that held it.  */
-  uint64_t events;       /* The sum of those samples' periods.  */
-};
-
-/* What a sampling period counts.  */
-enum period_unit
-{
-  PERIOD_UNKNOWN,
-  PERIOD_NANOSECONDS,
-  PERIOD_CYCLES,
-  PERIOD_INSTRUCTIONS,
-  PERIOD_BRANCHES
-};
-
-/* The samples of one kind that fell in one binary.  */
-struct sample_total
-{
-  uint64_t samples;
-  uint64_t events; /* The sum of their periods; 0 if unknown.  */
-  enum period_unit unit;
-  bool precise; /* The sampled address has no skid.  */
-};
-
-/* What the addresses in a tally count from.  Later stages see only file
-   offsets.  */
-enum address_origin
-{
-  ORIGIN_FILE,
-  ORIGIN_LINK,         /* They are the addresses of the ELF file.  */
-  ORIGIN_KERNEL_TEXT,  /* The symbol _text.  */
-  ORIGIN_KERNEL_STEXT, /* The symbol _stext.  */
-  ORIGIN_MODULE        /* The section .text.  */
-};
-
-/* The path that the kernel is recorded under.  */
-#define KERNEL_PATH "[kernel.kallsyms]"
-
-/* The tallies are stb arrays, sorted by FROM and TO.  A reader gives plain
-   samples or samples with branches, not both.  */
-struct recorded_binary
-{
-  char *path;     /* As recorded; null if the input does not say.  */
-  char *build_id; /* In hexadecimal; null if not recorded.  */
-  struct sample_total plain, with_branches;
-  struct tally_entry *addresses; /* Of the plain samples.  */
-  struct tally_entry *ranges, *branches;
-
-  /* A sample with branch records can fall in several binaries, which share
-     its period by their ranges.  The account has it under only one: that of
-     its newest range.  */
-  uint64_t own_stacks;
-  struct tally_entry *stack_addresses; /* Their addresses, only for dumps.  */
-  struct stack_store stacks;
-  enum address_origin origin;
-};
-
-/* Return whether A and B count the same thing, so that they can be added.  */
-bool recorded_binary_compatible (const struct recorded_binary *a,
-                                 const struct recorded_binary *b);
-
-/* Add the samples of FROM to TO, keeping the units of TO.  */
-void recorded_binary_add (struct recorded_binary *to,
-                          const struct recorded_binary *from);
-void recorded_binary_deinit (struct recorded_binary *binary);
 
 /* So many samples, and so many ranges of their branch records.  */
 struct amount
@@ -116,8 +38,8 @@ struct recording
 {
   struct recorded_binary *binaries; /* An stb array.  */
   struct amount total, skipped[N_SKIP_REASONS];
-  char **warnings;    /* An stb array of lines that each name their file.  */
-  char *first_script; /* Or null.  Later scripts must be of its kind.  */
+  const char **warnings; /* An stb array of lines that each name their file. */
+  char *first_script;    /* Or null.  Later scripts must be of its kind.  */
   enum script_kind script_kind;
 };
 

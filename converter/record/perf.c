@@ -69,8 +69,7 @@ inspect (const char *path, struct record_result *result)
   SCOPED (recording) recording = { 0 };
   struct error *err
       = recording_read (&recording, path, &(struct recording_options){ 0 });
-  ARRAY_FOR_EACH (warning, recording.warnings)
-    command_note ("warning: %s", *warning);
+  command_warn_of_all (recording.warnings);
   result->counted = true;
   result->samples = recording.total.samples;
   return err;

@@ -9,7 +9,7 @@
 static struct sighting **
 sightings_of (const struct block_counts *counts, const struct symbol *symbol)
 {
-  const struct symbol *function = symbol->hot_part ? symbol->hot_part : symbol;
+  const struct symbol *function = symbol_function (symbol);
   return &counts->sightings[function - binary_symbols (counts->binary)];
 }
 
@@ -30,26 +30,16 @@ add_sightings (struct block_counts *counts, const struct tally_entry *entries,
     }
 }
 
-/* Return a copy of ENTRIES, weighed as a conversion weighs them.  */
-static struct tally_entry *
-weighed_copy (const struct tally_entry *entries)
-{
-  struct tally_entry *copy = NULL;
-  tally_merge (&copy, entries);
-  tally_weigh_by_period (&copy);
-  return copy;
-}
-
 static void
 add_execution (struct block_counts *counts, struct binary *binary,
                const struct recorded_binary *samples)
 {
   SCOPED (recorded_binary) weighed
-      = { .plain = samples->plain,
-          .with_branches = samples->with_branches,
-          .addresses = weighed_copy (samples->addresses),
-          .ranges = weighed_copy (samples->ranges),
-          .branches = weighed_copy (samples->branches) };
+      = { .plain = samples->plain, .with_branches = samples->with_branches };
+  tally_merge (&weighed.addresses, samples->addresses);
+  tally_merge (&weighed.ranges, samples->ranges);
+  tally_merge (&weighed.branches, samples->branches);
+  recorded_binary_weigh (&weighed);
   execution_init (arraddnptr (counts->executions, 1), binary, &weighed);
 }
 

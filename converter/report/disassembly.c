@@ -195,7 +195,7 @@ static void
 print_symbol (const struct printer *printer, const struct block_counts *counts,
               const struct symbol *symbol)
 {
-  const struct symbol *function = symbol->hot_part ? symbol->hot_part : symbol;
+  const struct symbol *function = symbol_function (symbol);
   SCOPED (subject) subject = { 0 };
   AUTO_ARRAY uint64_t *starts = block_counts_starts (counts, function);
   machine_function_init (&subject.code, printer->binary, function, starts);

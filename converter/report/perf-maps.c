@@ -15,13 +15,12 @@ compare_counts (const void *left, const void *right)
                             : COMPARE (a->to, b->to);
 }
 
-/* Return the sum of FIRST and SECOND as a new array, by falling count.  */
+/* Return a copy of TALLY, by falling count.  */
 static struct tally_entry *
-by_count (const struct tally_entry *first, const struct tally_entry *second)
+by_count (const struct tally_entry *tally)
 {
   struct tally_entry *entries = NULL;
-  tally_merge (&entries, first);
-  tally_merge (&entries, second);
+  tally_merge (&entries, tally);
   ARRAY_SORT (entries, compare_counts);
   return entries;
 }
@@ -30,13 +29,14 @@ void
 perf_maps_write (const struct recorded_binary *samples, FILE *stream)
 {
   AUTO_ARRAY struct tally_entry *addresses
-      = by_count (samples->addresses, samples->stack_addresses);
+      = recorded_binary_all_addresses (samples);
+  ARRAY_SORT (addresses, compare_counts);
   fputs ("All addresses (file offset, count):\n", stream);
   ARRAY_FOR_EACH (entry, addresses)
     fprintf (stream, "  0x%" PRIx64 " count=%" PRIu64 "\n", entry->from,
              entry->count);
 
-  AUTO_ARRAY struct tally_entry *ranges = by_count (samples->ranges, NULL);
+  AUTO_ARRAY struct tally_entry *ranges = by_count (samples->ranges);
   fputs ("\nAll ranges (begin-end, count):\n", stream);
   ARRAY_FOR_EACH (entry, ranges)
     if (entry->from <= entry->to)
@@ -46,10 +46,10 @@ perf_maps_write (const struct recorded_binary *samples, FILE *stream)
                entry->from, entry->to, entry->to - entry->from + 1,
                entry->count);
 
-  AUTO_ARRAY struct tally_entry *branches = by_count (samples->branches, NULL);
+  AUTO_ARRAY struct tally_entry *branches = by_count (samples->branches);
   fputs ("\nAll branches (from->to, count):\n", stream);
   ARRAY_FOR_EACH (entry, branches)
-    if (entry->from != OFFSET_OUTSIDE && entry->to != OFFSET_OUTSIDE)
+    if (tally_entry_is_inside (entry))
       fprintf (stream, "  0x%" PRIx64 "->0x%" PRIx64 " count=%" PRIu64 "\n",
                entry->from, entry->to, entry->count);
 }

@@ -3,26 +3,20 @@
 
 #include "converter/report/text-samples.h"
 
-#include "converter/input/tally.h"
+#include "common/base.h"
 
-/* The format cannot name a place in another binary.  */
-static bool
-is_inside (const struct tally_entry *entry)
-{
-  return entry->from != OFFSET_OUTSIDE && entry->to != OFFSET_OUTSIDE;
-}
-
-/* SEPARATOR joins the two ends of an entry, or is null for addresses.  */
+/* SEPARATOR joins the two ends of an entry, or is null for addresses.  The
+   format cannot name a place in another binary.  */
 static void
 write_list (FILE *stream, const struct tally_entry *entries,
             const char *separator)
 {
   size_t length = 0;
   ARRAY_FOR_EACH (entry, entries)
-    length += is_inside (entry);
+    length += tally_entry_is_inside (entry);
   fprintf (stream, "%zu\n", length);
   ARRAY_FOR_EACH (entry, entries)
-    if (is_inside (entry))
+    if (tally_entry_is_inside (entry))
       {
         fprintf (stream, "%" PRIx64, entry->from);
         if (separator)
@@ -34,9 +28,8 @@ write_list (FILE *stream, const struct tally_entry *entries,
 void
 text_samples_write (FILE *stream, const struct recorded_binary *samples)
 {
-  AUTO_ARRAY struct tally_entry *addresses = NULL;
-  tally_merge (&addresses, samples->addresses);
-  tally_merge (&addresses, samples->stack_addresses);
+  AUTO_ARRAY struct tally_entry *addresses
+      = recorded_binary_all_addresses (samples);
   write_list (stream, samples->ranges, "-");
   write_list (stream, addresses, NULL);
   write_list (stream, samples->branches, "->");

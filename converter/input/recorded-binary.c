@@ -1,0 +1,80 @@
+/* The samples that fell in one binary, tallied by file offset.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#include "converter/input/recorded-binary.h"
+
+#include "converter/input/tally.h"
+
+static bool
+totals_compatible (const struct sample_total *a, const struct sample_total *b)
+{
+  return (!a->samples == !b->samples && !a->events == !b->events
+          && a->unit == b->unit && a->precise == b->precise);
+}
+
+bool
+recorded_binary_compatible (const struct recorded_binary *a,
+                            const struct recorded_binary *b)
+{
+  return (a->origin == b->origin && totals_compatible (&a->plain, &b->plain)
+          && totals_compatible (&a->with_branches, &b->with_branches));
+}
+
+static void
+add_total (struct sample_total *to, const struct sample_total *from)
+{
+  to->samples += from->samples;
+  to->events = saturating_add (to->events, from->events);
+}
+
+void
+recorded_binary_add (struct recorded_binary *to,
+                     const struct recorded_binary *from)
+{
+  add_total (&to->plain, &from->plain);
+  add_total (&to->with_branches, &from->with_branches);
+  to->own_stacks += from->own_stacks;
+  tally_merge (&to->addresses, from->addresses);
+  tally_merge (&to->ranges, from->ranges);
+  tally_merge (&to->branches, from->branches);
+  tally_merge (&to->stack_addresses, from->stack_addresses);
+  stack_store_merge (&to->stacks, &from->stacks);
+}
+
+struct recorded_binary
+recorded_binary_sum (const struct recorded_binary *parts)
+{
+  struct recorded_binary sum = { 0 };
+  ARRAY_FOR_EACH (part, parts)
+    recorded_binary_add (&sum, part);
+  return sum;
+}
+
+struct tally_entry *
+recorded_binary_all_addresses (const struct recorded_binary *binary)
+{
+  struct tally_entry *addresses = NULL;
+  tally_merge (&addresses, binary->addresses);
+  tally_merge (&addresses, binary->stack_addresses);
+  return addresses;
+}
+
+void
+recorded_binary_weigh (struct recorded_binary *binary)
+{
+  tally_weigh_by_period (&binary->addresses);
+  tally_weigh_by_period (&binary->ranges);
+  tally_weigh_by_period (&binary->branches);
+}
+
+void
+recorded_binary_deinit (struct recorded_binary *binary)
+{
+  free (binary->path);
+  free (binary->build_id);
+  arrfree (binary->addresses);
+  arrfree (binary->ranges);
+  arrfree (binary->branches);
+  arrfree (binary->stack_addresses);
+  stack_store_deinit (&binary->stacks);
+}

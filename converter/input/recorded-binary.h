@@ -1,0 +1,104 @@
+/* The samples that fell in one binary, tallied by file offset.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#ifndef AFDO_RECORDED_BINARY_H
+#define AFDO_RECORDED_BINARY_H
+
+#include "converter/input/stack-store.h"
+
+/* The end of a branch that lies in another binary, or in none.  */
+#define OFFSET_OUTSIDE UINT64_MAX
+
+/* How often one address, range or branch was seen.  */
+struct tally_entry
+{
+  /* File offsets.  A sampled address is in both.  A range runs from its first
+     instruction to its last, and a branch from its source to its target.  */
+  uint64_t from, to;
+  uint64_t count;
+  uint64_t first_sample; /* The rank of the earliest sample that held it.  */
+  uint64_t events;       /* The sum of those samples' periods.  */
+};
+
+/* Whether both ends of ENTRY lie in its binary.  */
+static inline bool
+tally_entry_is_inside (const struct tally_entry *entry)
+{
+  return entry->from != OFFSET_OUTSIDE && entry->to != OFFSET_OUTSIDE;
+}
+
+/* What a sampling period counts.  */
+enum period_unit
+{
+  PERIOD_UNKNOWN,
+  PERIOD_NANOSECONDS,
+  PERIOD_CYCLES,
+  PERIOD_INSTRUCTIONS,
+  PERIOD_BRANCHES
+};
+
+/* The samples of one kind that fell in one binary.  */
+struct sample_total
+{
+  uint64_t samples;
+  uint64_t events; /* The sum of their periods; 0 if unknown.  */
+  enum period_unit unit;
+  bool precise; /* The sampled address has no skid.  */
+};
+
+/* What the addresses in a tally count from.  Later stages see only file
+   offsets.  */
+enum address_origin
+{
+  ORIGIN_FILE,
+  ORIGIN_LINK,         /* They are the addresses of the ELF file.  */
+  ORIGIN_KERNEL_TEXT,  /* The symbol _text.  */
+  ORIGIN_KERNEL_STEXT, /* The symbol _stext.  */
+  ORIGIN_MODULE        /* The section .text.  */
+};
+
+/* The path that the kernel is recorded under.  */
+#define KERNEL_PATH "[kernel.kallsyms]"
+
+/* The tallies are stb arrays, sorted by FROM and TO.  A reader gives plain
+   samples or samples with branches, not both.  */
+struct recorded_binary
+{
+  char *path;     /* As recorded; null if the input does not say.  */
+  char *build_id; /* In hexadecimal; null if not recorded.  */
+  struct sample_total plain, with_branches;
+  struct tally_entry *addresses; /* Of the plain samples.  */
+  struct tally_entry *ranges, *branches;
+
+  /* A sample with branch records can fall in several binaries, which share
+     its period by their ranges.  The account has it under only one: that of
+     its newest range.  */
+  uint64_t own_stacks;
+  struct tally_entry *stack_addresses; /* Their addresses, only for dumps.  */
+  struct stack_store stacks;
+  enum address_origin origin;
+};
+
+/* Return whether A and B count the same thing, so that they can be added.  */
+bool recorded_binary_compatible (const struct recorded_binary *a,
+                                 const struct recorded_binary *b);
+
+/* Add the samples of FROM to TO, keeping the units of TO.  */
+void recorded_binary_add (struct recorded_binary *to,
+                          const struct recorded_binary *from);
+
+/* Return the sum of the stb array PARTS, whatever their kinds.  It has no
+   units, so it is only for dumps.  */
+struct recorded_binary
+recorded_binary_sum (const struct recorded_binary *parts);
+
+/* Return a new tally of the sampled addresses, with branches or without.  */
+struct tally_entry *
+recorded_binary_all_addresses (const struct recorded_binary *binary);
+
+/* Apply tally_weigh_by_period to all that a profile is made from.  */
+void recorded_binary_weigh (struct recorded_binary *binary);
+
+void recorded_binary_deinit (struct recorded_binary *binary);
+
+#endif
