@@ -8,13 +8,11 @@
 #include "converter/command.h"
 #include "converter/context/split.h"
 #include "converter/correlate/correlate.h"
+#include "converter/emptiness.h"
 #include "converter/progress.h"
 #include "converter/report/address-map.h"
 #include "converter/report/perf-maps.h"
 #include "converter/targets.h"
-
-/* Samples are strays if there are this many times as many lost ones.  */
-#define LOST_FOR_EACH_STRAY 20
 
 struct conversion
 {
@@ -202,54 +200,13 @@ convert_targets (struct conversion *conversion)
   account_finish (account);
 }
 
-/* Whether the recorded program could not be converted, and all that is left
-   are a few samples in its libraries, which nobody asked for.  */
-static bool
-has_only_strays (const struct conversion *conversion)
-{
-  const struct account *account = &conversion->account;
-  const struct fate_total *fates = account->fates;
-  uint64_t lost = saturating_add (fates[FATE_NO_DEBUG_INFO].amount.samples,
-                                  fates[FATE_OTHER_BUILD].amount.samples);
-  return (!conversion->request->binaries && !account_is_sufficient (account)
-          && fates[FATE_USED].amount.samples < lost / LOST_FOR_EACH_STRAY);
-}
-
-/* Return why the conversion used nothing of worth, or null if it did.  */
-static struct error *
-explain_emptiness (struct conversion *conversion)
-{
-  const struct account *account = &conversion->account;
-  const char **recordings = conversion->request->recordings;
-  const char *name = (arrlen (recordings) > 1          ? "the recordings"
-                      : strcmp (*recordings, "-") == 0 ? "standard input"
-                                                       : *recordings);
-  enum fate fate = account_main_loss (account);
-  if (account->fates[FATE_USED].binaries)
-    return (has_only_strays (conversion) ? error_new (
-                "%s: nearly all samples are %s; %s, or choose a "
-                "binary with -b",
-                name, fate_texts[fate].label, fate_texts[fate].advice)
-                                         : NULL);
-  if (!account->total.samples && !account->total.ranges)
-    return error_new ("%s: no samples; record a longer run, or with a shorter "
-                      "period",
-                      name);
-
-  const struct target *first = conversion->targets.all;
-  if (first && first->absence
-      && (fate == FATE_OTHER_BUILD || fate == FATE_OTHER_BINARY))
-    return error_new ("%s", first->absence->message);
-  return error_new ("%s: no sample is usable, as they are %s; %s", name,
-                    fate_texts[fate].label, fate_texts[fate].advice);
-}
-
 /* Return an error if there is nothing to write.  Otherwise warn of each
    binary that will be missing from the profile.  */
 static struct error *
 judge (struct conversion *conversion)
 {
-  struct error *err = explain_emptiness (conversion);
+  struct error *err = explain_emptiness (
+      conversion->request, &conversion->targets, &conversion->account);
   if (err && !conversion->request->allow_empty)
     return err;
   if (err)

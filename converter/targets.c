@@ -6,38 +6,7 @@
 #include "common/error.h"
 #include "converter/binary/elf-file.h"
 #include "converter/input/tally.h"
-
-/* perf keeps this many digits of a longer build id.  */
-#define RECORDED_ID_LENGTH 40
-
-/* The evidence that a recorded binary is a given file, weakest first.  */
-enum match
-{
-  MATCH_NONE,
-  MATCH_OTHER_BUILD,
-  MATCH_ONLY_BINARY,
-  MATCH_FILE_NAME,
-  MATCH_COPY,
-  MATCH_PATH,
-  MATCH_BUILD_ID,
-  MATCH_PATTERN
-};
-
-static const char *const match_names[] = {
-  [MATCH_ONLY_BINARY] = "assumption, as the recording names no binary",
-  [MATCH_FILE_NAME] = "file name",
-  [MATCH_COPY] = "the build id of the file now at the recorded path",
-  [MATCH_PATH] = "path",
-  [MATCH_BUILD_ID] = "build id",
-  [MATCH_PATTERN] = "pattern",
-};
-
-static bool
-same_build (const char *recorded_id, const char *id)
-{
-  return (recorded_id && id
-          && strncmp (recorded_id, id, RECORDED_ID_LENGTH) == 0);
-}
+#include "converter/likeness.h"
 
 /* Return the target that is the same file or build as BINARY, or null.  */
 static struct target *
@@ -76,46 +45,6 @@ targets_add (struct targets *targets, const char *path,
   struct binary *binary;
   struct error *err = binary_open (path, search, &binary);
   return err ? err : binary_check_debug_info (adopt (targets, binary)->binary);
-}
-
-/* Return whether the file at PATH is named as SAMPLES are.  */
-static bool
-same_name (const struct recorded_binary *samples, const char *path)
-{
-  const char *name = lbasename (path), *recorded = lbasename (samples->path);
-  if (strcmp (recorded, KERNEL_PATH) == 0)
-    return starts_with (name, "vmlinux");
-  AUTO_FREE char *unstripped = concat (recorded, ".unstripped", NULL);
-  /* A module is "[NAME]" if perf did not find its file, or is compressed.  */
-  AUTO_FREE char *module = xasprintf (
-      "%.*s.ko", (int)strcspn (recorded + (*recorded == '['), "]."),
-      recorded + (*recorded == '['));
-  return (strcmp (name, recorded) == 0 || strcmp (name, unstripped) == 0
-          || (samples->origin == ORIGIN_MODULE && strcmp (name, module) == 0));
-}
-
-/* Compare SAMPLES with BINARY.  If they have no build id, PRESENT_ID is that
-   of the file now at their path, or null.  */
-static enum match
-compare (const struct recorded_binary *samples, const char *present_id,
-         const struct binary *binary)
-{
-  const char *id = binary_build_id (binary);
-  bool ids_known = samples->build_id && id;
-  if (same_build (samples->build_id, id))
-    return MATCH_BUILD_ID;
-  if (!samples->path)
-    return ids_known ? MATCH_NONE : MATCH_ONLY_BINARY;
-
-  AUTO_FREE char *real_path = lrealpath (binary_path (binary));
-  if (!ids_known && strcmp (samples->path, real_path) == 0)
-    return MATCH_PATH;
-  if (same_build (present_id, id))
-    return MATCH_COPY;
-  if (same_name (samples, binary_path (binary))
-      || same_name (samples, real_path))
-    return ids_known ? MATCH_OTHER_BUILD : MATCH_FILE_NAME;
-  return MATCH_NONE;
 }
 
 static void
@@ -160,9 +89,10 @@ agree_on_origin (struct recorded_binary *samples, struct binary *binary)
   return NULL;
 }
 
-/* Move SAMPLES, which MATCH shows to be its own, to TARGET.  */
+/* Move SAMPLES, which LIKENESS shows to be its own, to TARGET.  */
 static struct error *
-give (struct target *target, struct recorded_binary *samples, enum match match)
+give (struct target *target, struct recorded_binary *samples,
+      enum likeness likeness)
 {
   struct error *err = agree_on_origin (samples, target->binary);
   if (err)
@@ -172,7 +102,7 @@ give (struct target *target, struct recorded_binary *samples, enum match match)
                       "convert them apart, and use 'afdo merge'",
                       binary_path (target->binary));
   if (!target->matched_by)
-    target->matched_by = match_names[match];
+    target->matched_by = likeness_names[likeness];
   ARRAY_FOR_EACH (part, target->parts)
     if (recorded_binary_compatible (part, samples))
       {
@@ -188,7 +118,7 @@ give (struct target *target, struct recorded_binary *samples, enum match match)
 struct candidate
 {
   struct target *target;
-  enum match match;
+  enum likeness likeness;
   bool file_differs; /* Another build is now at the recorded path.  */
 };
 
@@ -199,13 +129,14 @@ find_candidate (const struct targets *targets,
   SCOPED (elf_file) present = { 0 };
   if (samples->path && !samples->build_id)
     error_free (elf_file_init (&present, samples->path));
-  struct candidate best = { NULL, MATCH_NONE, false };
+  struct candidate best = { NULL, LIKENESS_NONE, false };
   ARRAY_FOR_EACH (target, targets->all)
     {
-      enum match match = compare (samples, present.build_id, target->binary);
-      if (match > best.match)
+      enum likeness likeness
+          = likeness_of (samples, present.build_id, target->binary);
+      if (likeness > best.likeness)
         best = (struct candidate){
-          target, match, match == MATCH_FILE_NAME && present.build_id
+          target, likeness, likeness == LIKENESS_FILE_NAME && present.build_id
         };
     }
   return best;
@@ -242,16 +173,16 @@ claim (struct targets *targets, struct recorded_binary *samples,
        struct recorded_binary ***doubtful, struct account *account)
 {
   struct candidate found = find_candidate (targets, samples);
-  if (found.match == MATCH_ONLY_BINARY && arrlen (targets->all) > 1)
+  if (found.likeness == LIKENESS_ONLY_BINARY && arrlen (targets->all) > 1)
     return unnamed_samples_error ();
-  if (found.match == MATCH_OTHER_BUILD)
+  if (found.likeness == LIKENESS_OTHER_BUILD)
     refuse_other_build (found.target, samples, account);
   else if (found.file_differs && doubtful)
     arrput (*doubtful, samples);
   else if (!found.target || (found.file_differs && found.target->parts))
     account_add_unused (account, FATE_OTHER_BINARY, samples);
   else
-    return give (found.target, samples, found.match);
+    return give (found.target, samples, found.likeness);
   return NULL;
 }
 
@@ -283,7 +214,7 @@ targets_claim (struct targets *targets, struct recording *recording,
       if (!recorded_as || !samples->path)
         err = claim (targets, samples, &doubtful, account);
       else if (regexec (recorded_as, samples->path, 0, NULL, 0) == 0)
-        err = give (targets->all, samples, MATCH_PATTERN);
+        err = give (targets->all, samples, LIKENESS_PATTERN);
       else
         account_add_unused (account, FATE_OTHER_BINARY, samples);
       if (err)
@@ -337,7 +268,8 @@ targets_discover (struct targets *targets, struct recording *recording,
       if (fate != FATE_USED)
         account_add_unused (account, fate, samples);
       else if ((err = give (adopt (targets, binary), samples,
-                            samples->build_id ? MATCH_BUILD_ID : MATCH_PATH)))
+                            samples->build_id ? LIKENESS_BUILD_ID
+                                              : LIKENESS_PATH)))
         return err;
     }
   return NULL;

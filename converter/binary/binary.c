@@ -133,6 +133,7 @@ binary_close (struct binary *binary)
   free (binary->cache->returns);
   free (binary->cache);
   map_deinit (&binary->strings);
+  map_deinit (&binary->file_names);
   ARRAY_FOR_EACH (symbol, binary->symbols)
     arrfree (symbol->aliases);
   arrfree (binary->symbols);

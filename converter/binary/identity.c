@@ -13,11 +13,8 @@
 static const char *
 linkage_name (Dwarf_Die *entry)
 {
-  Dwarf_Attribute attribute;
-  return dwarf_formstring (
-      dwarf_attr_integrate (entry, DW_AT_linkage_name, &attribute)
-          ? &attribute
-          : dwarf_attr_integrate (entry, DW_AT_MIPS_linkage_name, &attribute));
+  const char *name = string_attribute (entry, DW_AT_linkage_name);
+  return name ? name : string_attribute (entry, DW_AT_MIPS_linkage_name);
 }
 
 bool

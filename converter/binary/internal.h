@@ -48,6 +48,7 @@ struct binary
   struct section *sections;
   struct symbol *symbols;
   struct map strings;
+  struct map file_names; /* From the pointers that libdw gives.  */
   struct binary_cache *cache;
 };
 
@@ -73,7 +74,7 @@ const struct section *binary_section_at (const struct binary *binary,
 const unsigned char *binary_bytes (const struct binary *binary,
                                    uint64_t address, uint64_t size);
 
-/* symbols.c */
+/* symbol-table.c */
 
 /* A symbol table being read.  */
 struct symbol_table
@@ -96,6 +97,10 @@ const char *symbol_table_read (const struct symbol_table *table, size_t index,
 /* Start to read the table of BINARY that has the most symbols.  */
 struct symbol_table fullest_table (const struct binary *binary);
 
+/* symbols.c */
+
+/* Fill in the symbols of BINARY, once its sections and debug files are open.
+ */
 void symbols_read (struct binary *binary);
 
 /* relocations.c */

@@ -4,7 +4,6 @@
 #include "converter/binary/units.h"
 
 #include "common/error.h"
-#include "converter/binary/identity.h"
 
 #include <ctype.h>
 #include <dwarf.h>
@@ -19,75 +18,7 @@ struct unit_index
 {
   struct unit *units;        /* An stb array.  */
   struct unit_range *ranges; /* An stb array, by address.  */
-  struct map file_names;     /* From the pointers that libdw gives.  */
 };
-
-/* Remove "." and ".." from PATH, without looking at the file system.  */
-static void
-normalize_path (char *path)
-{
-  char *start = path + (*path == '/'), *out = start;
-  AUTO_FREE char *copy = xstrdup (path);
-  char *rest = copy;
-  size_t depth = 0;
-  for (char *part; (part = strsep (&rest, "/"));)
-    {
-      bool is_up = strcmp (part, "..") == 0;
-      if (is_up && depth > 0)
-        {
-          char *slash = memrchr (start, '/', out - start);
-          out = slash ? slash : start;
-          depth--;
-        }
-      else if (*part && strcmp (part, ".") != 0 && !(is_up && start > path))
-        {
-          if (out > start)
-            *out++ = '/';
-          out = stpcpy (out, part);
-          depth += !is_up;
-        }
-    }
-  *out = '\0';
-}
-
-static const char *
-string_attribute (Dwarf_Die *entry, unsigned name)
-{
-  Dwarf_Attribute attribute;
-  return dwarf_formstring (dwarf_attr_integrate (entry, name, &attribute));
-}
-
-const char *
-unit_file_name (struct binary *binary, Dwarf_Die *root, const char *name)
-{
-  if (!name)
-    return NULL;
-  const void *key[] = { root->cu, name };
-  void **slot = map_slot (&binary->units->file_names, key, sizeof key);
-  if (!*slot)
-    {
-      /* libdw has already joined some names to a relative directory.  */
-      const char *directory = string_attribute (root, DW_AT_comp_dir);
-      size_t length = directory ? strlen (directory) : 0;
-      bool is_whole
-          = *name == '/' || length == 0
-            || (strncmp (name, directory, length) == 0 && name[length] == '/');
-      AUTO_FREE char *path
-          = is_whole ? xstrdup (name) : concat (directory, "/", name, NULL);
-      normalize_path (path);
-      *slot = (void *)map_intern (&binary->strings, path);
-    }
-  return *slot;
-}
-
-const char *
-unit_source_name (struct binary *binary, Dwarf_Die *root)
-{
-  const char *name = string_attribute (root, DW_AT_name);
-  if (!name || strcmp (name, "<artificial>") == 0)
-    return NULL;
-  return unit_file_name (binary, root, name);
-}
 
 /* Return the major version in PRODUCER, which reads "GNU C17 12.2.0 ...", or
    0 if that is not GCC.  */
@@ -217,7 +148,6 @@ unit_index_free (struct unit_index *index)
     }
   arrfree (index->units);
   arrfree (index->ranges);
-  map_deinit (&index->file_names);
   free (index);
 }
 
@@ -232,94 +162,4 @@ unit_of_symbol (struct binary *binary, const struct symbol *symbol)
     return NULL;
   struct unit *unit = &binary->units->units[range->unit];
   return open_unit (binary, unit) ? unit : NULL;
-}
-
-static void
-index_function (struct unit *unit, Dwarf_Die *entry)
-{
-  struct unit_function function = { .entry = *entry };
-  Dwarf_Addr base, end;
-  size_t before = arrlenu (unit->functions);
-  if (dwarf_hasattr (entry, DW_AT_declaration))
-    return;
-  for (ptrdiff_t at = 0;
-       (at = dwarf_ranges (entry, at, &base, &function.address, &end)) > 0;)
-    if (function.address < end)
-      arrput (unit->functions, function);
-  if (arrlenu (unit->functions) == before)
-    arrput (unit->codeless, *entry);
-}
-
-/* Index the functions under PARENT.  Those within functions and types, such as
-   lambdas, cost far more to reach, and are left for FUNCTIONS_ALL.  */
-static void
-index_functions (struct unit *unit, Dwarf_Die *parent, int depth)
-{
-  Dwarf_Die entry;
-  if (depth > MAX_ENTRY_DEPTH || dwarf_child (parent, &entry) != 0)
-    return;
-  do
-    {
-      int tag = dwarf_tag (&entry);
-      if (tag == DW_TAG_subprogram)
-        index_function (unit, &entry);
-      if (tag == DW_TAG_namespace || tag == DW_TAG_module
-          || unit->functions_read == FUNCTIONS_ALL)
-        index_functions (unit, &entry, depth + 1);
-    }
-  while (dwarf_siblingof (&entry, &entry) == 0);
-}
-
-static int
-compare_functions (const void *left, const void *right)
-{
-  const struct unit_function *a = left, *b = right;
-  return a->address != b->address ? COMPARE (a->address, b->address)
-                                  : COMPARE (b->entry.addr, a->entry.addr);
-}
-
-/* Index more of the functions of UNIT.  Return false if there are no more.  */
-static bool
-read_more_functions (struct unit *unit)
-{
-  if (unit->functions_read == FUNCTIONS_ALL)
-    return false;
-  unit->functions_read++;
-  arrfree (unit->functions);
-  arrfree (unit->codeless);
-  index_functions (unit, &unit->root, 0);
-  ARRAY_SORT (unit->functions, compare_functions);
-  return true;
-}
-
-/* Return the first entry of UNIT for the code at ADDRESS, or null.  */
-static Dwarf_Die *
-function_at (struct unit *unit, uint64_t address)
-{
-  do
-    {
-      struct unit_function *function = LAST_UP_TO (unit->functions, address);
-      if (function && function->address == address)
-        return &function->entry;
-    }
-  while (read_more_functions (unit));
-  return NULL;
-}
-
-Dwarf_Die *
-entry_of_symbol (struct binary *binary, const struct symbol *symbol,
-                 struct unit **unit)
-{
-  *unit = unit_of_symbol (binary, symbol);
-  if (!*unit)
-    return NULL;
-  Dwarf_Die *entry = function_at (*unit, symbol->address);
-  if (entry)
-    return entry;
-  /* GCC gives no address to a function that it found identical to another,
-     even when it keeps its code.  */
-  ARRAY_FOR_EACH (codeless, (*unit)->codeless)
-    if (entry_is_named (codeless, symbol->name))
-      return codeless;
-  return NULL;
 }

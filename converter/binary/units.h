@@ -4,7 +4,7 @@
 #ifndef AFDO_UNITS_H
 #define AFDO_UNITS_H
 
-#include "converter/binary/internal.h"
+#include "converter/binary/file-names.h"
 #include "converter/binary/source-map.h"
 
 /* The deepest nesting of debug information entries that is followed.  */
@@ -60,12 +60,5 @@ struct unit *unit_of_symbol (struct binary *binary,
    its code, or to null.  The entry may be one without code.  */
 Dwarf_Die *entry_of_symbol (struct binary *binary, const struct symbol *symbol,
                             struct unit **unit);
-
-/* Return the full name of the file that the unit ROOT calls NAME.  */
-const char *unit_file_name (struct binary *binary, Dwarf_Die *root,
-                            const char *name);
-
-/* Return the main source file of the unit ROOT; null if it has none.  */
-const char *unit_source_name (struct binary *binary, Dwarf_Die *root);
 
 #endif

@@ -3,7 +3,7 @@
 
 #include "converter/input/script-line.h"
 
-#include "converter/input/text-lines.h"
+#include "converter/input/text-words.h"
 
 #define RECORD_PREFIX "PERF_RECORD_"
 

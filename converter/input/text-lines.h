@@ -5,8 +5,8 @@
 #define AFDO_TEXT_LINES_H
 
 #include "converter/input/stream.h"
+#include "converter/input/text-words.h"
 
-#define HEX_DIGITS "0123456789abcdef"
 #define MAX_LINE_LENGTH ((size_t)1 << 20)
 
 /* The largest count or period that a recording may state.  */
@@ -39,25 +39,5 @@ void text_lines_deinit (struct text_lines *lines);
 
 /* Return whether the start of STREAM could be text.  */
 bool text_detect (struct stream *stream);
-
-static inline bool
-is_blank (char c)
-{
-  return c == ' ' || c == '\t';
-}
-
-static inline const char *
-skip_blanks (const char *text)
-{
-  while (is_blank (*text))
-    text++;
-  return text;
-}
-
-/* Each of these steps *TEXT over what it names and returns true, or leaves it
-   and returns false.  A hexadecimal number may begin with 0x.  */
-bool take_hex (const char **text, uint64_t *number);
-bool take_decimal (const char **text, uint64_t *number);
-bool take_text (const char **text, const char *expected);
 
 #endif

@@ -4,7 +4,7 @@
 #ifndef AFDO_ANNOTATE_H
 #define AFDO_ANNOTATE_H
 
-#include "converter/report/heat.h"
+#include "converter/report/excerpt.h"
 #include "converter/report/matching.h"
 #include "converter/report/ranking.h"
 

@@ -7,7 +7,6 @@
 #include "common/contexts.h"
 #include "common/lines.h"
 #include "common/profile-file.h"
-#include "converter/report/display.h"
 #include "converter/report/ranking.h"
 
 #include <math.h>
@@ -138,120 +137,5 @@ comparison_deinit (struct comparison *comparison)
     {
       profile_deinit (&comparison->profiles[side]);
       profile_deinit (&comparison->context_free[side]);
-    }
-}
-
-static double
-change (const struct compared_function *function)
-{
-  return function->share[1] - function->share[0];
-}
-
-static int
-compare_changes (const void *left, const void *right)
-{
-  const struct compared_function *a = left, *b = right;
-  int order = COMPARE (fabs (change (b)), fabs (change (a)));
-  return order ? order : strcmp (a->name, b->name);
-}
-
-/* Return an array of the TOP functions whose shares moved most.  */
-static struct compared_function *
-most_moved (const struct comparison *comparison, size_t top)
-{
-  const double least_shown = 0.00005;
-  struct compared_function *moved = NULL;
-  ARRAY_FOR_EACH (function, comparison->functions)
-    if (fabs (change (function)) >= least_shown)
-      arrput (moved, *function);
-  ARRAY_SORT (moved, compare_changes);
-  if (arrlenu (moved) > top)
-    arrsetlen (moved, top);
-  return moved;
-}
-
-void
-comparison_print (FILE *stream, const struct comparison *comparison,
-                  size_t top)
-{
-  fprintf (stream, "Overlap: %.2f%% by line, %.2f%% by function",
-           100 * comparison->line_overlap, 100 * comparison->function_overlap);
-  if (comparison->has_contexts)
-    fprintf (stream, ", %.2f%% by calling context",
-             100 * comparison->context_overlap);
-  putc ('\n', stream);
-  AUTO_ARRAY struct compared_function *moved = most_moved (comparison, top);
-  if (moved)
-    fprintf (stream, "\n%7s %7s %7s  %s\n", "Old", "New", "Change",
-             "Function");
-  ARRAY_FOR_EACH (function, moved)
-    {
-      fprintf (stream, "%6.2f%% %6.2f%% %+7.2f  ", 100 * function->share[0],
-               100 * function->share[1], 100 * change (function));
-      display_function (stream, function->name, NULL);
-      putc ('\n', stream);
-    }
-}
-
-void
-comparison_print_json (FILE *stream, const struct comparison *comparison,
-                       size_t top)
-{
-  AUTO_ARRAY struct compared_function *moved = most_moved (comparison, top);
-  json_t *functions = json_array ();
-  ARRAY_FOR_EACH (function, moved)
-    json_array_append_new (functions,
-                           json_pack ("{so sf sf}", "name",
-                                      json_from_text (function->name), "old",
-                                      100 * function->share[0], "new",
-                                      100 * function->share[1]));
-  json_print (stream,
-              json_pack ("{sf sf so* so}", "line_overlap",
-                         100 * comparison->line_overlap, "function_overlap",
-                         100 * comparison->function_overlap, "context_overlap",
-                         comparison->has_contexts
-                             ? json_real (100 * comparison->context_overlap)
-                             : NULL,
-                         "functions", functions));
-}
-
-/* Order functions by their falling weight on the side that SIDE points to.  */
-static int
-compare_weights (const void *left, const void *right, void *side)
-{
-  const struct compared_function *a = left, *b = right;
-  int order = COMPARE (b->weight[*(int *)side], a->weight[*(int *)side]);
-  return order ? order : strcmp (a->name, b->name);
-}
-
-void
-comparison_print_relative (FILE *stream, const struct comparison *comparison,
-                           double cutoff, bool demangle)
-{
-  uint64_t most[2] = { 0, 0 };
-  AUTO_ARRAY struct compared_function *functions = NULL;
-  ARRAY_FOR_EACH (function, comparison->functions)
-    {
-      arrput (functions, *function);
-      for (int side = 0; side < 2; side++)
-        if (function->weight[side] > most[side])
-          most[side] = function->weight[side];
-    }
-  for (int side = 0; side < 2 && functions; side++)
-    {
-      qsort_r (functions, arrlenu (functions), sizeof *functions,
-               compare_weights, &side);
-      ARRAY_FOR_EACH (function, functions)
-        {
-          double old = percentage (function->weight[0], most[0]);
-          double new = percentage (function->weight[1], most[1]);
-          bool hot_in_old = function->weight[0] && old >= cutoff;
-          if (side == 0 ? !hot_in_old : hot_in_old || new < cutoff)
-            continue;
-          AUTO_FREE char *shown = display_name (function->name, false);
-          fprintf (stream, "%.4f%% %.4f%% ", old, new);
-          display_text (stream, demangle ? shown : function->name);
-          putc ('\n', stream);
-        }
     }
 }

@@ -1,7 +1,7 @@
 /* Finding a source file, and choosing the lines of it to show.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#include "converter/report/heat.h"
+#include "converter/report/excerpt.h"
 
 #include "common/base.h"
 #include "common/text.h"

@@ -29,7 +29,13 @@ void html_link_to_source (const struct page *page,
                           const struct instance *instance);
 
 void html_style (const struct page *page);
+
+/* The sections, each without its heading.  */
 void html_icicle (const struct page *page);
+void html_functions (const struct page *page);
+void html_contexts (const struct page *page);
+void html_matching (const struct page *page);
+void html_calls (const struct page *page);
 void html_sources (const struct page *page);
 
 #endif

@@ -1,0 +1,16 @@
+/* Why a conversion used nothing of worth.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#ifndef AFDO_EMPTINESS_H
+#define AFDO_EMPTINESS_H
+
+#include "converter/conversion-request.h"
+#include "converter/targets.h"
+
+/* Return why converting TARGETS for REQUEST gave nothing to write, by its
+   finished ACCOUNT; or null if it gave something.  */
+struct error *explain_emptiness (const struct conversion_request *request,
+                                 const struct targets *targets,
+                                 const struct account *account);
+
+#endif

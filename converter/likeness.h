@@ -1,0 +1,36 @@
+/* The evidence that a recorded binary is a given file.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#ifndef AFDO_LIKENESS_H
+#define AFDO_LIKENESS_H
+
+#include "converter/binary/binary.h"
+#include "converter/input/recorded-binary.h"
+
+/* Weakest first.  */
+enum likeness
+{
+  LIKENESS_NONE,
+  LIKENESS_OTHER_BUILD,
+  LIKENESS_ONLY_BINARY,
+  LIKENESS_FILE_NAME,
+  LIKENESS_COPY,
+  LIKENESS_PATH,
+  LIKENESS_BUILD_ID,
+  LIKENESS_PATTERN
+};
+
+/* What the account says a binary was matched by, for those that match.  */
+extern const char *const likeness_names[];
+
+/* Whether RECORDED_ID, which perf may have cut short, is the build id ID.
+   Either may be null.  */
+bool same_build (const char *recorded_id, const char *id);
+
+/* Compare SAMPLES with BINARY.  If they have no build id, PRESENT_ID is that
+   of the file now at their path, or null.  */
+enum likeness likeness_of (const struct recorded_binary *samples,
+                           const char *present_id,
+                           const struct binary *binary);
+
+#endif
