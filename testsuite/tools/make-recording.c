@@ -19,31 +19,22 @@
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
 #include "common/base.h"
+#include "testsuite/support/perf-writer.h"
 
 #include <error.h>
-#include <linux/perf_event.h>
-#include <zstd.h>
+#include <sys/mman.h>
 
 #define DEFAULT_FIELDS                                                        \
   (PERF_SAMPLE_IP | PERF_SAMPLE_TID | PERF_SAMPLE_TIME | PERF_SAMPLE_PERIOD)
-#define FIRST_ID 100
 
-/* Small, so that records straddle the compressed ones.  */
-#define PACKED_CHUNK 100
+/* Newer than some systems' headers.  */
+#define FORMAT_LOST (1 << 4)
+#define BRANCH_HAS_INDEX (1 << 17)
+#define BRANCH_HAS_COUNTERS (1 << 19)
+#define MISC_MMAP_HAS_BUILD_ID (1 << 14)
+#define MISC_BUILD_ID_HAS_SIZE (1 << 15)
 
-typedef unsigned char *bytes; /* An stb array.  */
-
-struct event
-{
-  char *name;
-  struct perf_event_attr attr;
-};
-
-static struct event *events;
-static bytes data, build_ids, unpacked;
-static bool is_pipe;
-static uint32_t packed_type;
-static ZSTD_CCtx *encoder;
+static struct perf_writer writer;
 static uint64_t now;
 
 /* The current line, without its command.  */
@@ -70,97 +61,18 @@ argument (int index)
   return strtoull (words[index], NULL, 0);
 }
 
-/* Append the LENGTH bytes at SOURCE, padded with zeros or cut to SIZE.  */
-static void
-put_padded (bytes *to, const void *source, size_t length, size_t size)
-{
-  for (size_t i = 0; i < size; i++)
-    arrput (*to, i < length ? ((const unsigned char *)source)[i] : 0);
-}
-
-static void
-put (bytes *to, uint64_t number, size_t size)
-{
-  put_padded (to, &number, sizeof number, size);
-}
-
-static void
-put_all (bytes *to, bytes from)
-{
-  put_padded (to, from, arrlenu (from), arrlenu (from));
-}
-
-static size_t
-name_size (const char *name)
-{
-  return (strlen (name) + 8) / 8 * 8;
-}
-
-static void
-put_name (bytes *to, const char *name)
-{
-  put_padded (to, name, strlen (name), name_size (name));
-}
-
-static void
-put_hex (bytes *to, const char *hex, size_t size)
-{
-  for (size_t i = 0; i < size; i++)
-    put (to,
-         2 * i < strlen (hex)
-             ? strtoul ((char[]){ hex[2 * i], hex[2 * i + 1], 0 }, NULL, 16)
-             : 0,
-         1);
-}
-
-static void
-put_record (bytes *to, uint32_t type, uint16_t misc, bytes body)
-{
-  put (to, type, 4);
-  put (to, misc, 2);
-  put (to, 8 + arrlenu (body), 2);
-  put_all (to, body);
-}
-
-/* Move the waiting records to the data, as part of one endless zstd frame.  */
-static void
-pack (void)
-{
-  for (size_t done = 0; done < arrlenu (unpacked); done += PACKED_CHUNK)
-    {
-      size_t left = arrlenu (unpacked) - done;
-      unsigned char packed[4 * PACKED_CHUNK];
-      ZSTD_inBuffer in
-          = { unpacked + done, left < PACKED_CHUNK ? left : PACKED_CHUNK, 0 };
-      ZSTD_outBuffer out = { packed, sizeof packed, 0 };
-      ZSTD_compressStream2 (encoder, &out, &in, ZSTD_e_flush);
-      AUTO_ARRAY bytes body = NULL;
-      bool has_length = packed_type == 83;
-      if (has_length)
-        put (&body, out.pos, 8);
-      put_padded (&body, packed, out.pos,
-                  has_length ? (out.pos + 7) / 8 * 8 : out.pos);
-      put_record (&data, packed_type, 0, body);
-    }
-  arrfree (unpacked);
-}
-
 static void
 emit (uint32_t type, uint16_t misc, bytes body)
 {
-  bool is_from_kernel = type < 64;
-  if (!is_from_kernel)
-    pack ();
-  put_record (packed_type && is_from_kernel ? &unpacked : &data, type,
-              option ("misc", misc), body);
+  perf_writer_add (&writer, type, option ("misc", misc), body);
 }
 
 static const struct perf_event_attr *
 current_attr (void)
 {
-  if (option ("event", 0) >= arrlenu (events))
+  if (option ("event", 0) >= arrlenu (writer.events))
     error (EXIT_FAILURE, 0, "a record has no event");
-  return &events[option ("event", 0)].attr;
+  return &writer.events[option ("event", 0)].attr;
 }
 
 static uint64_t
@@ -215,14 +127,13 @@ emit_with_id (uint32_t type, uint16_t misc, bytes body)
 static void
 do_pipe (void)
 {
-  is_pipe = true;
+  writer.is_pipe = true;
 }
 
 static void
 do_compress (void)
 {
-  packed_type = argument (0);
-  encoder = ZSTD_createCCtx ();
+  perf_writer_compress (&writer, argument (0));
 }
 
 static void
@@ -240,7 +151,7 @@ do_event (void)
           .precise_ip = option ("precise", 0),
           .sample_id_all = true,
           .branch_sample_type = filter };
-  arrput (events, ((struct event){ xstrdup (words[0]), attr }));
+  arrput (writer.events, ((struct written_event){ xstrdup (words[0]), attr }));
 }
 
 static void
@@ -251,8 +162,9 @@ do_build_id (void)
   put_hex (&body, words[1], 20);
   put (&body, strlen (words[1]) / 2, 4);
   put_name (&body, words[0]);
-  put_record (is_pipe ? &data : &build_ids, 67,
-              option ("misc", 1 << 15 | PERF_RECORD_MISC_USER), body);
+  perf_writer_add_build_id (
+      &writer, option ("misc", MISC_BUILD_ID_HAS_SIZE | PERF_RECORD_MISC_USER),
+      body);
 }
 
 static void
@@ -265,10 +177,11 @@ do_mmap (void)
     put (&body, argument (i), 8);
   put (&body, id ? strlen (id) / 2 : 0, 4);
   put_hex (&body, id ? id : "", 20);
-  put (&body, 5, 4); /* Readable and executable.  */
-  put (&body, 2, 4); /* Private.  */
+  put (&body, PROT_READ | PROT_EXEC, 4);
+  put (&body, MAP_PRIVATE, 4);
   put_name (&body, words[3]);
-  emit_with_id (PERF_RECORD_MMAP2, PERF_RECORD_MISC_USER | (id ? 1 << 14 : 0),
+  emit_with_id (PERF_RECORD_MMAP2,
+                PERF_RECORD_MISC_USER | (id ? MISC_MMAP_HAS_BUILD_ID : 0),
                 body);
 }
 
@@ -296,14 +209,16 @@ static void
 put_counters (bytes *to, uint64_t format)
 {
   bool is_group = format & PERF_FORMAT_GROUP;
-  size_t n_times = __builtin_popcountll (format & 0x3);
+  size_t n_times = __builtin_popcountll (
+      format
+      & (PERF_FORMAT_TOTAL_TIME_ENABLED | PERF_FORMAT_TOTAL_TIME_RUNNING));
   put (to, is_group ? 2 : now, 8);
   put (to, 0, 8 * n_times);
   for (int i = 0; i < (is_group ? 2 : 1); i++)
     {
       put (to, now, is_group ? 8 : 0);
       put (to, FIRST_ID + i, format & PERF_FORMAT_ID ? 8 : 0);
-      put (to, 0, format & 1 << 4 ? 8 : 0); /* Lost samples.  */
+      put (to, 0, format & FORMAT_LOST ? 8 : 0);
     }
 }
 
@@ -314,7 +229,7 @@ put_branches (bytes *to, uint64_t filter)
   while (words[count + 1] && strchr (words[count + 1], '/'))
     count++;
   put (to, count, 8);
-  if (filter & 1 << 17) /* The hardware's index.  */
+  if (filter & BRANCH_HAS_INDEX)
     put (to, 3, 8);
   for (size_t i = 1; i <= count; i++)
     {
@@ -322,7 +237,7 @@ put_branches (bytes *to, uint64_t filter)
       for (int field = 0; field < 3; field++)
         put (to, strtoull (rest + (*rest == '/'), &rest, 0), 8);
     }
-  if (filter & 1 << 19) /* A counter for each branch.  */
+  if (filter & BRANCH_HAS_COUNTERS)
     put (to, 0, 8 * count);
 }
 
@@ -374,8 +289,9 @@ do_trace (void)
   AUTO_ARRAY bytes body = NULL;
   put (&body, size, 28);
   put (&body, option ("tid", UINT32_MAX), 12);
-  emit (71, 0, body);
-  put_hex (&data, words[0], size);
+  AUTO_ARRAY bytes payload = NULL;
+  put_hex (&payload, words[0], size);
+  perf_writer_add_trace (&writer, body, payload);
 }
 
 static void
@@ -401,84 +317,6 @@ run_command (const char *name)
   error (EXIT_FAILURE, 0, "unknown or incomplete command '%s'", name);
 }
 
-static void
-put_attr (bytes *to, const struct event *event, size_t size)
-{
-  put_padded (to, &event->attr, sizeof event->attr, size);
-}
-
-static bytes
-event_names (void)
-{
-  bytes names = NULL;
-  put (&names, arrlenu (events), 4);
-  put (&names, events->attr.size, 4);
-  ARRAY_FOR_EACH (event, events)
-    {
-      put_attr (&names, event, events->attr.size);
-      put (&names, 1, 4);
-      put (&names, name_size (event->name), 4);
-      put_name (&names, event->name);
-      put (&names, FIRST_ID + (event - events), 8);
-    }
-  return names;
-}
-
-static void
-put_pipe (bytes *file)
-{
-  put (file, 16, 8);
-  ARRAY_FOR_EACH (event, events)
-    {
-      AUTO_ARRAY bytes body = NULL;
-      put_attr (&body, event, event->attr.size);
-      put (&body, FIRST_ID + (event - events), 8);
-      put_record (file, 64, 0, body);
-    }
-  AUTO_ARRAY bytes names = event_names (), feature = NULL;
-  put (&feature, 12, 8);
-  put_all (&feature, names);
-  put_record (file, 80, 0, feature);
-  put_all (file, data);
-}
-
-static void
-put_section (bytes *to, uint64_t offset, uint64_t size)
-{
-  put (to, offset, 8);
-  put (to, size, 8);
-}
-
-static void
-put_file (bytes *file)
-{
-  const uint64_t ids_at = 104, n_events = arrlenu (events);
-  uint64_t entry_size = events->attr.size + 16;
-  uint64_t attrs_at = ids_at + 8 * n_events;
-  uint64_t data_at = attrs_at + entry_size * n_events;
-  put (file, ids_at, 8);
-  put (file, entry_size, 8);
-  put_section (file, attrs_at, entry_size * n_events);
-  put_section (file, data_at, arrlenu (data));
-  put_section (file, 0, 0);
-  put (file, 1 << 2 | 1 << 12, 32); /* Build ids and event names.  */
-  for (uint64_t i = 0; i < n_events; i++)
-    put (file, FIRST_ID + i, 8);
-  for (uint64_t i = 0; i < n_events; i++)
-    {
-      put_attr (file, &events[i], events->attr.size);
-      put_section (file, ids_at + 8 * i, 8);
-    }
-  put_all (file, data);
-
-  AUTO_ARRAY bytes names = event_names ();
-  uint64_t features_at = arrlenu (*file) + 32;
-  put_section (file, features_at, arrlenu (build_ids));
-  put_section (file, features_at + arrlenu (build_ids), arrlenu (names));
-  put_all (file, build_ids);
-  put_all (file, names);
-}
-
 int
 main (int argc, char **argv)
 {
@@ -495,13 +333,10 @@ main (int argc, char **argv)
       freeargv (all_words);
     }
   fclose (description);
-  pack ();
-  if (!events)
+  if (!writer.events)
     error (EXIT_FAILURE, 0, "%s: no event", argv[1]);
 
-  AUTO_ARRAY bytes file = NULL;
-  put_padded (&file, "PERFILE2", 8, 8);
-  (is_pipe ? put_pipe : put_file) (&file);
+  AUTO_ARRAY bytes file = perf_writer_finish (&writer);
   FILE *output = fopen (argv[2], "w");
   if (!output || fwrite (file, arrlenu (file), 1, output) != 1
       || fclose (output) != 0)
