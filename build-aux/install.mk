@@ -8,16 +8,17 @@ MORE_GCCS =
 OLD_NAMES_DIR = $(PREFIX)/bin
 INSTALL = install
 
-# afdo finds lib/afdo/ from its own place, so these two are not settings.
+# The parts find each other from their own place, so these are not settings.
 INSTALLED_BIN = $(DESTDIR)$(PREFIX)/bin
 INSTALLED_LIB = $(DESTDIR)$(PREFIX)/lib/afdo
+INSTALLED_DATA = $(DESTDIR)$(PREFIX)/share/afdo
 INSTALLED_MAN = $(DESTDIR)$(PREFIX)/share/man/man1
 INSTALLED_DOC = $(DESTDIR)$(PREFIX)/share/doc/gcc-afdo
 INSTALLED_COMPLETION = $(DESTDIR)$(PREFIX)/share/bash-completion/completions
 
 VERSION = $(shell sed -n 's/.*AFDO_VERSION "\(.*\)"/\1/p' common/version.h)
 DIST = gcc-afdo-$(VERSION)
-MAN_PAGES = afdo.1 $(OLD_NAMES:=.1) \
+MAN_PAGES = afdo.1 afdo-rebuild.1 $(OLD_NAMES:=.1) \
             $(patsubst %,afdo-%.1,$(filter-out $(OLD_NAMES),$(COMMANDS)))
 
 # A shell word that names the compiler $(1), as afdo names it.
@@ -32,13 +33,20 @@ $(BUILD)/man/%.1: build-aux/man-page.sh $(BUILD)/bin/afdo \
 	@mkdir -p $(@D)
 	build-aux/man-page.sh $(BUILD)/bin $(subst afdo-,afdo ,$*) >$@
 
+$(BUILD)/man/afdo-rebuild.1: build-aux/man-page.sh $(BUILD)/bin/afdo-rebuild \
+                             $(BUILD)/bin/afdo
+	@mkdir -p $(@D)
+	build-aux/man-page.sh $(BUILD)/bin afdo-rebuild >$@
+
 install: all man install-plugin
-	$(INSTALL) -D -t '$(INSTALLED_BIN)' $(BUILD)/bin/afdo
+	$(INSTALL) -D -t '$(INSTALLED_BIN)' $(BUILD)/bin/afdo $(REBUILD_SCRIPT)
 	$(INSTALL) -d '$(DESTDIR)$(OLD_NAMES_DIR)'
 	for name in $(OLD_NAMES); do \
 	  ln -sfr '$(INSTALLED_BIN)/afdo' '$(DESTDIR)$(OLD_NAMES_DIR)'/$$name || exit; \
 	done
 	$(INSTALL) -D -m 644 -t '$(INSTALLED_LIB)' $(BUILD)/lib/afdo/*.so
+	$(INSTALL) -D -t '$(INSTALLED_LIB)/rebuild' $(REBUILD_COMPILERS)
+	$(INSTALL) -D -m 644 -t '$(INSTALLED_DATA)' $(REBUILD_FRAGMENT)
 	$(INSTALL) -D -m 644 -t '$(INSTALLED_MAN)' $(MAN_PAGES:%=$(BUILD)/man/%)
 	$(INSTALL) -D -m 644 -t '$(INSTALLED_DOC)' docs/*.*
 	$(INSTALL) -D -m 644 build-aux/completion.bash '$(INSTALLED_COMPLETION)/afdo'
@@ -52,10 +60,11 @@ install-plugin: plugin
 	  $(BUILD)/plugin/afdo.so
 
 uninstall:
-	rm -f '$(INSTALLED_BIN)/afdo' '$(INSTALLED_COMPLETION)/afdo'
+	rm -f '$(INSTALLED_BIN)/afdo' '$(INSTALLED_BIN)/afdo-rebuild'
+	rm -f '$(INSTALLED_COMPLETION)/afdo'
 	rm -f $(OLD_NAMES:%='$(DESTDIR)$(OLD_NAMES_DIR)/%')
 	rm -f $(MAN_PAGES:%='$(INSTALLED_MAN)/%')
-	rm -rf '$(INSTALLED_LIB)' '$(INSTALLED_DOC)'
+	rm -rf '$(INSTALLED_LIB)' '$(INSTALLED_DATA)' '$(INSTALLED_DOC)'
 
 dist:
 	@mkdir -p $(BUILD)

@@ -1,0 +1,17 @@
+# afdo-rebuild and its parts, laid out as they are installed.
+# SPDX-License-Identifier: GPL-3.0-or-later
+
+REBUILD_SCRIPT = $(BUILD)/bin/afdo-rebuild
+REBUILD_COMPILERS = $(addprefix $(BUILD)/lib/afdo/rebuild/,cc1 cc1plus f951)
+REBUILD_FRAGMENT = $(BUILD)/share/afdo/debian.mk
+
+all: $(REBUILD_SCRIPT) $(REBUILD_COMPILERS) $(REBUILD_FRAGMENT)
+
+$(REBUILD_SCRIPT): converter/rebuild/afdo-rebuild.sh
+	install -D $< $@
+
+$(REBUILD_COMPILERS): converter/rebuild/compiler.sh
+	install -D $< $@
+
+$(REBUILD_FRAGMENT): converter/rebuild/debian.mk
+	install -D -m 644 $< $@
