@@ -74,6 +74,12 @@ parse_option (int key, char *arg, struct argp_state *state)
     case 'v':
       request->verbose = true;
       break;
+    case ARGP_KEY_ARG:
+      argp_error (state,
+                  "'%s' belongs to no option; put each command in quotes, as "
+                  "in --train './prog input'",
+                  arg);
+      break;
     case ARGP_KEY_END:
       if (!request->build || !request->train)
         argp_error (state, "give both --build and --train");

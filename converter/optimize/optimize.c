@@ -72,6 +72,22 @@ set_up (struct job *job)
               : error_from_errno (job->summaries, "create"));
 }
 
+static struct record_request
+recording_request (const struct job *job)
+{
+  return (struct record_request){ .mode = job->request->mode,
+                                  .period = job->request->period,
+                                  .output = job->recording };
+}
+
+/* A second try would find the project built, so learn this beforehand.  */
+static struct error *
+check_recording (struct job *job)
+{
+  const struct record_request request = recording_request (job);
+  return request.mode == RECORD_EMULATE ? NULL : record_check_perf (&request);
+}
+
 static struct error *
 clean (struct job *job)
 {
@@ -94,7 +110,8 @@ build_for_recording (struct job *job)
       step_show_output (&job->build);
       return error_new ("the build command compiled nothing with GCC; if the "
                         "project is built already, give --clean, as in "
-                        "--clean 'make clean'");
+                        "--clean 'make clean', and if it uses another "
+                        "compiler, choose GCC");
     }
   if (!job->first.optimized)
     return error_new ("the build does not optimize, so a profile cannot help; "
@@ -139,9 +156,7 @@ find_plugins (struct job *job)
 static struct error *
 train (struct job *job)
 {
-  const struct record_request request = { .mode = job->request->mode,
-                                          .period = job->request->period,
-                                          .output = job->recording };
+  const struct record_request request = recording_request (job);
   return step_record (&job->train, &request);
 }
 
@@ -315,6 +330,7 @@ optimize (const struct optimize_request *request)
 {
   static struct error *(*const stages[]) (struct job *)
       = { set_up,
+          check_recording,
           clean,
           build_for_recording,
           find_plugins,

@@ -125,8 +125,8 @@ try_method (const char *perf, const struct method *method,
   return NULL;
 }
 
-static void
-announce (const struct method *method, enum record_mode mode)
+void
+method_announce (const struct method *method, enum record_mode mode)
 {
   const char *reason = "";
   if (mode == RECORD_AUTO)
@@ -199,7 +199,6 @@ method_choose (const char *perf, const struct record_request *request,
         if (!complaint)
           {
             *chosen = &methods[i];
-            announce (*chosen, request->mode);
             return NULL;
           }
       }

@@ -38,9 +38,12 @@ void perf_command_add (struct perf_command *command, const char *format, ...)
 void perf_command_deinit (struct perf_command *command);
 
 /* Set *CHOSEN to the best method that REQUEST allows and that the program PERF
-   can use here, and say which it is and why.  */
+   can use here.  */
 struct error *method_choose (const char *perf,
                              const struct record_request *request,
                              const struct method **chosen);
+
+/* Say that METHOD was chosen for MODE, and why.  */
+void method_announce (const struct method *method, enum record_mode mode);
 
 #endif

@@ -110,23 +110,42 @@ keep_recording (struct output *output, const struct record_request *request,
   return err ? err : inspect (request->output, result);
 }
 
+static struct error *
+find_perf (char **perf)
+{
+  *perf = program_find ("perf");
+  return *perf ? NULL
+               : error_new ("perf: not found on PATH; install it (on Debian, "
+                            "the package linux-perf), or use --mode emulate");
+}
+
+struct error *
+record_check_perf (const struct record_request *request)
+{
+  AUTO_FREE char *perf = NULL;
+  const struct method *method;
+  struct error *err = find_perf (&perf);
+  return err ? err : method_choose (perf, request, &method);
+}
+
 struct error *
 record_with_perf (const struct record_request *request,
                   struct record_result *result)
 {
-  AUTO_FREE char *perf = program_find ("perf");
-  if (!perf)
-    return error_new ("perf: not found on PATH; install it (on Debian, the "
-                      "package linux-perf), or use --mode emulate");
+  AUTO_FREE char *perf = NULL;
+  struct error *err = find_perf (&perf);
+  if (err)
+    return err;
   /* Released last, since it holds back the signals that would end us.  */
   SCOPED (child) child = { 0 };
   SCOPED (output) output = { 0 };
   const struct method *method = NULL;
-  struct error *err = output_init (&output, request->output);
+  err = output_init (&output, request->output);
   if (!err)
     err = method_choose (perf, request, &method);
   if (err)
     return err;
+  method_announce (method, request->mode);
   /* As perf does: the recording shows where processes keep their code.  */
   if (output.temporary)
     chmod (output.temporary, S_IRUSR | S_IWUSR);

@@ -33,10 +33,16 @@ static struct error *
 check_command (const char *name)
 {
   AUTO_FREE char *path = program_find (name);
-  return path ? NULL
-              : error_new ("%s: no such program, or not executable; check "
-                           "its name and permissions",
-                           name);
+  if (path)
+    return NULL;
+  AUTO_FREE char *here = concat ("./", name, NULL);
+  AUTO_FREE char *meant = program_find (here);
+  if (meant)
+    return error_new ("%s: not found on PATH; for the one here, write %s",
+                      name, here);
+  return error_new ("%s: no such program, or not executable; check its name "
+                    "and permissions",
+                    name);
 }
 
 static void

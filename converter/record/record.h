@@ -52,6 +52,9 @@ bool record_parse_mode (const char *name, enum record_mode *mode);
 struct error *record (const struct record_request *request,
                       struct record_result *result);
 
+/* Find out, without recording, whether perf can carry out REQUEST.  */
+struct error *record_check_perf (const struct record_request *request);
+
 /* The two ways in which record works.  */
 struct error *record_with_perf (const struct record_request *request,
                                 struct record_result *result);
