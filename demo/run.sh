@@ -37,8 +37,14 @@ mkdir "$build/demo"
 cp "$(dirname "$0")"/*.{c,h,script} "$build/demo"
 cd "$build/demo"
 
+mode=timer
+if ! complaint=$(afdo record --mode $mode -- true 2>&1); then
+  printf '%s\nSo the example is recorded under QEMU, which is slower.\n' "$complaint"
+  mode=emulate
+fi
+
 show "${gcc[@]}" -O2 -g ./*.c -lm -o plain
-show afdo record --mode timer -o perf.data -- ./plain train.script
+show afdo record --mode $mode -o perf.data -- ./plain train.script
 show afdo convert -b plain --gcc "${gcc[-1]}" -o demo.afdo perf.data
 show "${gcc[@]}" -O2 -fplugin="$build/plugin/afdo.so" \
   -fauto-profile=demo.afdo ./*.c -lm -o optimized
