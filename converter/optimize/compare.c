@@ -66,20 +66,29 @@ struct stage
   struct pair *pairs;
 };
 
+static bool
+same_time (const struct stat *a, const struct stat *b)
+{
+  return (a->st_mtim.tv_sec == b->st_mtim.tv_sec
+          && a->st_mtim.tv_nsec == b->st_mtim.tv_nsec);
+}
+
+/* Only what the second build wrote again is ours to move.  */
 static struct error *
 stage_init (struct stage *stage, const struct baseline *baseline)
 {
   for (ptrdiff_t i = 0; i < arrlen (baseline->paths); i++)
     {
       const char *path = baseline->paths[i];
-      struct stat status;
-      if (stat (path, &status) != 0)
+      AUTO_FREE char *saved = saved_path (baseline, i);
+      struct stat status, earlier;
+      if (stat (path, &status) != 0 || stat (saved, &earlier) != 0
+          || same_time (&status, &earlier))
         continue;
       struct pair pair = { .path = path,
                            .old = concat (path, ".afdo-old", NULL),
                            .aside = concat (path, ".afdo-new", NULL) };
       arrput (stage->pairs, pair);
-      AUTO_FREE char *saved = saved_path (baseline, i);
       struct error *err = copy_file (saved, pair.old);
       if (err)
         return err;
@@ -170,6 +179,10 @@ baseline_compare (const struct baseline *baseline, const struct step *step,
   struct error *err = stage_init (&stage, baseline);
   if (err)
     return err;
+  if (!stage.pairs)
+    return error_new ("the second build replaced no binary that the training "
+                      "ran, so there is nothing to time; give a --clean "
+                      "command that removes them");
   AUTO_ARRAY double *ratios = NULL;
   time_t start = time (NULL);
   do

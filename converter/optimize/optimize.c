@@ -161,12 +161,15 @@ train (struct job *job)
 }
 
 /* This also finds binaries that the build installed, or that libtool linked
-   when they first ran.  */
+   when they first ran.  A system's library that was upgraded or linked
+   meanwhile has an old time of modification, which tools that install may
+   round down.  */
 static bool
 is_new (const struct job *job, const char *path)
 {
   struct stat status;
   return (path && stat (path, &status) == 0
+          && status.st_mtim.tv_sec >= job->start.tv_sec
           && (status.st_ctim.tv_sec != job->start.tv_sec
                   ? status.st_ctim.tv_sec > job->start.tv_sec
                   : status.st_ctim.tv_nsec >= job->start.tv_nsec));
