@@ -82,6 +82,9 @@ compat_discriminator (const gimple *stmt, bool is_inlined ATTRIBUTE_UNUSED)
 #endif
 }
 
+/* See forwarders.cc.  */
+#define COMPAT_MISCOUNTS_FORWARDERS (GCC_MAJOR < 14)
+
 /* Whether the user asked for any kind of instrumentation.  */
 static inline bool
 compat_instrumenting ()
