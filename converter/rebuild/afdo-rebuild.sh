@@ -129,6 +129,7 @@ rebuild ()
 {
   local profile=$1
   shift
+  [[ ${1-} != -- ]] || shift
   if (($# == 0)); then
     [[ -e debian/rules ]] \
       || fail "there is no debian/rules here; go to the unpacked source" \

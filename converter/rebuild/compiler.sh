@@ -1,5 +1,5 @@
 #!/bin/bash
-# Stand in for cc1, cc1plus and f951, and give the real one the profile.
+# Stand in for cc1, cc1plus, f951 or lto1, and give the real one the profile.
 # SPDX-License-Identifier: GPL-3.0-or-later
 #
 # GCC's driver runs this when COMPILER_PATH names its directory.  The build

@@ -2,7 +2,8 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
 
 REBUILD_SCRIPT = $(BUILD)/bin/afdo-rebuild
-REBUILD_COMPILERS = $(addprefix $(BUILD)/lib/afdo/rebuild/,cc1 cc1plus f951)
+REBUILD_COMPILERS = $(addprefix $(BUILD)/lib/afdo/rebuild/, \
+                      cc1 cc1plus f951 lto1)
 REBUILD_FRAGMENT = $(BUILD)/share/afdo/debian.mk
 
 all: $(REBUILD_SCRIPT) $(REBUILD_COMPILERS) $(REBUILD_FRAGMENT)
