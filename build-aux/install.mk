@@ -30,8 +30,6 @@ man: $(MAN_PAGES:%=$(BUILD)/man/%)
 
 $(BUILD)/man/%.1: build-aux/man-page.sh $(BUILD)/bin/afdo \
                   | $(OLD_NAMES:%=$(BUILD)/bin/%)
-	@command -v help2man >/dev/null || { echo >&2 \
-	  "help2man is missing; run 'make deps', or install it"; exit 1; }
 	@mkdir -p $(@D)
 	build-aux/man-page.sh $(BUILD)/bin $(subst afdo-,afdo ,$*) >$@
 

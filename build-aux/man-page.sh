@@ -6,6 +6,11 @@
 
 set -eu
 
+if ! command -v help2man >/dev/null; then
+  echo "help2man is missing; run 'make deps', or install it" >&2
+  exit 1
+fi
+
 PATH=$(realpath "$1"):$PATH
 shift
 title=$(echo "$*" | tr ' ' -)
