@@ -77,7 +77,11 @@ perf_command_init (struct perf_command *command, const char *perf,
   if (method->kind == METHOD_BRANCH_STACK)
     perf_command_add (command, "-b");
   if (request->stacks)
-    perf_command_add (command, "-g");
+    {
+      perf_command_add (command, "-g");
+      /* Recent kernels keep their own frames for privileged users.  */
+      perf_command_add (command, "--user-callchains");
+    }
   if (request->pids)
     perf_command_add (command, "--pid=%s", request->pids);
   if (record_is_machine_wide (request))
