@@ -22,39 +22,6 @@
 /* Each round after the first looks for moved code in what is left.  */
 #define MAX_ROUNDS 4
 
-static int
-pattern_similarity (const struct passage *a, const struct passage *b)
-{
-  if (!a->pattern || !b->pattern)
-    return 0;
-  if (!(a->pattern & b->pattern))
-    return -1;
-  int shared = __builtin_popcountll (a->pattern & b->pattern);
-  return MIN (2 * shared, 8 * shared / MAX (a->pattern_size, b->pattern_size));
-}
-
-static int
-callee_similarity (const struct passage *a, const struct passage *b)
-{
-  if (share_callee (a->callees, b->callees))
-    return a->callees == ANY_CALLEE || b->callees == ANY_CALLEE ? 4 : 6;
-  if (a->callees && b->callees)
-    return -2;
-  /* Profiles without columns leave out the calls that got no sample.  */
-  return a->column && (a->callees || b->callees) ? -1 : 0;
-}
-
-int
-passage_similarity (const struct passage *a, const struct passage *b)
-{
-  int score = 1 + pattern_similarity (a, b) + callee_similarity (a, b);
-  if (a->column && a->column == b->column)
-    score += 2;
-  if (a->has_test || b->has_test)
-    score += a->has_test == b->has_test ? 2 : -1;
-  return score;
-}
-
 /* The best chain that ends in a certain link.  Step 0 is the empty chain.  */
 struct step
 {

@@ -4,27 +4,7 @@
 #ifndef AFDO_ALIGN_CHAIN_H
 #define AFDO_ALIGN_CHAIN_H
 
-#include "common/align-outline.h"
-
-/* The spots up to the next statement marker or the end of the line.  */
-struct passage
-{
-  const struct spot *begin, *end;
-  int32_t line;      /* That of BEGIN.  */
-  uint32_t column;   /* Likewise; 0 if columns cannot be compared.  */
-  bool is_statement; /* BEGIN is a marker.  */
-  bool is_linked;
-  bool has_test;
-  uint64_t callees;
-  /* A bit for the distance from COLUMN of each later spot, and their number.
-     Indentation does not change these.  */
-  uint64_t pattern;
-  int pattern_size;
-};
-
-/* Return how much speaks for A and B being one statement.  It is 0 or less if
-   they are not.  */
-int passage_similarity (const struct passage *a, const struct passage *b);
+#include "common/align-passages.h"
 
 /* A recorded passage and a present one, by their indices.  */
 struct link

@@ -32,8 +32,9 @@ void alignment_deinit (struct alignment *alignment);
 bool align_position (const struct alignment *alignment, struct position *at);
 
 /* Return the share, from 0 to 1, that two outlines have in common.  It is 0
-   for those too small to tell one function from another.  */
+   for those too small to tell one function from another, unless the two
+   ARE_NAMESAKES.  */
 double outline_likeness (const struct outline *recorded,
-                         const struct outline *present);
+                         const struct outline *present, bool are_namesakes);
 
 #endif

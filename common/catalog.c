@@ -149,6 +149,19 @@ load_key (struct catalog *catalog, const char *key)
   list_loaded (catalog);
 }
 
+struct listing **
+catalog_group (struct catalog *catalog, const char *key)
+{
+  load_key (catalog, key);
+  return map_find_string (&catalog->by_key, key);
+}
+
+bool
+is_main (const char *key)
+{
+  return strcmp (key, "main") == 0;
+}
+
 void
 catalog_load_own_file (struct catalog *catalog)
 {
@@ -192,10 +205,9 @@ can_be (const struct catalog *catalog, const struct identity *id,
 {
   if (id->unit)
     return function->id.unit && catalog_is_own_unit (catalog, id->unit);
-  /* A public function may have moved to another file, but each program has a
-     main of its own.  */
+  /* A public function may have moved to another file.  */
   return !id->source || shared_components (id->source, function->id.source) > 0
-         || (!function->id.unit && strcmp (function->key, "main") != 0);
+         || (!function->id.unit && !is_main (function->key));
 }
 
 /* Whether ID is FORMER.  A call's target does not say where it is defined.  */
@@ -209,10 +221,9 @@ is_former (const struct identity *id, const struct identity *former)
 static const struct listing **
 find_former (struct catalog *catalog, const struct identity *former)
 {
-  const char *key = catalog_key (catalog, former->name);
-  load_key (catalog, key);
   const struct listing **found = NULL;
-  struct listing **group = map_find_string (&catalog->by_key, key);
+  struct listing **group
+      = catalog_group (catalog, catalog_key (catalog, former->name));
   ARRAY_FOR_EACH (listing, group)
     if (is_former (&(*listing)->instance->id, former))
       arrput (found, *listing);
@@ -286,9 +297,8 @@ const struct listing *
 catalog_target_profile (struct catalog *catalog,
                         const struct call_target *target)
 {
-  const char *key = catalog_key (catalog, target->name);
-  load_key (catalog, key);
-  struct listing **group = map_find_string (&catalog->by_key, key);
+  struct listing **group
+      = catalog_group (catalog, catalog_key (catalog, target->name));
   ARRAY_FOR_EACH (listing, group)
     if ((*listing)->instance == (*listing)->function && (*listing)->weight > 0
         && (*listing)->instance->id.unit == target->unit)

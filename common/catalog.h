@@ -40,6 +40,13 @@ void catalog_deinit (struct catalog *catalog);
 void catalog_load (struct catalog *catalog,
                    const struct declaration *function);
 
+/* Load the listings with the lookup key KEY, and return them as an stb array
+   that lasts until more is loaded.  */
+struct listing **catalog_group (struct catalog *catalog, const char *key);
+
+/* Whether KEY is that of main, of which each program has its own.  */
+bool is_main (const char *key);
+
 /* Load the sampled functions of each file with the unit's base name.  */
 void catalog_load_own_file (struct catalog *catalog);
 

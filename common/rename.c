@@ -1,10 +1,9 @@
 /* Find the profiles of functions that were renamed or moved.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#include "common/unit-private.h"
-
 #include "common/align.h"
 #include "common/base.h"
+#include "common/heritage.h"
 
 /* How much two outlines must have in common to be of one function.  A kept
    plain name, as after a change of signature, counts for NAMESAKE_BONUS.  */
@@ -29,80 +28,6 @@ struct proposal
   double merit;
 };
 
-/* Only the unit's own file is sure to show all its functions here.  What seems
-   gone from a header may be in use elsewhere.  */
-static bool
-is_in_main_file (const struct unit *unit, const struct declaration *function)
-{
-  return function->id.source == unit->catalog.unit;
-}
-
-static bool
-can_be_renamed (const char *key)
-{
-  return strcmp (key, "main") != 0;
-}
-
-bool
-unit_is_newcomer (struct unit *unit, const struct declaration *function)
-{
-  if (unit->catalog.no_recovery || !is_in_main_file (unit, function)
-      || !can_be_renamed (function->key))
-    return false;
-  AUTO_ARRAY const struct listing **found
-      = catalog_find (&unit->catalog, function);
-  return !found;
-}
-
-bool
-unit_file_has_samples (struct unit *unit)
-{
-  struct catalog *catalog = &unit->catalog;
-  if (catalog->no_recovery)
-    return false;
-  catalog_load_own_file (catalog);
-  /* With no function in common, the base name alone is too little.  */
-  ARRAY_FOR_EACH (listing, catalog->listings)
-    if ((*listing)->weight > 0 && can_be_renamed ((*listing)->key)
-        && shared_components ((*listing)->instance->id.source, catalog->unit)
-               > 1)
-      return true;
-  return false;
-}
-
-/* What the functions of the unit's own file have found by name.  */
-struct heritage
-{
-  struct map listings;
-  struct map files; /* In which those were defined.  */
-};
-
-static void
-heritage_init (struct heritage *heritage, struct unit *unit)
-{
-  *heritage = (struct heritage){ 0 };
-  ARRAY_FOR_EACH (function, unit->declarations)
-    {
-      if (!is_in_main_file (unit, *function))
-        continue;
-      AUTO_ARRAY const struct listing **found
-          = catalog_find (&unit->catalog, *function);
-      ARRAY_FOR_EACH (listing, found)
-        {
-          const char *file = (*listing)->instance->id.source;
-          *map_slot_pointer (&heritage->listings, *listing) = heritage;
-          *map_slot_pointer (&heritage->files, file) = heritage;
-        }
-    }
-}
-
-static void
-heritage_deinit (struct heritage *heritage)
-{
-  map_deinit (&heritage->listings);
-  map_deinit (&heritage->files);
-}
-
 static void **
 slot_of_function (struct map *map, const struct identity *id)
 {
@@ -112,7 +37,7 @@ slot_of_function (struct map *map, const struct identity *id)
 }
 
 /* Return the heaviest listing of each sampled function that was defined in the
-   unit's file and is not now, or that was local to a file of its own.  */
+   unit's file and is not now, or whose name counts only in its own file.  */
 static const struct listing **
 find_orphans (struct catalog *catalog, struct heritage *heritage)
 {
@@ -125,9 +50,8 @@ find_orphans (struct catalog *catalog, struct heritage *heritage)
       void **slot = slot_of_function (&heaviest, id);
       const struct listing *rival = *slot;
       if (listing->weight > (rival ? rival->weight : 0) && id->source
-          && can_be_renamed (listing->key)
           && (catalog_is_own_unit (catalog, id->source)
-              || id->source == id->unit)
+              || id->source == id->unit || is_main (listing->key))
           && !map_find_pointer (&heritage->listings, listing))
         *slot = (void *)listing;
     }
@@ -152,14 +76,18 @@ is_namesake (const struct listing *orphan, const struct declaration *function)
 }
 
 /* Whether FUNCTION may be ORPHAN.  A local function of another file has come
-   here only if it is now public, or if others came with it.  */
+   here only if it is now public, or if others came with it.  Only the latter
+   brings main, which never changes its name.  */
 static bool
 may_inherit (const struct catalog *catalog, struct heritage *heritage,
              const struct declaration *function, const struct listing *orphan)
 {
   const char *file = orphan->instance->id.source;
+  bool has_company = map_find_pointer (&heritage->files, file);
+  if (is_main (function->key) || is_main (orphan->key))
+    return has_company && function->key == orphan->key;
   return catalog_is_own_unit (catalog, file)
-         || ((!function->id.unit || map_find_pointer (&heritage->files, file))
+         || ((!function->id.unit || has_company)
              && is_namesake (orphan, function));
 }
 
@@ -205,9 +133,10 @@ propose (struct proposal **proposals, struct catalog *catalog,
     {
       struct proposal proposal = suitors[i];
       const struct newcomer *newcomer = proposal.newcomer;
-      proposal.merit = outline_likeness (&recorded, newcomer->outline.frames);
-      if (is_namesake (proposal.orphan, newcomer->function))
-        proposal.merit += NAMESAKE_BONUS;
+      bool are_namesakes = is_namesake (proposal.orphan, newcomer->function);
+      proposal.merit = outline_likeness (&recorded, newcomer->outline.frames,
+                                         are_namesakes)
+                       + (are_namesakes ? NAMESAKE_BONUS : 0);
       if (proposal.merit >= MIN_LIKENESS)
         arrput (*proposals, proposal);
     }

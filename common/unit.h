@@ -43,7 +43,8 @@ bool unit_has_samples (struct unit *unit, const struct declaration *function);
    changed.  */
 void unit_forgo_recovery (struct unit *unit);
 
-/* Whether a function of the unit's file got a sample, under any name.  */
+/* Whether a function of the unit's file got a sample, under any name of
+   either.  */
 bool unit_file_has_samples (struct unit *unit);
 
 /* Whether the profile can have FUNCTION only under another name.  */

@@ -52,7 +52,8 @@ class Program:
     result: bytes = rb"(?s).+"
     # The package of another release that the same recipe builds: NAME, or
     # NAME/RELEASE for one in another release of Debian.
-    other_release: str = ""
+    earlier_release: str = ""
+    later_release: str = ""
     # The period that gives an emulated training about 100,000 samples.
     emulated_period: int = 5000
 
@@ -76,7 +77,7 @@ PROGRAMS = {program.name: program for program in (
         Units(("src/*.c",), excluded=("luac.c",), flags=("-DLUA_USE_POSIX",),
               libraries=("-lm",)),
         _driver_workloads(60, 100, "tasks.lua"),
-        scripts=("tasks.lua",), other_release="lua5.3",
+        scripts=("tasks.lua",), earlier_release="lua5.3",
         # Debian's patches include a header that its packaging makes.
         preparation="for v in 3 4; do echo '#define DEB_HOST_MULTIARCH \"\"' "
                     ">src/lua5.$v-deb-multiarch.h; done"),
@@ -88,7 +89,8 @@ PROGRAMS = {program.name: program for program in (
          "timed": (f"{_SPEEDTEST} --size 12 --pagesize 2048",),
          "uncovered": (f"{_SPEEDTEST} --size 25 --testset cte",)},
         preparation="./configure --disable-tcl && make sqlite3.c",
-        result=rb"Verification Hash: .*", emulated_period=3500),
+        result=rb"Verification Hash: .*", later_release="sqlite3/trixie",
+        emulated_period=3500),
     Program(
         "bzip2", "bzip2",
         Units(("*.c",), excluded=("bzip2recover.c", "dlltest.c", "mk251.c",
@@ -112,7 +114,7 @@ PROGRAMS = {program.name: program for program in (
         Units(("src/pugixml.cpp", "pugixml.cc"), includes=("src",),
               flags=("-DNDEBUG",)),
         _driver_workloads(550, 350), drivers=("pugixml.cc", "driver.h"),
-        other_release="pugixml/trixie"),
+        later_release="pugixml/trixie"),
     Program(
         "yaml", "yaml-cpp",
         Units(("src/*.cpp", "yaml.cc"), includes=("include",),
@@ -128,5 +130,5 @@ PROGRAMS = {program.name: program for program in (
                                   "depth 3")},
         inputs={"train.ninja": partial(inputs.ninja_manifest, 1, 300),
                 "timed.ninja": partial(inputs.ninja_manifest, 2, 300)},
-        emulated_period=3000),
+        later_release="ninja-build/trixie", emulated_period=3000),
 )}

@@ -19,7 +19,7 @@ class Selection:
 
     def variants_of(self, program: Program) -> list[Variant]:
         return [variant for variant in self.variants
-                if program.other_release or not variant.training
+                if program.earlier_release or not variant.training
                 or variant.training.recorded.revision is not Revision.RELEASE]
 
     def plugin_cases(self) -> list[tuple[Program, Variant]]:

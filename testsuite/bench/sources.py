@@ -15,7 +15,7 @@ from variants import Revision
 def source_tree(cache: Cache, jobs: Jobs, program: Program,
                 revision: Revision) -> Path:
     """Return the top of the sources of PROGRAM at REVISION."""
-    package = (program.other_release if revision is Revision.RELEASE
+    package = (program.earlier_release if revision is Revision.RELEASE
                else program.package)
     name, _, release = package.partition("/")
 

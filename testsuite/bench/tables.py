@@ -7,6 +7,7 @@ from functools import partial
 
 import accuracy
 import compile_cost
+import contexts
 import converter_cost
 import payoff
 import stale
@@ -28,6 +29,8 @@ TABLES = {
     "uncovered": Table(partial(payoff.measure, workload="uncovered"),
                        payoff.render_speed),
     "stale": Table(stale.measure, stale.render),
+    "releases": Table(stale.measure_releases, stale.render),
+    "contexts": Table(contexts.measure, payoff.render),
     "accuracy": Table(accuracy.measure, accuracy.render,
                       accuracy.render_worst),
     "converter": Table(converter_cost.measure, converter_cost.render),

@@ -61,8 +61,8 @@ PROBED = Variant("probed", Feedback.PROBES, ("-g",))
 FRAMED = Variant("framed", flags=("-g", "-fno-omit-frame-pointer"))
 RELEASE = replace(BASELINE, name="release", revision=Revision.RELEASE)
 EDITED = replace(BASELINE, name="edited", revision=Revision.EDITED)
-OLDER_GCC = 12
-OLDER = replace(BASELINE, name=f"gcc{OLDER_GCC}", gcc=f"gcc-{OLDER_GCC}")
+OLDER = replace(BASELINE, name="gcc12", gcc="gcc-12")
+COMPACT = ("-fplugin-arg-afdo-compact",)
 RELINKED = Variant("relinked", flags=("-ffunction-sections",
                                       "-Wl,--sort-section=name"))
 
@@ -81,13 +81,15 @@ def _sampled(evidence: str, mode: str) -> list[Variant]:
 
     stale = [plugin(old.name, old) for old in (EDITED, RELEASE, OLDER)]
     first = plugin("plugin", BASELINE)
+    contexts = plugin("contexts", FRAMED if mode == "timer" else BASELINE,
+                      "-g")
     second = plugin("round2", with_debug_info(first))
     return [replace(first, name=f"stock-{evidence}", feedback=Feedback.STOCK),
             first,
-            replace(first, name=f"compact-{evidence}",
-                    flags=("-fplugin-arg-afdo-compact",)),
+            replace(first, name=f"compact-{evidence}", flags=COMPACT),
             plugin("probes", PROBED),
-            plugin("contexts", FRAMED if mode == "timer" else BASELINE, "-g"),
+            contexts,
+            replace(contexts, name=f"{contexts.name}-compact", flags=COMPACT),
             second,
             plugin("round3", with_debug_info(second)),
             *stale,

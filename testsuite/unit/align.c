@@ -167,8 +167,50 @@ TEST (an_unrelated_function_is_doubted)
       SCOPED (alignment) alignment;
       alignment_init (&alignment, &one, &other);
       CHECK (alignment.doubt > 0.5);
-      CHECK (outline_likeness (&one, &other) < 0.5);
-      CHECK_NEAR (outline_likeness (&one, &one), 1, 1e-9);
+      CHECK (outline_likeness (&one, &other, false) < 0.5);
+      CHECK_NEAR (outline_likeness (&one, &one, false), 1, 1e-9);
+    }
+}
+
+/* Copy FROM to *TO with other line breaks, and with WIDENING more columns
+   between its spots.  */
+static void
+reformat (struct outline *to, const struct outline *from, uint32_t widening)
+{
+  *to = (struct outline){ 0 };
+  int32_t line = 0;
+  uint32_t column = 0;
+  ARRAY_FOR_EACH (spot, from->spots)
+    {
+      int32_t breaks = spot->is_marker ? (int32_t)random_below (4) : 0;
+      line += breaks;
+      column = spot->is_marker
+                   ? (breaks ? 0 : column) + 12
+                   : column + spot->column - spot[-1].column + widening;
+      arrput (to->spots, *spot);
+      arrlast (to->spots).line = line;
+      arrlast (to->spots).column = column;
+    }
+}
+
+TEST (reformatting_leaves_no_doubt)
+{
+  for (int seed = 0; seed < N_SEEDS; seed++)
+    {
+      random_seed (seed);
+      SCOPED (outline) recorded, present;
+      random_outline (&recorded, 5 + seed);
+      reformat (&present, &recorded, seed % 2);
+      SCOPED (alignment) alignment;
+      alignment_init (&alignment, &recorded, &present);
+      CHECK_NEAR (alignment.doubt, 0, 0);
+      ARRAY_FOR_EACH (spot, present.spots)
+        if (spot->is_marker)
+          {
+            struct position at = { spot->line, spot->column, 0 };
+            CHECK (align_position (&alignment, &at));
+            CHECK_EQ (at.line, recorded.spots[spot - present.spots].line);
+          }
     }
 }
 
@@ -217,5 +259,5 @@ TEST (an_empty_outline_is_unchanged)
   alignment_init (&added, &none, &some);
   CHECK_EQ (gone.change, CHANGE_NONE);
   CHECK_EQ (added.change, CHANGE_NONE);
-  CHECK_NEAR (outline_likeness (&none, &some), 0, 0);
+  CHECK_NEAR (outline_likeness (&none, &some, true), 0, 0);
 }
