@@ -5,6 +5,26 @@
 
 #include "common/base.h"
 
+#include <math.h>
+
+double
+busiest_guess (const struct body *body)
+{
+  double busiest = 1;
+  for (size_t i = 0; i < body->n_blocks; i++)
+    busiest = fmax (busiest, body->guesses[i]);
+  return busiest;
+}
+
+double
+total_guess (const struct body *body)
+{
+  double total = 0;
+  for (size_t i = 0; i < body->n_blocks; i++)
+    total += body->guesses[i];
+  return fmax (total, 1);
+}
+
 uint32_t *
 count_predecessors (const struct body *body)
 {

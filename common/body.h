@@ -67,6 +67,11 @@ struct body
   const double *guesses; /* The guessed runs of each block for one entry.  */
 };
 
+/* The guessed runs for one entry: of the busiest block, and of all blocks.
+   Both are at least 1.  */
+double busiest_guess (const struct body *body);
+double total_guess (const struct body *body);
+
 /* Each of these returns an array, which the caller frees.  */
 
 /* For each block, the number of its predecessors.  */

@@ -132,7 +132,7 @@ blend_with_guess (struct tally *tally, const struct body *body, double doubt)
     }
   for (size_t i = 0; i < body->n_edges; i++)
     tally->edges[i] *= 1 - doubt;
-  add_guessed_flow (tally, body, doubt * busiest);
+  add_guessed_flow (tally, body, doubt * busiest / busiest_guess (body));
 }
 
 void

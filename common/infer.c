@@ -202,12 +202,8 @@ infer_counts (struct tally *tally, const struct body *body,
 }
 
 void
-add_guessed_flow (struct tally *tally, const struct body *body, double amount)
+add_guessed_flow (struct tally *tally, const struct body *body, double entries)
 {
-  double busiest = 1;
-  for (size_t i = 0; i < body->n_blocks; i++)
-    busiest = fmax (busiest, body->guesses[i]);
-  double entries = amount / busiest;
   for (size_t i = 0; i < body->n_blocks; i++)
     tally->blocks[i] += entries * body->guesses[i];
   for (size_t i = 0; i < body->n_edges; i++)

@@ -20,9 +20,8 @@ void infer_counts (struct tally *tally, const struct body *body,
                    const struct measurements *measurements, double grain,
                    double portion);
 
-/* Add to TALLY as much of the guessed flow through BODY as brings its busiest
-   block AMOUNT executions.  */
+/* Add to TALLY the guessed flow of ENTRIES runs of BODY.  */
 void add_guessed_flow (struct tally *tally, const struct body *body,
-                       double amount);
+                       double entries);
 
 #endif

@@ -25,29 +25,43 @@ compare_matches (const void *left, const void *right)
                                 : COMPARE (a->rank, b->rank);
 }
 
-double
-busiest_block (const struct function_counts *function)
+uint32_t
+find_busiest_block (const struct function_counts *function)
 {
-  double busiest = 0;
-  for (size_t i = 0; function->blocks && i < function->body->n_blocks; i++)
-    busiest = fmax (busiest, function->blocks[i]);
+  uint32_t busiest = 0;
+  for (uint32_t i = 1; i < function->body->n_blocks; i++)
+    if (function->blocks[i] > function->blocks[busiest])
+      busiest = i;
   return busiest;
 }
 
+double
+busiest_block (const struct function_counts *function)
+{
+  return function->blocks ? function->blocks[find_busiest_block (function)]
+                          : 0;
+}
+
 /* A block without samples is cold only where many were to be expected.
-   Elsewhere, lean towards the compiler's guess by one sample.  */
+   Elsewhere, lean towards the compiler's guess by one sample: in the busiest
+   block, or where size matters, in the whole function.  */
 static void
 temper (struct tally *tally, const struct function_counts *function,
-        double grain)
+        const struct unit *unit)
 {
+  const struct body *body = function->body;
+  double grain = unit_grain (unit);
   bool zeros_are_sure = function->status == FUNCTION_MATCHED
                         && busiest_block (function) >= ENOUGH_SAMPLES * grain;
   if (!zeros_are_sure)
-    add_guessed_flow (tally, function->body, grain);
+    add_guessed_flow (
+        tally, body,
+        grain
+            / (unit->favors_size ? total_guess (body) : busiest_guess (body)));
 }
 
 static void
-count_function (struct function_counts *function, double grain,
+count_function (const struct unit *unit, struct function_counts *function,
                 double hot_count)
 {
   ARRAY_SORT (function->matches, compare_matches);
@@ -56,6 +70,7 @@ count_function (struct function_counts *function, double grain,
     return;
 
   const struct body *body = function->body;
+  double grain = unit_grain (unit);
   struct tally tally
       = { XCNEWVEC (double, body->n_blocks), XCNEWVEC (double, body->n_edges),
           XNEWVEC (double, body->n_blocks) };
@@ -84,7 +99,7 @@ count_function (struct function_counts *function, double grain,
   function->measured = tally.measured;
   if (function->status != FUNCTION_MATCHED)
     allow_for_edits (&tally, function->matches, grain, hot_count);
-  temper (&tally, function, grain);
+  temper (&tally, function, unit);
 }
 
 void
@@ -94,7 +109,7 @@ unit_count (struct unit *unit, struct function_counts *functions, size_t n,
   allot_profile (unit, functions, n);
   for (size_t i = 0; i < n; i++)
     if (functions[i].matches)
-      count_function (&functions[i], unit_grain (unit), hot_count);
+      count_function (unit, &functions[i], hot_count);
   raise_rare_entries (unit, functions, n, sees_other_units);
 }
 

@@ -21,31 +21,29 @@ struct raising
   struct catalog *catalog;
   double grain;
   bool sees_other_units;
-  /* By declaration: the address of SELDOM or of ORDINARY.  */
-  struct map verdicts;
-  char seldom, ordinary;
+  struct map judged, seldom_entered; /* Sets of declarations.  */
 };
 
-static void **
-verdict_on (struct raising *raising, const struct declaration *function)
+static void
+add_to_set (struct map *set, const struct declaration *function)
 {
-  return map_slot_pointer (&raising->verdicts, function);
+  *map_slot_pointer (set, function) = set;
 }
 
 static void
 judge (struct raising *raising, const struct declaration *function,
        double entries, double busiest)
 {
-  bool seldom
-      = entries < raising->grain && busiest >= MIN_SAMPLES * raising->grain;
-  *verdict_on (raising, function)
-      = seldom ? &raising->seldom : &raising->ordinary;
+  add_to_set (&raising->judged, function);
+  if (entries < raising->grain && busiest >= MIN_SAMPLES * raising->grain)
+    add_to_set (&raising->seldom_entered, function);
 }
 
 static bool
 is_seldom_entered (struct raising *raising, const struct declaration *function)
 {
-  if (!*verdict_on (raising, function) && raising->sees_other_units)
+  if (raising->sees_other_units
+      && !map_find_pointer (&raising->judged, function))
     {
       const struct listing *own
           = catalog_own_profile (raising->catalog, function);
@@ -53,7 +51,7 @@ is_seldom_entered (struct raising *raising, const struct declaration *function)
              own ? instance_entries (raising->catalog, own->instance) : 0,
              own ? own->weight : 0);
     }
-  return *verdict_on (raising, function) == &raising->seldom;
+  return map_find_pointer (&raising->seldom_entered, function) != NULL;
 }
 
 /* Add AMOUNT to FUNCTION along a shortest path from the block FROM to the
@@ -102,16 +100,6 @@ send_through (struct function_counts *function, uint32_t block, double amount)
   add_path (function, block, NO_BLOCK, amount);
 }
 
-static uint32_t
-index_of_busiest (const struct function_counts *function)
-{
-  double most = busiest_block (function);
-  uint32_t index = 0;
-  while (function->blocks[index] < most)
-    index++;
-  return index;
-}
-
 /* Raise what FUNCTION needs raised.  Return whether that makes it seldom
    entered itself, so that its callers need another look.  */
 static bool
@@ -133,16 +121,15 @@ raise_calls (struct raising *raising, struct function_counts *function)
                       raising->grain - blocks[call->place]);
     }
 
-  void **verdict = verdict_on (raising, body->frames[0].function);
-  bool changed = leads_on && *verdict != &raising->seldom && is_rare;
-  if (changed)
-    *verdict = &raising->seldom;
-  if (*verdict != &raising->seldom)
+  const struct declaration *self = body->frames[0].function;
+  bool changed = !is_seldom_entered (raising, self);
+  if (changed && !(leads_on && is_rare))
     return false;
+  add_to_set (&raising->seldom_entered, self);
   if (!blocks && function->status == FUNCTION_UNSAMPLED)
     function->status = FUNCTION_UNKNOWN;
   else if (blocks && blocks[0] < raising->grain / 2)
-    send_through (function, index_of_busiest (function),
+    send_through (function, find_busiest_block (function),
                   raising->grain - blocks[0]);
   return changed;
 }
@@ -166,5 +153,6 @@ raise_rare_entries (struct unit *unit, struct function_counts *functions,
       for (size_t i = 0; i < n; i++)
         changed |= raise_calls (&raising, &functions[i]);
     }
-  map_deinit (&raising.verdicts);
+  map_deinit (&raising.judged);
+  map_deinit (&raising.seldom_entered);
 }

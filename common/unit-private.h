@@ -10,6 +10,7 @@
 struct unit
 {
   struct catalog catalog;
+  bool favors_size;
   /* These are stb arrays.  */
   struct declaration **declarations;
   struct grant **grants;
@@ -18,6 +19,9 @@ struct unit
 /* Give each of the N FUNCTIONS of UNIT its matches.  */
 void allot_profile (struct unit *unit, struct function_counts *functions,
                     size_t n);
+
+/* Return the index of the busiest block of FUNCTION, which has counts.  */
+uint32_t find_busiest_block (const struct function_counts *function);
 
 /* See unit-entries.c.  */
 void raise_rare_entries (struct unit *unit, struct function_counts *functions,

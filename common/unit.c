@@ -51,6 +51,12 @@ unit_forgo_recovery (struct unit *unit)
   unit->catalog.no_recovery = true;
 }
 
+void
+unit_favor_size (struct unit *unit)
+{
+  unit->favors_size = true;
+}
+
 bool
 unit_has_probes (const struct unit *unit)
 {

@@ -43,6 +43,9 @@ bool unit_has_samples (struct unit *unit, const struct declaration *function);
    changed.  */
 void unit_forgo_recovery (struct unit *unit);
 
+/* Give code that got few samples less benefit of the doubt.  */
+void unit_favor_size (struct unit *unit);
+
 /* Whether a function of the unit's file got a sample, under any name of
    either.  */
 bool unit_file_has_samples (struct unit *unit);

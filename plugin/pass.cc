@@ -24,6 +24,8 @@ before_parsing (void *, void *)
   profile = unit_profile::open (profile_path);
   if (profile && arguments.no_recovery)
     unit_forgo_recovery (profile->data);
+  if (profile && arguments.compact)
+    unit_favor_size (profile->data);
   borrow_markers ();
   if (profile && unit_has_probes (profile->data))
     borrow_probes ();

@@ -120,7 +120,8 @@ PROGRAMS = {program.name: program for program in (
         Units(("src/*.cpp", "yaml.cc"), includes=("include",),
               # Newer C++ libraries do not bring this header in by the way.
               flags=("-DNDEBUG", "-include", "cstdint")),
-        _driver_workloads(330, 1200), drivers=("yaml.cc", "driver.h")),
+        _driver_workloads(330, 1200), drivers=("yaml.cc", "driver.h"),
+        later_release="yaml-cpp/trixie"),
     Program(
         "ninja", "ninja-build",
         CMake(("-DBUILD_TESTING=OFF",), flags=("-DNDEBUG", "-flto")),
@@ -130,5 +131,5 @@ PROGRAMS = {program.name: program for program in (
                                   "depth 3")},
         inputs={"train.ninja": partial(inputs.ninja_manifest, 1, 300),
                 "timed.ninja": partial(inputs.ninja_manifest, 2, 300)},
-        later_release="ninja-build/trixie", emulated_period=3000),
+        emulated_period=3000),
 )}
