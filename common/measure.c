@@ -4,6 +4,7 @@
 #include "common/measure.h"
 
 #include "common/base.h"
+#include "common/merged-blocks.h"
 
 /* The kinds of count that a statement can lay claim to.  */
 enum claim_kind
@@ -363,6 +364,7 @@ measurements_init (struct measurements *measurements,
       settle_claims (&survey, &claims[first], end - first);
     }
 
+  share_with_merged_blocks (measurements, match);
   find_guards (&survey);
 }
 
