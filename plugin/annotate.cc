@@ -21,6 +21,14 @@ annotate_program (const unit_profile &profile)
                        profile.to_count (unit_max_count (profile.data)));
 }
 
+profile_probability
+to_probability (double share)
+{
+  const gcov_type whole = (gcov_type)1 << 28, least = share > 0 ? 4 : 0;
+  return profile_probability::probability_in_gcov_type (
+      std::max ((gcov_type)(share * whole), least), whole);
+}
+
 /* Tell GCC that the current function's counts are real.  */
 static void
 mark_counts_read ()
@@ -62,15 +70,9 @@ set_counts (const unit_profile &profile, const description &code,
     {
       /* Below a block that never ran, the guess stays.  */
       edge e = code.edges[i];
-      const gcov_type whole = (gcov_type)1 << 28;
-      double share = outflow[e->src->index] > 0
-                         ? counts.edges[i] / outflow[e->src->index]
-                         : -1;
-      if (share >= 0)
-        e->probability = profile_probability::probability_in_gcov_type (
-            std::max ((gcov_type)(share * whole),
-                      (gcov_type)(share > 0 ? 4 : 0)),
-            whole);
+      if (outflow[e->src->index] > 0)
+        e->probability
+            = to_probability (counts.edges[i] / outflow[e->src->index]);
       else if (!e->probability.initialized_p ())
         e->probability = profile_probability::guessed_always ().apply_scale (
             1, EDGE_COUNT (e->src->succs));

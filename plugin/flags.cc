@@ -140,6 +140,10 @@ use_busy_flags (tree decl)
     options.param = std::max<int> (options.param, value);
   BUSY_PARAMS (RAISE)
 #undef RAISE
+  /* Cross-jumping would merge an interpreter's dispatches again.  */
+  if (DECL_STRUCT_FUNCTION (decl)->has_forced_label_in_static
+      && !set.x_flag_crossjumping)
+    options.x_flag_crossjumping = 0;
   DECL_FUNCTION_SPECIFIC_OPTIMIZATION (decl)
       = build_optimization_node (&options, &set);
 }

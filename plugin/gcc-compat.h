@@ -82,7 +82,7 @@ compat_discriminator (const gimple *stmt, bool is_inlined ATTRIBUTE_UNUSED)
 #endif
 }
 
-/* See forwarders.cc.  */
+/* See mend.cc.  */
 #define COMPAT_MISCOUNTS_FORWARDERS (GCC_MAJOR < 14)
 
 /* Whether the user asked for any kind of instrumentation.  */

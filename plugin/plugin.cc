@@ -9,7 +9,7 @@
 #include "common/version.h"
 #include "plugin/arguments.h"
 #include "plugin/flags.h"
-#include "plugin/forwarders.h"
+#include "plugin/mend.h"
 #include "plugin/pass.h"
 #include "plugin/probes.h"
 #include "plugin/reproducible.h"
@@ -34,7 +34,7 @@ take_over (const char *name)
 {
   const char *path = auto_profile_file ? auto_profile_file : "fbdata.afdo";
   use_plain_flags ();
-  register_forwarder_passes (name);
+  register_mending_passes (name);
   /* The link finds the counts and the flags in the objects.  */
   if (strcmp (lang_hooks.name, "GNU GIMPLE") == 0)
     return true;

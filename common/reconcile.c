@@ -1,0 +1,93 @@
+/* Make counts consistent again after the compiler has transformed the code.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#include "common/reconcile.h"
+
+#include "common/base.h"
+
+#include <math.h>
+
+/* Passes lose counts more often than they invent them, and keep those of
+   blocks better than the probabilities.  Callers depend on the entry's.  */
+static const struct flow_wish block_wish = { FLOW_BLOCK, 0, 0, 4, 2 };
+static const struct flow_wish edge_wish = { FLOW_EDGE, 0, 0, 2, 1 };
+static const struct flow_wish entry_wish
+    = { FLOW_BLOCK, 0, 0, FLOW_MAX_COST, FLOW_MAX_COST };
+
+/* A new false zero would be as bad as the old, so each count keeps a part.  */
+#define KEPT_PART 8
+#define KEEPING_COST 256
+
+/* Whether some block of GRAPH has a count although only zeros lead to it, or
+   has none although flow reaches it.  */
+static bool
+has_false_zero (const struct flow_graph *graph)
+{
+  const struct flow_edge *end = graph->edges + graph->n_edges;
+  const uint64_t *counts = graph->block_counts;
+  AUTO_FREE bool *reached = XCNEWVEC (bool, graph->n_blocks);
+  AUTO_ARRAY uint32_t *pending = NULL;
+  arrput (pending, 0);
+  while (arrlen (pending) > 0)
+    {
+      uint32_t block = arrpop (pending);
+      for (const struct flow_edge *edge
+           = graph->edges
+             + PARTITION_POINT (i, graph->n_edges,
+                                graph->edges[i].src < block);
+           edge < end && edge->src == block; edge++)
+        if (counts[edge->dest] == 0)
+          {
+            if (counts[block] != UNKNOWN_COUNT
+                && (double)counts[block] * edge->guess >= 1)
+              return true;
+          }
+        else if (edge->guess > 0 && !reached[edge->dest])
+          {
+            reached[edge->dest] = true;
+            arrput (pending, edge->dest);
+          }
+    }
+  for (size_t i = 1; i < graph->n_blocks; i++)
+    if (!reached[i] && counts[i] != 0 && counts[i] != UNKNOWN_COUNT)
+      return true;
+  return false;
+}
+
+static void
+add_wish (struct flow_wish **wishes, struct flow_wish wish, uint32_t index,
+          uint64_t count)
+{
+  wish.index = index;
+  wish.count = count;
+  arrput (*wishes, wish);
+  struct flow_wish kept
+      = { wish.subject, index, (count + KEPT_PART - 1) / KEPT_PART,
+          KEEPING_COST, 0 };
+  arrput (*wishes, kept);
+}
+
+bool
+reconcile_counts (struct flow_graph *graph)
+{
+  if (!has_false_zero (graph))
+    return false;
+  const uint64_t *counts = graph->block_counts;
+  AUTO_ARRAY struct flow_wish *wishes = NULL;
+  for (uint32_t i = 0; i < graph->n_blocks; i++)
+    if (counts[i] != UNKNOWN_COUNT)
+      add_wish (&wishes, i == 0 ? entry_wish : block_wish, i, counts[i]);
+  for (uint32_t i = 0; i < graph->n_edges; i++)
+    {
+      const struct flow_edge *edge = &graph->edges[i];
+      uint64_t before = counts[edge->src];
+      if (before != UNKNOWN_COUNT && before > 0)
+        add_wish (&wishes, edge_wish, i,
+                  (uint64_t)ceil ((double)before * edge->guess));
+    }
+  struct flow_graph wished = *graph;
+  wished.wishes = wishes;
+  wished.n_wishes = arrlenu (wishes);
+  flow_infer (&wished);
+  return true;
+}

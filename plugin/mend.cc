@@ -1,0 +1,137 @@
+/* Mend the counts that GCC's passes have broken.
+   SPDX-License-Identifier: GPL-3.0-or-later
+
+   Complete unrolling, jump threading and others can leave a zero on the only
+   way to hot code.  Expansion then takes all that follows for never executed,
+   optimizes it for size and moves it to .cold.  */
+
+#include "plugin/gcc-compat.h"
+
+#include "plugin/annotate.h"
+#include "plugin/mend.h"
+
+extern "C"
+{
+#include "common/reconcile.h"
+}
+
+/* The cddce pass leads edges that bring a PHI the same values through one new
+   block, but gives it the count of only the first edge.  The loop passes would
+   take that for a preheader's, so it cannot wait for expansion.  */
+static void
+mend_forwarders (function *fun)
+{
+  basic_block bb;
+  FOR_EACH_BB_FN (bb, fun)
+    {
+      if (!single_succ_p (bb)
+          || !gsi_end_p (gsi_start_nondebug_after_labels_bb (bb)))
+        continue;
+      profile_count inflow = profile_count::zero ();
+      for (edge e : bb->preds)
+        inflow += e->count ();
+      if (inflow > bb->count)
+        bb->count = inflow;
+    }
+}
+
+static void
+mend_all_counts (function *fun)
+{
+  std::vector<uint64_t> counts (last_basic_block_for_fn (fun), UNKNOWN_COUNT);
+  std::vector<flow_edge> flows;
+  std::vector<edge> edges;
+  for (uint32_t i = 0; i < counts.size (); i++)
+    {
+      basic_block bb = BASIC_BLOCK_FOR_FN (fun, i);
+      if (!bb || i == EXIT_BLOCK)
+        continue;
+      if (bb->count.ipa ().initialized_p ())
+        counts[i] = bb->count.ipa ().to_gcov_type ();
+      for (edge e : bb->succs)
+        {
+          double guess = e->probability.initialized_p ()
+                             ? e->probability.to_sreal ().to_double ()
+                             : 1.0 / EDGE_COUNT (bb->succs);
+          flows.push_back ({ i, (uint32_t)e->dest->index, guess, 0 });
+          edges.push_back (e);
+        }
+    }
+
+  flow_graph graph = { counts.size (), flows.size (), 0,
+                       counts.data (), flows.data (), nullptr };
+  if (!reconcile_counts (&graph))
+    return;
+  for (size_t i = 0; i < edges.size (); i++)
+    if (uint64_t all = counts[flows[i].src])
+      edges[i]->probability
+          = to_probability ((double)flows[i].count / (double)all);
+  basic_block bb;
+  FOR_ALL_BB_FN (bb, fun)
+    bb->count = profile_count::from_gcov_type ((gcov_type)counts[bb->index]);
+  update_max_bb_count ();
+}
+
+namespace
+{
+
+const pass_data pass_data_mend = {
+  GIMPLE_PASS, "afdo_mend", OPTGROUP_NONE, TV_IPA_AUTOFDO,
+  PROP_cfg, /* properties_required */
+  0,        /* properties_provided */
+  0,        /* properties_destroyed */
+  0,        /* todo_flags_start */
+  0,        /* todo_flags_finish */
+};
+
+class pass_mend : public gimple_opt_pass
+{
+public:
+  explicit pass_mend (void (*mend) (function *))
+      : gimple_opt_pass (pass_data_mend, g), m_mend (mend)
+  {
+  }
+
+  opt_pass *
+  clone () override
+  {
+    return new pass_mend (m_mend);
+  }
+
+  bool
+  gate (function *fun) override
+  {
+    return profile_status_for_fn (fun) == PROFILE_READ
+           && ENTRY_BLOCK_PTR_FOR_FN (fun)->count.ipa ().nonzero_p ();
+  }
+
+  unsigned
+  execute (function *fun) override
+  {
+    m_mend (fun);
+    return 0;
+  }
+
+private:
+  void (*m_mend) (function *);
+};
+
+} // namespace
+
+static void
+register_after (const char *name, const char *earlier,
+                void (*mend) (function *))
+{
+  const int every_instance = 0;
+  register_pass_info pass = { new pass_mend (mend), earlier, every_instance,
+                              PASS_POS_INSERT_AFTER };
+  register_callback (name, PLUGIN_PASS_MANAGER_SETUP, nullptr, &pass);
+}
+
+void
+register_mending_passes (const char *name)
+{
+  if (COMPAT_MISCOUNTS_FORWARDERS)
+    register_after (name, "cddce", mend_forwarders);
+  register_after (name, "optimized", mend_all_counts);
+}
