@@ -5,76 +5,19 @@
 
 #include "common/base.h"
 #include "common/error.h"
+#include "converter/cleanup.h"
 
 #include <elf.h>
 #include <fcntl.h>
 #include <libgen.h>
 #include <limits.h>
-#include <signal.h>
 #include <sys/stat.h>
 #include <unistd.h>
-
-/* The temporary files that exist.  A signal handler walks the list, so each
-   change to it is a single store.  */
-static struct pending
-{
-  const char *name;
-  struct pending *_Atomic next;
-} * _Atomic pending_files;
-
-static void
-remove_pending_files (void)
-{
-  for (struct pending *file = pending_files; file; file = file->next)
-    unlink (file->name);
-}
-
-static void
-die_of_signal (int number)
-{
-  remove_pending_files ();
-  raise (number);
-}
-
-static void
-install_cleanup (void)
-{
-  static const int fatal_signals[]
-      = { SIGHUP, SIGINT, SIGQUIT, SIGPIPE, SIGTERM, SIGXCPU, SIGXFSZ };
-  static bool installed;
-  if (installed)
-    return;
-  installed = true;
-  atexit (remove_pending_files);
-  const struct sigaction action
-      = { .sa_handler = die_of_signal, .sa_flags = (int)SA_RESETHAND };
-  for (size_t i = 0; i < ARRAY_SIZE (fatal_signals); i++)
-    {
-      struct sigaction old;
-      if (sigaction (fatal_signals[i], NULL, &old) == 0
-          && old.sa_handler == SIG_DFL)
-        sigaction (fatal_signals[i], &action, NULL);
-    }
-}
-
-static void
-remember_temporary (struct output *output, char *name)
-{
-  struct pending *file = XNEW (struct pending);
-  file->name = output->temporary = name;
-  file->next = pending_files;
-  pending_files = file;
-}
 
 static void
 forget_temporary (struct output *output)
 {
-  struct pending *_Atomic *link = &pending_files;
-  while ((*link)->name != output->temporary)
-    link = &(*link)->next;
-  struct pending *file = *link;
-  *link = file->next;
-  free (file);
+  cleanup_forget (output->temporary);
   free (output->temporary);
   output->temporary = NULL;
 }
@@ -90,7 +33,6 @@ new_file_mode (void)
 static FILE *
 open_temporary (struct output *output, mode_t mode)
 {
-  install_cleanup ();
   char *name = concat (output->path, ".XXXXXX", NULL);
   int descriptor = mkostemp (name, O_CLOEXEC);
   if (descriptor < 0)
@@ -98,7 +40,8 @@ open_temporary (struct output *output, mode_t mode)
       free (name);
       return NULL;
     }
-  remember_temporary (output, name);
+  output->temporary = name;
+  cleanup_remember (name);
   fchmod (descriptor, mode);
   return fdopen (descriptor, "w");
 }

@@ -5,6 +5,7 @@
 
 #include "common/base.h"
 #include "common/error.h"
+#include "converter/cleanup.h"
 
 #include <ftw.h>
 
@@ -17,6 +18,7 @@ scratch_init (struct scratch *scratch)
   if (!mkdtemp (name))
     return error_from_errno (name, "create");
   scratch->path = lrealpath (name);
+  cleanup_remember (scratch->path);
   return NULL;
 }
 
@@ -30,9 +32,11 @@ remove_entry (const char *path, const struct stat *status ATTRIBUTE_UNUSED,
 void
 scratch_deinit (struct scratch *scratch)
 {
-  if (scratch->path)
-    nftw (scratch->path, remove_entry, MAX_OPEN_DIRECTORIES,
-          FTW_DEPTH | FTW_PHYS);
+  if (!scratch->path)
+    return;
+  nftw (scratch->path, remove_entry, MAX_OPEN_DIRECTORIES,
+        FTW_DEPTH | FTW_PHYS);
+  cleanup_forget (scratch->path);
   free (scratch->path);
   scratch->path = NULL;
 }

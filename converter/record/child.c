@@ -25,6 +25,10 @@ catch_signals (struct child *child)
   sigemptyset (&caught);
   for (size_t i = 0; i < ARRAY_SIZE (numbers); i++)
     sigaddset (&caught, numbers[i]);
+  /* Under nohup, a hang-up is not meant for us.  */
+  struct sigaction hang_up;
+  if (sigaction (SIGHUP, NULL, &hang_up) == 0 && hang_up.sa_handler == SIG_IGN)
+    sigdelset (&caught, SIGHUP);
   /* If our parent left this ignored, there would be no status to wait for.  */
   signal (SIGCHLD, SIG_DFL);
   sigprocmask (SIG_BLOCK, &caught, &child->old_mask);
