@@ -4,6 +4,7 @@
 #include "converter/programs.h"
 
 #include "common/base.h"
+#include "common/error.h"
 
 #include <ctype.h>
 #include <libgen.h>
@@ -83,4 +84,14 @@ program_capture (const char *const *argv, int *status)
                  : EXIT_NOT_FOUND);
   pex_free (pipeline);
   return text;
+}
+
+struct error *
+program_copy_file (const char *from, const char *to)
+{
+  const char *const argv[] = { "cp", "-pf", "--", from, to, NULL };
+  int status;
+  AUTO_FREE char *complaint = program_capture (argv, &status);
+  return status == 0 ? NULL
+                     : error_new ("%s: cannot copy: %s", from, complaint);
 }

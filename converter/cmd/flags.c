@@ -144,8 +144,10 @@ print_flags (const struct arguments *arguments)
                                .profile = profile,
                                .probes = arguments->probes,
                                .no_dependency = arguments->no_dependency };
-  flags_write (&flags, stdout);
-  return NULL;
+  err = flags_check (&flags);
+  if (!err)
+    flags_write (&flags, stdout);
+  return err;
 }
 
 static int

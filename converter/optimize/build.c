@@ -13,6 +13,9 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+/* CMake compiles probes from here, which are no part of the project.  */
+#define SYSTEM_DATA "/usr/share/"
+
 static char *
 path_in (const struct build *build, const char *file)
 {
@@ -94,8 +97,6 @@ read_log (struct build *build)
       {
         note_path (build, &build->compilers, compiler);
         note_path (build, &build->sources, source);
-        const char *name = lbasename (source);
-        *map_slot_string (&build->source_names, name) = build;
         build->optimized |= strcmp (level, "-O0") != 0;
       }
   fclose (log);
@@ -163,7 +164,8 @@ build_run_again (struct build *build, const struct step *step,
   ARRAY_FOR_EACH (source, earlier->sources)
     {
       struct touched file = { .path = *source };
-      if (get_time (file.path, &file.before)
+      if (!starts_with (file.path, SYSTEM_DATA)
+          && get_time (file.path, &file.before)
           && utimensat (AT_FDCWD, file.path, NULL, 0) == 0
           && get_time (file.path, &file.after))
         arrput (files, file);
@@ -174,14 +176,6 @@ build_run_again (struct build *build, const struct step *step,
   return err;
 }
 
-bool
-build_missed_source (const struct build *build, const char *path)
-{
-  const char *name = lbasename (path);
-  return (is_source_name (name)
-          && !map_find_string (&build->source_names, name));
-}
-
 void
 build_deinit (struct build *build)
 {
@@ -189,5 +183,4 @@ build_deinit (struct build *build)
   ARRAY_FREE_ALL (build->compilers);
   ARRAY_FREE_ALL (build->sources);
   map_deinit (&build->paths);
-  map_deinit (&build->source_names);
 }

@@ -16,7 +16,7 @@ struct build
      that it removed again, as "configure" does, are left out.  */
   const char **compilers, **sources;
   bool optimized; /* Some of those sources were compiled above -O0.  */
-  struct map paths, source_names;
+  struct map paths;
 };
 
 struct error *build_init (struct build *build);
@@ -31,10 +31,6 @@ struct error *build_run (struct build *build, const struct step *step);
 /* Likewise, but have the build take the sources of EARLIER for changed.  */
 struct error *build_run_again (struct build *build, const struct step *step,
                                const struct build *earlier);
-
-/* Return whether PATH is a source file, and BUILD compiled none of its name.
-   Directories are ignored, since debug information may have other ones.  */
-bool build_missed_source (const struct build *build, const char *path);
 
 void build_deinit (struct build *build);
 

@@ -18,16 +18,6 @@
 #define MAX_ROUNDS 21
 #define BUDGET_SECONDS 10
 
-static struct error *
-copy_file (const char *from, const char *to)
-{
-  const char *const argv[] = { "cp", "-pf", "--", from, to, NULL };
-  int status;
-  AUTO_FREE char *complaint = program_capture (argv, &status);
-  return status == 0 ? NULL
-                     : error_new ("%s: cannot copy: %s", from, complaint);
-}
-
 static char *
 saved_path (const struct baseline *baseline, ptrdiff_t index)
 {
@@ -42,7 +32,7 @@ baseline_init (struct baseline *baseline, char *const *paths)
   for (ptrdiff_t i = 0; !err && i < arrlen (paths); i++)
     {
       AUTO_FREE char *saved = saved_path (baseline, i);
-      err = copy_file (paths[i], saved);
+      err = program_copy_file (paths[i], saved);
     }
   return err;
 }
@@ -58,12 +48,14 @@ struct pair
 {
   const char *path;
   char *old, *aside;
+  struct stat status; /* Both versions have its time of modification.  */
   bool swapped; /* The old version is at PATH, and the new one at ASIDE.  */
 };
 
 struct stage
 {
   struct pair *pairs;
+  struct build *build;
 };
 
 static bool
@@ -87,9 +79,10 @@ stage_init (struct stage *stage, const struct baseline *baseline)
         continue;
       struct pair pair = { .path = path,
                            .old = concat (path, ".afdo-old", NULL),
-                           .aside = concat (path, ".afdo-new", NULL) };
+                           .aside = concat (path, ".afdo-new", NULL),
+                           .status = status };
       arrput (stage->pairs, pair);
-      struct error *err = copy_file (saved, pair.old);
+      struct error *err = program_copy_file (saved, pair.old);
       if (err)
         return err;
       /* The command may be "make check", which must find nothing to do.  */
@@ -134,6 +127,22 @@ stage_deinit (struct stage *stage)
   arrfree (stage->pairs);
 }
 
+static struct error *
+check_not_rebuilt (const struct stage *stage)
+{
+  ARRAY_FOR_EACH (pair, stage->pairs)
+    {
+      struct stat status;
+      if (stat (pair->path, &status) != 0
+          || !same_time (&status, &pair->status))
+        return error_new ("%s: the training command builds this each time, so "
+                          "it cannot be timed; train with a command that only "
+                          "runs it, or give --rounds 0",
+                          pair->path);
+    }
+  return NULL;
+}
+
 static double
 children_seconds (void)
 {
@@ -150,8 +159,10 @@ time_step (const struct step *step, struct stage *stage, bool old,
   struct error *err = old ? swap_in_old (stage) : NULL;
   double start = children_seconds ();
   if (!err)
-    err = step_run (step, NULL);
+    err = build_run (stage->build, step);
   *seconds = children_seconds () - start;
+  if (!err)
+    err = check_not_rebuilt (stage);
   swap_back (stage);
   return err;
 }
@@ -172,10 +183,11 @@ wants_more (unsigned done, unsigned rounds, time_t start)
 }
 
 struct error *
-baseline_compare (const struct baseline *baseline, const struct step *step,
-                  unsigned rounds, struct speedup *speedup)
+baseline_compare (const struct baseline *baseline, struct build *build,
+                  const struct step *step, unsigned rounds,
+                  struct speedup *speedup)
 {
-  SCOPED (stage) stage = { 0 };
+  SCOPED (stage) stage = { .build = build };
   struct error *err = stage_init (&stage, baseline);
   if (err)
     return err;

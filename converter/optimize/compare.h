@@ -4,7 +4,7 @@
 #ifndef AFDO_COMPARE_H
 #define AFDO_COMPARE_H
 
-#include "converter/optimize/step.h"
+#include "converter/optimize/build.h"
 #include "converter/scratch.h"
 
 /* Copies of the binaries of the first build.  */
@@ -26,9 +26,10 @@ struct speedup
 };
 
 /* Run STEP ROUNDS times with each build, or for some seconds if that is 0.
-   The new build's binaries are in place afterwards, whatever happens.  */
+   Whatever it compiles gets the options of BUILD, the new one, whose binaries
+   are in place afterwards, whatever happens.  */
 struct error *baseline_compare (const struct baseline *baseline,
-                                const struct step *step, unsigned rounds,
-                                struct speedup *speedup);
+                                struct build *build, const struct step *step,
+                                unsigned rounds, struct speedup *speedup);
 
 #endif

@@ -118,6 +118,19 @@ flags_find_plugin (const char *const *compiler, const char *chosen,
   return try_places (compiler, &chosen, 1, plugin);
 }
 
+struct error *
+flags_check (const struct flags *flags)
+{
+  bool has_arguments
+      = flags->probes || flags->no_dependency || flags->summary_directory;
+  if (!flags->plugin || !has_arguments
+      || strcmp (lbasename (flags->plugin), "afdo.so") == 0)
+    return NULL;
+  return error_new ("%s: GCC passes arguments to the plugin only if its file "
+                    "is named afdo.so; rename it",
+                    flags->plugin);
+}
+
 static bool
 needs_quotes (const char *text)
 {

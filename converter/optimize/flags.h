@@ -28,4 +28,7 @@ void flags_write (const struct flags *flags, FILE *stream);
    user may later point it at a newer profile.  */
 char *flags_absolute_path (const char *path);
 
+/* Fail if GCC would reject FLAGS.  */
+struct error *flags_check (const struct flags *flags);
+
 #endif

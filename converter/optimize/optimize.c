@@ -10,20 +10,27 @@
 #include "converter/conversion.h"
 #include "converter/optimize/build.h"
 #include "converter/optimize/compare.h"
-#include "converter/report/matching.h"
+#include "converter/optimize/reach.h"
+#include "converter/programs.h"
 
 #include <sys/stat.h>
 #include <time.h>
+#include <unistd.h>
+
+/* Warn if this much of the profile is of code that was not recompiled.  */
+#define NOTABLE_SHARE 0.01
 
 struct job
 {
   const struct optimize_request *request;
   struct scratch directory;
-  char *log, *recording, *summaries, *profile;
+  char *log, *recording, *summaries;
+  char *profile; /* A copy that no clean command reaches.  */
   struct step clean, build, train;
-  struct timespec start;
+  struct timespec start, training_start;
   struct build first, second;
-  char **binaries; /* An stb array of those that were built and ran.  */
+  char **binaries;      /* An stb array of those that were built and ran.  */
+  bool training_builds; /* It made some of them, as "make check" does.  */
   struct baseline baseline;
 };
 
@@ -61,7 +68,7 @@ set_up (struct job *job)
   job->log = request->verbose ? NULL : concat (directory, "/log", NULL);
   job->recording = concat (directory, "/perf.data", NULL);
   job->summaries = concat (directory, "/summaries", NULL);
-  job->profile = flags_absolute_path (request->profile);
+  job->profile = concat (directory, "/profile.afdo", NULL);
   job->clean = (struct step){ "clean", request->clean, job->log };
   job->build = (struct step){ "build", request->build, job->log };
   job->train = (struct step){ "training", request->train, job->log };
@@ -145,7 +152,9 @@ find_plugins (struct job *job)
                                    .profile = job->profile,
                                    .summary_directory = job->summaries,
                                    .no_dependency = true };
-      err = build_add_flags (&job->second, compiler, &flags);
+      err = flags_check (&flags);
+      if (!err)
+        err = build_add_flags (&job->second, compiler, &flags);
       found++;
     }
   if (!err && found == 0)
@@ -157,6 +166,7 @@ static struct error *
 train (struct job *job)
 {
   const struct record_request request = recording_request (job);
+  clock_gettime (CLOCK_REALTIME_COARSE, &job->training_start);
   return step_record (&job->train, &request);
 }
 
@@ -165,14 +175,14 @@ train (struct job *job)
    meanwhile has an old time of modification, which tools that install may
    round down.  */
 static bool
-is_new (const struct job *job, const char *path)
+is_newer (const char *path, struct timespec time)
 {
   struct stat status;
   return (path && stat (path, &status) == 0
-          && status.st_mtim.tv_sec >= job->start.tv_sec
-          && (status.st_ctim.tv_sec != job->start.tv_sec
-                  ? status.st_ctim.tv_sec > job->start.tv_sec
-                  : status.st_ctim.tv_nsec >= job->start.tv_nsec));
+          && status.st_mtim.tv_sec >= time.tv_sec
+          && (status.st_ctim.tv_sec != time.tv_sec
+                  ? status.st_ctim.tv_sec > time.tv_sec
+                  : status.st_ctim.tv_nsec >= time.tv_nsec));
 }
 
 static void
@@ -204,8 +214,10 @@ find_binaries (struct job *job)
   if (err)
     return err;
   ARRAY_FOR_EACH (binary, recording.binaries)
-    if (is_new (job, binary->path))
+    if (is_newer (binary->path, job->start))
       add_binary (job, binary->path);
+  ARRAY_FOR_EACH (path, job->binaries)
+    job->training_builds |= is_newer (*path, job->training_start);
   if (!job->binaries)
     return error_new ("no sample fell in a binary that the build made; check "
                       "that the training command runs one for long enough, "
@@ -226,7 +238,23 @@ make_profile (struct job *job)
       command_note ("converting the samples of %s", *path);
       arrput (request.binaries, *path);
     }
-  return convert (&request);
+  struct error *err = convert (&request);
+  return err ? err : program_copy_file (job->request->profile, job->profile);
+}
+
+/* The user's commands may have removed the profile, or its directory.  */
+static struct error *
+restore_profile (const struct job *job)
+{
+  const char *path = job->request->profile;
+  if (!job->profile || access (job->profile, F_OK) != 0
+      || access (path, F_OK) == 0)
+    return NULL;
+  const char *const argv[]
+      = { "install", "-Dm644", "--", job->profile, path, NULL };
+  int status;
+  AUTO_FREE char *complaint = program_capture (argv, &status);
+  return status == 0 ? NULL : error_new ("%s: %s", path, complaint);
 }
 
 static struct error *
@@ -245,42 +273,21 @@ build_with_profile (struct job *job)
       = (job->clean.command
              ? build_run (&job->second, &job->build)
              : build_run_again (&job->second, &job->build, &job->first));
-  if (err)
-    return err;
-  ptrdiff_t again = 0;
-  ARRAY_FOR_EACH (source, job->first.sources)
-    again += !build_missed_source (&job->second, *source);
-  if (again == 0)
+  if (!err && !job->second.sources)
     return error_new ("the build command did not recompile, so the profile "
                       "was not used; give a --clean command that removes the "
                       "objects.  The profile is in %s",
                       job->request->profile);
-  return NULL;
+  return err;
 }
 
-/* Objects that were up to date at the start are in neither build.  */
 static struct error *
-warn_of_missed_sources (struct job *job)
+finish_building (struct job *job)
 {
-  SCOPED (profile) profile = { 0 };
-  struct error *err = profile_read (job->profile, &profile);
-  if (err)
-    return err;
-  ARRAY_FOR_EACH (function, profile.functions)
-    {
-      const char *source = (*function)->id.source;
-      struct counts total = instance_total (*function);
-      if (source && profile_executions (&profile, &total) > 0
-          && build_missed_source (&job->second, source))
-        {
-          command_note (
-              "warning: %s has samples but was not recompiled; unless "
-              "another file includes it, give --clean",
-              source);
-          break;
-        }
-    }
-  return NULL;
+  if (!job->training_builds || job->request->no_timing)
+    return NULL;
+  command_note ("running the training command, to build its part too");
+  return build_run (&job->second, &job->train);
 }
 
 static struct error *
@@ -289,17 +296,26 @@ report_match (struct job *job)
   SCOPED (matching) matching = { 0 };
   AUTO_ARRAY const char **paths = NULL;
   arrput (paths, job->summaries);
+  SCOPED (profile) profile = { 0 };
   struct error *err = matching_read (&matching, paths);
+  if (!err)
+    err = profile_read (job->profile, &profile);
   if (err)
     return err;
   if (match_total (&matching.weights) == 0)
     return error_new ("%s: has no counts for the code that was recompiled; "
                       "give --clean, so that all of the project is",
                       job->request->profile);
+  /* Objects that were up to date at the start are in neither build.  */
+  struct unreached unreached = find_unreached (&profile, &matching);
+  if (unreached.share >= NOTABLE_SHARE)
+    command_note ("warning: %s has samples but was not recompiled, and %.0f%% "
+                  "of the profile is unused; give --clean",
+                  unreached.hottest, 100 * unreached.share);
   printf ("profile:  %s; 'afdo flags' gives the options to use it again\n",
           job->request->profile);
   printf ("matched:  %.1f%% of its weight\n",
-          match_percentage (&matching.weights));
+          match_percentage (&matching.weights) * (1 - unreached.share));
   return NULL;
 }
 
@@ -317,8 +333,9 @@ report_speedup (struct job *job)
   fflush (stdout);
   command_note ("timing the training command with both builds");
   struct speedup speedup;
-  struct error *err = baseline_compare (&job->baseline, &job->train,
-                                        job->request->rounds, &speedup);
+  struct error *err
+      = baseline_compare (&job->baseline, &job->second, &job->train,
+                          job->request->rounds, &speedup);
   if (!err)
     printf ("speed-up: %+.1f%% in processor time (median of %u paired run%s, "
             "from %+.1f%% to %+.1f%%)\n",
@@ -343,12 +360,16 @@ optimize (const struct optimize_request *request)
           save_baseline,
           clean,
           build_with_profile,
-          warn_of_missed_sources,
+          finish_building,
           report_match,
           report_speedup };
   SCOPED (job) job = { .request = request };
   struct error *err = NULL;
   for (size_t i = 0; !err && i < ARRAY_SIZE (stages); i++)
     err = stages[i](&job);
-  return err;
+  struct error *loss = restore_profile (&job);
+  if (!loss)
+    return err;
+  error_free (err);
+  return loss;
 }

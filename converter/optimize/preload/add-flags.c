@@ -16,8 +16,8 @@
 
 #define DRIVER_PATTERN "[/-](gcc|g\\+\\+|cc|c\\+\\+|gfortran)(-[0-9][^/]*)?$"
 
-/* Options that would throw the debug information away.  */
-#define STRIP_PATTERN "^(-s|-Wl,(-s|-S|--strip-all|--strip-debug))$"
+/* Options of the linker that would throw the debug information away.  */
+#define STRIP_PATTERN "^(-s|-S|--strip-all|--strip-debug)$"
 
 static bool
 matches (const char *pattern, const char *text)
@@ -46,6 +46,20 @@ log_compilation (const char *directory, const char *compiler,
   close (descriptor);
 }
 
+/* Return whether PATH is named like a file that GCC compiles.  */
+static bool
+is_source_name (const char *path)
+{
+  static const char *const suffixes[]
+      = { ".c", ".cc",  ".cp",  ".cpp", ".cxx", ".c++",
+          ".f", ".for", ".f90", ".f95", ".f03", ".f08" };
+  const char *suffix = strrchr (path, '.');
+  for (size_t i = 0; suffix && i < ARRAY_SIZE (suffixes); i++)
+    if (strcasecmp (suffix, suffixes[i]) == 0)
+      return true;
+  return false;
+}
+
 static void
 log_sources (const char *directory, const char *compiler, int argc,
              char **argv)
@@ -62,6 +76,26 @@ log_sources (const char *directory, const char *compiler, int argc,
       log_compilation (directory, compiler, argv[i], level);
 }
 
+/* Return OPTION without the parts that strip, or null if none is left.  */
+static char *
+without_stripping (char *option)
+{
+  if (!starts_with (option, "-Wl,"))
+    return strcmp (option, "-s") == 0 ? NULL : option;
+  char *kept = xstrdup ("-Wl");
+  char *rest = option + strlen ("-Wl,");
+  while (rest)
+    {
+      const char *word = strsep (&rest, ",");
+      if (!matches (STRIP_PATTERN, word))
+        kept = reconcat (kept, kept, ",", word, NULL);
+    }
+  if (strchr (kept, ','))
+    return kept;
+  free (kept);
+  return NULL;
+}
+
 /* Start COMPILER again with the options in FLAGS_FILE last, where they
    override the build's own.  */
 static void
@@ -70,8 +104,11 @@ run_again (const char *compiler, char **argv, const char *flags_file,
 {
   char **arguments = NULL;
   for (; *argv; argv++)
-    if (!keep_debug_info || !matches (STRIP_PATTERN, *argv))
-      arrput (arguments, *argv);
+    {
+      char *option = keep_debug_info ? without_stripping (*argv) : *argv;
+      if (option)
+        arrput (arguments, option);
+    }
   arrput (arguments, concat ("@", flags_file, NULL));
   arrput (arguments, NULL);
   setenv (DONE_VARIABLE, "1", 1);

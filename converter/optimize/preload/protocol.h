@@ -31,18 +31,4 @@ compiler_flags_file (const char *directory, const char *compiler)
    compiler, the source, and the last -O option.  */
 #define LOG_FILE "/compilations"
 
-/* Return whether PATH is named like a file that GCC compiles.  */
-static inline bool
-is_source_name (const char *path)
-{
-  static const char *const suffixes[]
-      = { ".c", ".cc",  ".cp",  ".cpp", ".cxx", ".c++",
-          ".f", ".for", ".f90", ".f95", ".f03", ".f08" };
-  const char *suffix = strrchr (path, '.');
-  for (size_t i = 0; suffix && i < ARRAY_SIZE (suffixes); i++)
-    if (strcasecmp (suffix, suffixes[i]) == 0)
-      return true;
-  return false;
-}
-
 #endif

@@ -1,0 +1,20 @@
+/* Find the part of a profile whose code a build did not compile.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#ifndef AFDO_REACH_H
+#define AFDO_REACH_H
+
+#include "common/profile.h"
+#include "converter/report/matching.h"
+
+struct unreached
+{
+  double share;        /* Of the profile's weight, from 0 to 1.  */
+  const char *hottest; /* The source of its heaviest function, or null.  */
+};
+
+/* Weigh the source files of PROFILE that have no function in MATCHING.  */
+struct unreached find_unreached (const struct profile *profile,
+                                 const struct matching *matching);
+
+#endif
