@@ -85,6 +85,11 @@ $(OLD_NAMES:%=$(BUILD)/bin/%): | $(BUILD)/bin/afdo
 	ln -sf afdo $@
 
 clean:
+# The environment may have a BUILD for another purpose.
+ifeq ($(origin BUILD),environment)
+	@test ! -e $(BUILD) || test -e $(BUILD)/obj/dependencies.ok || { \
+	  echo '$(BUILD): gcc-afdo was not built here; unset BUILD' >&2; false; }
+endif
 	rm -rf $(BUILD)
 
 include $(wildcard */rules.mk */*/rules.mk build-aux/*.mk)

@@ -8,13 +8,18 @@ MORE_GCCS =
 OLD_NAMES_DIR = $(PREFIX)/bin
 INSTALL = install
 
+# Not every shell expands the tilde in PREFIX=~/.local.
+installed = $(patsubst ~/%,$(HOME)/%,$(DESTDIR)$(1))
+
 # The parts find each other from their own place, so these are not settings.
-INSTALLED_BIN = $(DESTDIR)$(PREFIX)/bin
-INSTALLED_LIB = $(DESTDIR)$(PREFIX)/lib/afdo
-INSTALLED_DATA = $(DESTDIR)$(PREFIX)/share/afdo
-INSTALLED_MAN = $(DESTDIR)$(PREFIX)/share/man/man1
-INSTALLED_DOC = $(DESTDIR)$(PREFIX)/share/doc/gcc-afdo
-INSTALLED_COMPLETION = $(DESTDIR)$(PREFIX)/share/bash-completion/completions
+INSTALLED_BIN = $(call installed,$(PREFIX))/bin
+INSTALLED_OLD = $(call installed,$(OLD_NAMES_DIR))
+INSTALLED_LIB = $(call installed,$(PREFIX))/lib/afdo
+INSTALLED_DATA = $(call installed,$(PREFIX))/share/afdo
+INSTALLED_MAN = $(call installed,$(PREFIX))/share/man/man1
+INSTALLED_DOC = $(call installed,$(PREFIX))/share/doc/gcc-afdo
+INSTALLED_COMPLETION = \
+  $(call installed,$(PREFIX))/share/bash-completion/completions
 
 VERSION = $(shell sed -n 's/.*AFDO_VERSION "\(.*\)"/\1/p' common/version.h)
 DIST = gcc-afdo-$(VERSION)
@@ -40,9 +45,10 @@ $(BUILD)/man/afdo-rebuild.1: build-aux/man-page.sh $(BUILD)/bin/afdo-rebuild \
 
 install: all man install-plugin
 	$(INSTALL) -D -t '$(INSTALLED_BIN)' $(BUILD)/bin/afdo $(REBUILD_SCRIPT)
-	$(INSTALL) -d '$(DESTDIR)$(OLD_NAMES_DIR)'
-	for name in $(OLD_NAMES); do \
-	  ln -sfr '$(INSTALLED_BIN)/afdo' '$(DESTDIR)$(OLD_NAMES_DIR)'/$$name || exit; \
+	$(INSTALL) -d '$(INSTALLED_OLD)'
+	for link in $(OLD_NAMES:%='$(INSTALLED_OLD)/%'); do \
+	  test "$$link" -ef '$(INSTALLED_BIN)/afdo' \
+	  || ln -sr --backup=simple '$(INSTALLED_BIN)/afdo' "$$link" || exit; \
 	done
 	$(INSTALL) -D -m 644 -t '$(INSTALLED_LIB)' $(BUILD)/lib/afdo/*.so
 	$(INSTALL) -D -t '$(INSTALLED_LIB)/rebuild' $(REBUILD_COMPILERS)
@@ -60,9 +66,11 @@ install-plugin: plugin
 	  $(BUILD)/plugin/afdo.so
 
 uninstall:
+	for link in $(OLD_NAMES:%='$(INSTALLED_OLD)/%'); do \
+	  test ! "$$link" -ef '$(INSTALLED_BIN)/afdo' || rm "$$link" || exit; \
+	done
 	rm -f '$(INSTALLED_BIN)/afdo' '$(INSTALLED_BIN)/afdo-rebuild'
 	rm -f '$(INSTALLED_COMPLETION)/afdo'
-	rm -f $(OLD_NAMES:%='$(DESTDIR)$(OLD_NAMES_DIR)/%')
 	rm -f $(MAN_PAGES:%='$(INSTALLED_MAN)/%')
 	rm -rf '$(INSTALLED_LIB)' '$(INSTALLED_DATA)' '$(INSTALLED_DOC)'
 
