@@ -71,6 +71,8 @@ check_packages ()
       dpkg-deb --extract -- "$package" "$root" \
         || fail "$package: cannot unpack it; give a .deb or a directory"
     fi
+    file=$(find "$(realpath -- "$root")" ! -type l ! -readable -print -quit)
+    [[ ! $file ]] || fail "$file: cannot read it, so cannot check it"
     while IFS= read -r file; do
       note "$package: ${file#.} names the plugin or the profile"
       leaks=$((leaks + 1))
@@ -105,7 +107,8 @@ build ()
   shift
   # ccache cannot see the options, and would return objects made without them.
   AFDO_PROFILE=$profile AFDO_WORK_DIRECTORY=$work CCACHE_DISABLE=1 \
-    COMPILER_PATH=$prefix/lib/afdo/rebuild "$@" || status=$?
+    COMPILER_PATH=$prefix/lib/afdo/rebuild${COMPILER_PATH:+:$COMPILER_PATH} \
+    "$@" || status=$?
   if [[ -e $work/errors ]]; then
     cat "$work/errors" >&2
     note "a compiler of this build could not be given the profile"
@@ -144,7 +147,7 @@ rebuild ()
   check_built_packages
 }
 
-work=$(mktemp -d -t afdo-rebuild.XXXXXX)
+work=$(realpath "$(mktemp -d -t afdo-rebuild.XXXXXX)")
 trap 'rm -rf "$work"' EXIT
 
 case ${1-} in

@@ -42,7 +42,19 @@ write_options ()
   mv "$1.$$" "$1"
 }
 
-unset COMPILER_PATH
+# Take this directory out of COMPILER_PATH, and keep the user's own.
+hide_self ()
+{
+  local directory directories kept=
+  IFS=: read -ra directories <<<"${COMPILER_PATH-}"
+  for directory in "${directories[@]}"; do
+    [[ $directory/${0##*/} -ef $0 ]] || kept+=${kept:+:}$directory
+  done
+  COMPILER_PATH=$kept
+  [[ $kept ]] || unset COMPILER_PATH
+}
+
+hide_self
 compiler=$("$COLLECT_GCC" -print-prog-name="${0##*/}")
 
 if [[ ${AFDO_PROFILE-} ]] && wants_profile "$@"; then

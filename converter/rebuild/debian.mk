@@ -8,10 +8,14 @@ ifndef AFDO_PROFILE
             'afdo convert --format text -o debian/afdo.txt')
   endif
   export AFDO_PROFILE := $(CURDIR)/debian/afdo.txt
-  # dh_clean removes this.
   export AFDO_WORK_DIRECTORY := $(CURDIR)/debian/.debhelper/afdo
-  export COMPILER_PATH := \
+  # A rule for this would become the default goal, or clash with the package's.
+  ifneq ($(filter clean,$(MAKECMDGOALS)),)
+    $(shell rm -rf debian/.debhelper/afdo)
+  endif
+  afdo_compilers := \
     $(abspath $(dir $(lastword $(MAKEFILE_LIST)))../../lib/afdo/rebuild)
+  export COMPILER_PATH := $(afdo_compilers)$(if $(COMPILER_PATH),:$(COMPILER_PATH))
   # ccache cannot see the options, and would return objects made without them.
   export CCACHE_DISABLE := 1
 endif
