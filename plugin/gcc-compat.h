@@ -84,6 +84,7 @@ compat_discriminator (const gimple *stmt, bool is_inlined ATTRIBUTE_UNUSED)
 
 /* See mend.cc.  */
 #define COMPAT_MISCOUNTS_FORWARDERS (GCC_MAJOR < 14)
+#define COMPAT_REBUILDS_FREQUENCIES (GCC_MAJOR >= 14)
 
 /* Whether the user asked for any kind of instrumentation.  */
 static inline bool

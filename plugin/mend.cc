@@ -119,12 +119,12 @@ private:
 } // namespace
 
 static void
-register_after (const char *name, const char *earlier,
-                void (*mend) (function *))
+add_pass (const char *name, pass_positioning_ops where, const char *other,
+          void (*mend) (function *))
 {
   const int every_instance = 0;
-  register_pass_info pass = { new pass_mend (mend), earlier, every_instance,
-                              PASS_POS_INSERT_AFTER };
+  register_pass_info pass
+      = { new pass_mend (mend), other, every_instance, where };
   register_callback (name, PLUGIN_PASS_MANAGER_SETUP, nullptr, &pass);
 }
 
@@ -132,6 +132,10 @@ void
 register_mending_passes (const char *name)
 {
   if (COMPAT_MISCOUNTS_FORWARDERS)
-    register_after (name, "cddce", mend_forwarders);
-  register_after (name, "optimized", mend_all_counts);
+    add_pass (name, PASS_POS_INSERT_AFTER, "cddce", mend_forwarders);
+  /* This would spread a zero over the whole function, entry and all.  */
+  if (COMPAT_REBUILDS_FREQUENCIES)
+    add_pass (name, PASS_POS_INSERT_BEFORE, "rebuild_frequencies",
+              mend_all_counts);
+  add_pass (name, PASS_POS_INSERT_AFTER, "optimized", mend_all_counts);
 }
