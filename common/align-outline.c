@@ -30,6 +30,14 @@ spot_compare (const void *left, const void *right)
                             : COMPARE (a->column, b->column);
 }
 
+int
+anchor_compare (const void *left, const void *right)
+{
+  const struct anchor *a = left, *b = right;
+  int order = strcmp (a->key, b->key);
+  return order ? order : spot_compare (&a->at, &b->at);
+}
+
 static struct spot *
 add_spot (struct outline *outline, struct position at)
 {
@@ -40,8 +48,29 @@ add_spot (struct outline *outline, struct position at)
 }
 
 static void
-sort_spots (struct outline *outline)
+add_call (struct outline *outline, struct position at, const char *key)
 {
+  add_spot (outline, at)->callees |= callee_bits (key);
+  struct anchor anchor = { key, { .line = at.line, .column = at.column } };
+  arrput (outline->anchors, anchor);
+}
+
+static void
+sort_anchors (struct outline *outline)
+{
+  struct anchor *anchors = outline->anchors;
+  ARRAY_SORT (anchors, anchor_compare);
+  size_t n = 0;
+  ARRAY_FOR_EACH (anchor, anchors)
+    if (n == 0 || anchor_compare (anchor, &anchors[n - 1]) != 0)
+      anchors[n++] = *anchor;
+  arrsetlen (outline->anchors, n);
+}
+
+static void
+sort_outline (struct outline *outline)
+{
+  sort_anchors (outline);
   AUTO_ARRAY struct spot *unsorted = outline->spots;
   outline->spots = NULL;
   ARRAY_SORT (unsorted, spot_compare);
@@ -68,30 +97,40 @@ outline_instance (struct outline *outline, struct catalog *catalog,
       spot->is_marker |= point->kind == POINT_STATEMENT;
       spot->is_test |= point->kind == POINT_TEST;
       ARRAY_FOR_EACH (target, point->targets)
-        spot->callees |= callee_bits (catalog_key (catalog, target->name));
+        add_call (outline, point->at, catalog_key (catalog, target->name));
     }
   ARRAY_FOR_EACH (inlined, instance->inlined)
-    add_spot (outline, (*inlined)->call)->callees
-        |= callee_bits (catalog_key (catalog, (*inlined)->id.name));
-  sort_spots (outline);
+    add_call (outline, (*inlined)->call,
+              catalog_key (catalog, (*inlined)->id.name));
+  sort_outline (outline);
 }
 
 void
 outline_deinit (struct outline *outline)
 {
   arrfree (outline->spots);
+  arrfree (outline->anchors);
 }
 
-/* Return the bits of each name that a profile may have for CALLEE.  */
-static uint64_t
-bits_of_names (struct catalog *catalog, const struct declaration *callee)
+void
+outline_forget_callees (struct outline *outline)
 {
-  uint64_t bits = callee_bits (callee->key);
+  ARRAY_FOR_EACH (spot, outline->spots)
+    if (spot->callees)
+      spot->callees = ANY_CALLEE;
+  arrfree (outline->anchors);
+}
+
+/* Add a call at AT under each name that a profile may have for CALLEE.  */
+static void
+add_names (struct outline *outline, struct position at,
+           struct catalog *catalog, const struct declaration *callee)
+{
+  add_call (outline, at, callee->key);
   if (callee->id.unit)
-    bits |= callee_bits (callee->plain_key);
+    add_call (outline, at, callee->plain_key);
   if (callee->former)
-    bits |= callee_bits (catalog_key (catalog, callee->former->name));
-  return bits;
+    add_call (outline, at, catalog_key (catalog, callee->former->name));
 }
 
 void
@@ -104,8 +143,8 @@ body_outline_init (struct body_outline *outline, struct catalog *catalog,
        frame < body->frames + body->n_frames; frame++)
     {
       arrput (frames, (struct outline){ 0 });
-      add_spot (&frames[frame->parent], frame->call)->callees
-          |= bits_of_names (catalog, frame->function);
+      add_names (&frames[frame->parent], frame->call, catalog,
+                 frame->function);
     }
   for (size_t i = 0; i < body->n_statements; i++)
     {
@@ -117,12 +156,13 @@ body_outline_init (struct body_outline *outline, struct catalog *catalog,
       spot->is_marker |= kind == STATEMENT_MARKER;
       spot->is_test |= kind == STATEMENT_TEST;
       if (statement->callee)
-        spot->callees |= bits_of_names (catalog, statement->callee);
+        add_names (&frames[statement->frame], statement->at, catalog,
+                   statement->callee);
       else if (kind == STATEMENT_INDIRECT_CALL)
         spot->callees = ANY_CALLEE;
     }
   ARRAY_FOR_EACH (frame, frames)
-    sort_spots (frame);
+    sort_outline (frame);
   outline->frames = frames;
 }
 

@@ -15,9 +15,18 @@ struct spot
   uint64_t callees; /* The union of callee_bits.  */
 };
 
+/* A call, under one of the names of its callee.  */
+struct anchor
+{
+  const char *key;
+  struct spot at; /* Only its line and column.  */
+};
+
+/* Both are stb arrays, in order and without repeats.  */
 struct outline
 {
-  struct spot *spots; /* An stb array, in order and without repeats.  */
+  struct spot *spots;
+  struct anchor *anchors;
 };
 
 /* The callees of a call that may go anywhere.  */
@@ -32,9 +41,15 @@ bool share_callee (uint64_t a, uint64_t b);
 /* Order spots by line and column, for qsort and bsearch.  */
 int spot_compare (const void *left, const void *right);
 
+/* Likewise for anchors, by key and then by place.  */
+int anchor_compare (const void *left, const void *right);
+
 void outline_instance (struct outline *outline, struct catalog *catalog,
                        const struct instance *instance);
 void outline_deinit (struct outline *outline);
+
+/* Let each call of OUTLINE go anywhere.  */
+void outline_forget_callees (struct outline *outline);
 
 /* The outline of each frame of a body.  */
 struct body_outline

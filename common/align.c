@@ -3,7 +3,7 @@
 
 #include "common/align.h"
 
-#include "common/align-moves.h"
+#include "common/align-anchors.h"
 #include "common/base.h"
 
 #include <sys/param.h>
@@ -114,6 +114,7 @@ align_reformatted (struct alignment *alignment, const struct outline *recorded,
       struct move *moves = find_moves (&versions, chain.links);
       if (moves_are_needed (moves, recorded, present))
         {
+          follow_anchors (&moves, recorded, present);
           *alignment = (struct alignment){ CHANGE_EDITED, 0, moves };
           return true;
         }
@@ -130,7 +131,10 @@ alignment_init (struct alignment *alignment, const struct outline *recorded,
   SCOPED (versions) versions;
   versions_init (&versions, recorded, present, LAYOUT_KEPT);
   struct fit in_place = fit_in_place (&versions);
-  if (in_place.clash <= (in_place.score >= LARGE_SCORE ? SLIGHT_CLASH : 0))
+  bool is_edited
+      = versions.has_columns && anchors_show_edit (recorded, present);
+  if (!is_edited
+      && in_place.clash <= (in_place.score >= LARGE_SCORE ? SLIGHT_CLASH : 0))
     return;
 
   SCOPED (chain) chain;
@@ -141,17 +145,20 @@ alignment_init (struct alignment *alignment, const struct outline *recorded,
     return;
 
   double doubt = doubt_at (&versions, score);
+  is_edited |= doubt >= SURE_DOUBT;
   if (doubt >= 1)
     *alignment = (struct alignment){ .change = CHANGE_REWRITTEN, .doubt = 1 };
-  else if (doubt >= SURE_DOUBT || chain.score >= in_place.score + MIN_GAIN)
+  else if (is_edited || chain.score >= in_place.score + MIN_GAIN)
     {
       struct alignment edit
           = { CHANGE_EDITED, doubt, find_moves (&versions, chain.links) };
-      if (doubt >= SURE_DOUBT || !versions.has_columns
+      if (is_edited || !versions.has_columns
           || moves_are_needed (edit.moves, recorded, present))
         *alignment = edit;
       else
         alignment_deinit (&edit);
+      if (alignment->moves && versions.has_columns)
+        follow_anchors (&alignment->moves, recorded, present);
     }
 }
 

@@ -268,9 +268,8 @@ bind_frame (struct match *match, uint32_t frame, const struct listing *listing,
   SCOPED (outline) recorded;
   outline_instance (&recorded, match->catalog, listing->instance);
   /* Twins call twins.  */
-  ARRAY_FOR_EACH (spot, recorded.spots)
-    if (matched->is_twin && spot->callees)
-      spot->callees = ANY_CALLEE;
+  if (matched->is_twin)
+    outline_forget_callees (&recorded);
   alignment_init (&matched->alignment, &recorded, &outline->frames[frame]);
 }
 

@@ -138,6 +138,21 @@ give (struct allotment *allotment, struct function_counts *owner,
     }
 }
 
+/* Take PORTION off the grants in BY_NAME of INSTANCE, or if it has none, of
+   the calls within it.  */
+static void
+withdraw (const struct map *by_name, const struct catalog *catalog,
+          const struct instance *instance, double portion)
+{
+  struct grant *namesake
+      = map_find_pointer (by_name, catalog_listing (catalog, instance));
+  if (namesake)
+    namesake->portion = fmax (namesake->portion - portion, 0);
+  else
+    ARRAY_FOR_EACH (inlined, instance->inlined)
+      withdraw (by_name, catalog, *inlined, portion);
+}
+
 void
 allot_profile (struct unit *unit, struct function_counts *functions, size_t n)
 {
@@ -165,12 +180,10 @@ allot_profile (struct unit *unit, struct function_counts *functions, size_t n)
   for (size_t i = 0; i < arrlenu (unit->grants); i++)
     {
       struct grant *grant = unit->grants[i];
-      struct grant *namesake = map_find_pointer (&by_name, grant->listing);
-      if (grant == namesake)
+      if (grant == map_find_pointer (&by_name, grant->listing))
         continue;
       give (&allotment, grant->owner, grant->listing, &grant->portion);
-      if (namesake)
-        namesake->portion = fmax (namesake->portion - grant->portion, 0);
+      withdraw (&by_name, catalog, grant->listing->instance, grant->portion);
     }
   map_deinit (&allotment.functions);
   map_deinit (&allotment.owners);
