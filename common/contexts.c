@@ -92,6 +92,15 @@ profile_with_chosen_contexts (const struct profile *profile,
   return fold_profile (profile, true, copy);
 }
 
+bool
+instance_has_context (const struct instance *instance, enum instance_kind kind)
+{
+  ARRAY_FOR_EACH (callee, instance->inlined)
+    if ((*callee)->kind == kind || instance_has_context (*callee, kind))
+      return true;
+  return false;
+}
+
 /* Take the entries of CONTEXT off the target of CALL that names it.  */
 static void
 remove_calls (const struct point *call, const struct instance *context)

@@ -21,4 +21,8 @@ profile_with_chosen_contexts (const struct profile *profile,
    entries off its call targets.  */
 void instance_inline_contexts (struct instance *instance);
 
+/* Whether INSTANCE holds a context of KIND, at any depth.  */
+bool instance_has_context (const struct instance *instance,
+                           enum instance_kind kind);
+
 #endif

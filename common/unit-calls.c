@@ -4,6 +4,7 @@
 #include "common/unit-private.h"
 
 #include "common/base.h"
+#include "common/contexts.h"
 
 #include <math.h>
 
@@ -124,19 +125,38 @@ take_totals (struct call_counts *calls, const struct call_counts *all)
     }
 }
 
+/* Return the listing whose inlining FUNCTION should repeat, or null.  Where
+   the link had inlined it into another unit, its chosen contexts lie there. */
+static const struct listing *
+find_model (struct catalog *catalog, const struct declaration *function)
+{
+  const struct listing *best = catalog_own_profile (catalog, function);
+  AUTO_ARRAY const struct listing **found = catalog_find (catalog, function);
+  ARRAY_FOR_EACH (item, found)
+    {
+      const struct listing *listing = *item;
+      if (listing->weight > (best ? best->weight : 0)
+          && listing->instance->kind == INSTANCE_INLINED
+          && catalog_is_own_unit (catalog, listing->instance->id.source)
+          && !catalog_is_own_unit (catalog, listing->function->id.source)
+          && instance_has_context (listing->instance, INSTANCE_CHOSEN))
+        best = listing;
+    }
+  return best;
+}
+
 void
 unit_inlined_calls (struct unit *unit, const struct body *body,
                     struct call_counts *calls)
 {
   struct catalog *catalog = &unit->catalog;
   *calls = (struct call_counts){ 0 };
-  const struct listing *own
-      = catalog_own_profile (catalog, body->frames[0].function);
-  if (!own || !own->instance->inlined)
+  const struct listing *model = find_model (catalog, body->frames[0].function);
+  if (!model || !model->instance->inlined)
     return;
 
   SCOPED (match) match;
-  match_init (&match, catalog, body, own);
+  match_init (&match, catalog, body, model);
   for (uint32_t i = 0; i < body->n_statements; i++)
     {
       const struct body_statement *call = &body->statements[i];

@@ -75,14 +75,30 @@ pair_up (struct part *parts, double *overlap)
   return pairs;
 }
 
+static bool
+has_called_contexts (const struct profile *profile)
+{
+  ARRAY_FOR_EACH (function, profile->functions)
+    if (instance_has_context (*function, INSTANCE_CALLED))
+      return true;
+  return false;
+}
+
 static double
 overlap_by_context (const struct profile *profiles)
 {
+  /* A gcov file has only the chosen ones.  */
+  bool are_alike = has_called_contexts (&profiles[0])
+                   && has_called_contexts (&profiles[1]);
+  struct profile copies[2] = { 0 };
   struct context_list lists[2];
   AUTO_ARRAY struct part *parts = NULL;
   for (int side = 0; side < 2; side++)
     {
-      context_list_init (&lists[side], &profiles[side], true);
+      const struct profile *profile = &profiles[side];
+      if (!are_alike)
+        profile = profile_with_chosen_contexts (profile, &copies[side]);
+      context_list_init (&lists[side], profile, true);
       ARRAY_FOR_EACH (context, lists[side].items)
         arrput (parts,
                 ((struct part){ context->path, 0, side, context->weight }));
@@ -90,8 +106,11 @@ overlap_by_context (const struct profile *profiles)
   double overlap;
   struct compared_function *pairs = pair_up (parts, &overlap);
   arrfree (pairs);
-  context_list_deinit (&lists[0]);
-  context_list_deinit (&lists[1]);
+  for (int side = 0; side < 2; side++)
+    {
+      context_list_deinit (&lists[side]);
+      profile_deinit (&copies[side]);
+    }
   return overlap;
 }
 
