@@ -52,7 +52,7 @@ struct script_reader
   const char *events[2];
   uint64_t first_lines[N_SCRIPT_KINDS]; /* Of each kind of sample, or 0.  */
   uint64_t n_samples, lone_stacks, unplaced_stacks;
-  bool has_data;
+  bool has_data, has_user_samples;
 };
 
 static void
@@ -116,9 +116,12 @@ emit (struct script_reader *reader, uint64_t address,
       return;
     }
   if (!reader->first_lines[kind])
+    reader->first_lines[kind] = number;
+  /* The kernel gets samples while it starts a program, before any mapping.  */
+  if (!reader->has_user_samples && (branches || !is_kernel_address (address)))
     {
       assume_link_addresses (collector);
-      reader->first_lines[kind] = number;
+      reader->has_user_samples = true;
     }
   reader->n_samples++;
   struct sample sample
