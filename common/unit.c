@@ -113,6 +113,16 @@ unit_has_samples (struct unit *unit, const struct declaration *function)
   return false;
 }
 
+bool
+unit_has_use_for (struct unit *unit, const struct declaration *function)
+{
+  if (!unit->favors_size)
+    return unit_has_samples (unit, function);
+  AUTO_ARRAY const struct listing **found
+      = catalog_find (&unit->catalog, function);
+  return found != NULL;
+}
+
 double
 unit_entries (struct unit *unit, const struct declaration *function)
 {

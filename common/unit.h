@@ -39,6 +39,10 @@ const struct declaration *unit_declare (struct unit *unit, const char *symbol,
 /* Whether FUNCTION got any sample, out of line or inlined.  */
 bool unit_has_samples (struct unit *unit, const struct declaration *function);
 
+/* Whether the profile can improve FUNCTION.  Where size matters, it is enough
+   that the recorded binary had it.  */
+bool unit_has_use_for (struct unit *unit, const struct declaration *function);
+
 /* Take the profile's positions and names as they are, whatever has
    changed.  */
 void unit_forgo_recovery (struct unit *unit);

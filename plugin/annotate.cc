@@ -90,23 +90,42 @@ set_counts (const unit_profile &profile, const description &code,
   estimate_loops ();
 }
 
-static void
-set_never_executed ()
+static bool
+has_hot_caller (function *fun)
 {
+  for (cgraph_edge *call = cgraph_node::get (fun->decl)->callers; call;
+       call = call->next_caller)
+    if (call->count.ipa ().nonzero_p ()
+        && maybe_hot_count_p (nullptr, call->count.ipa ()))
+      return true;
+  return false;
+}
+
+/* Have FUN, which got no sample, optimized for size, unless it is only too
+   short to get one.  Its callers must have their counts.  */
+static void
+shrink (function *fun)
+{
+  if (has_hot_caller (fun))
+    {
+      restore_plain_flags (fun->decl);
+      return;
+    }
+  push_cfun (fun);
   basic_block bb;
   FOR_ALL_BB_FN (bb, cfun)
     if (bb->count.nonzero_p ())
       bb->count = bb->count.global0 ();
   mark_counts_read ();
+  repair_function (0);
+  pop_cfun ();
 }
 
 static void
 annotate_function (unit_profile &profile, const description &code,
                    const function_counts &counts)
 {
-  bool shrink = counts.status == FUNCTION_UNSAMPLED && arguments.compact
-                && profile_status_for_fn (code.fun) == PROFILE_GUESSED;
-  if (!counts.blocks && !shrink)
+  if (!counts.blocks)
     {
       restore_plain_flags (code.fun->decl);
       return;
@@ -116,18 +135,13 @@ annotate_function (unit_profile &profile, const description &code,
       && busiest_block (&counts) >= BUSY_SHARE * unit_max_count (profile.data))
     use_busy_flags (code.fun->decl);
   push_cfun (code.fun);
-  if (shrink)
-    set_never_executed ();
-  else
-    {
-      set_counts (profile, code, counts);
-      cgraph_node::get (cfun->decl)->tp_first_run
-          = (int)std::min<uint64_t> (counts.first_run, INT_MAX / 2);
-      if (!arguments.no_replay)
-        promote_calls (profile, code, counts.indirect_calls);
-      if (flag_generate_lto)
-        defer_promotions (profile, code, counts.indirect_calls);
-    }
+  set_counts (profile, code, counts);
+  cgraph_node::get (cfun->decl)->tp_first_run
+      = (int)std::min<uint64_t> (counts.first_run, INT_MAX / 2);
+  if (!arguments.no_replay)
+    promote_calls (profile, code, counts.indirect_calls);
+  if (flag_generate_lto)
+    defer_promotions (profile, code, counts.indirect_calls);
   repair_function (0);
   pop_cfun ();
 }
@@ -172,13 +186,16 @@ annotate_functions (unit_profile &profile)
               profile.to_executions (get_hot_bb_threshold ()),
               flag_generate_lto);
   report_counts (profile, counts);
+  std::vector<function *> idle;
   for (size_t i = 0; i < codes.size (); i++)
     {
-      annotate_function (profile, *codes[i], counts[i]);
+      if (arguments.compact && counts[i].status == FUNCTION_UNSAMPLED
+          && profile_status_for_fn (codes[i]->fun) == PROFILE_GUESSED)
+        idle.push_back (codes[i]->fun);
+      else
+        annotate_function (profile, *codes[i], counts[i]);
       function_counts_deinit (&counts[i]);
     }
-
-  /* A function that is called after all goes back to its guess.  */
-  if (arguments.compact)
-    handle_missing_profiles ();
+  for (function *fun : idle)
+    shrink (fun);
 }

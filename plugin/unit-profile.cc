@@ -113,7 +113,7 @@ unit_profile::knows_unit ()
   cgraph_node *node;
   FOR_EACH_FUNCTION_WITH_GIMPLE_BODY (node)
     if (opt_for_fn (node->decl, optimize)
-        && unit_has_samples (data, declare (node->decl)))
+        && unit_has_use_for (data, declare (node->decl)))
       return true;
   return unit_file_has_samples (data);
 }
