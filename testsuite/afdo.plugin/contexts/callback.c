@@ -1,6 +1,6 @@
 /* Each copy of a function calls the callback of its own caller.  */
 /* { dg-afdo-count "-O2 -DCALLEE=OPAQUE" } */
-/* { dg-afdo-record-options "--period=124 -g" } */
+/* { dg-afdo-record-options "--period=31 -g" } */
 /* { dg-additional-options "-DCALLEE=" } */
 #include <marks.h>
 

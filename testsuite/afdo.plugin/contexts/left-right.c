@@ -1,7 +1,7 @@
 /* A function that goes one way from one caller, and the other way from
    another, gets opposite counts in the two.  */
 /* { dg-afdo-count "-O2 -DCALLEE=OPAQUE" } */
-/* { dg-afdo-record-options "--period=124 -g" } */
+/* { dg-afdo-record-options "--period=31 -g" } */
 /* { dg-additional-options "-DCALLEE=" } */
 #include <marks.h>
 

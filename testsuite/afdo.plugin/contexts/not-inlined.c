@@ -1,6 +1,6 @@
 /* Contexts that the compiler does not inline add up in the callee.  */
 /* { dg-afdo-count "-O2" } */
-/* { dg-afdo-record-options "--period=124 -g" } */
+/* { dg-afdo-record-options "--period=31 -g" } */
 #include <marks.h>
 
 OPAQUE void
