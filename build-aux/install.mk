@@ -54,7 +54,10 @@ install: all man install-plugin
 	$(INSTALL) -D -t '$(INSTALLED_LIB)/rebuild' $(REBUILD_COMPILERS)
 	$(INSTALL) -D -m 644 -t '$(INSTALLED_DATA)' $(REBUILD_FRAGMENT)
 	$(INSTALL) -D -m 644 -t '$(INSTALLED_MAN)' $(MAN_PAGES:%=$(BUILD)/man/%)
-	$(INSTALL) -D -m 644 -t '$(INSTALLED_DOC)' docs/*.*
+	$(INSTALL) -D -m 644 -t '$(INSTALLED_DOC)' README.md
+	$(INSTALL) -D -m 644 -t '$(INSTALLED_DOC)/docs' docs/*.*
+	$(INSTALL) -D -m 644 -t '$(INSTALLED_DOC)/gcc-patches' \
+	  $(addprefix gcc-patches/,README.md series *.patch)
 	$(INSTALL) -D -m 644 build-aux/completion.bash '$(INSTALLED_COMPLETION)/afdo'
 	@for gcc in $(MORE_GCCS); do \
 	  name=$(call gcc_name,$$gcc) \

@@ -11,11 +11,24 @@
 extern cpp_reader *parse_in;
 void deps_add_dep (mkdeps *, const char *);
 
+/* GCC does not escape these, and Make then rejects the whole makefile.  */
+static const char make_syntax[] = ":;|\n";
+
 static void
-add_dependency (void * /*event_data*/, void *path)
+add_dependency (void * /*event_data*/, void *user_data)
 {
-  if (mkdeps *deps = cpp_get_deps (parse_in))
-    deps_add_dep (deps, static_cast<const char *> (path));
+  mkdeps *deps = cpp_get_deps (parse_in);
+  if (!deps)
+    return;
+  const char *path = static_cast<const char *> (user_data);
+  /* A warning would stop a build that has -Werror.  */
+  if (const char *special = strpbrk (path, make_syntax))
+    inform (UNKNOWN_LOCATION,
+            "the dependency file leaves out %qs, because Make cannot read a "
+            "name with %qc; use another path, or %<afdo flags --no-deps%>",
+            path, *special);
+  else
+    deps_add_dep (deps, path);
 }
 
 void
