@@ -133,6 +133,26 @@ operation_of (const struct x86_decoder *x86,
     }
 }
 
+static bool
+can_fuse (const struct x86_decoder *x86, const struct instruction *instruction)
+{
+  switch (x86->raw.mnemonic)
+    {
+    case ZYDIS_MNEMONIC_ADD:
+    case ZYDIS_MNEMONIC_AND:
+    case ZYDIS_MNEMONIC_CMP:
+    case ZYDIS_MNEMONIC_DEC:
+    case ZYDIS_MNEMONIC_INC:
+    case ZYDIS_MNEMONIC_SUB:
+    case ZYDIS_MNEMONIC_TEST:
+      return !instruction->stores
+             && !(instruction->loads
+                  && x86->operands[1].type == ZYDIS_OPERAND_TYPE_IMMEDIATE);
+    default:
+      return false;
+    }
+}
+
 static place
 register_place (ZydisRegister reg)
 {
@@ -290,6 +310,7 @@ x86_decode (struct decoder *decoder, struct code code,
   if (x86->raw.mnemonic != ZYDIS_MNEMONIC_NOP)
     note_accesses (x86, instruction, effect);
   instruction->operation = operation_of (x86, instruction);
+  instruction->fuses = can_fuse (x86, instruction);
   describe_effect (x86, effect);
 }
 

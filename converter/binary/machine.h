@@ -44,6 +44,7 @@ struct instruction
   enum operation operation : 8;
   bool loads, stores;
   bool never_returns; /* For a call.  */
+  bool fuses;         /* It makes one operation with a conditional jump.  */
 };
 
 /* A call ends a block only if it never returns.  */

@@ -86,15 +86,15 @@ count_range (struct executed_function *function, const struct sighting *range)
 }
 
 static void
-count_plain_samples (struct context_share *share,
-                     const struct sample_total *total)
+count_plain_samples (struct context_share *share, bool precise,
+                     const struct timer_model *model)
 {
   struct executed_function *function = &share->counted;
   AUTO_FREE double *samples
       = XCNEWVEC (double, arrlenu (function->code.instructions));
   ARRAY_FOR_EACH (sighting, share->context->sightings)
     samples[sighting->first] += (double)sighting->count;
-  count_timer_samples_alone (function, samples, total);
+  count_timer_samples_alone (function, samples, precise, model);
   ARRAY_FOR_EACH (call, function->calls)
     call->counts
         = function
@@ -136,7 +136,8 @@ divide (struct context_share *const *shares, size_t n, size_t index,
 
 void
 context_shares_count (struct context_share *const *shares, size_t n,
-                      const struct recorded_binary *samples)
+                      const struct recorded_binary *samples,
+                      const struct timer_model *model)
 {
   for (size_t i = 0; i < n; i++)
     {
@@ -148,7 +149,7 @@ context_shares_count (struct context_share *const *shares, size_t n,
             count_range (&share->counted, range);
         }
       else if (share->context->sightings)
-        count_plain_samples (share, &samples->plain);
+        count_plain_samples (share, samples->plain.precise, model);
     }
 
   const struct counts *total;

@@ -15,9 +15,11 @@ struct context_share
 };
 
 /* Fill in the N SHARES, which have one function, so that they add up to its
-   counts.  The first is its base profile.  SAMPLES gave those counts.  */
+   counts.  The first is its base profile.  SAMPLES gave those counts, the
+   plain ones by MODEL.  */
 void context_shares_count (struct context_share *const *shares, size_t n,
-                           const struct recorded_binary *samples);
+                           const struct recorded_binary *samples,
+                           const struct timer_model *model);
 
 void context_share_deinit (struct context_share *share);
 

@@ -118,7 +118,8 @@ compare_shares (const void *left, const void *right)
 /* Count the shares of each function that has a context or calls one.  */
 static void
 count_shares (struct split_execution *split,
-              const struct recorded_binary *samples)
+              const struct recorded_binary *samples,
+              const struct timer_model *model)
 {
   struct calling_context **kept = split->kept.contexts;
   split->shares = XCNEWVEC (struct context_share, arrlenu (kept));
@@ -142,7 +143,7 @@ count_shares (struct split_execution *split,
       while (end < arrlenu (shares)
              && symbol_of (shares[end]) == symbol_of (shares[first]))
         end++;
-      context_shares_count (shares + first, end - first, samples);
+      context_shares_count (shares + first, end - first, samples, model);
     }
 }
 
@@ -201,7 +202,7 @@ split_execution_init (struct split_execution *split,
   preinline (&planner.candidates, &planner.seen, binary, evidence,
              planner.hot_weight);
   keep_contexts (&planner);
-  count_shares (split, samples);
+  count_shares (split, samples, &whole->timer_model);
   assemble (split, whole);
 }
 

@@ -5,6 +5,7 @@
 
 #include "common/base.h"
 #include "converter/correlate/branch-counts.h"
+#include "converter/correlate/timer-choice.h"
 #include "converter/correlate/timer-counts.h"
 
 #include <math.h>
@@ -88,8 +89,8 @@ execution_init (struct execution *execution, struct binary *binary,
         = branch_total (&samples->with_branches, coverage);
   if (arrlen (samples->addresses) > 0)
     {
-      struct timer_model model = timer_model_for (&samples->plain);
-      count_timer_samples (&roster, samples, &model);
+      execution->timer_model = choose_timer_model (&roster, samples);
+      count_timer_samples (&roster, samples, &execution->timer_model);
       execution->totals[EVIDENCE_TIMER] = timer_total (&samples->plain);
     }
   roster_finish (&roster, execution);

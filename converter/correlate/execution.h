@@ -6,6 +6,7 @@
 
 #include "common/profile.h"
 #include "converter/binary/machine.h"
+#include "converter/correlate/timer-model.h"
 #include "converter/input/recording.h"
 
 /* All arrays here are stb arrays.  */
@@ -58,6 +59,7 @@ struct execution
   /* By address: the functions that ran, and all their clones.  */
   struct executed_function *functions;
   struct loss *losses;
+  struct timer_model timer_model; /* Set if there are plain samples.  */
 };
 
 /* Work out from SAMPLES how often the code of BINARY ran.  */

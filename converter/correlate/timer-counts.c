@@ -19,6 +19,11 @@
 #define LINKED_ROUNDS 9
 #define FINAL_ROUNDS 3
 
+/* Linked rounds go on, up to this many, while one moves this share of all
+   entries.  That happens where callers and callees are far apart at first.  */
+#define MAX_LINKED_ROUNDS 30
+#define SETTLED_SHARE 0.05
+
 /* A callee without samples is looked at once a call has this much flow.  */
 #define NOTABLE_FLOW 0.02
 
@@ -35,6 +40,7 @@ struct estimate
   bool is_live;                       /* It is taken to have run.  */
   struct timer_graph graph;
   struct arc *entry;
+  double earlier_entry; /* Its flow a round ago.  */
   struct call_link link;
 };
 
@@ -235,21 +241,48 @@ prune (struct estimator *estimator)
 }
 
 static void
+step_with_links (struct estimator *estimator,
+                 const struct timer_model *initial, bool may_activate,
+                 struct cost_balance *balance)
+{
+  calibrate_costs (&estimator->model, initial, balance);
+  reconcile_all (estimator);
+  if (may_activate)
+    activate_callees (estimator);
+  step_functions (estimator, balance);
+}
+
+/* Return whether the entries have hardly moved since the last call.  */
+static bool
+entries_have_settled (struct estimator *estimator)
+{
+  double moved = 0, total = 0;
+  ARRAY_FOR_EACH (estimate, estimator->active)
+    {
+      double flow = (*estimate)->entry->flow;
+      moved += fabs (flow - (*estimate)->earlier_entry);
+      total += flow;
+      (*estimate)->earlier_entry = flow;
+    }
+  return moved <= SETTLED_SHARE * total;
+}
+
+static void
 solve (struct estimator *estimator, const struct timer_model *initial)
 {
   struct cost_balance balance;
   for (int round = 0; round < LOCAL_ROUNDS; round++)
     step_functions (estimator, &balance);
-  for (int round = 0; round < LINKED_ROUNDS + FINAL_ROUNDS; round++)
+  for (int round = 1; round <= MAX_LINKED_ROUNDS; round++)
     {
-      if (round == LINKED_ROUNDS)
-        prune (estimator);
-      calibrate_costs (&estimator->model, initial, &balance);
-      reconcile_all (estimator);
-      if (round < LINKED_ROUNDS - LOCAL_ROUNDS)
-        activate_callees (estimator);
-      step_functions (estimator, &balance);
+      step_with_links (estimator, initial,
+                       round <= LINKED_ROUNDS - LOCAL_ROUNDS, &balance);
+      if (entries_have_settled (estimator) && round >= LINKED_ROUNDS)
+        break;
     }
+  prune (estimator);
+  for (int round = 0; round < FINAL_ROUNDS; round++)
+    step_with_links (estimator, initial, false, &balance);
 }
 
 /* Whatever ran counts at least once.  */
@@ -315,27 +348,18 @@ count_timer_samples (struct roster *roster,
 
 void
 count_timer_samples_alone (struct executed_function *function,
-                           const double *samples,
-                           const struct sample_total *total)
+                           const double *samples, bool precise,
+                           const struct timer_model *model)
 {
-  struct timer_model model = timer_model_for (total);
   struct estimate estimate = { .function = function };
   struct timer_graph *graph = &estimate.graph;
-  timer_graph_init (graph, &function->code, samples, total->precise, &model);
+  timer_graph_init (graph, &function->code, samples, precise, model);
   estimate.entry = &graph->flows.arcs[graph->entry_arc];
   for (int round = 0; round < LOCAL_ROUNDS + LINKED_ROUNDS; round++)
     {
-      weigh_timer_evidence (graph, &model, &(struct cost_balance){ 0 });
+      weigh_timer_evidence (graph, model, &(struct cost_balance){ 0 });
       circulation_step (&graph->flows);
     }
   write_counts (&estimate);
   timer_graph_deinit (graph);
-}
-
-struct timer_model
-timer_model_for (const struct sample_total *total)
-{
-  return total->precise && total->unit == PERIOD_INSTRUCTIONS
-             ? uniform_timer_model ()
-             : default_timer_model;
 }

@@ -14,12 +14,9 @@ void count_timer_samples (struct roster *roster,
                           const struct timer_model *model);
 
 /* Likewise for FUNCTION alone, with no regard to its callers and callees.
-   SAMPLES has a count for each instruction, and is part of TOTAL.  */
+   SAMPLES has a count for each instruction.  */
 void count_timer_samples_alone (struct executed_function *function,
-                                const double *samples,
-                                const struct sample_total *total);
-
-/* Return the model for the kind of samples in TOTAL.  */
-struct timer_model timer_model_for (const struct sample_total *total);
+                                const double *samples, bool precise,
+                                const struct timer_model *model);
 
 #endif

@@ -114,6 +114,26 @@ weigh_arrival (struct timer_graph *graph, const struct passage *passage,
   dest->stalled_flow += stalls * arc->flow;
 }
 
+static bool
+is_hidden (const struct passage *passage, const struct timer_model *model)
+{
+  return passage->is_fused && model->hides_edges;
+}
+
+/* Tell the block how often the hidden PASSAGE to it stalled.  */
+static void
+note_hidden_stalls (struct timer_graph *graph, const struct passage *passage,
+                    const struct timer_model *model)
+{
+  struct graph_block *dest = &graph->blocks[passage->dest];
+  double rarity = 1 - share_of (graph, passage, passage->source_arc);
+  double stalls = measured_stalls (
+      flow_of (graph, passage->dest), dest->second_samples,
+      CYCLES_PER_INSTRUCTION + rarity * model->misprediction.cycles,
+      CYCLES_PER_INSTRUCTION);
+  dest->stalled_flow += stalls * flow_of (graph, passage->arc);
+}
+
 /* Divide the samples at the start of each block among the ways there.  */
 static void
 weigh_arrivals (struct timer_graph *graph, const struct timer_model *model,
@@ -122,13 +142,15 @@ weigh_arrivals (struct timer_graph *graph, const struct timer_model *model,
   ARRAY_FOR_EACH (block, graph->blocks)
     block->predicted_arrival_samples = block->stalled_flow = 0;
   ARRAY_FOR_EACH (passage, graph->passages)
-    if (passage->dest != NO_BLOCK)
+    if (passage->dest != NO_BLOCK && !is_hidden (passage, model))
       graph->blocks[passage->dest].predicted_arrival_samples
           += flow_of (graph, passage->arc)
              * cost_of_passage (graph, passage, model).cycles;
 
   ARRAY_FOR_EACH (passage, graph->passages)
-    if (passage->dest != NO_BLOCK)
+    if (is_hidden (passage, model))
+      note_hidden_stalls (graph, passage, model);
+    else if (passage->dest != NO_BLOCK)
       weigh_arrival (graph, passage, model, balance);
 }
 

@@ -97,7 +97,10 @@ add_block (struct timer_graph *graph, uint32_t block, const double *samples,
   struct graph_block state = { .exit_arc = NO_ARC, .dispatcher_arc = NO_ARC };
   if (samples && !graph->precise)
     {
-      state.arrival_samples = samples[graph->code->blocks[block].first];
+      const struct machine_block *extent = &graph->code->blocks[block];
+      state.arrival_samples = samples[extent->first];
+      if (extent->n_instructions > 1)
+        state.second_samples = samples[extent->first + 1];
       state.signature
           = signature_of (graph->code, block, samples, state.arrival_samples);
     }
@@ -153,6 +156,7 @@ add_edges (struct timer_graph *graph, uint32_t source_arc, uint32_t first,
               .dest = edge->dest,
               .cost = cost_class_of_edge (graph->code, edge),
               .guess = edge_class_of (graph->code, edge),
+              .is_fused = ends_in_fused_jump (graph->code, edge->src),
               .is_choice = is_choice };
       graph->arc_of_edge[i]
           = add_passage (graph, passage, START_OF (edge->dest));

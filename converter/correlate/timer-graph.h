@@ -14,6 +14,7 @@ struct graph_block
   /* Those on its first instruction, where the time to get there shows.  */
   double arrival_samples;
   double predicted_arrival_samples;
+  double second_samples; /* Those on its second instruction, if any.  */
   /* How much its samples look like those after a misprediction, 0 to 1.  */
   double signature;
   /* The part of its flow that starts with an empty pipeline.  */
@@ -30,6 +31,7 @@ struct passage
   uint32_t dest;       /* A block, or NO_BLOCK.  */
   enum cost_class cost : 8;
   enum edge_class guess : 8;
+  bool is_fused;  /* It leads from a fused jump.  */
   bool is_choice; /* It is not the only way on from SOURCE_ARC.  */
 };
 

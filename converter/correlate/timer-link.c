@@ -25,6 +25,10 @@
    stiff one would let its two ends move together only very slowly.  */
 #define RELATIVE_GIVE 0.5
 
+/* A call can retire in the shadow of its callee and get no sample.  So where
+   entries exceed calls, the calls yield more, by this power of the ratio.  */
+#define SHADOW_POWER 0.25
+
 /* A stall reaches the callees of this many instructions.  */
 #define STALL_REACH 2
 
@@ -95,7 +99,12 @@ call_link_reconcile (struct call_link *link, struct timer_graph *callee)
   /* Anticipate the next round's rise, or else the gap would swing.  */
   pull += give * stiffness * stiffness * gap;
 
-  entry->slope += pull;
+  double shadow = gap > 0 && !link->address_taken
+                      ? pow (entered / called, SHADOW_POWER)
+                      : 1;
+  entry->slope += pull / shadow;
+  pull *= shadow;
+  stiffness *= shadow;
   entry->curvature += DAMPING * stiffness;
   /* All the calls move at once, so each is made as stiff as if it had to move
      the others.  */

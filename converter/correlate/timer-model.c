@@ -7,7 +7,8 @@
 
 #define SHORT_BLOCK 2
 
-/* testsuite/bench/cost-fit measures and fits these.  */
+/* testsuite/bench/cost-fit measures and fits the tables.  This one is from an
+   Intel Ice Lake.  */
 const struct timer_model default_timer_model = {
   .costs = {
     [COST_MOVE] = { 0.25, 0.35 },
@@ -41,6 +42,43 @@ const struct timer_model default_timer_model = {
     [EDGE_UNLIKELY] = 0.008,
   },
   .predicted_guess = 2.5,
+};
+
+/* This one is from an AMD Zen 4.  */
+const struct timer_model hidden_edges_timer_model = {
+  .costs = {
+    [COST_MOVE] = { 0.18, 0.49 },
+    [COST_INTEGER] = { 0.42, 0.57 },
+    [COST_FUSED] = { 0.34, 0.73 },
+    [COST_LOAD] = { 0.82, 2.9 },
+    [COST_STORE] = { 0.43, 0.82 },
+    [COST_PUSH] = { 0.53, 0.6 },
+    [COST_POP] = { 0.39, 0.97 },
+    [COST_FLOAT] = { 2.3, 1 },
+    [COST_SLOW] = { 6, 12 },
+    [COST_RETURN] = { 0.29, 0.8 },
+    [COST_CALL] = { 2, 0.78 },
+    [COST_JUMP] = { 0.32, 3.4 },
+    [COST_INDIRECT_JUMP] = { 0.51, 0.36 },
+    [COST_NOT_TAKEN] = { 0.13, 0.8 },
+    [COST_TAKEN] = { 0.45, 1.2 },
+  },
+  .misprediction = { 2, 3.5 },
+  .evident_misprediction = { 2, 0 },
+  .recovery = { 0.44, 14 },
+  .call_recovery = { 25, 8.4 },
+  .indirection = { 4.9, 0.71 },
+  .guesses = {
+    [EDGE_FALL_THROUGH] = 0.42,
+    [EDGE_SHORT] = 0.14,
+    [EDGE_FORWARD] = 0.14,
+    [EDGE_BACKWARD] = 0.04,
+    [EDGE_LOOP_EXIT] = 0.56,
+    [EDGE_CASE] = 0.05,
+    [EDGE_UNLIKELY] = 0.008,
+  },
+  .predicted_guess = 2.5,
+  .hides_edges = true,
 };
 
 struct timer_model
@@ -99,6 +137,14 @@ cost_class_of_edge (const struct machine_function *code,
     return edge->taken ? COST_TAKEN : COST_NOT_TAKEN;
   return last->control == CONTROL_INDIRECT_JUMP ? COST_INDIRECT_JUMP
                                                 : cost_class_of (last, NULL);
+}
+
+bool
+ends_in_fused_jump (const struct machine_function *code, uint32_t block)
+{
+  const struct instruction *last = last_instruction (code, block);
+  return last->control == CONTROL_CONDITIONAL
+         && code->blocks[block].n_instructions > 1 && last[-1].fuses;
 }
 
 static bool

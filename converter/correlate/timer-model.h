@@ -66,9 +66,13 @@ struct timer_model
   double guesses[N_EDGE_CLASSES];
   /* Likewise for a side of a branch whose other side has that signature.  */
   double predicted_guess;
+  /* No sample lands just past a fused jump, so the edges from one cost
+     nothing. A misprediction shows as a stall of the next instruction instead.
+   */
+  bool hides_edges;
 };
 
-extern const struct timer_model default_timer_model;
+extern const struct timer_model default_timer_model, hidden_edges_timer_model;
 
 /* Return the model for precise samples of instructions rather than time.  */
 struct timer_model uniform_timer_model (void);
@@ -84,6 +88,10 @@ enum cost_class cost_class_of_edge (const struct machine_function *code,
 
 enum edge_class edge_class_of (const struct machine_function *code,
                                const struct machine_edge *edge);
+
+/* Whether block number BLOCK of CODE ends in a conditional jump that makes one
+   operation with the instruction before.  */
+bool ends_in_fused_jump (const struct machine_function *code, uint32_t block);
 
 /* Return the last instruction of block number BLOCK of CODE.  */
 static inline const struct instruction *

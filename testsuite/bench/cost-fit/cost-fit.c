@@ -5,6 +5,7 @@
 #include "common/error.h"
 #include "converter/command.h"
 #include "converter/correlate/branch-counts.h"
+#include "converter/correlate/timer-choice.h"
 #include "converter/correlate/timer-counts.h"
 #include "testsuite/bench/cost-fit/score.h"
 
@@ -240,11 +241,14 @@ main (int argc, char **argv)
   struct error *err = NULL;
   for (size_t i = 0; !err && i < arrlenu (options.names); i++)
     err = program_init (arraddnptr (programs, 1), options.names[i]);
-  struct timer_model model = default_timer_model;
-  if (!err && options.fit)
-    fit_model (programs, &model);
   if (!err)
-    report (programs, &model);
+    {
+      struct timer_model model
+          = choose_timer_model (&programs->roster, programs->samples);
+      if (options.fit)
+        fit_model (programs, &model);
+      report (programs, &model);
+    }
 
   ARRAY_FOR_EACH (program, programs)
     program_deinit (program);

@@ -1,0 +1,74 @@
+/* Which timer model suits a recording.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+/* The samples decide, and not the name of the processor, which most kinds of
+   recording lack.  */
+
+#include "converter/correlate/timer-choice.h"
+
+#include "common/base.h"
+
+/* Fused jumps hide their edges if they get this many times the samples that
+   land past them, and this many more.  */
+#define HIDING_RATIO 5
+#define HIDING_SAMPLES 10
+
+/* The ways to reach a block, as bits.  */
+enum
+{
+  WAY_FUSED = 1,
+  WAY_OTHER = 2
+};
+
+/* Return the ways to each block of CODE.  */
+static uint8_t *
+ways_to_blocks (const struct machine_function *code)
+{
+  uint8_t *ways = XCNEWVEC (uint8_t, arrlenu (code->blocks));
+  ways[code->entry_block] = WAY_OTHER;
+  ARRAY_FOR_EACH (edge, code->edges)
+    if (!code->blocks[edge->src].padding)
+      ways[edge->dest]
+          |= ends_in_fused_jump (code, edge->src) ? WAY_FUSED : WAY_OTHER;
+  return ways;
+}
+
+static bool
+fused_jumps_hide_edges (struct roster *roster,
+                        const struct recorded_binary *samples)
+{
+  uint64_t on_jumps = 0, past_jumps = 0;
+  const struct machine_function *code = NULL;
+  AUTO_FREE uint8_t *ways = NULL;
+  ARRAY_FOR_EACH (address, samples->addresses)
+    {
+      struct site site;
+      if (!roster_find (roster, address->from, &site))
+        continue;
+      if (!ways || code != &site.function->code)
+        {
+          code = &site.function->code;
+          free (ways);
+          ways = ways_to_blocks (code);
+        }
+      uint32_t block = machine_block_of (code, site.instruction);
+      if (site.instruction == code->blocks[block].first
+          && ways[block] == WAY_FUSED)
+        past_jumps += address->count;
+      if (site_instruction (site) == last_instruction (code, block)
+          && ends_in_fused_jump (code, block))
+        on_jumps += address->count;
+    }
+  return on_jumps > HIDING_RATIO * past_jumps + HIDING_SAMPLES;
+}
+
+struct timer_model
+choose_timer_model (struct roster *roster,
+                    const struct recorded_binary *samples)
+{
+  if (samples->plain.precise)
+    return samples->plain.unit == PERIOD_INSTRUCTIONS ? uniform_timer_model ()
+                                                      : default_timer_model;
+  return fused_jumps_hide_edges (roster, samples) ? hidden_edges_timer_model
+                                                  : default_timer_model;
+}
