@@ -10,14 +10,15 @@
 
 /* Fused jumps hide their edges if they get this many times the samples that
    land past them, and this many more.  */
-#define HIDING_RATIO 5
+#define HIDING_RATIO 2
 #define HIDING_SAMPLES 10
 
 /* The ways to reach a block, as bits.  */
 enum
 {
   WAY_FUSED = 1,
-  WAY_OTHER = 2
+  WAY_FUSED_BACK = 2, /* From the end of a loop.  */
+  WAY_OTHER = 4
 };
 
 /* Return the ways to each block of CODE.  */
@@ -27,10 +28,31 @@ ways_to_blocks (const struct machine_function *code)
   uint8_t *ways = XCNEWVEC (uint8_t, arrlenu (code->blocks));
   ways[code->entry_block] = WAY_OTHER;
   ARRAY_FOR_EACH (edge, code->edges)
-    if (!code->blocks[edge->src].padding)
-      ways[edge->dest]
-          |= ends_in_fused_jump (code, edge->src) ? WAY_FUSED : WAY_OTHER;
+    if (ends_in_fused_jump (code, edge->src))
+      ways[edge->dest] |= edge->dest > edge->src ? WAY_FUSED : WAY_FUSED_BACK;
+    else if (!code->blocks[edge->src].padding)
+      ways[edge->dest] |= WAY_OTHER;
   return ways;
+}
+
+/* Whether a block with these WAYS is mostly reached from fused jumps.  */
+static bool
+is_past_fused_jumps (uint8_t ways)
+{
+  return ways == WAY_FUSED || (ways & WAY_FUSED_BACK);
+}
+
+/* Whether BLOCK of CODE ends in a fused jump, and samples past it would be
+   counted.  Otherwise the jump could only ever speak for one answer.  */
+static bool
+is_fair_witness (const struct machine_function *code, const uint8_t *ways,
+                 uint32_t block)
+{
+  for (size_t i = machine_first_edge_from (code, block);
+       i < arrlenu (code->edges) && code->edges[i].src == block; i++)
+    if (!is_past_fused_jumps (ways[code->edges[i].dest]))
+      return false;
+  return ends_in_fused_jump (code, block) && !code->blocks[block].may_leave;
 }
 
 static bool
@@ -53,10 +75,10 @@ fused_jumps_hide_edges (struct roster *roster,
         }
       uint32_t block = machine_block_of (code, site.instruction);
       if (site.instruction == code->blocks[block].first
-          && ways[block] == WAY_FUSED)
+          && is_past_fused_jumps (ways[block]))
         past_jumps += address->count;
       if (site_instruction (site) == last_instruction (code, block)
-          && ends_in_fused_jump (code, block))
+          && is_fair_witness (code, ways, block))
         on_jumps += address->count;
     }
   return on_jumps > HIDING_RATIO * past_jumps + HIDING_SAMPLES;

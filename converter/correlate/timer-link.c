@@ -28,6 +28,7 @@
 /* A call can retire in the shadow of its callee and get no sample.  So where
    entries exceed calls, the calls yield more, by this power of the ratio.  */
 #define SHADOW_POWER 0.25
+#define MAX_SHADOW 4
 
 /* A stall reaches the callees of this many instructions.  */
 #define STALL_REACH 2
@@ -99,13 +100,14 @@ call_link_reconcile (struct call_link *link, struct timer_graph *callee)
   /* Anticipate the next round's rise, or else the gap would swing.  */
   pull += give * stiffness * stiffness * gap;
 
-  double shadow = gap > 0 && !link->address_taken
-                      ? pow (entered / called, SHADOW_POWER)
-                      : 1;
+  double shadow
+      = link->address_taken
+            ? 1
+            : clamp (pow (entered / called, SHADOW_POWER), 1, MAX_SHADOW);
   entry->slope += pull / shadow;
+  entry->curvature += DAMPING * stiffness;
   pull *= shadow;
   stiffness *= shadow;
-  entry->curvature += DAMPING * stiffness;
   /* All the calls move at once, so each is made as stiff as if it had to move
      the others.  */
   ARRAY_FOR_EACH (call, link->calls)
