@@ -14,11 +14,11 @@
 static bool
 has_only_strays (const struct account *account)
 {
-  const struct fate_total *fates = account->fates;
-  uint64_t lost = saturating_add (fates[FATE_NO_DEBUG_INFO].amount.samples,
-                                  fates[FATE_OTHER_BUILD].amount.samples);
+  const struct reason_total *by_reason = account->by_reason;
+  uint64_t lost = saturating_add (by_reason[DROP_NO_DEBUG_INFO].amount.samples,
+                                  by_reason[DROP_OTHER_BUILD].amount.samples);
   return (!account_is_sufficient (account)
-          && fates[FATE_USED].amount.samples < lost / LOST_FOR_EACH_STRAY);
+          && by_reason[DROP_NONE].amount.samples < lost / LOST_FOR_EACH_STRAY);
 }
 
 static const char *
@@ -35,9 +35,9 @@ explain_emptiness (const struct conversion_request *request,
                    const struct account *account)
 {
   const char *name = name_recordings (request->recordings);
-  enum fate fate = account_main_loss (account);
-  const struct fate_text *loss = &fate_texts[fate];
-  if (account->fates[FATE_USED].binaries)
+  enum drop_reason reason = account_main_loss (account);
+  const struct drop_text *loss = &drop_texts[reason];
+  if (account->by_reason[DROP_NONE].binaries)
     {
       /* However few, the samples of a binary that was asked for count.  */
       if (request->binaries || !has_only_strays (account))
@@ -53,7 +53,7 @@ explain_emptiness (const struct conversion_request *request,
 
   const struct target *first = targets->all;
   if (first && first->absence
-      && (fate == FATE_OTHER_BUILD || fate == FATE_OTHER_BINARY))
+      && (reason == DROP_OTHER_BUILD || reason == DROP_OTHER_BINARY))
     return error_new ("%s", first->absence->message);
   return error_new ("%s: no sample is usable, as they are %s; %s", name,
                     loss->label, loss->advice);

@@ -156,7 +156,7 @@ refuse_other_build (struct target *target,
                     const struct recorded_binary *samples,
                     struct account *account)
 {
-  account_add_unused (account, FATE_OTHER_BUILD, samples);
+  account_add_unused (account, DROP_OTHER_BUILD, samples);
   if (!target->absence)
     target->absence = error_new (
         "%s: its build id is %s, but %s was recorded with %s; give -b the "
@@ -180,7 +180,7 @@ claim (struct targets *targets, struct recorded_binary *samples,
   else if (found.file_differs && doubtful)
     arrput (*doubtful, samples);
   else if (!found.target || (found.file_differs && found.target->parts))
-    account_add_unused (account, FATE_OTHER_BINARY, samples);
+    account_add_unused (account, DROP_OTHER_BINARY, samples);
   else
     return give (found.target, samples, found.likeness);
   return NULL;
@@ -216,7 +216,7 @@ targets_claim (struct targets *targets, struct recording *recording,
       else if (regexec (recorded_as, samples->path, 0, NULL, 0) == 0)
         err = give (targets->all, samples, LIKENESS_PATTERN);
       else
-        account_add_unused (account, FATE_OTHER_BINARY, samples);
+        account_add_unused (account, DROP_OTHER_BINARY, samples);
       if (err)
         return err;
     }
@@ -231,7 +231,7 @@ targets_claim (struct targets *targets, struct recording *recording,
 
 /* Open the file that SAMPLES lie in as *BINARY, or return why it is no
    use.  */
-static enum fate
+static enum drop_reason
 open_recorded (const struct recorded_binary *samples,
                const struct debug_search *search, struct binary **binary)
 {
@@ -241,17 +241,17 @@ open_recorded (const struct recorded_binary *samples,
   if (!path)
     {
       error_free (binary_locate (recorded, NULL, search, &path));
-      return path ? FATE_OTHER_BUILD : FATE_NO_FILE;
+      return path ? DROP_OTHER_BUILD : DROP_NO_FILE;
     }
   error_free (binary_open (path, search, binary));
   if (!*binary)
-    return FATE_NO_FILE;
+    return DROP_NO_FILE;
   struct error *err = binary_check_debug_info (*binary);
   if (!err)
-    return FATE_USED;
+    return DROP_NONE;
   error_free (err);
   binary_close (*binary);
-  return FATE_NO_DEBUG_INFO;
+  return DROP_NO_DEBUG_INFO;
 }
 
 struct error *
@@ -264,9 +264,9 @@ targets_discover (struct targets *targets, struct recording *recording,
         return unnamed_samples_error ();
       struct binary *binary = NULL;
       struct error *err = NULL;
-      enum fate fate = open_recorded (samples, search, &binary);
-      if (fate != FATE_USED)
-        account_add_unused (account, fate, samples);
+      enum drop_reason reason = open_recorded (samples, search, &binary);
+      if (reason != DROP_NONE)
+        account_add_unused (account, reason, samples);
       else if ((err = give (adopt (targets, binary), samples,
                             samples->build_id ? LIKENESS_BUILD_ID
                                               : LIKENESS_PATH)))

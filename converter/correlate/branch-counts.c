@@ -92,7 +92,7 @@ tally_range (struct counter *counter, const struct tally_entry *range)
       || !sites_run_straight (first, last))
     {
       roster_lose (counter->roster, first.function->code.symbol,
-                   LOSS_BAD_RANGE, EVIDENCE_BRANCH, range->count);
+                   DROP_BAD_RANGE, EVIDENCE_BRANCH, range->count);
       return;
     }
 

@@ -34,20 +34,9 @@ struct executed_function
   uint64_t first_run; /* 1 + the rank of its first sample; 0 without one.  */
 };
 
-/* Why a plain sample or a range that lay in the binary went unused.  */
-enum loss_reason
-{
-  LOSS_NO_FUNCTION,
-  LOSS_STUB,           /* It is in the PLT.  */
-  LOSS_NO_INSTRUCTION, /* It is inside one.  */
-  LOSS_BAD_RANGE,      /* It runs backwards or across a jump.  */
-  LOSS_NO_DEBUG_INFO,
-  N_LOSS_REASONS
-};
-
 struct loss
 {
-  enum loss_reason reason;
+  enum drop_reason reason;
   enum evidence evidence;
   const struct symbol *symbol; /* Null if there is none.  */
   uint64_t count;

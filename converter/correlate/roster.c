@@ -163,12 +163,12 @@ roster_locate (struct roster *roster, const struct tally_entry *samples,
   if (!is_stub && roster_find (roster, samples->from, site))
     return true;
   if (is_stub)
-    roster_lose (roster, NULL, LOSS_STUB, evidence, samples->count);
+    roster_lose (roster, NULL, DROP_STUB, evidence, samples->count);
   else if (site->function)
-    roster_lose (roster, site->function->code.symbol, LOSS_NO_INSTRUCTION,
+    roster_lose (roster, site->function->code.symbol, DROP_NO_INSTRUCTION,
                  evidence, samples->count);
   else
-    roster_lose (roster, NULL, LOSS_NO_FUNCTION, evidence, samples->count);
+    roster_lose (roster, NULL, DROP_NO_FUNCTION, evidence, samples->count);
   return false;
 }
 
@@ -180,7 +180,7 @@ roster_credit (struct roster *roster, struct executed_function *function,
   if (entry_of (roster, symbol)->has_debug_info)
     function->samples = saturating_add (function->samples, samples->count);
   else
-    roster_lose (roster, symbol, LOSS_NO_DEBUG_INFO, evidence, samples->count);
+    roster_lose (roster, symbol, DROP_NO_DEBUG_INFO, evidence, samples->count);
 
   uint64_t rank = saturating_add (samples->first_sample, 1);
   if (!function->first_run || rank < function->first_run)
@@ -189,7 +189,7 @@ roster_credit (struct roster *roster, struct executed_function *function,
 
 void
 roster_lose (struct roster *roster, const struct symbol *symbol,
-             enum loss_reason reason, enum evidence evidence, uint64_t count)
+             enum drop_reason reason, enum evidence evidence, uint64_t count)
 {
   struct loss loss = { reason, evidence, symbol, count };
   arrput (roster->losses, loss);

@@ -62,7 +62,7 @@ void roster_credit (struct roster *roster, struct executed_function *function,
 
 /* Record that COUNT samples in SYMBOL, which may be null, went unused.  */
 void roster_lose (struct roster *roster, const struct symbol *symbol,
-                  enum loss_reason reason, enum evidence evidence,
+                  enum drop_reason reason, enum evidence evidence,
                   uint64_t count);
 
 /* Move the losses, and the functions that ran with their clones, to

@@ -117,8 +117,8 @@ count_range (const struct walk *walk, struct place first, struct place last)
   recording->total.ranges += walk->weight.count;
   if (!first.file || first.file != last.file)
     {
-      enum skip_reason reason
-          = first.file || last.file ? SKIP_BROKEN_RANGE : SKIP_NO_MAPPING;
+      enum drop_reason reason
+          = first.file || last.file ? DROP_BAD_RANGE : DROP_NO_MAPPING;
       recording->skipped[reason].ranges += walk->weight.count;
       return NULL;
     }

@@ -154,7 +154,7 @@ collector_set_build_id (struct collector *collector, const char *path,
 }
 
 void
-collector_skip (struct collector *collector, enum skip_reason reason,
+collector_skip (struct collector *collector, enum drop_reason reason,
                 uint64_t samples)
 {
   struct recording *recording = collector->recording;
@@ -246,8 +246,8 @@ collector_finish (struct collector *collector)
 
   struct amount *skipped = recording->skipped;
   if (collector->stacks)
-    skipped[SKIP_NO_BRANCHES].samples += collector->plain;
-  skipped[SKIP_NO_MAPPING].samples += collector->stacks
+    skipped[DROP_NO_BRANCHES].samples += collector->plain;
+  skipped[DROP_NO_MAPPING].samples += collector->stacks
                                           ? collector->unmapped_stacks
                                           : collector->unmapped_plain;
   if (collector->options->event && !collector->names_events)

@@ -111,7 +111,7 @@ void collector_add_sample (struct collector *collector,
                            const struct sample *sample);
 
 /* Count SAMPLES that the reader cannot pass on, for REASON.  */
-void collector_skip (struct collector *collector, enum skip_reason reason,
+void collector_skip (struct collector *collector, enum drop_reason reason,
                      uint64_t samples);
 
 /* Add a warning about the file to the recording.  */

@@ -67,9 +67,9 @@ apply_sample (struct perf_reader *reader, struct perf_record *record)
 
   const struct perf_event *event = perf_events_of (events, record);
   if (!event || !event->chosen)
-    collector_skip (collector, SKIP_OTHER_EVENT, 1);
+    collector_skip (collector, DROP_OTHER_EVENT, 1);
   else if (perf_record_is_from_guest (record))
-    collector_skip (collector, SKIP_NO_MAPPING, 1);
+    collector_skip (collector, DROP_NO_MAPPING, 1);
   else
     {
       struct sample sample;

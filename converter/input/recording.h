@@ -4,6 +4,7 @@
 #ifndef AFDO_RECORDING_H
 #define AFDO_RECORDING_H
 
+#include "converter/drop-reason.h"
 #include "converter/input/recorded-binary.h"
 
 #include <stdio.h>
@@ -12,16 +13,6 @@
 struct amount
 {
   uint64_t samples, ranges;
-};
-
-/* Why a sample or a range reached no binary.  */
-enum skip_reason
-{
-  SKIP_OTHER_EVENT,
-  SKIP_NO_MAPPING,
-  SKIP_NO_BRANCHES,
-  SKIP_BROKEN_RANGE,
-  N_SKIP_REASONS
 };
 
 /* What the samples that "perf script" printed consist of.  */
@@ -37,7 +28,7 @@ enum script_kind
 struct recording
 {
   struct recorded_binary *binaries; /* An stb array.  */
-  struct amount total, skipped[N_SKIP_REASONS];
+  struct amount total, skipped[N_DROP_REASONS];
   const char **warnings; /* An stb array of lines that each name their file. */
   char *first_script;    /* Or null.  Later scripts must be of its kind.  */
   enum script_kind script_kind;

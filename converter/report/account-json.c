@@ -30,12 +30,12 @@ shares_array (const struct share *shares)
 }
 
 static json_t *
-fate_object (const struct account *account, enum fate fate)
+reason_object (const struct account *account, enum drop_reason reason)
 {
-  const struct fate_total *total = &account->fates[fate];
+  const struct reason_total *total = &account->by_reason[reason];
   json_t *object = amount_object (total->amount);
   json_object_update_new (
-      object, json_pack ("{ss* so so}", "advice", fate_texts[fate].advice,
+      object, json_pack ("{ss* so so}", "advice", drop_texts[reason].advice,
                          "binaries", shares_array (total->binaries),
                          "functions", shares_array (total->functions)));
   return object;
@@ -45,11 +45,11 @@ static json_t *
 dropped_object (const struct account *account)
 {
   json_t *object = json_object ();
-  for (int fate = FATE_USED + 1; fate < N_FATES; fate++)
-    if (account->fates[fate].amount.samples
-        || account->fates[fate].amount.ranges)
-      json_object_set_new (object, fate_texts[fate].key,
-                           fate_object (account, fate));
+  for (int reason = DROP_NONE + 1; reason < N_DROP_REASONS; reason++)
+    if (account->by_reason[reason].amount.samples
+        || account->by_reason[reason].amount.ranges)
+      json_object_set_new (object, drop_texts[reason].key,
+                           reason_object (account, reason));
   return object;
 }
 
@@ -76,6 +76,6 @@ account_write_json (const struct account *account, FILE *stream)
       "enough_samples", account_is_sufficient (account), "unseen_share",
       account_unseen_share (account), "converted", binaries_array (account),
       "warnings", warnings, "dropped", dropped_object (account), "used",
-      fate_object (account, FATE_USED));
+      reason_object (account, DROP_NONE));
   json_print (stream, report);
 }

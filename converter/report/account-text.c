@@ -53,7 +53,7 @@ print_share (const struct printer *printer, const struct share *share)
 /* Print the largest binaries of TOTAL, and under them its largest
    functions.  */
 static void
-print_shares (const struct printer *printer, const struct fate_total *total)
+print_shares (const struct printer *printer, const struct reason_total *total)
 {
   size_t limit = printer->verbose ? MANY_SHARES : FEW_SHARES;
   for (size_t i = 0; i < arrlenu (total->binaries) && i < limit; i++)
@@ -66,23 +66,23 @@ print_shares (const struct printer *printer, const struct fate_total *total)
 }
 
 static void
-print_fate (const struct printer *printer, enum fate fate)
+print_reason (const struct printer *printer, enum drop_reason reason)
 {
-  const struct fate_total *total = &printer->account->fates[fate];
+  const struct reason_total *total = &printer->account->by_reason[reason];
   struct amount amount = total->amount, all = printer->account->total;
   if (!amount.samples && !amount.ranges)
     return;
   print_amount (printer, amount);
-  fprintf (printer->stream, "  %s\n", fate_texts[fate].label);
-  if (!printer->verbose && fate != FATE_USED
+  fprintf (printer->stream, "  %s\n", drop_texts[reason].label);
+  if (!printer->verbose && reason != DROP_NONE
       && percentage (amount.samples, all.samples) < NOTABLE_PERCENT
       && percentage (amount.ranges, all.ranges) < NOTABLE_PERCENT)
     return;
   print_shares (printer, total);
-  if (fate_texts[fate].advice)
+  if (drop_texts[reason].advice)
     {
       print_amount (printer, (struct amount){ 0 });
-      fprintf (printer->stream, "    hint: %s\n", fate_texts[fate].advice);
+      fprintf (printer->stream, "    hint: %s\n", drop_texts[reason].advice);
     }
 }
 
@@ -95,7 +95,7 @@ print_verdict (const struct account *account, FILE *stream)
         display_text (stream, binary->path);
         fprintf (stream, " was matched by %s.\n", binary->matched_by);
       }
-  if (!account->fates[FATE_USED].binaries)
+  if (!account->by_reason[DROP_NONE].binaries)
     return;
   if (account_is_sufficient (account))
     fprintf (stream,
@@ -118,7 +118,7 @@ account_print (const struct account *account, bool verbose, FILE *stream)
            "ranges");
   print_amount (&printer, account->total);
   fputs ("  recorded\n", stream);
-  for (int fate = 0; fate < N_FATES; fate++)
-    print_fate (&printer, fate);
+  for (int reason = 0; reason < N_DROP_REASONS; reason++)
+    print_reason (&printer, reason);
   print_verdict (account, stream);
 }

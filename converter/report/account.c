@@ -12,39 +12,39 @@
 #define MAX_UNSEEN_SHARE 0.15
 #define MAX_MISFIT_SHARE 0.2
 
-const struct fate_text fate_texts[N_FATES] = {
-  [FATE_USED] = { "used", "used", NULL },
-  [FATE_OTHER_BUILD]
+const struct drop_text drop_texts[N_DROP_REASONS] = {
+  [DROP_NONE] = { "used", "used", NULL },
+  [DROP_OTHER_BUILD]
   = { "other_build", "in another build of the binary",
       "give -b the very build that was recorded, or record again" },
-  [FATE_NO_DEBUG_INFO]
+  [DROP_NO_DEBUG_INFO]
   = { "no_debug_info", "in code without debug information",
       "build that code with -g, or give --debug-dir" },
-  [FATE_NO_FILE] = { "no_file", "in a binary that cannot be opened",
+  [DROP_NO_FILE] = { "no_file", "in a binary that cannot be opened",
                      "give its file with -b, or its root with --symfs" },
-  [FATE_OTHER_BINARY] = { "other_binary", "in another binary",
+  [DROP_OTHER_BINARY] = { "other_binary", "in another binary",
                           "add -b for each of those that you will rebuild" },
-  [FATE_STUB] = { "plt_stub", "in the linker's stubs (PLT)",
+  [DROP_STUB] = { "plt_stub", "in the linker's stubs (PLT)",
                   "these are normal; building with -fno-plt avoids them" },
-  [FATE_NO_FUNCTION]
+  [DROP_NO_FUNCTION]
   = { "no_function", "outside any function",
       "a few are normal; if there are many, give -b the unstripped build "
       "that was recorded" },
-  [FATE_NO_INSTRUCTION]
+  [DROP_NO_INSTRUCTION]
   = { "no_instruction", "in the middle of an instruction",
       "the binary may have changed; give -b the build that was recorded" },
-  [FATE_BAD_RANGE]
+  [DROP_BAD_RANGE]
   = { "bad_range", "on a path that the code cannot take",
       "interrupts cause a few; if there are many, record every branch (-b) "
       "and check the build" },
-  [FATE_NO_MAPPING]
+  [DROP_NO_MAPPING]
   = { "no_mapping", "at an address with no mapping",
       "record user code only (:u) with a larger buffer (-m), and give perf "
       "script --show-mmap-events" },
-  [FATE_NO_BRANCHES] = { "no_branches", "without branch records",
+  [DROP_NO_BRANCHES] = { "no_branches", "without branch records",
                          "a few are normal; if there are many, give "
                          "--ignore-branches" },
-  [FATE_OTHER_EVENT]
+  [DROP_OTHER_EVENT]
   = { "other_event", "of another event", "choose the event with --event" },
 };
 
@@ -61,14 +61,14 @@ is_nothing (struct amount amount)
   return !amount.samples && !amount.ranges;
 }
 
-/* Enter AMOUNT under FATE.  BINARY and FUNCTION may be null.  */
+/* Enter AMOUNT under REASON.  BINARY and FUNCTION may be null.  */
 static void
-enter (struct account *account, enum fate fate, const char *binary,
+enter (struct account *account, enum drop_reason reason, const char *binary,
        const char *function, struct amount amount)
 {
   if (is_nothing (amount))
     return;
-  struct fate_total *total = &account->fates[fate];
+  struct reason_total *total = &account->by_reason[reason];
   add_amount (&total->amount, amount);
   struct share share
       = { map_intern (&account->strings, binary), NULL, amount };
@@ -83,25 +83,20 @@ void
 account_add_recording (struct account *account,
                        const struct recording *recording)
 {
-  static const enum fate fates[N_SKIP_REASONS]
-      = { [SKIP_OTHER_EVENT] = FATE_OTHER_EVENT,
-          [SKIP_NO_MAPPING] = FATE_NO_MAPPING,
-          [SKIP_NO_BRANCHES] = FATE_NO_BRANCHES,
-          [SKIP_BROKEN_RANGE] = FATE_BAD_RANGE };
   add_amount (&account->total, recording->total);
-  for (int reason = 0; reason < N_SKIP_REASONS; reason++)
-    enter (account, fates[reason], NULL, NULL, recording->skipped[reason]);
+  for (int reason = 0; reason < N_DROP_REASONS; reason++)
+    enter (account, reason, NULL, NULL, recording->skipped[reason]);
   ARRAY_FOR_EACH (warning, recording->warnings)
     arrput (account->warnings, map_intern (&account->strings, *warning));
 }
 
 void
-account_add_unused (struct account *account, enum fate fate,
+account_add_unused (struct account *account, enum drop_reason reason,
                     const struct recorded_binary *samples)
 {
   struct amount amount = { samples->plain.samples + samples->own_stacks,
                            tally_total (samples->ranges) };
-  enter (account, fate, samples->path ? samples->path : "(no name)", NULL,
+  enter (account, reason, samples->path ? samples->path : "(no name)", NULL,
          amount);
 }
 
@@ -133,18 +128,6 @@ account_add_coverage (struct account *account,
   observe (account, samples->ranges);
 }
 
-static enum fate
-fate_of_loss (const struct loss *loss)
-{
-  static const enum fate fates[N_LOSS_REASONS]
-      = { [LOSS_NO_FUNCTION] = FATE_NO_FUNCTION,
-          [LOSS_STUB] = FATE_STUB,
-          [LOSS_NO_INSTRUCTION] = FATE_NO_INSTRUCTION,
-          [LOSS_BAD_RANGE] = FATE_BAD_RANGE,
-          [LOSS_NO_DEBUG_INFO] = FATE_NO_DEBUG_INFO };
-  return fates[loss->reason];
-}
-
 /* SAMPLES are of one kind, so each count of an execution is of that kind.  */
 static struct amount
 amount_of (const struct recorded_binary *samples, uint64_t count)
@@ -153,19 +136,19 @@ amount_of (const struct recorded_binary *samples, uint64_t count)
                              : (struct amount){ .ranges = count });
 }
 
-/* Return the fate of whole samples with branch records: used if any of their
-   ranges was, else that of most ranges.  */
-static enum fate
-fate_of_stacks (const struct execution *execution)
+/* Return the drop reason of whole samples with branch records: none if any of
+   their ranges was used, else that of most ranges.  */
+static enum drop_reason
+reason_for_stacks (const struct execution *execution)
 {
   ARRAY_FOR_EACH (function, execution->functions)
     if (function->samples)
-      return FATE_USED;
+      return DROP_NONE;
   const struct loss *largest = NULL;
   ARRAY_FOR_EACH (loss, execution->losses)
     if (!largest || loss->count > largest->count)
       largest = loss;
-  return largest ? fate_of_loss (largest) : FATE_BAD_RANGE;
+  return largest ? largest->reason : DROP_BAD_RANGE;
 }
 
 /* Without a build id, the only sign of another build is that the samples do
@@ -177,7 +160,7 @@ check_fit (struct account *account, const char *path,
 {
   double misfits = 0;
   ARRAY_FOR_EACH (loss, execution->losses)
-    if (loss->reason == LOSS_NO_INSTRUCTION || loss->reason == LOSS_BAD_RANGE)
+    if (loss->reason == DROP_NO_INSTRUCTION || loss->reason == DROP_BAD_RANGE)
       misfits += (double)loss->count;
   double all = (double)tally_total (samples->addresses)
                + (double)tally_total (samples->ranges);
@@ -196,13 +179,13 @@ account_add_execution (struct account *account, const struct binary *binary,
 {
   const char *path = binary_path (binary);
   ARRAY_FOR_EACH (function, execution->functions)
-    enter (account, FATE_USED, path, function->code.symbol->name,
+    enter (account, DROP_NONE, path, function->code.symbol->name,
            amount_of (samples, function->samples));
   ARRAY_FOR_EACH (loss, execution->losses)
-    enter (account, fate_of_loss (loss), path,
+    enter (account, loss->reason, path,
            loss->symbol ? loss->symbol->name : NULL,
            amount_of (samples, loss->count));
-  enter (account, fate_of_stacks (execution), path, NULL,
+  enter (account, reason_for_stacks (execution), path, NULL,
          (struct amount){ .samples = samples->own_stacks });
   check_fit (account, path, samples, execution);
 }
@@ -252,40 +235,41 @@ rank_shares (struct share **shares)
 void
 account_finish (struct account *account)
 {
-  for (int fate = 0; fate < N_FATES; fate++)
+  for (int reason = 0; reason < N_DROP_REASONS; reason++)
     {
-      rank_shares (&account->fates[fate].binaries);
-      rank_shares (&account->fates[fate].functions);
+      rank_shares (&account->by_reason[reason].binaries);
+      rank_shares (&account->by_reason[reason].functions);
     }
 }
 
 void
 account_deinit (struct account *account)
 {
-  for (int fate = 0; fate < N_FATES; fate++)
+  for (int reason = 0; reason < N_DROP_REASONS; reason++)
     {
-      arrfree (account->fates[fate].binaries);
-      arrfree (account->fates[fate].functions);
+      arrfree (account->by_reason[reason].binaries);
+      arrfree (account->by_reason[reason].functions);
     }
   arrfree (account->binaries);
   arrfree (account->warnings);
   map_deinit (&account->strings);
 }
 
-enum fate
+enum drop_reason
 account_main_loss (const struct account *account)
 {
   /* What befell the wanted binary counts for more than what lay elsewhere.  */
-  static const enum fate telling[] = { FATE_OTHER_BUILD, FATE_NO_DEBUG_INFO,
-                                       FATE_NO_INSTRUCTION, FATE_NO_FUNCTION };
+  static const enum drop_reason telling[]
+      = { DROP_OTHER_BUILD, DROP_NO_DEBUG_INFO, DROP_NO_INSTRUCTION,
+          DROP_NO_FUNCTION };
   for (size_t i = 0; i < ARRAY_SIZE (telling); i++)
-    if (account->fates[telling[i]].binaries)
+    if (account->by_reason[telling[i]].binaries)
       return telling[i];
-  enum fate largest = FATE_BAD_RANGE;
-  for (int fate = FATE_USED + 1; fate < N_FATES; fate++)
-    if (account->fates[fate].amount.samples
-        > account->fates[largest].amount.samples)
-      largest = fate;
+  enum drop_reason largest = DROP_BAD_RANGE;
+  for (int reason = DROP_NONE + 1; reason < N_DROP_REASONS; reason++)
+    if (account->by_reason[reason].amount.samples
+        > account->by_reason[largest].amount.samples)
+      largest = reason;
   return largest;
 }
 
@@ -301,7 +285,7 @@ account_unseen_share (const struct account *account)
 bool
 account_is_sufficient (const struct account *account)
 {
-  struct amount used = account->fates[FATE_USED].amount;
+  struct amount used = account->by_reason[DROP_NONE].amount;
   return (saturating_add (used.samples, used.ranges) >= MIN_OBSERVATIONS
           && account_unseen_share (account) <= MAX_UNSEEN_SHARE);
 }

@@ -8,40 +8,23 @@
 
 #include <stdio.h>
 
-enum fate
-{
-  FATE_USED,
-  FATE_OTHER_BUILD,
-  FATE_NO_DEBUG_INFO,
-  FATE_NO_FILE,
-  FATE_OTHER_BINARY,
-  FATE_STUB,
-  FATE_NO_FUNCTION,
-  FATE_NO_INSTRUCTION,
-  FATE_BAD_RANGE,
-  FATE_NO_MAPPING,
-  FATE_NO_BRANCHES,
-  FATE_OTHER_EVENT,
-  N_FATES
-};
-
-struct fate_text
+struct drop_text
 {
   const char *key;    /* For programs.  */
   const char *label;  /* For people.  */
   const char *advice; /* What to do about it.  */
 };
 
-extern const struct fate_text fate_texts[N_FATES];
+extern const struct drop_text drop_texts[N_DROP_REASONS];
 
-/* The part of one fate that fell in a binary, or in a function of it.  */
+/* The part of one reason that fell in a binary, or in a function of it.  */
 struct share
 {
   const char *binary, *function; /* FUNCTION is null for a whole binary.  */
   struct amount amount;
 };
 
-struct fate_total
+struct reason_total
 {
   struct amount amount;
   /* Stb arrays, which account_finish sorts with the largest first.  */
@@ -55,11 +38,11 @@ struct account_binary
   const char *matched_by; /* Null if no recorded binary was taken for it.  */
 };
 
-/* The amounts of the fates add up to TOTAL.  A zeroed account is empty.  */
+/* The amounts BY_REASON add up to TOTAL.  A zeroed account is empty.  */
 struct account
 {
   struct amount total;
-  struct fate_total fates[N_FATES];
+  struct reason_total by_reason[N_DROP_REASONS];
   struct account_binary *binaries; /* An stb array.  */
   const char **warnings;           /* An stb array.  */
   /* The plain samples and ranges in converted binaries, and how many of them
@@ -72,8 +55,8 @@ struct account
 void account_add_recording (struct account *account,
                             const struct recording *recording);
 
-/* Enter SAMPLES, which were not converted, under FATE.  */
-void account_add_unused (struct account *account, enum fate fate,
+/* Enter SAMPLES, which were not converted, under REASON.  */
+void account_add_unused (struct account *account, enum drop_reason reason,
                          const struct recorded_binary *samples);
 
 /* Enter BINARY as converted, whether or not it got samples.  */
@@ -97,8 +80,8 @@ void account_add_warning (struct account *account, struct error *err);
 void account_finish (struct account *account);
 void account_deinit (struct account *account);
 
-/* Return the fate that best explains why no sample was used.  */
-enum fate account_main_loss (const struct account *account);
+/* Return the reason that best explains why no sample was used.  */
+enum drop_reason account_main_loss (const struct account *account);
 
 /* Return the share of further samples that would fall where none has yet.  */
 double account_unseen_share (const struct account *account);

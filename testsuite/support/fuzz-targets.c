@@ -57,7 +57,7 @@ fuzz_recording (const void *data, size_t size)
     return false;
 
   struct amount sum = { 0 };
-  for (int reason = 0; reason < N_SKIP_REASONS; reason++)
+  for (int reason = 0; reason < N_DROP_REASONS; reason++)
     {
       sum.samples += recording.skipped[reason].samples;
       sum.ranges += recording.skipped[reason].ranges;

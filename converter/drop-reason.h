@@ -1,0 +1,28 @@
+/* Why a sample, or a range of its branch records, went unused.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#ifndef AFDO_DROP_REASON_H
+#define AFDO_DROP_REASON_H
+
+/* In the order in which the account lists them.  */
+enum drop_reason
+{
+  DROP_NONE, /* It was used.  */
+  DROP_OTHER_BUILD,
+  DROP_NO_DEBUG_INFO,
+  DROP_NO_FILE,
+  DROP_OTHER_BINARY,
+  DROP_STUB, /* It is in the PLT.  */
+  DROP_NO_FUNCTION,
+  DROP_NO_INSTRUCTION, /* It is inside one.  */
+  DROP_BAD_RANGE,      /* It runs backwards or across a jump.  */
+  DROP_NO_MAPPING,
+  DROP_NO_BRANCHES,
+  DROP_OTHER_EVENT,
+  N_DROP_REASONS
+};
+
+/* The name that the reader of scripts still uses.  */
+#define SKIP_OTHER_EVENT DROP_OTHER_EVENT
+
+#endif
