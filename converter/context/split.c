@@ -9,7 +9,7 @@
 #include "converter/context/unwinder-output.h"
 
 /* What becomes of a context that was seen.  */
-struct reason
+struct fate
 {
   double weight; /* With all that it calls.  */
   /* The chosen candidate that it is, else the root of its function.  */
@@ -23,7 +23,7 @@ struct planner
   struct context_trie seen, candidates, *kept;
   double hot_weight;
   bool lists_all_hot;
-  struct reason *by_reason; /* One for each context of SEEN.  */
+  struct fate *fates; /* One for each context of SEEN.  */
 };
 
 static void
@@ -31,7 +31,7 @@ planner_deinit (struct planner *planner)
 {
   context_trie_deinit (&planner->seen);
   context_trie_deinit (&planner->candidates);
-  free (planner->by_reason);
+  free (planner->fates);
 }
 
 static void
@@ -40,10 +40,10 @@ weigh_subtrees (struct planner *planner)
   for (size_t i = arrlenu (planner->seen.contexts); i-- > 0;)
     {
       const struct calling_context *context = planner->seen.contexts[i];
-      planner->by_reason[i].weight += (double)context->weight;
+      planner->fates[i].weight += (double)context->weight;
       if (context->caller)
-        planner->by_reason[context->caller->index].weight
-            += planner->by_reason[i].weight;
+        planner->fates[context->caller->index].weight
+            += planner->fates[i].weight;
     }
 }
 
@@ -52,7 +52,7 @@ static bool
 is_listed (const struct planner *planner,
            const struct calling_context *context)
 {
-  double weight = planner->by_reason[context->index].weight;
+  double weight = planner->fates[context->index].weight;
   struct identity id;
   return planner->lists_all_hot && weight > 0 && weight >= planner->hot_weight
          && can_have_contexts (planner->binary, context->function)
@@ -65,37 +65,35 @@ is_listed (const struct planner *planner,
 static void
 decide_fate (struct planner *planner, const struct calling_context *context)
 {
-  struct reason *reason = &planner->by_reason[context->index];
-  reason->candidate = context_root (&planner->candidates, context->function);
-  reason->kept = context_root (planner->kept, context->function);
+  struct fate *fate = &planner->fates[context->index];
+  fate->candidate = context_root (&planner->candidates, context->function);
+  fate->kept = context_root (planner->kept, context->function);
   if (!context->caller)
     return;
-  const struct reason *caller = &planner->by_reason[context->caller->index];
+  const struct fate *caller = &planner->fates[context->caller->index];
   const struct calling_context *candidate = context_find_callee (
       &planner->candidates, caller->candidate, context->call);
   if (candidate && candidate->is_chosen)
-    reason->candidate = candidate;
+    fate->candidate = candidate;
   else if (!is_listed (planner, context))
     return;
-  reason->kept = context_callee (planner->kept, caller->kept, context->call,
-                                 context->function);
-  reason->kept->is_chosen = reason->candidate->is_chosen;
+  fate->kept = context_callee (planner->kept, caller->kept, context->call,
+                               context->function);
+  fate->kept->is_chosen = fate->candidate->is_chosen;
 }
 
 /* Move each sighting to the context that the profile will have it in.  */
 static void
 keep_contexts (struct planner *planner)
 {
-  planner->by_reason
-      = XCNEWVEC (struct reason, arrlenu (planner->seen.contexts));
+  planner->fates = XCNEWVEC (struct fate, arrlenu (planner->seen.contexts));
   weigh_subtrees (planner);
   ARRAY_FOR_EACH (item, planner->seen.contexts)
     {
       const struct calling_context *context = *item;
       decide_fate (planner, context);
       ARRAY_FOR_EACH (sighting, context->sightings)
-        context_add_sighting (planner->by_reason[context->index].kept,
-                              sighting);
+        context_add_sighting (planner->fates[context->index].kept, sighting);
     }
   context_trie_settle (planner->kept);
 }
