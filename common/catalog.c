@@ -43,6 +43,7 @@ catalog_deinit (struct catalog *catalog)
   map_deinit (&catalog->by_key);
   map_deinit (&catalog->by_instance);
   map_deinit (&catalog->asked);
+  map_deinit (&catalog->asked_holders);
   error_free (catalog->error);
   profile_reader_deinit (&catalog->reader);
 }
@@ -138,15 +139,34 @@ list_loaded (struct catalog *catalog)
     }
 }
 
+/* Call LOAD for KEY, unless that is in the set ASKED.  */
+static void
+load_once (struct catalog *catalog, struct map *asked, const char *key,
+           struct error *(*load) (struct profile_reader *, const char *))
+{
+  void **slot = map_slot_string (asked, key);
+  if (*slot || catalog->error)
+    return;
+  *slot = catalog;
+  catalog->error = load (&catalog->reader, key);
+  list_loaded (catalog);
+}
+
+/* Return the listings of KEY that have been loaded, among which are all that
+   are out of line.  */
+static struct listing **
+load_functions (struct catalog *catalog, const char *key)
+{
+  load_once (catalog, &catalog->asked, key, profile_reader_load);
+  return map_find_string (&catalog->by_key, key);
+}
+
 static void
 load_key (struct catalog *catalog, const char *key)
 {
-  void **asked = map_slot_string (&catalog->asked, key);
-  if (*asked || catalog->error)
-    return;
-  *asked = catalog;
-  catalog->error = profile_reader_load (&catalog->reader, key);
-  list_loaded (catalog);
+  load_functions (catalog, key);
+  load_once (catalog, &catalog->asked_holders, key,
+             profile_reader_load_holders);
 }
 
 struct listing **
@@ -280,15 +300,43 @@ catalog_find (struct catalog *catalog, const struct declaration *function)
   return found;
 }
 
+static bool
+was_sampled_out_of_line (struct catalog *catalog, const char *key)
+{
+  struct listing **group = load_functions (catalog, key);
+  ARRAY_FOR_EACH (listing, group)
+    if ((*listing)->instance == (*listing)->function && (*listing)->weight > 0)
+      return true;
+  return false;
+}
+
+const struct listing **
+catalog_own_profiles (struct catalog *catalog,
+                      const struct declaration *function)
+{
+  /* Most of a program may hold a function that is always inlined, so do not
+     load the holders in vain.  */
+  if (!function->former && !was_sampled_out_of_line (catalog, function->key)
+      && !(has_two_names (function)
+           && was_sampled_out_of_line (catalog, function->plain_key)))
+    return NULL;
+  const struct listing **own = NULL;
+  AUTO_ARRAY const struct listing **found = catalog_find (catalog, function);
+  ARRAY_FOR_EACH (listing, found)
+    if ((*listing)->instance == (*listing)->function && (*listing)->weight > 0)
+      arrput (own, *listing);
+  return own;
+}
+
 const struct listing *
 catalog_own_profile (struct catalog *catalog,
                      const struct declaration *function)
 {
   const struct listing *best = NULL;
-  AUTO_ARRAY const struct listing **found = catalog_find (catalog, function);
-  ARRAY_FOR_EACH (listing, found)
-    if ((*listing)->instance == (*listing)->function
-        && (*listing)->weight > (best ? best->weight : 0))
+  AUTO_ARRAY const struct listing **own
+      = catalog_own_profiles (catalog, function);
+  ARRAY_FOR_EACH (listing, own)
+    if (!best || (*listing)->weight > best->weight)
       best = *listing;
   return best;
 }
@@ -298,7 +346,7 @@ catalog_target_profile (struct catalog *catalog,
                         const struct call_target *target)
 {
   struct listing **group
-      = catalog_group (catalog, catalog_key (catalog, target->name));
+      = load_functions (catalog, catalog_key (catalog, target->name));
   ARRAY_FOR_EACH (listing, group)
     if ((*listing)->instance == (*listing)->function && (*listing)->weight > 0
         && (*listing)->instance->id.unit == target->unit)

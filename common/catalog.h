@@ -28,7 +28,7 @@ struct catalog
   bool no_recovery;  /* Take positions and names as they are.  */
   size_t unit_score; /* How much of that the best recorded path shares.  */
   size_t n_listed;   /* Of the reader's functions.  */
-  struct map keys, by_key, by_instance, asked;
+  struct map keys, by_key, by_instance, asked, asked_holders;
   struct listing ****groups; /* The places of BY_KEY's arrays.  */
 };
 
@@ -62,8 +62,12 @@ bool catalog_is_own_unit (const struct catalog *catalog, const char *unit);
 const struct listing **catalog_find (struct catalog *catalog,
                                      const struct declaration *function);
 
-/* Return the heaviest out-of-line profile of FUNCTION, if it has one with
-   counts.  */
+/* Likewise, but only those that are out of line and have counts.  */
+const struct listing **
+catalog_own_profiles (struct catalog *catalog,
+                      const struct declaration *function);
+
+/* Return the heaviest of those, or null.  */
 const struct listing *catalog_own_profile (struct catalog *catalog,
                                            const struct declaration *function);
 

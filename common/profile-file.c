@@ -270,6 +270,12 @@ profile_reader_load (struct profile_reader *reader, const char *key)
 }
 
 struct error *
+profile_reader_load_holders (struct profile_reader *reader, const char *key)
+{
+  return load_hash (reader, section_holder_hash (key));
+}
+
+struct error *
 profile_reader_load_file (struct profile_reader *reader, const char *path)
 {
   return load_hash (reader, section_file_hash (path));

@@ -55,12 +55,16 @@ struct profile_reader
 struct error *profile_reader_init (struct profile_reader *reader,
                                    const char *path);
 
-/* Append to READER's profile each function whose name has the lookup key KEY,
-   and the functions that hold the hottest inlined instances of that key.  No
-   function is loaded twice, and others may come with them: a file that had to
-   be read whole is all there from the start.  */
+/* Append to READER's profile each function whose name has the lookup key KEY.
+   No function is loaded twice, and others may come with them: a file that had
+   to be read whole is all there from the start.  */
 struct error *profile_reader_load (struct profile_reader *reader,
                                    const char *key);
+
+/* Likewise append each function that holds a sampled, inlined instance of
+   KEY.  */
+struct error *profile_reader_load_holders (struct profile_reader *reader,
+                                           const char *key);
 
 /* Likewise append each sampled function that was defined in a file with the
    base name of PATH.  A function that has been renamed is among them.  */

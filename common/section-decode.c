@@ -98,15 +98,23 @@ decode_instance (const struct decoder *decoder, struct field record,
   enum instance_kind kind = numbers[TAG_KIND] < N_INSTANCE_KINDS
                                 ? numbers[TAG_KIND]
                                 : INSTANCE_CHOSEN;
+  size_t n_functions = arrlenu (decoder->profile->functions);
   struct instance *instance
       = caller ? instance_callee (decoder->profile, caller,
                                   decode_position (numbers), &id, kind)
                : profile_function (decoder->profile, &id, numbers[TAG_SHAPE],
                                    numbers[TAG_COMPILER]);
+  /* Functions are loaded one by one, and the first may be in use by now.  */
+  if (!caller && arrlenu (decoder->profile->functions) == n_functions)
+    {
+      cursor_fail (decoder->cur, "a function is stored twice");
+      return;
+    }
   if (!caller)
     function_note_run (instance, numbers[TAG_FIRST_RUN]);
   add_counts (decoder, numbers, &instance->entry);
-  instance->checksum = numbers[TAG_CHECKSUM];
+  if (numbers[TAG_CHECKSUM] > instance->checksum)
+    instance->checksum = numbers[TAG_CHECKSUM];
 
   for (struct field field; field_next (decoder->cur, &record, &field);)
     if (field.tag == TAG_POINT)

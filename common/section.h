@@ -15,9 +15,9 @@
 /* New tags, and new kinds of block or point, need no new version.  */
 #define SECTION_VERSION 1
 
-/* Raise this whenever name_lookup_key changes its results.  A file whose index
-   follows another rule is read whole.  */
-#define SECTION_KEY_RULE 1
+/* Raise this whenever name_lookup_key changes its results, or the index what
+   it lists.  A file whose index follows another rule is read whole.  */
+#define SECTION_KEY_RULE 2
 
 #define BLOCK_HEADER_SIZE 12
 #define FOOTER_SIZE 36
@@ -82,9 +82,10 @@ enum tag
 /* Continue the checksum CRC over SIZE more bytes.  */
 uint32_t section_checksum (uint32_t crc, const void *bytes, size_t size);
 
-/* The hashes under which the index lists the functions for a lookup KEY, and
-   those of the source file PATH.  */
+/* The hashes under which the index lists the functions for a lookup KEY, those
+   that hold its inlined instances, and those of the source file PATH.  */
 uint32_t section_key_hash (const char *key);
+uint32_t section_holder_hash (const char *key);
 uint32_t section_file_hash (const char *path);
 
 /* The buckets of the index share out the hashes evenly, and in order.  */

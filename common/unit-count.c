@@ -9,10 +9,6 @@
 
 #include <math.h>
 
-/* Of a function that was inlined more often than this, the lightest copies
-   are ignored.  */
-#define MAX_MATCHES 64
-
 /* With this many in its busiest block, a function's zeros are believed.  */
 #define ENOUGH_SAMPLES 50
 
@@ -79,9 +75,8 @@ count_function (const struct unit *unit, struct function_counts *function,
 
   /* Each copy was optimised in its own way and lacks other positions, so each
      is made consistent before they are added up.  */
-  for (size_t i = 0; i < arrlenu (function->matches) && i < MAX_MATCHES; i++)
+  ARRAY_FOR_EACH (match, function->matches)
     {
-      const struct match *match = &function->matches[i];
       if (!match_is_usable (match))
         continue;
       SCOPED (measurements) measurements;

@@ -259,7 +259,7 @@ TEST (loading_every_key_gives_the_whole_profile)
   check_same_profile (&reader.profile, &written);
 }
 
-TEST (a_key_loads_its_functions_and_their_hottest_holders)
+TEST (a_key_loads_its_functions_and_on_request_all_holders)
 {
   SCOPED (profile) profile = { 0 };
   CHECK_OK (profile_from_text ("_ZN1AC1Ev:0:1\n"
@@ -273,11 +273,14 @@ TEST (a_key_loads_its_functions_and_their_hottest_holders)
   CHECK_OK (profile_reader_init (&reader, "p.afdo"));
   CHECK_OK (profile_reader_load (&reader, "missing"));
   CHECK_OK (profile_reader_load (&reader, "_ZN1AC2Ev"));
+  CHECK_EQ (arrlen (reader.profile.functions), 1);
+  CHECK_OK (profile_reader_load_holders (&reader, "_ZN1AC2Ev"));
   CHECK_OK (profile_reader_load_file (&reader, "new/other.c"));
-  CHECK_EQ (arrlen (reader.profile.functions), 3);
+  CHECK_EQ (arrlen (reader.profile.functions), 4);
   CHECK_STR (reader.profile.functions[0]->id.name, "_ZN1AC1Ev");
-  CHECK_STR (reader.profile.functions[1]->id.name, "hot");
-  CHECK_STR (reader.profile.functions[2]->id.name, "other");
+  CHECK_STR (reader.profile.functions[1]->id.name, "cold");
+  CHECK_STR (reader.profile.functions[2]->id.name, "hot");
+  CHECK_STR (reader.profile.functions[3]->id.name, "other");
 }
 
 TEST (the_reader_takes_text_whole)
@@ -305,6 +308,17 @@ decode (const struct buffer *record, struct profile *profile)
   section_decode_function (&cur, (struct field){ .end = cur.size }, strings,
                            profile);
   return cur.error;
+}
+
+TEST (a_function_that_is_stored_twice_is_refused)
+{
+  SCOPED (buffer) record = { 0 };
+  field_put_number (&record, TAG_NAME, 1);
+  field_put_number (&record, TAG_BRANCH_COUNT, 7);
+  SCOPED (profile) profile = { 0 };
+  CHECK_OK (decode (&record, &profile));
+  CHECK_ERROR (decode (&record, &profile), "stored twice");
+  CHECK_EQ (profile.functions[0]->entry.of[EVIDENCE_BRANCH], 7);
 }
 
 TEST (fields_of_later_releases_are_skipped)
