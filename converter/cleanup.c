@@ -1,4 +1,4 @@
-/* Remove temporary files even if a signal ends the program.
+/* Processes that tidy up after us, however we end.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
 #include "converter/cleanup.h"
@@ -6,59 +6,63 @@
 #include "common/base.h"
 
 #include <errno.h>
-#include <signal.h>
+#include <sys/prctl.h>
+#include <sys/resource.h>
+#include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
-/* The temporary files that exist.  A signal handler walks the list, so each
-   change to it is a single store.  */
-static struct pending
-{
-  const char *name;
-  struct pending *_Atomic next;
-} * _Atomic pending_files;
+/* A signal handler walks the list, so each change to it is a single store.  */
+static struct cleanup *_Atomic pending;
 
-/* A signal handler may not read a directory, but it may start a program.  */
-static void
-remove_tree (const char *path)
+struct signal_block
+signal_block_all (void)
 {
-  pid_t child = fork ();
-  if (child == 0)
-    {
-      execl ("/bin/rm", "rm", "-rf", "--", path, NULL);
-      _exit (EXIT_FAILURE);
-    }
-  if (child > 0)
-    waitpid (child, NULL, 0);
+  struct signal_block block;
+  sigset_t all;
+  sigfillset (&all);
+  sigprocmask (SIG_BLOCK, &all, &block.old_mask);
+  return block;
+}
+
+void
+signal_block_deinit (struct signal_block *block)
+{
+  sigprocmask (SIG_SETMASK, &block->old_mask, NULL);
 }
 
 static void
-remove_pending_files (void)
+run_pending (void)
 {
-  for (struct pending *file = pending_files; file; file = file->next)
-    if (unlink (file->name) != 0 && errno == EISDIR)
-      remove_tree (file->name);
+  for (struct cleanup *cleanup = pending; cleanup; cleanup = cleanup->next)
+    {
+      close (cleanup->socket);
+      TEMP_FAILURE_RETRY (waitpid (cleanup->pid, NULL, 0));
+    }
 }
 
 static void
 die_of_signal (int number)
 {
-  remove_pending_files ();
+  run_pending ();
   raise (number);
 }
 
 static void
-install_cleanup (void)
+install_handlers (void)
 {
   static const int fatal_signals[]
-      = { SIGHUP, SIGINT, SIGQUIT, SIGPIPE, SIGTERM, SIGXCPU, SIGXFSZ };
+      = { SIGHUP, SIGINT, SIGQUIT, SIGPIPE, SIGTERM, SIGXCPU };
   static bool installed;
   if (installed)
     return;
   installed = true;
-  atexit (remove_pending_files);
-  const struct sigaction action
+  atexit (run_pending);
+  /* If our parent left this ignored, there would be no status to wait for.  */
+  signal (SIGCHLD, SIG_DFL);
+  struct sigaction action
       = { .sa_handler = die_of_signal, .sa_flags = (int)SA_RESETHAND };
+  sigfillset (&action.sa_mask);
   for (size_t i = 0; i < ARRAY_SIZE (fatal_signals); i++)
     {
       struct sigaction old;
@@ -68,23 +72,66 @@ install_cleanup (void)
     }
 }
 
-void
-cleanup_remember (const char *path)
+struct cleanup *
+cleanup_fork (void)
 {
-  install_cleanup ();
-  struct pending *file = XNEW (struct pending);
-  file->name = path;
-  file->next = pending_files;
-  pending_files = file;
+  install_handlers ();
+  int ends[2];
+  if (socketpair (AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0)
+    return NULL;
+  struct signal_block block = signal_block_all ();
+  pid_t pid = fork ();
+  close (ends[pid != 0]);
+  struct cleanup *cleanup = NULL;
+  if (pid < 0)
+    close (ends[0]);
+  else
+    {
+      cleanup = XNEW (struct cleanup);
+      *cleanup = (struct cleanup){ pid, ends[pid == 0], pending };
+      pending = cleanup;
+    }
+  if (pid == 0)
+    prctl (PR_SET_NAME, "afdo-cleanup");
+  else
+    signal_block_deinit (&block);
+  return cleanup;
+}
+
+struct cleanup *
+cleanup_register (void (*action) (void *), void *data)
+{
+  struct cleanup *cleanup = cleanup_fork ();
+  if (!cleanup || cleanup->pid != 0)
+    return cleanup;
+  setsid ();
+  char byte;
+  if (read (cleanup->socket, &byte, 1) <= 0)
+    action (data);
+  _exit (EXIT_SUCCESS);
 }
 
 void
-cleanup_forget (const char *path)
+cleanup_cancel (struct cleanup *cleanup)
 {
-  struct pending *_Atomic *link = &pending_files;
-  while ((*link)->name != path)
+  if (!cleanup)
+    return;
+  kill (cleanup->pid, SIGKILL);
+  cleanup_run (cleanup);
+}
+
+double
+cleanup_run (struct cleanup *cleanup)
+{
+  shutdown (cleanup->socket, SHUT_WR);
+  struct rusage usage = { 0 };
+  TEMP_FAILURE_RETRY (wait4 (cleanup->pid, NULL, 0, &usage));
+  struct cleanup *_Atomic *link = &pending;
+  while (*link != cleanup)
     link = &(*link)->next;
-  struct pending *file = *link;
-  *link = file->next;
-  free (file);
+  *link = cleanup->next;
+  close (cleanup->socket);
+  free (cleanup);
+  return ((double)(usage.ru_utime.tv_sec + usage.ru_stime.tv_sec)
+          + (double)(usage.ru_utime.tv_usec + usage.ru_stime.tv_usec) / 1e6);
 }

@@ -7,6 +7,7 @@
 
 #include <argp.h>
 #include <errno.h>
+#include <signal.h>
 
 /* The Makefile lists the files of cmd/ in commands.def.  */
 #define COMMAND(name) extern const struct command name##_command;
@@ -67,12 +68,27 @@ parse_arguments (int argc, char **argv)
   return index;
 }
 
+static void
+do_nothing (int number ATTRIBUTE_UNUSED)
+{
+}
+
+/* Have a write beyond "ulimit -f" fail like one to a full disk.  Unlike
+   SIG_IGN, a handler is not passed on to our children.  */
+static void
+survive_file_size_limit (void)
+{
+  if (signal (SIGXFSZ, do_nothing) == SIG_IGN)
+    signal (SIGXFSZ, SIG_IGN);
+}
+
 int
 main (int argc, char **argv)
 {
   argp_err_exit_status = EXIT_BAD_USAGE;
   argp_program_version = "afdo (gcc-afdo) " AFDO_VERSION;
   xmalloc_set_program_name (program_invocation_short_name);
+  survive_file_size_limit ();
 
   const struct command *command = find_command (program_invocation_short_name);
   if (command && !command->summary)

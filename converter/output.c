@@ -8,6 +8,7 @@
 #include "converter/cleanup.h"
 
 #include <elf.h>
+#include <errno.h>
 #include <fcntl.h>
 #include <libgen.h>
 #include <limits.h>
@@ -15,9 +16,15 @@
 #include <unistd.h>
 
 static void
+remove_file (void *path)
+{
+  unlink (path);
+}
+
+static void
 forget_temporary (struct output *output)
 {
-  cleanup_forget (output->temporary);
+  cleanup_cancel (output->cleanup);
   free (output->temporary);
   output->temporary = NULL;
 }
@@ -33,6 +40,7 @@ new_file_mode (void)
 static FILE *
 open_temporary (struct output *output, mode_t mode)
 {
+  SCOPED (signal_block) block = signal_block_all ();
   char *name = concat (output->path, ".XXXXXX", NULL);
   int descriptor = mkostemp (name, O_CLOEXEC);
   if (descriptor < 0)
@@ -41,7 +49,7 @@ open_temporary (struct output *output, mode_t mode)
       return NULL;
     }
   output->temporary = name;
-  cleanup_remember (name);
+  output->cleanup = cleanup_register (remove_file, name);
   fchmod (descriptor, mode);
   return fdopen (descriptor, "w");
 }
@@ -143,10 +151,16 @@ output_commit (struct output *output)
 {
   FILE *stream = output->stream;
   output->stream = NULL;
-  bool failed = ferror (stream);
-  failed |= (stream == stdout ? fflush (stream) : fclose (stream)) != 0;
-  if (failed)
+  bool failed_earlier = ferror (stream);
+  if ((stream == stdout ? fflush (stream) : fclose (stream)) != 0)
     return error_from_errno (output->path, "write");
+  if (failed_earlier)
+    {
+      int cause
+          = output->temporary ? output_why_full (output->temporary) : errno;
+      errno = cause ? cause : EIO;
+      return error_from_errno (output->path, "write");
+    }
   if (!output->temporary)
     return NULL;
   if (rename (output->temporary, output->path) != 0)
@@ -167,4 +181,46 @@ output_deinit (struct output *output)
     }
   free (output->path);
   *output = (struct output){ 0 };
+}
+
+static struct error *
+copy_stream (FILE *source, const char *from, struct output *output)
+{
+  char buffer[BUFSIZ];
+  for (size_t size; (size = fread (buffer, 1, sizeof buffer, source)) > 0;)
+    fwrite (buffer, 1, size, output->stream);
+  struct stat status;
+  if (ferror (source) || fstat (fileno (source), &status) != 0)
+    return error_from_errno (from, "read");
+  fflush (output->stream);
+  const struct timespec times[] = { status.st_atim, status.st_mtim };
+  fchmod (fileno (output->stream), status.st_mode & ALLPERMS);
+  futimens (fileno (output->stream), times);
+  return output_commit (output);
+}
+
+struct error *
+output_copy (const char *from, const char *to)
+{
+  FILE *source = fopen (from, "re");
+  if (!source)
+    return error_from_errno (from, "read");
+  SCOPED (output) output = { 0 };
+  struct error *err = output_init (&output, to);
+  if (!err)
+    err = copy_stream (source, from, &output);
+  fclose (source);
+  return err;
+}
+
+int
+output_why_full (const char *path)
+{
+  FILE *file = fopen (path, "ae");
+  if (!file)
+    return errno;
+  /* More than a block, since the last one may have room.  */
+  fprintf (file, "%*s", 8 * BUFSIZ, "");
+  int cause = ferror (file) ? errno : 0;
+  return fclose (file) != 0 ? errno : cause;
 }

@@ -8,12 +8,12 @@
 #include <stdio.h>
 
 /* STREAM goes to a temporary file beside PATH.  "-", /dev/fd/N, devices
-   and pipes are written directly.  A fatal signal removes the temporary file.
- */
+   and pipes are written directly.  However we end, that file is removed.  */
 struct output
 {
   FILE *stream;
   char *path, *temporary;
+  struct cleanup *cleanup;
 };
 
 /* No output is an ELF file, so it is an error if PATH is one.  */
@@ -27,5 +27,12 @@ struct error *output_commit (struct output *output);
 
 /* Discard the file, unless it was committed.  */
 void output_deinit (struct output *output);
+
+/* Copy the file FROM to TO, with its mode and times.  */
+struct error *output_copy (const char *from, const char *to);
+
+/* Return the errno that keeps the file PATH from growing, or 0.  This finds
+   the cause of a failed write that was not reported, and spoils the file.  */
+int output_why_full (const char *path);
 
 #endif

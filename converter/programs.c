@@ -5,16 +5,16 @@
 
 #include "common/base.h"
 #include "common/error.h"
+#include "converter/child.h"
 
 #include <ctype.h>
+#include <fcntl.h>
 #include <libgen.h>
 #include <paths.h>
 #include <sys/stat.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 #define EXIT_NOT_FOUND 127
-#define EXIT_SIGNAL_BASE 128
 
 static bool
 is_executable (const char *path)
@@ -49,49 +49,51 @@ program_own_part (const char *part)
   return concat (dirname (dirname (self)), "/", part, NULL);
 }
 
-int
-program_exit_status (int wait_status)
+/* Append to the stb array *TEXT what DESCRIPTOR has ready, and return whether
+   it had anything.  */
+static bool
+read_some (int descriptor, char **text)
 {
-  return (WIFSIGNALED (wait_status) ? EXIT_SIGNAL_BASE + WTERMSIG (wait_status)
-                                    : WEXITSTATUS (wait_status));
+  char buffer[BUFSIZ];
+  ssize_t size = read (descriptor, buffer, sizeof buffer);
+  if (size > 0)
+    memcpy (arraddnptr (*text, size), buffer, size);
+  return size > 0;
 }
 
-static char *
-read_trimmed (FILE *stream)
+static struct error *
+capture (struct child *child, const char *const *argv, char **text)
 {
-  AUTO_ARRAY char *text = NULL;
-  for (int c; (c = getc (stream)) != EOF;)
-    arrput (text, (char)c);
-  while (arrlen (text) > 0 && isspace ((unsigned char)arrlast (text)))
-    (void)arrpop (text);
-  arrput (text, '\0');
-  return xstrdup (text);
+  int ends[2];
+  if (pipe2 (ends, O_CLOEXEC) != 0)
+    return error_from_errno (argv[0], "run");
+  fcntl (ends[0], F_SETFL, O_NONBLOCK);
+  const struct child_command command
+      = { .argv = (char *const *)argv, .output = ends[1], .errors = ends[1] };
+  struct error *err = child_init (child, &command);
+  while (!err && child_wait (child, ends[0]))
+    read_some (ends[0], text);
+  while (read_some (ends[0], text))
+    ;
+  close (ends[0]);
+  close (ends[1]);
+  return err;
 }
 
 char *
 program_capture (const char *const *argv, int *status)
 {
-  struct pex_obj *pipeline = pex_init (PEX_USE_PIPES, argv[0], NULL);
-  int cause = 0;
-  FILE *stream = NULL;
-  if (!pex_run (pipeline, PEX_SEARCH | PEX_STDERR_TO_STDOUT, argv[0],
-                (char *const *)argv, NULL, NULL, &cause))
-    stream = pex_read_output (pipeline, 0);
-  char *text = stream ? read_trimmed (stream) : xstrdup (strerror (cause));
-  int wait_status = 0;
-  *status = (stream && pex_get_status (pipeline, 1, &wait_status)
-                 ? program_exit_status (wait_status)
-                 : EXIT_NOT_FOUND);
-  pex_free (pipeline);
-  return text;
-}
-
-struct error *
-program_copy_file (const char *from, const char *to)
-{
-  const char *const argv[] = { "cp", "-pf", "--", from, to, NULL };
-  int status;
-  AUTO_FREE char *complaint = program_capture (argv, &status);
-  return status == 0 ? NULL
-                     : error_new ("%s: cannot copy: %s", from, complaint);
+  SCOPED (child) child = { 0 };
+  AUTO_ARRAY char *text = NULL;
+  struct error *err = capture (&child, argv, &text);
+  /* There is no work to save, and the answer must not be believed.  */
+  if (child.interrupted)
+    raise (child.interrupted);
+  while (arrlen (text) > 0 && isspace ((unsigned char)arrlast (text)))
+    (void)arrpop (text);
+  arrput (text, '\0');
+  char *answer = xstrdup (err ? err->message : text);
+  *status = err ? EXIT_NOT_FOUND : child.status;
+  error_free (err);
+  return answer;
 }

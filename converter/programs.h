@@ -17,10 +17,4 @@ char *program_own_part (const char *part);
    status as the shell would give it.  */
 char *program_capture (const char *const *argv, int *status);
 
-/* Return the shell's exit status for the result WAIT_STATUS of waitpid.  */
-int program_exit_status (int wait_status);
-
-/* Copy FROM to TO, with its mode and times.  */
-struct error *program_copy_file (const char *from, const char *to);
-
 #endif

@@ -11,22 +11,30 @@
 
 #define MAX_OPEN_DIRECTORIES 16
 
-struct error *
-scratch_init (struct scratch *scratch)
-{
-  AUTO_FREE char *name = concat (choose_tmpdir (), "afdo-XXXXXX", NULL);
-  if (!mkdtemp (name))
-    return error_from_errno (name, "create");
-  scratch->path = lrealpath (name);
-  cleanup_remember (scratch->path);
-  return NULL;
-}
-
 static int
 remove_entry (const char *path, const struct stat *status ATTRIBUTE_UNUSED,
               int type ATTRIBUTE_UNUSED, struct FTW *walk ATTRIBUTE_UNUSED)
 {
-  return remove (path);
+  remove (path);
+  return 0;
+}
+
+static void
+remove_tree (void *path)
+{
+  nftw (path, remove_entry, MAX_OPEN_DIRECTORIES, FTW_DEPTH | FTW_PHYS);
+}
+
+struct error *
+scratch_init (struct scratch *scratch)
+{
+  SCOPED (signal_block) block = signal_block_all ();
+  AUTO_FREE char *name = concat (choose_tmpdir (), "afdo-XXXXXX", NULL);
+  if (!mkdtemp (name))
+    return error_from_errno (name, "create");
+  scratch->path = lrealpath (name);
+  scratch->cleanup = cleanup_register (remove_tree, scratch->path);
+  return NULL;
 }
 
 void
@@ -34,9 +42,8 @@ scratch_deinit (struct scratch *scratch)
 {
   if (!scratch->path)
     return;
-  nftw (scratch->path, remove_entry, MAX_OPEN_DIRECTORIES,
-        FTW_DEPTH | FTW_PHYS);
-  cleanup_forget (scratch->path);
+  remove_tree (scratch->path);
+  cleanup_cancel (scratch->cleanup);
   free (scratch->path);
-  scratch->path = NULL;
+  *scratch = (struct scratch){ 0 };
 }

@@ -7,6 +7,7 @@
 struct scratch
 {
   char *path; /* Absolute.  */
+  struct cleanup *cleanup;
 };
 
 struct error *scratch_init (struct scratch *scratch);

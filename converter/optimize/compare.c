@@ -5,7 +5,7 @@
 
 #include "common/base.h"
 #include "common/error.h"
-#include "converter/programs.h"
+#include "converter/output.h"
 
 #include <fcntl.h>
 #include <sys/resource.h>
@@ -32,7 +32,7 @@ baseline_init (struct baseline *baseline, char *const *paths)
   for (ptrdiff_t i = 0; !err && i < arrlen (paths); i++)
     {
       AUTO_FREE char *saved = saved_path (baseline, i);
-      err = program_copy_file (paths[i], saved);
+      err = output_copy (paths[i], saved);
     }
   return err;
 }
@@ -82,7 +82,8 @@ stage_init (struct stage *stage, const struct baseline *baseline)
                            .aside = concat (path, ".afdo-new", NULL),
                            .status = status };
       arrput (stage->pairs, pair);
-      struct error *err = program_copy_file (saved, pair.old);
+      unlink (pair.old);
+      struct error *err = output_copy (saved, pair.old);
       if (err)
         return err;
       /* The command may be "make check", which must find nothing to do.  */

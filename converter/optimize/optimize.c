@@ -11,7 +11,6 @@
 #include "converter/optimize/build.h"
 #include "converter/optimize/compare.h"
 #include "converter/optimize/reach.h"
-#include "converter/programs.h"
 
 #include <sys/stat.h>
 #include <time.h>
@@ -239,7 +238,7 @@ make_profile (struct job *job)
       arrput (request.binaries, *path);
     }
   struct error *err = convert (&request);
-  return err ? err : program_copy_file (job->request->profile, job->profile);
+  return err ? err : output_copy (job->request->profile, job->profile);
 }
 
 /* The user's commands may have removed the profile, or its directory.  */
@@ -250,11 +249,12 @@ restore_profile (const struct job *job)
   if (!job->profile || access (job->profile, F_OK) != 0
       || access (path, F_OK) == 0)
     return NULL;
-  const char *const argv[]
-      = { "install", "-Dm644", "--", job->profile, path, NULL };
-  int status;
-  AUTO_FREE char *complaint = program_capture (argv, &status);
-  return status == 0 ? NULL : error_new ("%s: %s", path, complaint);
+  for (const char *slash = path; (slash = strchr (slash + 1, '/'));)
+    {
+      AUTO_FREE char *directory = xstrndup (path, slash - path);
+      mkdir (directory, ACCESSPERMS);
+    }
+  return output_copy (job->profile, path);
 }
 
 static struct error *

@@ -5,9 +5,7 @@
 
 #include "common/base.h"
 #include "common/error.h"
-#include "converter/record/child.h"
-
-#include <unistd.h>
+#include "converter/child.h"
 
 /* Return the arguments that run STEP, as a null-terminated stb array.
    Standard output is kept for our own results.  */
@@ -59,8 +57,8 @@ step_run (const struct step *step, const char *const *variables)
 {
   AUTO_ARRAY const char **argv = command_line (step, variables);
   SCOPED (child) child = { 0 };
-  struct error *err
-      = child_init (&child, (char *const *)argv, environ, STDOUT_FILENO);
+  struct error *err = child_init (
+      &child, &(struct child_command){ .argv = (char *const *)argv });
   if (err)
     return err;
   child_wait (&child, -1);
@@ -73,6 +71,7 @@ step_record (const struct step *step, const struct record_request *request)
   AUTO_ARRAY const char **argv = command_line (step, NULL);
   struct record_request whole = *request;
   whole.command = (char *const *)argv;
+  whole.stop_daemons = true;
   struct record_result result = { 0 };
   struct error *err = record (&whole, &result);
   return err ? err : check_outcome (step, result.status, result.interrupted);

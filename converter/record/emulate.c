@@ -5,9 +5,9 @@
 
 #include "common/base.h"
 #include "common/error.h"
+#include "converter/child.h"
 #include "converter/command.h"
 #include "converter/programs.h"
-#include "converter/record/child.h"
 #include "converter/record/launch.h"
 #include "converter/record/perf-file.h"
 #include "converter/record/records.h"
@@ -66,7 +66,7 @@ receive (struct inbox *inbox, struct perf_file *file)
 static void
 collect (struct child *child, struct inbox *inbox, struct perf_file *file)
 {
-  while (child_wait (child, inbox->socket))
+  while (!ferror (file->output.stream) && child_wait (child, inbox->socket))
     receive (inbox, file);
   /* Turn away processes that outlive the command, and take what is left.  */
   shutdown (inbox->socket, SHUT_RD);
@@ -126,10 +126,12 @@ record_with_qemu (const struct record_request *request,
     err = inbox_init (&inbox);
   if (!err)
     err = prepare_launch (&launch, request, period, inbox.directory.path);
+  const struct child_command command
+      = { .argv = launch.arguments,
+          .envp = launch.environment,
+          .output = file.output.stream == stdout ? STDERR_FILENO : 0 };
   if (!err)
-    err = child_init (&child, launch.arguments, launch.environment,
-                      file.output.stream == stdout ? STDERR_FILENO
-                                                   : STDOUT_FILENO);
+    err = child_init (&child, &command);
   if (err)
     return err;
 
@@ -146,5 +148,8 @@ record_with_qemu (const struct record_request *request,
                                     .counted = true,
                                     .branches = true,
                                     .samples = file.samples };
-  return perf_file_commit (&file);
+  err = perf_file_commit (&file);
+  if (!err && !request->stop_daemons)
+    child_release (&child);
+  return err;
 }

@@ -5,11 +5,11 @@
 
 #include "common/base.h"
 #include "common/error.h"
+#include "converter/child.h"
 #include "converter/command.h"
 #include "converter/input/recording.h"
 #include "converter/output.h"
 #include "converter/programs.h"
-#include "converter/record/child.h"
 #include "converter/record/method.h"
 
 #include <sys/stat.h>
@@ -154,7 +154,8 @@ record_with_perf (const struct record_request *request,
   perf_command_init (&command, perf, method, request);
   add_output (&command, request, &output);
   add_workload (&command, request);
-  err = child_init (&child, command.words, environ, STDOUT_FILENO);
+  err = child_init (&child, &(struct child_command){ .argv = command.words,
+                                                     .is_recorder = true });
   if (err)
     return err;
   if (request->command)
@@ -165,5 +166,8 @@ record_with_perf (const struct record_request *request,
   /* With no command, a signal is the usual way to stop.  */
   result->status = child.interrupted && !request->command ? 0 : child.status;
   result->branches = method->kind == METHOD_BRANCH_STACK;
-  return keep_recording (&output, request, result);
+  err = keep_recording (&output, request, result);
+  if (!err && !request->stop_daemons)
+    child_release (&child);
+  return err;
 }

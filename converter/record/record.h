@@ -31,6 +31,7 @@ struct record_request
   char *const *command;
   const char *pids, *cgroup;
   bool system_wide;
+  bool stop_daemons; /* Even those that COMMAND leaves at its normal end.  */
 
   /* Start a new file every ROTATE seconds, and keep the last KEEP.  */
   uint64_t rotate, keep;

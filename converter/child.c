@@ -1,0 +1,178 @@
+/* Run another program, below a reaper that sees to its end.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#include "converter/child.h"
+
+#include "common/base.h"
+#include "common/error.h"
+#include "converter/cleanup.h"
+#include "converter/descendants.h"
+#include "converter/reaper.h"
+
+#include <errno.h>
+#include <math.h>
+#include <poll.h>
+#include <sys/signalfd.h>
+#include <sys/time.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#define EXIT_SIGNAL_BASE 128
+
+/* Processes that use no clock tick for this long are idle.  */
+#define IDLE_MS 200
+
+static void
+catch_signals (struct child *child)
+{
+  static const int numbers[] = { SIGALRM, SIGHUP, SIGINT, SIGQUIT, SIGTERM };
+  sigset_t caught;
+  sigemptyset (&caught);
+  for (size_t i = 0; i < ARRAY_SIZE (numbers); i++)
+    sigaddset (&caught, numbers[i]);
+  /* Under nohup, a hang-up is not meant for us.  */
+  struct sigaction hang_up;
+  if (sigaction (SIGHUP, NULL, &hang_up) == 0 && hang_up.sa_handler == SIG_IGN)
+    sigdelset (&caught, SIGHUP);
+  sigprocmask (SIG_BLOCK, &caught, &child->old_mask);
+  child->signals = signalfd (-1, &caught, SFD_CLOEXEC);
+}
+
+struct error *
+child_init (struct child *child, const struct child_command *command)
+{
+  *child = (struct child){ .is_recorder = command->is_recorder };
+  catch_signals (child);
+  if (child->signals < 0 || !(child->reaper = cleanup_fork ()))
+    return error_from_errno (command->argv[0], "run");
+  if (child->reaper->pid == 0)
+    reaper_run (command, &child->old_mask, child->reaper->socket);
+  if (!reaper_receive (child->reaper->socket, &child->pid))
+    child->pid = -ESRCH;
+  if (child->pid > 0)
+    return NULL;
+  errno = -child->pid;
+  return error_from_errno (command->argv[0], "run");
+}
+
+void
+child_limit_time (double seconds)
+{
+  long long microseconds = llround (ceil (seconds * 1e6));
+  struct itimerval timer
+      = { .it_value = { microseconds / 1000000, microseconds % 1000000 } };
+  setitimer (ITIMER_REAL, &timer, NULL);
+}
+
+static void
+pass_on_signal (struct child *child)
+{
+  struct signalfd_siginfo info;
+  if (read (child->signals, &info, sizeof info) != sizeof info)
+    return;
+  int number = (int)info.ssi_signo;
+  if (number == SIGALRM)
+    child->timed_out = true;
+  else
+    child->interrupted = number;
+  if (number == SIGALRM || (child->is_recorder && number != SIGINT))
+    number = SIGTERM;
+  /* The terminal's own interrupts have reached the child already.  */
+  else if (info.ssi_code == SI_KERNEL && number != SIGHUP)
+    number = 0;
+  reaper_send (child->reaper->socket, number);
+}
+
+static void
+take_status (struct child *child)
+{
+  int status;
+  if (!reaper_receive (child->reaper->socket, &status))
+    {
+      /* Someone has killed the reaper.  */
+      descendants_signal (child->pid, SIGKILL, 0);
+      kill (child->pid, SIGKILL);
+      child->interrupted = SIGKILL;
+      status = W_EXITCODE (0, SIGKILL);
+    }
+  child_limit_time (0);
+  child->status
+      = (child->timed_out       ? 0
+         : WIFSIGNALED (status) ? EXIT_SIGNAL_BASE + WTERMSIG (status)
+                                : WEXITSTATUS (status));
+}
+
+bool
+child_wait (struct child *child, int descriptor)
+{
+  for (;;)
+    {
+      struct pollfd events[]
+          = { { .fd = child->signals, .events = POLLIN },
+              { .fd = child->reaper->socket, .events = POLLIN },
+              { .fd = descriptor, .events = POLLIN } };
+      poll (events, ARRAY_SIZE (events), -1);
+      if (events[0].revents)
+        pass_on_signal (child);
+      else if (events[1].revents)
+        {
+          take_status (child);
+          return false;
+        }
+      else if (events[2].revents)
+        return true;
+    }
+}
+
+bool
+child_wait_for_daemons (struct child *child, unsigned seconds)
+{
+  uint64_t last_ticks = UINT64_MAX;
+  for (unsigned ms = 0; ms < seconds * 1000 && !child->interrupted;
+       ms += IDLE_MS)
+    {
+      AUTO_ARRAY struct descendant *left = descendants_of (child->reaper->pid);
+      uint64_t ticks = 0;
+      bool is_busy = false;
+      ARRAY_FOR_EACH (process, left)
+        {
+          ticks += process->ticks;
+          is_busy |= process->is_runnable;
+        }
+      if (!left || (!is_busy && ticks == last_ticks))
+        return true;
+      last_ticks = ticks;
+      struct pollfd event = { .fd = child->signals, .events = POLLIN };
+      if (poll (&event, 1, IDLE_MS) > 0)
+        pass_on_signal (child);
+    }
+  return false;
+}
+
+void
+child_release (struct child *child)
+{
+  if (child->interrupted || child->timed_out)
+    return;
+  cleanup_cancel (child->reaper);
+  child->reaper = NULL;
+}
+
+double
+child_stop (struct child *child)
+{
+  double seconds = child->reaper ? cleanup_run (child->reaper) : 0;
+  child->reaper = NULL;
+  return seconds;
+}
+
+void
+child_deinit (struct child *child)
+{
+  child_stop (child);
+  if (child->signals == 0)
+    return;
+  child_limit_time (0);
+  close (child->signals);
+  sigprocmask (SIG_SETMASK, &child->old_mask, NULL);
+}

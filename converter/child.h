@@ -1,0 +1,60 @@
+/* Run another program.  Nothing that it starts outlives us, even if we are
+   killed, unless we release it.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#ifndef AFDO_CHILD_H
+#define AFDO_CHILD_H
+
+#include <signal.h>
+#include <stdbool.h>
+
+/* Zero or null stands for our own environment and streams.  */
+struct child_command
+{
+  char *const *argv; /* ARGV[0] is looked up on PATH.  */
+  char *const *envp;
+  int output, errors;
+  /* Like perf, it must be left to finish its file after its own child has
+     ended, and does so only on SIGINT and SIGTERM.  */
+  bool is_recorder;
+};
+
+/* Until child_deinit, signals that would end us stop the child, so that Ctrl-C
+   loses no work.  What does not stop within some seconds is killed.  */
+struct child
+{
+  pid_t pid;
+  /* The parent of the child and of its orphans; see descendants_of.  */
+  struct cleanup *reaper;
+  int signals; /* A signalfd.  */
+  sigset_t old_mask;
+  bool is_recorder, timed_out;
+  int interrupted; /* By this signal, or 0.  */
+  int status;      /* As the shell would give it; 0 if the child timed out.  */
+};
+
+struct error *child_init (struct child *child,
+                          const struct child_command *command);
+
+/* Ask the child to end after SECONDS, unless that is 0.  */
+void child_limit_time (double seconds);
+
+/* Return true when DESCRIPTOR, which may be -1, is readable, or false when
+   the child has ended.  */
+bool child_wait (struct child *child, int descriptor);
+
+/* Give what the ended child left running up to SECONDS to finish its work.
+   Return whether it has all ended or fallen idle.  */
+bool child_wait_for_daemons (struct child *child, unsigned seconds);
+
+/* Let what the ended child left running run on, unless it was asked to end. */
+void child_release (struct child *child);
+
+/* End the child and all that it started.  Return their processor time, in
+   seconds.  */
+double child_stop (struct child *child);
+
+/* Likewise, and let signals through again.  */
+void child_deinit (struct child *child);
+
+#endif
