@@ -9,6 +9,7 @@
 #include "converter/programs.h"
 
 #include <stdarg.h>
+#include <sys/param.h>
 
 /* Samples a second on each busy processor.  Rates and periods are prime, so
    as not to fall into step with the program.  */
@@ -18,21 +19,29 @@
 /* How much longer a period is in production.  */
 #define PRODUCTION_PERIOD_FACTOR 53
 
+/* The longest of the least periods that BRS and SPE accept.  */
+#define MIN_HARDWARE_PERIOD 4096
+
 /* Best first.  Sampling on taken branches gives every recorded branch the same
    chance, whereas sampling on cycles favours slow code.  */
 static const struct method methods[] = {
   { "Intel LBR", METHOD_BRANCH_STACK, "br_inst_retired.near_taken:up",
-    200003 },
+    .period = 200003 },
   /* A virtual machine may have LBR but no precise events.  */
-  { "Intel LBR", METHOD_BRANCH_STACK, "br_inst_retired.near_taken:u", 200003 },
-  { "AMD BRS", METHOD_BRANCH_STACK, "cpu/branch-brs/u", 200003 },
-  { "AMD LbrExtV2", METHOD_BRANCH_STACK, "ex_ret_brn_tkn:u", 200003 },
-  { "Arm BRBE", METHOD_BRANCH_STACK, "br_retired:u", 200003 },
-  { "generic branch records", METHOD_BRANCH_STACK, "branches:u", 200003 },
+  { "Intel LBR", METHOD_BRANCH_STACK, "br_inst_retired.near_taken:u",
+    .period = 200003 },
+  { "AMD BRS", METHOD_BRANCH_STACK, "cpu/branch-brs/u", .period = 200003,
+    .events_per_second = 600000000 },
+  { "AMD LbrExtV2", METHOD_BRANCH_STACK, "ex_ret_brn_tkn:u",
+    .period = 200003 },
+  { "Arm BRBE", METHOD_BRANCH_STACK, "br_retired:u", .period = 200003 },
+  { "generic branch records", METHOD_BRANCH_STACK, "branches:u",
+    .period = 200003 },
+  /* Its period counts all operations, of which the filter keeps a fifth.  */
   { "Arm SPE", METHOD_BRANCH_TRACE, "arm_spe/branch_filter=1,jitter=1/u",
-    16381 },
-  { "precise cycles", METHOD_CYCLES, "cycles:upp", 0 },
-  { "timer samples", METHOD_TIMER, "cpu-clock:u", 0 },
+    .period = 16381, .events_per_second = 1200000000 },
+  { "precise cycles", METHOD_CYCLES, "cycles:upp", .period = 0 },
+  { "timer samples", METHOD_TIMER, "cpu-clock:u", .period = 0 },
 };
 
 void
@@ -56,6 +65,9 @@ add_rate (struct perf_command *command, const struct method *method,
       period = method->period * (production ? PRODUCTION_PERIOD_FACTOR : 1);
       frequency = production ? PRODUCTION_FREQUENCY : TRAINING_FREQUENCY;
     }
+  else if (!period && method->events_per_second)
+    period
+        = MAX (method->events_per_second / frequency, MIN_HARDWARE_PERIOD) | 1;
   /* perf lowers the frequency to the kernel's limit.  */
   perf_command_add (command, period ? "-c" : "-F");
   perf_command_add (command, "%" PRIu64, period ? period : frequency);
@@ -104,29 +116,63 @@ is_allowed (const struct method *method, enum record_mode mode)
                                   : true);
 }
 
-/* Make a moment's recording.  Return null, or perf's complaint.  */
+/* Make a moment's recording with COMMAND.  Return null, or perf's
+   complaint.  */
+static char *
+try_command (struct perf_command *command)
+{
+  perf_command_add (command, "--no-buildid");
+  perf_command_add (command, "-o");
+  perf_command_add (command, "/dev/null");
+  perf_command_add (command, "--");
+  perf_command_add (command, "/bin/true");
+  int status;
+  char *complaint
+      = program_capture ((const char *const *)command->words, &status);
+  /* Where an event opens on only one kind of core, recent perf drops the other
+     kind and carries on.  */
+  if (status != 0 || strstr (complaint, "Failure to open event"))
+    return complaint;
+  free (complaint);
+  return NULL;
+}
+
+/* Likewise with METHOD.  Its event is tried alone, as perf may succeed if any
+   one of several opens.  */
 static char *
 try_method (const char *perf, const struct method *method,
             const struct record_request *request)
 {
   SCOPED (perf_command) command = { 0 };
   perf_command_init (&command, perf, method, request);
+  return try_command (&command);
+}
+
+static bool
+method_works (const char *perf, const struct method *method,
+              const struct record_request *request)
+{
   /* Without a PMU, perf quietly turns cycles into the timer.  It has no such
      substitute for instructions.  */
-  if (method->kind == METHOD_CYCLES)
-    perf_command_add (&command, "--event=instructions:u");
-  perf_command_add (&command, "--no-buildid");
-  perf_command_add (&command, "-o");
-  perf_command_add (&command, "/dev/null");
-  perf_command_add (&command, "--");
-  perf_command_add (&command, "/bin/true");
-  int status;
-  char *complaint
-      = program_capture ((const char *const *)command.words, &status);
-  if (status != 0)
-    return complaint;
-  free (complaint);
-  return NULL;
+  static const struct method any_pmu
+      = { .kind = METHOD_CYCLES, .event = "instructions:u" };
+  AUTO_FREE char *complaint = method->kind == METHOD_CYCLES
+                                  ? try_method (perf, &any_pmu, request)
+                                  : NULL;
+  if (!complaint)
+    complaint = try_method (perf, method, request);
+  return !complaint;
+}
+
+bool
+perf_has_buildid_mmap (const char *perf)
+{
+  SCOPED (perf_command) command = { 0 };
+  perf_command_init (&command, perf, &methods[ARRAY_SIZE (methods) - 1],
+                     &(struct record_request){ 0 });
+  perf_command_add (&command, "--buildid-mmap");
+  AUTO_FREE char *complaint = try_command (&command);
+  return !complaint;
 }
 
 void
@@ -197,14 +243,11 @@ method_choose (const char *perf, const struct record_request *request,
                const struct method **chosen)
 {
   for (size_t i = 0; i < ARRAY_SIZE (methods); i++)
-    if (is_allowed (&methods[i], request->mode))
+    if (is_allowed (&methods[i], request->mode)
+        && method_works (perf, &methods[i], request))
       {
-        AUTO_FREE char *complaint = try_method (perf, &methods[i], request);
-        if (!complaint)
-          {
-            *chosen = &methods[i];
-            return NULL;
-          }
+        *chosen = &methods[i];
+        return NULL;
       }
   return explain_failure (perf, request);
 }

@@ -21,6 +21,9 @@ struct method
   const char *event;
   /* Events between samples, for a training run.  0 to sample by frequency.  */
   uint64_t period;
+  /* If the event takes no frequency, about how often a busy processor counts
+     it in a second; else 0.  */
+  uint64_t events_per_second;
 };
 
 /* A null-terminated command line, which owns its words.  */
@@ -42,6 +45,9 @@ void perf_command_deinit (struct perf_command *command);
 struct error *method_choose (const char *perf,
                              const struct record_request *request,
                              const struct method **chosen);
+
+/* Return whether PERF and the kernel can give each mapping its build id.  */
+bool perf_has_buildid_mmap (const char *perf);
 
 /* Say that METHOD was chosen for MODE, and why.  */
 void method_announce (const struct method *method, enum record_mode mode);
