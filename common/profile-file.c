@@ -6,6 +6,7 @@
 #include "common/base.h"
 #include "common/contexts.h"
 #include "common/error.h"
+#include "common/file-kind.h"
 #include "common/gcov.h"
 #include "common/section.h"
 #include "common/text.h"
@@ -33,26 +34,31 @@ profile_index_deinit (struct profile_index *file)
   buffer_deinit (&file->contents);
 }
 
-/* Return the error for a binary file that begins with CONTENTS.  */
+/* FILE could not be read, because of ERR.  Return that, or else say what FILE
+   is instead of a profile.  */
 static struct error *
-not_a_profile (const char *path, const struct buffer *contents)
+name_other_kind (const struct profile_index *file, struct error *err)
 {
-  static const struct
-  {
-    const char *magic, *message;
-  } kinds[] = {
-    { "PERFILE2", "is a recording; make a profile of it with 'afdo convert'" },
-    { "\177ELF", "is a binary; give the profile that 'afdo convert' wrote" },
-    { "\xff\xfe", "is UTF-16 text; save it as UTF-8" },
-    { "\xfe\xff", "is UTF-16 text; save it as UTF-8" },
-  };
-  for (size_t i = 0; i < ARRAY_SIZE (kinds); i++)
-    if (arrlenu (contents->bytes) >= strlen (kinds[i].magic)
-        && !memcmp (contents->bytes, kinds[i].magic, strlen (kinds[i].magic)))
-      return error_new ("%s: %s", path, kinds[i].message);
-  return error_new ("%s: is neither a gcov profile nor a text profile; make "
-                    "one with 'afdo convert'",
-                    path);
+  static const char *const advice[]
+      = { [ROLE_RECORDING] = "make a profile of it with 'afdo convert'",
+          [ROLE_BINARY] = "give the profile that 'afdo convert' wrote",
+          [ROLE_FOREIGN] = "make one with 'afdo record' and 'afdo convert'" };
+  const struct file_kind *kind
+      = file_kind_of (file->contents.bytes, arrlenu (file->contents.bytes));
+  if (!kind || kind->role == ROLE_PROFILE)
+    return err;
+  error_free (err);
+  return error_new ("%s: is %s, not a profile; %s", file->path, kind->name,
+                    kind->advice ? kind->advice : advice[kind->role]);
+}
+
+static struct error *
+not_a_profile (const struct profile_index *file)
+{
+  return name_other_kind (
+      file, error_new ("%s: is neither a gcov profile nor a text profile; "
+                       "make one with 'afdo convert'",
+                       file->path));
 }
 
 /* Read the rest of FILE.  Text ends at once if it turns out to be binary.  */
@@ -64,7 +70,7 @@ read_contents (struct profile_index *file)
     {
       buffer_put (&file->contents, bytes, size);
       if (!file->version && memchr (bytes, '\0', size))
-        return not_a_profile (file->path, &file->contents);
+        return not_a_profile (file);
     }
   return ferror (file->stream) ? error_from_errno (file->path, "read") : NULL;
 }
@@ -94,9 +100,7 @@ open_file (struct profile_index *file, const char *path)
 
   struct cursor cur = contents_cursor (file);
   if (size < 4 || cursor_number (&cur, 4, "the header") != GCOV_MAGIC)
-    return memchr (header, '\0', size)
-               ? not_a_profile (file->path, &file->contents)
-               : NULL;
+    return NULL;
   file->version = cursor_number (&cur, 4, "the header");
   if (!cur.error && file->version != 2 && file->version != 3)
     return error_new ("%s: has gcov version %#x, not 2 or 3, as do the .gcda "
@@ -151,8 +155,8 @@ read_without_section (struct profile_index *file, bool as_stored,
     return err;
   if (!file->version)
     {
-      buffer_put (&file->contents, "", 1);
-      return text_read (file->path, (char *)file->contents.bytes, profile);
+      err = text_read (contents_cursor (file), profile);
+      return err ? name_other_kind (file, err) : NULL;
     }
 
   struct cursor cur = contents_cursor (file);

@@ -1,16 +1,34 @@
-/* The lines of a recording that is text.
+/* Reading text line by line.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#include "converter/input/text-lines.h"
+#include "common/text-lines.h"
 
 #include "common/base.h"
 #include "common/error.h"
 
 #include <libiberty/safe-ctype.h>
 #include <stdarg.h>
+#include <sys/param.h>
 
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
-#define USUAL_LINE_LENGTH 4096
+#define READ_SIZE ((size_t)64 << 10)
+
+static size_t
+read_cursor (void *source, char *to, size_t size)
+{
+  struct cursor *cur = source;
+  size = MIN (size, cur->size - cur->pos);
+  if (size)
+    memcpy (to, cursor_take (cur, size, "text"), size);
+  return size;
+}
+
+struct text_lines
+text_lines_of_cursor (struct cursor *cur)
+{
+  return (struct text_lines){ cur->file, read_cursor, cur,
+                              .max_length = SIZE_MAX };
+}
 
 void
 text_lines_fail (struct text_lines *lines, uint64_t number, const char *format,
@@ -22,76 +40,82 @@ text_lines_fail (struct text_lines *lines, uint64_t number, const char *format,
   va_start (arguments, format);
   AUTO_FREE char *cause = xvasprintf (format, arguments);
   va_end (arguments);
-  lines->error = error_new ("%s: line %" PRIu64 ": %s", lines->stream->name,
-                            number, cause);
+  lines->error
+      = error_new ("%s: line %" PRIu64 ": %s", lines->name, number, cause);
 }
 
 void
 text_lines_deinit (struct text_lines *lines)
 {
-  arrfree (lines->text);
+  free (lines->buffer);
 }
 
-/* Return the last byte of the first LF, CRLF or lone CR in the SIZE bytes at
-   TEXT, or null.  */
-static const unsigned char *
-find_line_end (const unsigned char *text, size_t size)
+char *
+text_trim_line (char *line)
 {
-  const unsigned char *feed = memchr (text, '\n', size);
-  size_t length = feed ? (size_t)(feed - text) : size;
-  const unsigned char *lone = length ? memchr (text, '\r', length - 1) : NULL;
-  return lone ? lone : feed;
+  for (char *end = line + strlen (line); end > line && ISSPACE (end[-1]);)
+    *--end = '\0';
+  return starts_with (line, BYTE_ORDER_MARK) ? line + strlen (BYTE_ORDER_MARK)
+                                             : line;
 }
 
-/* Return a cursor over the next line with its newline, or over more than the
-   longest that is allowed.  */
-static struct cursor
-peek_line (struct stream *stream)
+/* Add to the unread text.  Return false if there is no more.  */
+static bool
+read_more (struct text_lines *lines)
 {
-  for (size_t size = USUAL_LINE_LENGTH;; size *= 2)
-    {
-      struct cursor window = stream_peek (stream, size);
-      const unsigned char *end = find_line_end (window.data, window.size);
-      if (end)
-        window.size = end + 1 - window.data;
-      if (end || window.size < size || size > MAX_LINE_LENGTH)
-        return window;
-    }
+  size_t kept = lines->end - lines->next, room = MAX (kept, READ_SIZE);
+  if (kept)
+    memmove (lines->buffer, lines->buffer + lines->next, kept);
+  lines->buffer = xrealloc (lines->buffer, kept + room + 1);
+  lines->next = 0;
+  lines->end = kept + lines->read (lines->source, lines->buffer + kept, room);
+  lines->buffer[lines->end] = '\0';
+  return lines->end > kept;
+}
+
+/* Return the length of the next line.  Read until its end is there too, and
+   the byte after, which may be the second of a CRLF.  */
+static size_t
+find_line_end (struct text_lines *lines)
+{
+  size_t length = 0;
+  do
+    if (lines->buffer)
+      length = strcspn (lines->buffer + lines->next, "\r\n");
+  while (lines->next + length + 1 >= lines->end && length <= lines->max_length
+         && read_more (lines));
+  return length;
 }
 
 char *
 text_lines_read (struct text_lines *lines)
 {
-  struct cursor line = peek_line (lines->stream);
-  if (line.size == 0)
+  size_t length = find_line_end (lines);
+  if (lines->next == lines->end)
     return NULL;
+  char *line = lines->buffer + lines->next, *end = line + length;
   lines->number++;
-  if (line.size > MAX_LINE_LENGTH)
+  lines->is_unended = lines->next + length == lines->end;
+  if (length > lines->max_length)
     text_lines_fail (lines, lines->number,
-                     "longer than the limit of %" PRIu64 " MiB; check that "
-                     "it is the right file",
-                     (uint64_t)MAX_LINE_LENGTH >> 20);
-  else if (memchr (line.data, '\0', line.size))
-    text_lines_fail (lines, lines->number, "it holds a null byte" DAMAGED);
+                     "longer than the limit of %zu MiB; check that it is the "
+                     "right file",
+                     lines->max_length >> 20);
+  else if (!*end && !lines->is_unended)
+    text_lines_fail (lines, lines->number,
+                     "it holds a null byte; the file is damaged, so copy or "
+                     "write it again");
   if (lines->error)
     return NULL;
-  stream_advance (lines->stream, line.size);
-  lines->is_unended = !IS_VSPACE (line.data[line.size - 1]);
-
-  while (line.size && ISSPACE (line.data[line.size - 1]))
-    line.size--;
-  arrsetlen (lines->text, line.size + 1);
-  memcpy (lines->text, line.data, line.size);
-  lines->text[line.size] = '\0';
-  return (lines->number == 1 && starts_with (lines->text, BYTE_ORDER_MARK)
-              ? lines->text + strlen (BYTE_ORDER_MARK)
-              : lines->text);
+  lines->next += length + !lines->is_unended + starts_with (end, "\r\n");
+  *end = '\0';
+  return text_trim_line (line);
 }
 
 static bool
 is_comment (const char *line)
 {
-  const char *start = skip_blanks (line);
+  const char *start = line + strspn (line, " \t");
   return *start == '#' || *start == ';' || starts_with (start, "//");
 }
 
@@ -103,15 +127,4 @@ text_lines_next (struct text_lines *lines)
     line = text_lines_read (lines);
   while (line && is_comment (line));
   return line;
-}
-
-bool
-text_detect (struct stream *stream)
-{
-  struct cursor start = stream_peek (stream, USUAL_LINE_LENGTH);
-  for (size_t i = 0; i < start.size; i++)
-    if (start.data[i] < '\t'
-        || (start.data[i] > '\r' && start.data[i] < '\033'))
-      return false;
-  return true;
 }

@@ -375,19 +375,21 @@ read_line (struct parser *parser, char *text)
 }
 
 struct error *
-text_read (const char *path, char *text, struct profile *profile)
+text_read (struct cursor text, struct profile *profile)
 {
-  const char *line_end = strchr (text, '\n') ? "\n" : "\r";
-
-  SCOPED (parser) parser = { .scanner = { .path = path, .profile = profile } };
-  while (text && !parser.scanner.error)
+  SCOPED (text_lines) lines = text_lines_of_cursor (&text);
+  SCOPED (parser) parser
+      = { .scanner = { .path = text.file, .profile = profile } };
+  for (char *line; !parser.scanner.error && (line = text_lines_read (&lines));)
     {
-      parser.scanner.line_number++;
-      read_line (&parser, text_trim_line (strsep (&text, line_end)));
+      parser.scanner.line_number = lines.number;
+      read_line (&parser, line);
     }
+  if (lines.error)
+    parser.scanner.error = lines.error;
   close_levels (&parser, 0);
   if (!parser.scanner.error && !parser.seen_profile)
     return error_new ("%s: holds no profile; make one with 'afdo convert'",
-                      path);
+                      text.file);
   return parser.scanner.error;
 }

@@ -27,16 +27,6 @@ scanner_fail (struct scanner *scanner, const char *format, ...)
 }
 
 char *
-text_trim_line (char *line)
-{
-  static const char byte_order_mark[] = "\xef\xbb\xbf";
-  for (char *end = line + strlen (line); end > line && ISSPACE (end[-1]);)
-    *--end = '\0';
-  return starts_with (line, byte_order_mark) ? line + strlen (byte_order_mark)
-                                             : line;
-}
-
-char *
 scan_word (char **text)
 {
   char *word = *text + strspn (*text, BLANKS);

@@ -5,6 +5,7 @@
 #define AFDO_TEXT_H
 
 #include "common/profile.h"
+#include "common/text-lines.h"
 
 #define TEXT_FORMAT_VERSION 1
 
@@ -16,13 +17,7 @@ extern const char *const instance_kind_names[N_INSTANCE_KINDS];
 /* What stands between the frames of a calling context.  */
 #define FRAME_SEPARATOR " @ "
 
-/* Cut the white space off the end of LINE, and return what follows the byte
-   order mark that an editor may have put at its start.  */
-char *text_trim_line (char *line);
-
-/* Fill the empty PROFILE from TEXT, the contents of the file PATH.  TEXT is
-   overwritten.  */
-struct error *text_read (const char *path, char *text,
-                         struct profile *profile);
+/* Fill the empty PROFILE from TEXT.  */
+struct error *text_read (struct cursor text, struct profile *profile);
 
 #endif

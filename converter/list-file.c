@@ -3,11 +3,14 @@
 
 #include "converter/list-file.h"
 
+#include "converter/input/text-words.h"
+
 struct error *
 list_file_init (struct list_file *list, const char *path)
 {
-  list->lines = (struct text_lines){ .stream = &list->stream };
-  return stream_init (&list->stream, path, NULL);
+  struct error *err = stream_init (&list->stream, path, NULL);
+  list->lines = stream_lines (&list->stream);
+  return err;
 }
 
 void

@@ -4,7 +4,7 @@
 #ifndef AFDO_LIST_FILE_H
 #define AFDO_LIST_FILE_H
 
-#include "converter/input/text-lines.h"
+#include "converter/input/stream.h"
 
 struct list_file
 {

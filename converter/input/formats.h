@@ -7,6 +7,9 @@
 #include "converter/input/collector.h"
 #include "converter/input/stream.h"
 
+/* The largest count or period that a recording may state.  */
+#define MAX_STATED_COUNT (UINT64_C (1) << 48)
+
 /* Each *_detect looks at the start of STREAM without moving it.  Each *_read
    passes the whole of it to COLLECTOR.  */
 

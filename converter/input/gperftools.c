@@ -4,7 +4,7 @@
 
 #include "common/error.h"
 #include "converter/input/formats.h"
-#include "converter/input/text-lines.h"
+#include "converter/input/text-words.h"
 
 #define WORD ((size_t)8)
 #define HEADER_SIZE (5 * WORD)
@@ -84,7 +84,7 @@ gperftools_read (struct collector *collector, struct stream *stream)
   stream_advance (stream, HEADER_SIZE);
 
   SCOPED (tally) tally = { 0 };
-  SCOPED (text_lines) lines = { .stream = stream };
+  SCOPED (text_lines) lines = stream_lines (stream);
   lines.error = read_stacks (stream, &tally);
   for (const char *line; !lines.error && (line = text_lines_next (&lines));)
     {

@@ -6,7 +6,7 @@
 #include "converter/input/event-name.h"
 #include "converter/input/formats.h"
 #include "converter/input/script-line.h"
-#include "converter/input/text-lines.h"
+#include "converter/input/text-words.h"
 
 /* A longer run of bare addresses is no call stack.  */
 #define MAX_FRAMES 4096
@@ -396,7 +396,7 @@ struct error *
 perf_script_read (struct collector *collector, struct stream *stream)
 {
   SCOPED (script_reader) reader
-      = { collector, .lines = { .stream = stream }, .heading = no_heading };
+      = { collector, .lines = stream_lines (stream), .heading = no_heading };
   collector->pids_are_unsure = true;
   for (char *text; (text = text_lines_next (&reader.lines));)
     if (!*text)

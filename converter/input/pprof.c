@@ -4,7 +4,7 @@
 #include "common/error.h"
 #include "converter/input/event-name.h"
 #include "converter/input/formats.h"
-#include "converter/input/text-lines.h"
+#include "converter/input/text-words.h"
 
 #include "converter/input/pprof.pb-c.h"
 

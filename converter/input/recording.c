@@ -4,10 +4,9 @@
 #include "converter/input/recording.h"
 
 #include "common/error.h"
+#include "common/file-kind.h"
 #include "converter/input/formats.h"
-#include "converter/input/text-lines.h"
 
-#include <elf.h>
 #include <sys/stat.h>
 
 struct error *
@@ -22,30 +21,57 @@ not_a_recording (const struct stream *stream, uint64_t n_lines)
                     stream->name, place);
 }
 
-static struct error *
-read_stream (struct collector *collector, struct stream *stream)
+static bool
+is_text (struct stream *stream)
 {
-  struct cursor start = stream_peek (stream, SELFMAG);
-  if (start.size == 0)
-    return error_new ("%s: the file is empty, so not a recording; make one "
-                      "with 'afdo record'",
-                      stream->name);
-  if (start.size == SELFMAG && memcmp (start.data, ELFMAG, SELFMAG) == 0)
-    return error_new ("%s: a binary, not a recording; put -b before it",
-                      stream->name);
-  if (start.size >= 2
-      && (memcmp (start.data, "\xff\xfe", 2) == 0
-          || memcmp (start.data, "\xfe\xff", 2) == 0))
-    return error_new ("%s: is UTF-16 text; save it as UTF-8", stream->name);
+  struct cursor start = stream_peek (stream, FILE_KIND_BYTES);
+  for (size_t i = 0; i < start.size; i++)
+    if (start.data[i] < '\t'
+        || (start.data[i] > '\r' && start.data[i] < '\033'))
+      return false;
+  return true;
+}
+
+static struct error *
+read_format (struct collector *collector, struct stream *stream)
+{
   if (perf_data_detect (stream))
     return perf_data_read (collector, stream);
   if (gperftools_detect (stream))
     return gperftools_read (collector, stream);
-  if (!text_detect (stream))
+  if (!is_text (stream))
     return pprof_read (collector, stream);
   if (text_samples_detect (stream))
     return text_samples_read (collector, stream);
   return perf_script_read (collector, stream);
+}
+
+static struct error *
+wrong_kind (const char *name, const struct file_kind *kind)
+{
+  static const char *const advice[]
+      = { [ROLE_PROFILE] = "'afdo show' and 'afdo merge' read it",
+          [ROLE_BINARY] = "put -b before it",
+          [ROLE_FOREIGN] = "give perf.data, as 'afdo record' writes it" };
+  return error_new ("%s: %s, not a recording; %s", name, kind->name,
+                    kind->advice ? kind->advice : advice[kind->role]);
+}
+
+static struct error *
+read_stream (struct collector *collector, struct stream *stream)
+{
+  struct cursor start = stream_peek (stream, FILE_KIND_BYTES);
+  if (start.size == 0)
+    return error_new ("%s: the file is empty, so not a recording; make one "
+                      "with 'afdo record'",
+                      stream->name);
+  AUTO_FREE void *copy = xmemdup (start.data, start.size, start.size);
+  struct error *err = read_format (collector, stream);
+  const struct file_kind *kind = err ? file_kind_of (copy, start.size) : NULL;
+  if (!kind || kind->role == ROLE_RECORDING)
+    return err;
+  error_free (err);
+  return wrong_kind (stream->name, kind);
 }
 
 struct error *

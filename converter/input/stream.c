@@ -15,6 +15,8 @@
 /* Small enough to stay in the processor's cache.  */
 #define WINDOW_SIZE ((size_t)128 << 10)
 
+#define MAX_LINE_LENGTH ((size_t)1 << 20)
+
 struct error *
 stream_init (struct stream *stream, const char *path,
              progress_function *progress)
@@ -107,6 +109,22 @@ stream_seek (struct stream *stream, uint64_t offset)
       stream_advance (stream, available);
     }
   return stream->offset == offset;
+}
+
+static size_t
+read_text (void *stream, char *to, size_t size)
+{
+  struct cursor bytes = stream_peek (stream, size);
+  memcpy (to, bytes.data, bytes.size);
+  stream_advance (stream, bytes.size);
+  return bytes.size;
+}
+
+struct text_lines
+stream_lines (struct stream *stream)
+{
+  return (struct text_lines){ stream->name, read_text, stream,
+                              .max_length = MAX_LINE_LENGTH };
 }
 
 struct error *

@@ -4,7 +4,7 @@
 #ifndef AFDO_STREAM_H
 #define AFDO_STREAM_H
 
-#include "common/cursor.h"
+#include "common/text-lines.h"
 #include "converter/input/recording.h"
 
 /* What every message about a damaged file ends with.  */
@@ -56,6 +56,9 @@ stream_advance (struct stream *stream, size_t size)
 /* Go to OFFSET.  Return false if that is past the end, or behind in a
    pipe.  */
 bool stream_seek (struct stream *stream, uint64_t offset);
+
+/* Return the lines of the rest of STREAM.  */
+struct text_lines stream_lines (struct stream *stream);
 
 /* Return STREAM's own error if it has one, as the likely cause of ERR;
    else ERR.  */

@@ -4,8 +4,8 @@
 
 #include "converter/input/formats.h"
 
-#include "common/text.h"
-#include "converter/input/text-lines.h"
+#include "common/error.h"
+#include "converter/input/text-words.h"
 
 #define DETECTION_WINDOW ((size_t)64 << 10)
 
@@ -63,15 +63,15 @@ bool
 text_samples_detect (struct stream *stream)
 {
   struct cursor start = stream_peek (stream, DETECTION_WINDOW);
-  AUTO_FREE char *text = xmemdup (start.data, start.size, start.size + 1);
+  SCOPED (text_lines) lines = text_lines_of_cursor (&start);
   int n_empty_lists = 0;
-  for (char *rest = text; rest;)
+  for (const char *line; (line = text_lines_read (&lines));)
     {
-      const char *line = text_trim_line (strsep (&rest, "\r\n"));
       if (is_entry (line))
         return true;
       n_empty_lists += strcmp (line, "0") == 0;
     }
+  error_free (lines.error);
   return n_empty_lists == N_LISTS;
 }
 
@@ -154,7 +154,7 @@ check_end (struct text_lines *lines)
 struct error *
 text_samples_read (struct collector *collector, struct stream *stream)
 {
-  SCOPED (text_lines) lines = { .stream = stream };
+  SCOPED (text_lines) lines = stream_lines (stream);
   struct mapped_file *file
       = collector_file (collector, NULL, NULL, ORIGIN_FILE);
   uint64_t ranges = read_list (&lines, LIST_RANGES, &file->ranges);

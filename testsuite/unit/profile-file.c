@@ -225,7 +225,6 @@ TEST (other_kinds_of_file_are_named)
     const char *message;
   } files[] = { { "PERFILE2", "is a recording" },
                 { "\177ELF", "is a binary" },
-                { "\xff\xfem", "UTF-16" },
                 { "adcg*22B", "-fprofile-generate" },
                 { "", "neither" } };
   SCOPED (profile) profile = { 0 };
