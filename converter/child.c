@@ -10,6 +10,7 @@
 #include "converter/reaper.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <math.h>
 #include <poll.h>
 #include <sys/signalfd.h>
@@ -38,15 +39,43 @@ catch_signals (struct child *child)
   child->signals = signalfd (-1, &caught, SFD_CLOEXEC);
 }
 
+static bool
+open_pipe (struct child *child, const struct child_command *command)
+{
+  return ((command->output != CHILD_PIPE && command->errors != CHILD_PIPE)
+          || (pipe2 (child->pipe, O_CLOEXEC) == 0
+              && fcntl (child->pipe[0], F_SETFL, O_NONBLOCK) == 0));
+}
+
+static void
+become_reaper (struct child *child, struct child_command command)
+{
+  if (command.output == CHILD_PIPE)
+    command.output = child->pipe[1];
+  if (command.errors == CHILD_PIPE)
+    command.errors = child->pipe[1];
+  /* If we die, a writer must not block for want of a reader.  */
+  if (child->pipe[1])
+    close (child->pipe[0]);
+  sigset_t mask = child->old_mask;
+  if (command.is_shielded)
+    {
+      sigaddset (&mask, SIGHUP);
+      sigaddset (&mask, SIGQUIT);
+    }
+  reaper_run (&command, &mask, child->reaper->socket);
+}
+
 struct error *
 child_init (struct child *child, const struct child_command *command)
 {
   *child = (struct child){ .is_recorder = command->is_recorder };
   catch_signals (child);
-  if (child->signals < 0 || !(child->reaper = cleanup_fork ()))
+  if (child->signals < 0 || !open_pipe (child, command)
+      || !(child->reaper = cleanup_fork ()))
     return error_from_errno (command->argv[0], "run");
   if (child->reaper->pid == 0)
-    reaper_run (command, &child->old_mask, child->reaper->socket);
+    become_reaper (child, *command);
   if (!reaper_receive (child->reaper->socket, &child->pid))
     child->pid = -ESRCH;
   if (child->pid > 0)
@@ -124,6 +153,27 @@ child_wait (struct child *child, int descriptor)
     }
 }
 
+int
+child_copy_output (struct child *child, FILE *stream)
+{
+  int cause = 0;
+  bool is_running = true;
+  for (;;)
+    {
+      is_running = is_running && child_wait (child, child->pipe[0]);
+      char buffer[BUFSIZ];
+      ssize_t size = read (child->pipe[0], buffer, sizeof buffer);
+      if (size <= 0 && !is_running)
+        return cause;
+      if (size > 0 && !cause
+          && (fwrite (buffer, size, 1, stream) != 1 || fflush (stream) != 0))
+        {
+          cause = errno;
+          reaper_send (child->reaper->socket, SIGTERM);
+        }
+    }
+}
+
 bool
 child_wait_for_daemons (struct child *child, unsigned seconds)
 {
@@ -169,6 +219,11 @@ child_stop (struct child *child)
 void
 child_deinit (struct child *child)
 {
+  if (child->pipe[1])
+    {
+      close (child->pipe[0]);
+      close (child->pipe[1]);
+    }
   child_stop (child);
   if (child->signals == 0)
     return;

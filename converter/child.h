@@ -7,6 +7,10 @@
 
 #include <signal.h>
 #include <stdbool.h>
+#include <stdio.h>
+
+/* For a stream of the child that child_copy_output is to read.  */
+#define CHILD_PIPE (-1)
 
 /* Zero or null stands for our own environment and streams.  */
 struct child_command
@@ -17,6 +21,8 @@ struct child_command
   /* Like perf, it must be left to finish its file after its own child has
      ended, and does so only on SIGINT and SIGTERM.  */
   bool is_recorder;
+  /* Keep SIGHUP and SIGQUIT from it, and so from all that it starts.  */
+  bool is_shielded;
 };
 
 /* Until child_deinit, signals that would end us stop the child, so that Ctrl-C
@@ -27,6 +33,7 @@ struct child
   /* The parent of the child and of its orphans; see descendants_of.  */
   struct cleanup *reaper;
   int signals; /* A signalfd.  */
+  int pipe[2];
   sigset_t old_mask;
   bool is_recorder, timed_out;
   int interrupted; /* By this signal, or 0.  */
@@ -42,6 +49,10 @@ void child_limit_time (double seconds);
 /* Return true when DESCRIPTOR, which may be -1, is readable, or false when
    the child has ended.  */
 bool child_wait (struct child *child, int descriptor);
+
+/* Copy what the child writes to CHILD_PIPE into STREAM, until it ends.  If
+   STREAM fails, ask the child to end, and return the errno.  */
+int child_copy_output (struct child *child, FILE *stream);
 
 /* Give what the ended child left running up to SECONDS to finish its work.
    Return whether it has all ended or fallen idle.  */

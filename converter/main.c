@@ -8,6 +8,7 @@
 #include <argp.h>
 #include <errno.h>
 #include <signal.h>
+#include <unistd.h>
 
 /* The Makefile lists the files of cmd/ in commands.def.  */
 #define COMMAND(name) extern const struct command name##_command;
@@ -82,6 +83,14 @@ survive_file_size_limit (void)
     signal (SIGXFSZ, SIG_IGN);
 }
 
+/* argp exits after --help and --version with no look at what it wrote.  */
+static void
+check_standard_output (int status, void *unused ATTRIBUTE_UNUSED)
+{
+  if (status == EXIT_SUCCESS && command_finish (NULL) != EXIT_SUCCESS)
+    _exit (EXIT_BAD_INPUT);
+}
+
 int
 main (int argc, char **argv)
 {
@@ -89,6 +98,7 @@ main (int argc, char **argv)
   argp_program_version = "afdo (gcc-afdo) " AFDO_VERSION;
   xmalloc_set_program_name (program_invocation_short_name);
   survive_file_size_limit ();
+  on_exit (check_standard_output, NULL);
 
   const struct command *command = find_command (program_invocation_short_name);
   if (command && !command->summary)

@@ -216,11 +216,13 @@ output_copy (const char *from, const char *to)
 int
 output_why_full (const char *path)
 {
-  FILE *file = fopen (path, "ae");
-  if (!file)
-    return errno;
-  /* More than a block, since the last one may have room.  */
-  fprintf (file, "%*s", 8 * BUFSIZ, "");
-  int cause = ferror (file) ? errno : 0;
-  return fclose (file) != 0 ? errno : cause;
+  int descriptor = open (path, O_WRONLY | O_CLOEXEC);
+  if (descriptor < 0)
+    return 0;
+  off_t size = lseek (descriptor, 0, SEEK_END);
+  bool has_room
+      = write (descriptor, "", 1) == 1 && ftruncate (descriptor, size) == 0;
+  int cause = has_room ? 0 : errno;
+  close (descriptor);
+  return cause;
 }

@@ -32,7 +32,7 @@ void output_deinit (struct output *output);
 struct error *output_copy (const char *from, const char *to);
 
 /* Return the errno that keeps the file PATH from growing, or 0.  This finds
-   the cause of a failed write that was not reported, and spoils the file.  */
+   the cause of a failed write that was not reported.  */
 int output_why_full (const char *path);
 
 #endif

@@ -8,7 +8,6 @@
 #include "converter/child.h"
 
 #include <ctype.h>
-#include <fcntl.h>
 #include <libgen.h>
 #include <paths.h>
 #include <sys/stat.h>
@@ -49,51 +48,28 @@ program_own_part (const char *part)
   return concat (dirname (dirname (self)), "/", part, NULL);
 }
 
-/* Append to the stb array *TEXT what DESCRIPTOR has ready, and return whether
-   it had anything.  */
-static bool
-read_some (int descriptor, char **text)
-{
-  char buffer[BUFSIZ];
-  ssize_t size = read (descriptor, buffer, sizeof buffer);
-  if (size > 0)
-    memcpy (arraddnptr (*text, size), buffer, size);
-  return size > 0;
-}
-
-static struct error *
-capture (struct child *child, const char *const *argv, char **text)
-{
-  int ends[2];
-  if (pipe2 (ends, O_CLOEXEC) != 0)
-    return error_from_errno (argv[0], "run");
-  fcntl (ends[0], F_SETFL, O_NONBLOCK);
-  const struct child_command command
-      = { .argv = (char *const *)argv, .output = ends[1], .errors = ends[1] };
-  struct error *err = child_init (child, &command);
-  while (!err && child_wait (child, ends[0]))
-    read_some (ends[0], text);
-  while (read_some (ends[0], text))
-    ;
-  close (ends[0]);
-  close (ends[1]);
-  return err;
-}
-
 char *
 program_capture (const char *const *argv, int *status)
 {
+  const struct child_command command = { .argv = (char *const *)argv,
+                                         .output = CHILD_PIPE,
+                                         .errors = CHILD_PIPE };
   SCOPED (child) child = { 0 };
-  AUTO_ARRAY char *text = NULL;
-  struct error *err = capture (&child, argv, &text);
+  struct error *err = child_init (&child, &command);
+  char *text;
+  size_t size;
+  FILE *stream = open_memstream (&text, &size);
+  if (err)
+    fputs (err->message, stream);
+  else
+    child_copy_output (&child, stream);
+  fclose (stream);
+  *status = err ? EXIT_NOT_FOUND : child.status;
+  error_free (err);
   /* There is no work to save, and the answer must not be believed.  */
   if (child.interrupted)
     raise (child.interrupted);
-  while (arrlen (text) > 0 && isspace ((unsigned char)arrlast (text)))
-    (void)arrpop (text);
-  arrput (text, '\0');
-  char *answer = xstrdup (err ? err->message : text);
-  *status = err ? EXIT_NOT_FOUND : child.status;
-  error_free (err);
-  return answer;
+  while (size > 0 && isspace ((unsigned char)text[size - 1]))
+    text[--size] = '\0';
+  return text;
 }

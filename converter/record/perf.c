@@ -11,12 +11,17 @@
 #include "converter/output.h"
 #include "converter/programs.h"
 #include "converter/record/method.h"
+#include "converter/record/rotation.h"
 
+#include <errno.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-/* How perf ends when it cannot start the command.  */
+/* How perf ends when it cannot start the command, or cannot write.  */
 #define EXIT_PERF_FAILED 255
+
+/* Where the header of perf.data has the size of the data.  */
+#define DATA_SIZE_OFFSET 48
 
 /* Where perf should write, so that the file appears only when it is whole.
    With rotation perf sees to that itself.  */
@@ -84,19 +89,61 @@ has_samples (const char *path)
   return recording.total.samples > 0;
 }
 
+/* perf writes the size of the data last.  */
+static bool
+is_finished (const char *path)
+{
+  uint64_t size = 0;
+  FILE *file = fopen (path, "re");
+  if (!file)
+    return false;
+  bool has_size = (fseek (file, DATA_SIZE_OFFSET, SEEK_SET) == 0
+                   && fread (&size, sizeof size, 1, file) == 1);
+  fclose (file);
+  return has_size && size != 0;
+}
+
+/* perf's exit status does not tell: it may be the command's, and is 0 if only
+   the build ids did not fit.  */
+static struct error *
+check_room (const char *path, const struct record_request *request)
+{
+  errno = output_why_full (path);
+  return errno ? error_from_errno (request->output, "write") : NULL;
+}
+
+static struct error *
+unfinished (const struct record_request *request, const struct child *perf)
+{
+  if (perf->interrupted)
+    return error_new ("%s: a signal (%s) ended perf with no recording "
+                      "finished; stop it with Ctrl-C or SIGTERM",
+                      request->output, strsignal (perf->interrupted));
+  return error_new ("%s: perf ended with status %d and no recording finished; "
+                    "check that the command can run and that the disk has "
+                    "room",
+                    request->output, perf->status);
+}
+
+static struct error *
+check_rotation (const struct record_request *request, const struct child *perf)
+{
+  if (access (request->output, F_OK) != 0)
+    {
+      command_note ("wrote the files %s.TIMESTAMP", request->output);
+      return NULL;
+    }
+  struct error *err = check_room (request->output, request);
+  return err ? err : unfinished (request, perf);
+}
+
 static struct error *
 keep_recording (struct output *output, const struct record_request *request,
-                struct record_result *result)
+                const struct child *perf, struct record_result *result)
 {
-  if (request->rotate)
-    command_note ("wrote the files %s.TIMESTAMP", request->output);
-  if (request->rotate || !output->temporary)
-    return NULL;
-  struct stat file;
-  if (stat (output->temporary, &file) != 0 || file.st_size == 0)
-    return error_new ("%s: perf ended with status %d and no recording; check "
-                      "that the command can run and that the disk has room",
-                      request->output, result->status);
+  struct error *err = check_room (output->temporary, request);
+  if (err)
+    return err;
   /* The command may have that status too, so it is still passed on.  */
   if (request->command && result->status == EXIT_PERF_FAILED
       && !has_samples (output->temporary))
@@ -106,8 +153,51 @@ keep_recording (struct output *output, const struct record_request *request,
                     request->command[0], request->output);
       return NULL;
     }
-  struct error *err = output_commit (output);
+  if (!is_finished (output->temporary))
+    return unfinished (request, perf);
+  err = output_commit (output);
   return err ? err : inspect (request->output, result);
+}
+
+/* Wait for PERF, and give what it wrote its name if it is whole.  */
+static struct error *
+finish (struct child *perf, struct output *output,
+        const struct record_request *request, struct record_result *result)
+{
+  if (output->stream != stdout)
+    child_wait (perf, -1);
+  else if ((errno = child_copy_output (perf, stdout)))
+    return error_from_errno (output->path, "write");
+  result->interrupted = perf->interrupted;
+  /* With no command, a signal is the usual way to stop.  */
+  result->status = perf->interrupted && !request->command ? 0 : perf->status;
+  if (request->rotate)
+    return check_rotation (request, perf);
+  if (output->temporary)
+    return keep_recording (output, request, perf, result);
+  if (perf->status == EXIT_PERF_FAILED)
+    command_note (
+        "warning: %s: may be incomplete; perf ends with status 255 when "
+        "it cannot write or cannot start the command",
+        output->path);
+  return NULL;
+}
+
+static struct error *
+open_output (struct output *output, struct rotation *rotation,
+             const struct record_request *request)
+{
+  struct error *err = output_init (output, request->output);
+  if (err)
+    return err;
+  if (request->rotate && !output->temporary)
+    return error_new ("%s: is no regular file, so it cannot be rotated; name "
+                      "one with -o",
+                      request->output);
+  /* As perf does: the recording shows where processes keep their code.  */
+  if (output->temporary)
+    chmod (output->temporary, S_IRUSR | S_IWUSR);
+  return request->rotate ? rotation_init (rotation, request->output) : NULL;
 }
 
 static struct error *
@@ -139,34 +229,31 @@ record_with_perf (const struct record_request *request,
   /* Released last, since it holds back the signals that would end us.  */
   SCOPED (child) child = { 0 };
   SCOPED (output) output = { 0 };
+  SCOPED (rotation) rotation = { 0 };
   const struct method *method = NULL;
-  err = output_init (&output, request->output);
+  err = open_output (&output, &rotation, request);
   if (!err)
     err = method_choose (perf, request, &method);
   if (err)
     return err;
   method_announce (method, request->mode);
-  /* As perf does: the recording shows where processes keep their code.  */
-  if (output.temporary)
-    chmod (output.temporary, S_IRUSR | S_IWUSR);
 
   SCOPED (perf_command) command = { 0 };
   perf_command_init (&command, perf, method, request);
   add_output (&command, request, &output);
   add_workload (&command, request);
-  err = child_init (&child, &(struct child_command){ .argv = command.words,
-                                                     .is_recorder = true });
+  const struct child_command run
+      = { .argv = command.words,
+          .output = output.stream == stdout ? CHILD_PIPE : 0,
+          .is_recorder = true,
+          .is_shielded = !request->command };
+  err = child_init (&child, &run);
   if (err)
     return err;
   if (request->command)
     child_limit_time (request->duration);
-  child_wait (&child, -1);
-
-  result->interrupted = child.interrupted;
-  /* With no command, a signal is the usual way to stop.  */
-  result->status = child.interrupted && !request->command ? 0 : child.status;
   result->branches = method->kind == METHOD_BRANCH_STACK;
-  err = keep_recording (&output, request, result);
+  err = finish (&child, &output, request, result);
   if (!err && !request->stop_daemons)
     child_release (&child);
   return err;
