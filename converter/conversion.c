@@ -165,17 +165,18 @@ convert_samples (const struct conversion_request *request,
 
   SCOPED (execution) execution;
   execution_init (&execution, binary, samples);
-  account_add_execution (account, binary, samples, &execution);
-  if (!profile->functions)
+  SCOPED (profile) addition = { 0 };
+  bool is_first = !profile->functions;
+  if (is_first)
     {
       profile_deinit (profile);
       *profile = (struct profile){ 0 };
-      correlate_contexts (request, &execution, binary, samples, profile);
-      return;
     }
-  SCOPED (profile) addition = { 0 };
-  correlate_contexts (request, &execution, binary, samples, &addition);
-  profile_merge (profile, &addition, 1);
+  correlate_contexts (request, &execution, binary, samples,
+                      is_first ? profile : &addition);
+  if (!is_first)
+    profile_merge (profile, &addition, 1);
+  account_add_execution (account, binary, samples, &execution);
 }
 
 static void

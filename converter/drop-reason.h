@@ -4,12 +4,15 @@
 #ifndef AFDO_DROP_REASON_H
 #define AFDO_DROP_REASON_H
 
+#include <stdbool.h>
+
 /* In the order in which the account lists them.  */
 enum drop_reason
 {
   DROP_NONE, /* It was used.  */
   DROP_OTHER_BUILD,
   DROP_NO_DEBUG_INFO,
+  DROP_BAD_DEBUG_INFO,
   DROP_NO_FILE,
   DROP_OTHER_BINARY,
   DROP_STUB, /* It is in the PLT.  */
@@ -21,6 +24,16 @@ enum drop_reason
   DROP_OTHER_EVENT,
   N_DROP_REASONS
 };
+
+struct drop_text
+{
+  const char *key;    /* For programs.  */
+  const char *label;  /* For people.  */
+  const char *advice; /* What to do, unless something better is known.  */
+  bool is_normal;     /* A sound recording has some.  */
+};
+
+extern const struct drop_text drop_texts[N_DROP_REASONS];
 
 /* The name that the reader of scripts still uses.  */
 #define SKIP_OTHER_EVENT DROP_OTHER_EVENT

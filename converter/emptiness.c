@@ -6,19 +6,64 @@
 #include "common/base.h"
 #include "common/error.h"
 
-/* Samples are strays if there are this many times as many lost ones.  */
-#define LOST_FOR_EACH_STRAY 20
+#include <sys/param.h>
 
-/* Whether the recorded program could not be converted, and all that is left
-   are a few samples in its libraries.  */
-static bool
-has_only_strays (const struct account *account)
+/* Samples are strays if there are this many times as many others.  */
+#define OTHERS_FOR_EACH_STRAY 20
+
+/* Ranges decide only where no sample is listed, as text samples allow.  */
+static uint64_t
+size_of (const struct account *account, struct amount amount)
 {
-  const struct reason_total *by_reason = account->by_reason;
-  uint64_t lost = saturating_add (by_reason[DROP_NO_DEBUG_INFO].amount.samples,
-                                  by_reason[DROP_OTHER_BUILD].amount.samples);
+  return account->total.samples ? amount.samples : amount.ranges;
+}
+
+static uint64_t
+dropped (const struct account *account, enum drop_reason reason)
+{
+  return size_of (account, account->by_reason[reason].amount);
+}
+
+/* Return the reason that holds for most samples of the chosen event.  */
+static enum drop_reason
+main_reason (const struct account *account)
+{
+  enum drop_reason largest = DROP_OTHER_BUILD;
+  for (int reason = DROP_NONE + 1; reason < N_DROP_REASONS; reason++)
+    if (reason != DROP_OTHER_EVENT && reason != DROP_OTHER_BINARY
+        && dropped (account, reason) > dropped (account, largest))
+      largest = reason;
+  /* What befell the binaries that were asked for counts for more than what lay
+     elsewhere.  */
+  if (dropped (account, DROP_OTHER_BINARY) > saturating_multiply (
+          dropped (account, largest), OTHERS_FOR_EACH_STRAY))
+    return DROP_OTHER_BINARY;
+  return dropped (account, largest) ? largest : DROP_OTHER_EVENT;
+}
+
+/* If the recorded program could not be converted, and all that is left are a
+   few samples in its libraries, return why; else DROP_NONE.  */
+static enum drop_reason
+reason_for_strays (const struct account *account)
+{
+  static const enum drop_reason reasons[]
+      = { DROP_OTHER_BUILD, DROP_NO_DEBUG_INFO, DROP_BAD_DEBUG_INFO,
+          DROP_NO_FILE };
+  enum drop_reason largest = DROP_NONE;
+  uint64_t most = 0, sum = 0;
+  for (size_t i = 0; i < ARRAY_SIZE (reasons); i++)
+    {
+      uint64_t lost
+          = size_of (account, account->by_reason[reasons[i]].avoidable);
+      sum = saturating_add (sum, lost);
+      if (lost > most)
+        largest = reasons[i];
+      most = MAX (most, lost);
+    }
   return (!account_is_sufficient (account)
-          && by_reason[DROP_NONE].amount.samples < lost / LOST_FOR_EACH_STRAY);
+                  && dropped (account, DROP_NONE) < sum / OTHERS_FOR_EACH_STRAY
+              ? largest
+              : DROP_NONE);
 }
 
 static const char *
@@ -29,32 +74,65 @@ name_recordings (const char *const *recordings)
   return strcmp (*recordings, "-") == 0 ? "standard input" : *recordings;
 }
 
+/* Return why a target got no samples, by preference that it is another build;
+   or null if all got some.  */
+static const struct error *
+main_absence (const struct targets *targets)
+{
+  ARRAY_FOR_EACH (target, targets->all)
+    if (target->absence && target->is_other_build)
+      return target->absence;
+  ARRAY_FOR_EACH (target, targets->all)
+    if (!target->absence)
+      return NULL;
+  return targets->all ? targets->all->absence : NULL;
+}
+
+static struct error *
+explain_drops (const char *name, const struct account *account,
+               enum drop_reason reason)
+{
+  const struct reason_total *total = &account->by_reason[reason];
+  const char *label = drop_texts[reason].label, *advice = total->advice;
+  if (reason == DROP_NO_FILE
+      && size_of (account, total->avoidable) <= dropped (account, reason) / 2)
+    {
+      label = "in the kernel, or in code that has no file";
+      advice = "record a program that spends time in its own code, or give -b "
+               "the kernel's vmlinux";
+    }
+  return error_new (
+      "%s: no sample is usable, as %s are %s; %s", name,
+      dropped (account, reason) == size_of (account, account->total) ? "they"
+                                                                     : "most",
+      label, advice ? advice : "record again");
+}
+
 struct error *
 explain_emptiness (const struct conversion_request *request,
                    const struct targets *targets,
                    const struct account *account)
 {
   const char *name = name_recordings (request->recordings);
-  enum drop_reason reason = account_main_loss (account);
-  const struct drop_text *loss = &drop_texts[reason];
   if (account->by_reason[DROP_NONE].binaries)
     {
       /* However few, the samples of a binary that was asked for count.  */
-      if (request->binaries || !has_only_strays (account))
+      enum drop_reason reason = reason_for_strays (account);
+      if (request->binaries || reason == DROP_NONE)
         return NULL;
       return error_new ("%s: nearly all samples are %s; %s, or choose a "
                         "binary with -b",
-                        name, loss->label, loss->advice);
+                        name, drop_texts[reason].label,
+                        account->by_reason[reason].advice);
     }
   if (!account->total.samples && !account->total.ranges)
     return error_new ("%s: no samples; record a longer run, or with a shorter "
                       "period",
                       name);
 
-  const struct target *first = targets->all;
-  if (first && first->absence
-      && (reason == DROP_OTHER_BUILD || reason == DROP_OTHER_BINARY))
-    return error_new ("%s", first->absence->message);
-  return error_new ("%s: no sample is usable, as they are %s; %s", name,
-                    loss->label, loss->advice);
+  enum drop_reason reason = main_reason (account);
+  const struct error *absence = main_absence (targets);
+  if (absence && (reason == DROP_OTHER_BUILD || reason == DROP_OTHER_BINARY))
+    return error_new ("%s", absence->message);
+  return explain_drops (name, account, reason);
 }

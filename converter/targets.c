@@ -3,10 +3,11 @@
 
 #include "converter/targets.h"
 
+#include "common/base.h"
 #include "common/error.h"
 #include "converter/binary/elf-file.h"
-#include "converter/input/tally.h"
 #include "converter/likeness.h"
+#include "converter/rebase.h"
 
 /* Return the target that is the same file or build as BINARY, or null.  */
 static struct target *
@@ -47,60 +48,14 @@ targets_add (struct targets *targets, const char *path,
   return err ? err : binary_check_debug_info (adopt (targets, binary)->binary);
 }
 
-static void
-rebase_address (const struct binary *binary, uint64_t *address)
-{
-  if (!binary_offset_of_address (binary, *address, address))
-    *address = OFFSET_OUTSIDE;
-}
-
-static void
-rebase_tally (const struct binary *binary, struct tally_entry **entries)
-{
-  ARRAY_FOR_EACH (entry, *entries)
-    {
-      rebase_address (binary, &entry->from);
-      rebase_address (binary, &entry->to);
-    }
-  tally_sort (entries);
-}
-
-/* Make SAMPLES and BINARY agree on where offsets count from.  */
-static struct error *
-agree_on_origin (struct recorded_binary *samples, struct binary *binary)
-{
-  const char *symbol = (samples->origin == ORIGIN_KERNEL_TEXT    ? "_text"
-                        : samples->origin == ORIGIN_KERNEL_STEXT ? "_stext"
-                                                                 : NULL);
-  if (symbol && !binary_set_origin (binary, symbol))
-    return error_new ("%s: no symbol %s, so the kernel's samples cannot be "
-                      "placed; give -b the unstripped vmlinux",
-                      binary_path (binary), symbol);
-  if (samples->origin == ORIGIN_LINK)
-    {
-      rebase_tally (binary, &samples->addresses);
-      rebase_tally (binary, &samples->ranges);
-      rebase_tally (binary, &samples->branches);
-      rebase_tally (binary, &samples->stack_addresses);
-      ARRAY_FOR_EACH (offset, samples->stacks.offsets)
-        rebase_address (binary, offset);
-      samples->origin = ORIGIN_FILE;
-    }
-  return NULL;
-}
-
 /* Move SAMPLES, which LIKENESS shows to be its own, to TARGET.  */
 static struct error *
 give (struct target *target, struct recorded_binary *samples,
       enum likeness likeness)
 {
-  struct error *err = agree_on_origin (samples, target->binary);
+  struct error *err = rebase_to_file_offsets (samples, target->binary);
   if (err)
     return err;
-  if (target->parts && target->parts->origin != samples->origin)
-    return error_new ("%s: the recordings place it by different symbols; "
-                      "convert them apart, and use 'afdo merge'",
-                      binary_path (target->binary));
   if (!target->matched_by)
     target->matched_by = likeness_names[likeness];
   ARRAY_FOR_EACH (part, target->parts)
@@ -156,7 +111,8 @@ refuse_other_build (struct target *target,
                     const struct recorded_binary *samples,
                     struct account *account)
 {
-  account_add_unused (account, DROP_OTHER_BUILD, samples);
+  account_add_unused (account, DROP_OTHER_BUILD, samples, NULL);
+  target->is_other_build = true;
   if (!target->absence)
     target->absence = error_new (
         "%s: its build id is %s, but %s was recorded with %s; give -b the "
@@ -180,7 +136,7 @@ claim (struct targets *targets, struct recorded_binary *samples,
   else if (found.file_differs && doubtful)
     arrput (*doubtful, samples);
   else if (!found.target || (found.file_differs && found.target->parts))
-    account_add_unused (account, DROP_OTHER_BINARY, samples);
+    account_add_unused (account, DROP_OTHER_BINARY, samples, NULL);
   else
     return give (found.target, samples, found.likeness);
   return NULL;
@@ -216,7 +172,7 @@ targets_claim (struct targets *targets, struct recording *recording,
       else if (regexec (recorded_as, samples->path, 0, NULL, 0) == 0)
         err = give (targets->all, samples, LIKENESS_PATTERN);
       else
-        account_add_unused (account, DROP_OTHER_BINARY, samples);
+        account_add_unused (account, DROP_OTHER_BINARY, samples, NULL);
       if (err)
         return err;
     }
@@ -229,29 +185,43 @@ targets_claim (struct targets *targets, struct recording *recording,
   return NULL;
 }
 
-/* Open the file that SAMPLES lie in as *BINARY, or return why it is no
-   use.  */
+/* Return why there is no file for SAMPLES, which are in PATH.  */
 static enum drop_reason
+why_not_located (const struct recorded_binary *samples, const char *path,
+                 const struct debug_search *search)
+{
+  AUTO_FREE char *any_build = NULL;
+  if (samples->build_id)
+    error_free (binary_locate (path, NULL, search, &any_build));
+  return any_build ? DROP_OTHER_BUILD : DROP_NO_FILE;
+}
+
+/* Return the binary that SAMPLES lie in; or enter them in ACCOUNT, and return
+   null.  */
+static struct binary *
 open_recorded (const struct recorded_binary *samples,
-               const struct debug_search *search, struct binary **binary)
+               const struct debug_search *search, struct account *account)
 {
   AUTO_FREE char *path = NULL;
+  struct binary *binary = NULL;
   const char *recorded = samples->path ? samples->path : "";
-  error_free (binary_locate (recorded, samples->build_id, search, &path));
-  if (!path)
-    {
-      error_free (binary_locate (recorded, NULL, search, &path));
-      return path ? DROP_OTHER_BUILD : DROP_NO_FILE;
-    }
-  error_free (binary_open (path, search, binary));
-  if (!*binary)
-    return DROP_NO_FILE;
-  struct error *err = binary_check_debug_info (*binary);
-  if (!err)
-    return DROP_NONE;
+  struct error *err
+      = binary_locate (recorded, samples->build_id, search, &path);
+  if (path && !(err = binary_open (path, search, &binary))
+      && !(err = binary_check_debug_info (binary)))
+    return binary;
+
+  enum drop_reason reason
+      = (binary ? binary_debug_drop_reason (binary)
+         : err  ? DROP_NO_FILE
+                : why_not_located (samples, recorded, search));
+  bool has_cause
+      = err && !(binary && binary_was_built_without_debug_info (binary));
+  account_add_unused (account, reason, samples,
+                      has_cause ? err->message : NULL);
   error_free (err);
-  binary_close (*binary);
-  return DROP_NO_DEBUG_INFO;
+  binary_close (binary);
+  return NULL;
 }
 
 struct error *
@@ -262,14 +232,13 @@ targets_discover (struct targets *targets, struct recording *recording,
     {
       if (!samples->path && !samples->build_id)
         return unnamed_samples_error ();
-      struct binary *binary = NULL;
-      struct error *err = NULL;
-      enum drop_reason reason = open_recorded (samples, search, &binary);
-      if (reason != DROP_NONE)
-        account_add_unused (account, reason, samples);
-      else if ((err = give (adopt (targets, binary), samples,
-                            samples->build_id ? LIKENESS_BUILD_ID
-                                              : LIKENESS_PATH)))
+      struct binary *binary = open_recorded (samples, search, account);
+      if (!binary)
+        continue;
+      struct error *err
+          = give (adopt (targets, binary), samples,
+                  samples->build_id ? LIKENESS_BUILD_ID : LIKENESS_PATH);
+      if (err)
         return err;
     }
   return NULL;

@@ -15,6 +15,7 @@ struct target
   struct recorded_binary *parts;
   const char *matched_by;
   struct error *absence; /* Why it has no part, if it has none.  */
+  bool is_other_build;   /* That says that another build was recorded.  */
 };
 
 /* A zeroed set is empty.  */

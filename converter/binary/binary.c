@@ -5,8 +5,11 @@
 
 #include "common/error.h"
 #include "converter/binary/decoder.h"
+#include "converter/binary/file-kinds.h"
 #include "converter/binary/search.h"
 #include "converter/binary/units.h"
+
+#include <elfutils/libdwelf.h>
 
 static int
 compare_sections (const void *left, const void *right)
@@ -43,12 +46,7 @@ read_sections (struct binary *binary)
       has_code |= section.is_code;
     }
   ARRAY_SORT (binary->sections, compare_sections);
-  if (!has_code)
-    return error_new ("%s: no section holds code, as in a separate debug "
-                      "file; name the program itself, and the directory of "
-                      "its debug file with --debug-dir",
-                      file->path);
-  return NULL;
+  return has_code ? NULL : explain_lack_of_code (file);
 }
 
 static struct error *
@@ -57,18 +55,17 @@ read_program (struct binary *binary, const char *path)
   struct error *err = elf_file_init (&binary->program, path);
   if (err)
     return err;
-  GElf_Ehdr header;
-  gelf_getehdr (binary->program.elf, &header);
-  if (header.e_ident[EI_CLASS] == ELFCLASS64
-      && header.e_ident[EI_DATA] == ELFDATA2LSB)
-    binary->decoder = decoder_new (header.e_machine);
+  const GElf_Ehdr *header = &binary->program.header;
+  if (header->e_type == ET_CORE)
+    return explain_lack_of_code (&binary->program);
+  if (header->e_ident[EI_CLASS] == ELFCLASS64
+      && header->e_ident[EI_DATA] == ELFDATA2LSB)
+    binary->decoder = decoder_new (header->e_machine);
   if (!binary->decoder)
-    return error_new ("%s: unsupported architecture (ELF machine %u); build "
-                      "for 64-bit x86 or little-endian AArch64",
-                      path, header.e_machine);
-  binary->relocatable = header.e_type == ET_REL;
+    return explain_architecture (&binary->program);
+  binary->relocatable = header->e_type == ET_REL;
   if (binary->relocatable)
-    binary->origin = relocatable_lay_out (&binary->program);
+    binary->text = relocatable_lay_out (&binary->program);
   return read_sections (binary);
 }
 
@@ -77,7 +74,7 @@ read_dwarf (struct elf_file *file, bool relocatable)
 {
   struct error *err = elf_file_prepare_dwarf (file);
   if (!err && relocatable)
-    relocatable_fix_dwarf (file);
+    err = relocatable_fix_dwarf (file);
   return err ? err : elf_file_read_dwarf (file);
 }
 
@@ -86,6 +83,7 @@ read_debug_info (struct binary *binary, const struct debug_search *search)
 {
   struct error *err;
   struct elf_file *debug = &binary->program;
+  binary->debug_drop_reason = DROP_NO_DEBUG_INFO;
   if (!elf_file_has_dwarf (debug))
     {
       debug = &binary->separate;
@@ -94,6 +92,7 @@ read_debug_info (struct binary *binary, const struct debug_search *search)
       if (binary->relocatable)
         relocatable_lay_out (debug);
     }
+  binary->debug_drop_reason = DROP_BAD_DEBUG_INFO;
   if ((err = read_dwarf (debug, binary->relocatable))
       || (err = search_shared_file (debug, search, &binary->shared)))
     return err;
@@ -103,7 +102,7 @@ read_debug_info (struct binary *binary, const struct debug_search *search)
         return err;
       dwarf_setalt (debug->dwarf, binary->shared.dwarf);
     }
-  return unit_index_new (binary, debug, &binary->units);
+  return unit_index_new (binary);
 }
 
 struct error *
@@ -113,15 +112,16 @@ binary_open (const char *path, const struct debug_search *search,
   struct binary *binary = XCNEW (struct binary);
   binary->cache = XCNEW (struct binary_cache);
   struct error *err = read_program (binary, path);
-  if (err)
+  if (!err)
     {
-      binary_close (binary);
-      return err;
+      binary->debug_error = read_debug_info (binary, search);
+      err = symbols_read (binary);
     }
-  binary->debug_error = read_debug_info (binary, search);
-  symbols_read (binary);
-  *result = binary;
-  return NULL;
+  if (err)
+    binary_close (binary);
+  else
+    *result = binary;
+  return err;
 }
 
 void
@@ -134,6 +134,8 @@ binary_close (struct binary *binary)
   free (binary->cache);
   map_deinit (&binary->strings);
   map_deinit (&binary->file_names);
+  map_deinit (&binary->fixed_line_tables);
+  map_deinit (&binary->mapped_symbols);
   ARRAY_FOR_EACH (symbol, binary->symbols)
     arrfree (symbol->aliases);
   arrfree (binary->symbols);
@@ -171,12 +173,39 @@ binary_check_debug_info (const struct binary *binary)
   return NULL;
 }
 
+enum drop_reason
+binary_debug_drop_reason (const struct binary *binary)
+{
+  return binary->debug_error ? binary->debug_drop_reason : DROP_NO_DEBUG_INFO;
+}
+
+bool
+binary_was_built_without_debug_info (const struct binary *binary)
+{
+  GElf_Word checksum;
+  return (!elf_file_has_dwarf (binary_debug_file (binary))
+          && !dwelf_elf_gnu_debuglink (binary->program.elf, &checksum));
+}
+
+const struct elf_file *
+binary_debug_file (const struct binary *binary)
+{
+  return binary->separate.elf ? &binary->separate : &binary->program;
+}
+
 const struct section *
 binary_section_at (const struct binary *binary, uint64_t address)
 {
   const struct section *section = LAST_UP_TO (binary->sections, address);
   return section && address - section->address < section->size ? section
                                                                : NULL;
+}
+
+bool
+binary_is_code (const struct binary *binary, uint64_t address)
+{
+  const struct section *section = binary_section_at (binary, address);
+  return section && section->is_code;
 }
 
 const unsigned char *
@@ -189,22 +218,27 @@ binary_bytes (const struct binary *binary, uint64_t address, uint64_t size)
 }
 
 bool
+binary_module_text (const struct binary *binary, uint64_t *address,
+                    uint64_t *size)
+{
+  if (!binary->relocatable)
+    return false;
+  const struct section *text = binary_section_at (binary, binary->text);
+  *address = binary->text;
+  *size = text ? text->size : 0;
+  return true;
+}
+
+bool
 binary_address_of_offset (const struct binary *binary, uint64_t offset,
                           uint64_t *address)
 {
   ARRAY_FOR_EACH (section, binary->sections)
-    {
-      /* The loader places the other sections of a module as it likes.  */
-      if (binary->relocatable && section->address != binary->origin)
-        continue;
-      uint64_t start = binary->origin ? section->address - binary->origin
-                                      : section->offset;
-      if (section->is_code && offset - start < section->size)
-        {
-          *address = section->address + (offset - start);
-          return true;
-        }
-    }
+    if (section->is_code && offset - section->offset < section->size)
+      {
+        *address = section->address + (offset - section->offset);
+        return true;
+      }
   return false;
 }
 

@@ -4,6 +4,8 @@
 #ifndef AFDO_BINARY_H
 #define AFDO_BINARY_H
 
+#include "converter/drop-reason.h"
+
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
@@ -41,7 +43,8 @@ symbol_function (const struct symbol *part)
 
 /* Find the file that a recording calls PATH, with BUILD_ID unless that is
    null: under the symfs, at PATH, in the debug directories, in perf's build-id
-   cache, or through debuginfod.  The caller frees *RESULT.  */
+   cache, or through debuginfod.  The caller frees *RESULT, which is null if
+   there is none.  The error then is that of a file which would not open.  */
 struct error *binary_locate (const char *path, const char *build_id,
                              const struct debug_search *search, char **result);
 
@@ -60,16 +63,26 @@ const char *binary_build_id (const struct binary *binary);
    what is missing and how to get it.  */
 struct error *binary_check_debug_info (const struct binary *binary);
 
+/* Return DROP_NO_DEBUG_INFO or DROP_BAD_DEBUG_INFO as fits that error.  */
+enum drop_reason binary_debug_drop_reason (const struct binary *binary);
+
+/* Whether that error is just that BINARY has no trace of any.  */
+bool binary_was_built_without_debug_info (const struct binary *binary);
+
 /* Return null, or one error for all the .dwo files that have been missed so
    far.  The functions in them count as having no debug information.  */
 struct error *binary_check_split_units (const struct binary *binary);
 
-/* Make offsets count from the symbol NAME, as those of a kernel do from _text
-   or _stext.  Return false if there is no such symbol.  */
-bool binary_set_origin (struct binary *binary, const char *name);
+/* Set *ADDRESS to that of the symbol NAME, of any type, if there is one.  */
+bool binary_address_of_name (const struct binary *binary, const char *name,
+                             uint64_t *address);
 
-/* Set *ADDRESS to that of the code at file offset OFFSET, if there is any.
-   The offsets of a kernel module count from its .text.  */
+/* If BINARY is relocatable, as a kernel module is, set *ADDRESS and *SIZE to
+   those of its .text.  The loader places its other sections as it likes.  */
+bool binary_module_text (const struct binary *binary, uint64_t *address,
+                         uint64_t *size);
+
+/* Set *ADDRESS to that of the code at file offset OFFSET, if there is any.  */
 bool binary_address_of_offset (const struct binary *binary, uint64_t offset,
                                uint64_t *address);
 

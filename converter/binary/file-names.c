@@ -34,13 +34,6 @@ normalize_path (char *path)
 }
 
 const char *
-string_attribute (Dwarf_Die *entry, unsigned name)
-{
-  Dwarf_Attribute attribute;
-  return dwarf_formstring (dwarf_attr_integrate (entry, name, &attribute));
-}
-
-const char *
 unit_file_name (struct binary *binary, Dwarf_Die *root, const char *name)
 {
   if (!name)
@@ -50,7 +43,7 @@ unit_file_name (struct binary *binary, Dwarf_Die *root, const char *name)
   if (!*slot)
     {
       /* libdw has already joined some names to a relative directory.  */
-      const char *directory = string_attribute (root, DW_AT_comp_dir);
+      const char *directory = string_attribute (binary, root, DW_AT_comp_dir);
       size_t length = directory ? strlen (directory) : 0;
       bool is_whole
           = *name == '/' || length == 0
@@ -66,7 +59,7 @@ unit_file_name (struct binary *binary, Dwarf_Die *root, const char *name)
 const char *
 unit_source_name (struct binary *binary, Dwarf_Die *root)
 {
-  const char *name = string_attribute (root, DW_AT_name);
+  const char *name = string_attribute (binary, root, DW_AT_name);
   if (!name || strcmp (name, "<artificial>") == 0)
     return NULL;
   return unit_file_name (binary, root, name);

@@ -4,10 +4,7 @@
 #ifndef AFDO_FILE_NAMES_H
 #define AFDO_FILE_NAMES_H
 
-#include "converter/binary/internal.h"
-
-/* Return the string attribute NAME of ENTRY or of its origin, or null.  */
-const char *string_attribute (Dwarf_Die *entry, unsigned name);
+#include "converter/binary/entries.h"
 
 /* Return the full name of the file that the unit ROOT calls NAME.  */
 const char *unit_file_name (struct binary *binary, Dwarf_Die *root,

@@ -7,22 +7,20 @@
 
 #include <dwarf.h>
 
-/* The longest chain of origins and specifications that is followed.  */
-#define MAX_ORIGINS 16
-
 static const char *
-linkage_name (Dwarf_Die *entry)
+linkage_name (struct binary *binary, Dwarf_Die *entry)
 {
-  const char *name = string_attribute (entry, DW_AT_linkage_name);
-  return name ? name : string_attribute (entry, DW_AT_MIPS_linkage_name);
+  const char *name = string_attribute (binary, entry, DW_AT_linkage_name);
+  return name ? name
+              : string_attribute (binary, entry, DW_AT_MIPS_linkage_name);
 }
 
 bool
-entry_is_named (Dwarf_Die *entry, const char *name)
+entry_is_named (struct binary *binary, Dwarf_Die *entry, const char *name)
 {
-  const char *own = linkage_name (entry);
+  const char *own = linkage_name (binary, entry);
   if (!own)
-    own = dwarf_diename (entry);
+    own = string_attribute (binary, entry, DW_AT_name);
   return own && strlen (own) == strcspn (name, ".") && starts_with (name, own);
 }
 
@@ -70,9 +68,7 @@ origin_unit (struct binary *binary, Dwarf_Die entry)
                                : NULL;
       if (source)
         name = source;
-      Dwarf_Attribute origin;
-      if (!dwarf_formref_die (
-              dwarf_attr (&entry, DW_AT_abstract_origin, &origin), &entry))
+      if (!follow_reference (binary, &entry, DW_AT_abstract_origin))
         break;
     }
   return name;
@@ -96,16 +92,17 @@ identify_entry (struct binary *binary, Dwarf_Die *entry,
                 const struct symbol *symbol, const char *default_unit,
                 struct identity *id)
 {
-  const char *name = linkage_name (entry);
+  const char *name = linkage_name (binary, entry);
   if (!name)
-    name = dwarf_diename (entry);
-  if (symbol && !linkage_name (entry))
+    name = string_attribute (binary, entry, DW_AT_name);
+  if (symbol && !linkage_name (binary, entry))
     name = fitting_name (symbol, name);
   else if (symbol && is_clone_of_variant (symbol, name))
     name = symbol->name;
   id->name = canonical (binary, name ? name : "??");
   id->unit = NULL;
-  if (!dwarf_hasattr_integrate (entry, DW_AT_external))
+  Dwarf_Attribute found;
+  if (!inherited_attribute (binary, entry, DW_AT_external, &found))
     {
       const char *unit = origin_unit (binary, *entry);
       id->unit = unit ? unit : default_unit;
@@ -141,14 +138,14 @@ symbol_identity (struct binary *binary, const struct symbol *symbol,
 {
   symbol = symbol_function (symbol);
   struct unit *unit = unit_of_symbol (binary, symbol);
-  if (!unit)
+  if (!unit || unit->failure || source_map_has_failed (binary, symbol))
     return false;
   /* Even the clones of a public function are local.  */
   bool is_plain = keeps_linkage (binary, unit, symbol) && !symbol->aliases
                   && !strchr (symbol->name, '.');
   Dwarf_Die *entry = is_plain ? NULL : entry_of_symbol (binary, symbol, &unit);
   identify_symbol (binary, unit, entry, symbol, id);
-  return true;
+  return !take_dwarf_failure (binary);
 }
 
 /* Whether NAME is that of a C++ clone that shows no internal linkage.  */
@@ -164,7 +161,8 @@ symbol_likely_identity (struct binary *binary, const struct symbol *symbol,
                         struct identity *id)
 {
   struct unit *unit = unit_of_symbol (binary, symbol);
-  if (!unit || unit->has_lines || !keeps_linkage (binary, unit, symbol))
+  if (!unit || unit->failure || unit->has_lines
+      || !keeps_linkage (binary, unit, symbol))
     return symbol_identity (binary, symbol, id);
   identify_symbol (binary, unit, NULL, symbol, id);
   if (is_public_clone (symbol->name))

@@ -7,7 +7,8 @@
 #include "converter/binary/units.h"
 
 /* Whether the symbol NAME is that of the function ENTRY.  */
-bool entry_is_named (Dwarf_Die *entry, const char *name);
+bool entry_is_named (struct binary *binary, Dwarf_Die *entry,
+                     const char *name);
 
 /* Set the name and unit of *ID for the function ENTRY.  SYMBOL is its code, or
    null if it is inlined.  DEFAULT_UNIT stands in where ENTRY is shared between

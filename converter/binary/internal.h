@@ -38,13 +38,17 @@ struct binary_cache
 struct binary
 {
   struct elf_file program;
-  struct elf_file separate, shared; /* Debug files; either may be closed.  */
-  struct error *debug_error;        /* Why UNITS is null.  */
+  struct elf_file separate, shared;   /* Debug files; either may be closed.  */
+  struct error *debug_error;          /* Why UNITS is null.  */
+  enum drop_reason debug_drop_reason; /* What DEBUG_ERROR does to samples.  */
+  const char *dwarf_failure;          /* See entries.h.  */
   struct unit_index *units;
+  struct map fixed_line_tables; /* By offset.  */
+  struct map mapped_symbols;    /* See source-map.c.  */
   struct decoder *decoder;
   bool relocatable;
   bool files_mean_static; /* Just the static functions have a file.  */
-  uint64_t origin; /* What offsets count from; 0 for the start of the file.  */
+  uint64_t text; /* If relocatable, the address that we gave to .text.  */
   struct section *sections;
   struct symbol *symbols;
   struct map strings;
@@ -70,6 +74,11 @@ struct binary
 const struct section *binary_section_at (const struct binary *binary,
                                          uint64_t address);
 
+bool binary_is_code (const struct binary *binary, uint64_t address);
+
+/* Return the file that holds the debug information, if any does.  */
+const struct elf_file *binary_debug_file (const struct binary *binary);
+
 /* Return the SIZE bytes at ADDRESS, or null if no section holds them all.  */
 const unsigned char *binary_bytes (const struct binary *binary,
                                    uint64_t address, uint64_t size);
@@ -85,7 +94,7 @@ struct symbol_table
   bool relocatable;
 };
 
-/* Start to read SECTION of FILE.  A null or damaged one has no symbols.  */
+/* Start to read SECTION of FILE.  A null one has no symbols.  */
 struct symbol_table symbol_table_open (const struct elf_file *file,
                                        Elf_Scn *section);
 
@@ -101,7 +110,7 @@ struct symbol_table fullest_table (const struct binary *binary);
 
 /* Fill in the symbols of BINARY, once its sections and debug files are open.
  */
-void symbols_read (struct binary *binary);
+struct error *symbols_read (struct binary *binary);
 
 /* relocations.c */
 
@@ -110,7 +119,7 @@ void symbols_read (struct binary *binary);
 uint64_t relocatable_lay_out (const struct elf_file *file);
 
 /* Apply the relocations of its debug sections.  */
-void relocatable_fix_dwarf (const struct elf_file *file);
+struct error *relocatable_fix_dwarf (const struct elf_file *file);
 
 /* Return the last relocation of the SIZE bytes at ADDRESS, or null.  */
 const struct relocation *relocation_within (const struct binary *binary,

@@ -4,6 +4,8 @@
 
 #include "converter/binary/internal.h"
 
+#include "common/error.h"
+
 /* Not 0, which debug information uses for discarded code.  */
 #define FIRST_ADDRESS 0x10000
 
@@ -80,29 +82,41 @@ absolute_size (uint32_t type)
   return type == R_X86_64_32 || type == R_AARCH64_ABS32 ? 4 : 0;
 }
 
-static void
-apply_table (const struct relocation_table *table)
+static struct error *
+apply_table (const struct elf_file *file, const struct relocation_table *table)
 {
   Elf_Data *data = elf_getdata (table->subject, NULL);
   GElf_Rela entry;
-  for (int i = 0;
-       data && data->d_buf && gelf_getrela (table->entries, i, &entry); i++)
+  for (int i = 0; gelf_getrela (table->entries, i, &entry); i++)
     {
+      /* The other kinds place thread-local variables.  */
       size_t size = absolute_size (GELF_R_TYPE (entry.r_info));
-      uint64_t value = htole64 (resolve (table, &entry).target);
-      if (saturating_add (entry.r_offset, size) <= data->d_size)
-        memcpy ((char *)data->d_buf + entry.r_offset, &value, size);
+      if (size == 0)
+        continue;
+      struct relocation place = resolve (table, &entry);
+      if (!data || saturating_add (entry.r_offset, size) > data->d_size
+          || (GELF_R_SYM (entry.r_info) && !place.name))
+        return error_new (
+            "%s: section %s: relocation %d has a bad offset or symbol; copy "
+            "or build the file again",
+            file->path, elf_file_section_name (file, &table->subject_header),
+            i);
+      uint64_t value = htole64 (place.target);
+      memcpy ((char *)data->d_buf + entry.r_offset, &value, size);
     }
+  return NULL;
 }
 
-void
+struct error *
 relocatable_fix_dwarf (const struct elf_file *file)
 {
+  struct error *err = NULL;
   struct relocation_table table;
-  for (Elf_Scn *scn = NULL; next_table (file, &scn, &table);)
+  for (Elf_Scn *scn = NULL; !err && next_table (file, &scn, &table);)
     if (table.subject_header.sh_type == SHT_PROGBITS
-        && !(table.subject_header.sh_flags & SHF_ALLOC))
-      apply_table (&table);
+        && !(table.subject_header.sh_flags & (SHF_ALLOC | SHF_COMPRESSED)))
+      err = apply_table (file, &table);
+  return err;
 }
 
 static int

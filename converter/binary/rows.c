@@ -3,11 +3,13 @@
 
 #include "converter/binary/rows.h"
 
+#include "converter/binary/line-fixup.h"
+
 #include <dwarf.h>
-#include <sys/param.h>
 
 /* Fill in *ROW, but for its file, from line number INDEX of UNIT.  Return
-   false if that only ends a sequence.  */
+   false if that only ends a sequence.  For a line that exists, these calls
+   cannot fail.  */
 static bool
 read_row (const struct unit *unit, size_t index, struct source_row *row)
 {
@@ -42,43 +44,24 @@ has_markers (const struct unit *unit)
   return false;
 }
 
-/* The linker leaves the rows of discarded code at address 0, from where they
-   can reach into real code, and libdw sorts them in among its rows.  So move
-   them far away before it reads the table of the unit TOP.  */
-static void
-banish_discarded_rows (const struct binary *binary, Dwarf_Die *top)
-{
-  static const char at_zero[11] = { 0, 9, DW_LNE_set_address };
-  Dwarf_Attribute attribute;
-  Dwarf_Word offset;
-  const Elf_Data *tables = elf_getdata (
-      elf_file_debug_section (
-          binary->separate.elf ? &binary->separate : &binary->program, "line"),
-      NULL);
-  if (!tables
-      || dwarf_formudata (dwarf_attr (top, DW_AT_stmt_list, &attribute),
-                          &offset)
-             != 0
-      || saturating_add (offset, 4) > tables->d_size)
-    return;
-  char *at = (char *)tables->d_buf + offset + 4;
-  uint32_t length;
-  memcpy (&length, at - 4, sizeof length);
-  /* For 64-bit DWARF that covers the later tables too, which is harmless.  */
-  char *end = at + MIN (le32toh (length), tables->d_size - offset - 4);
-  while ((at = memmem (at, end - at, at_zero, sizeof at_zero)))
-    at[sizeof at_zero - 1] = 0x40;
-}
-
 void
-read_line_table (const struct binary *binary, struct unit *unit)
+read_line_table (struct binary *binary, struct unit *unit)
 {
-  if (unit->has_lines)
+  if (unit->has_lines || unit->failure)
     return;
   unit->has_lines = true;
-  banish_discarded_rows (binary, &unit->top);
+  if (!dwarf_hasattr (&unit->top, DW_AT_stmt_list))
+    return;
+  fix_up_line_table (binary, &unit->top);
   if (dwarf_getsrclines (&unit->top, &unit->lines, &unit->n_lines) != 0)
-    unit->n_lines = 0;
+    {
+      AUTO_FREE char *part
+          = concat ("line table, for ",
+                    unit->name ? unit->name : "code made by LTO", NULL);
+      note_dwarf_failure (binary, &unit->top, part);
+      unit->failure = take_dwarf_failure (binary);
+      unit->n_lines = 0;
+    }
   unit->has_markers = unit->compiler && has_markers (unit);
 }
 
@@ -108,6 +91,8 @@ read_whole_row (struct binary *binary, struct unit *unit, size_t index,
     return false;
   const char *name
       = dwarf_linesrc (dwarf_onesrcline (unit->lines, index), NULL, NULL);
+  if (!name)
+    note_dwarf_failure (binary, &unit->top, "line table's file numbers");
   if (name != unit->last_file.raw)
     unit->last_file.full = unit_file_name (binary, &unit->top, name);
   unit->last_file.raw = name;

@@ -6,9 +6,8 @@
 
 #include "converter/binary/units.h"
 
-/* Read the table of UNIT, unless that is done.  This must come before any
-   other use of it, even for its file names.  */
-void read_line_table (const struct binary *binary, struct unit *unit);
+/* Read the table of UNIT, unless that is done, or else set its failure.  */
+void read_line_table (struct binary *binary, struct unit *unit);
 
 /* Fill in the rows of MAP for SYMBOL of UNIT.  */
 void read_rows (struct source_map *map, struct binary *binary,

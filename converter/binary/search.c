@@ -8,6 +8,7 @@
 
 #include <elfutils/libdwelf.h>
 #include <elfutils/libdwfl.h>
+#include <sys/stat.h>
 #include <sys/utsname.h>
 #include <unistd.h>
 #include <zlib.h>
@@ -23,6 +24,7 @@ struct hunt
   const struct debug_search *search;
   char **roots; /* The debug directories, as an stb array.  */
   char *stale;  /* The first candidate that came from another build.  */
+  struct error *failure; /* Of the first that exists and would not open.  */
   struct elf_file *result;
 };
 
@@ -49,6 +51,7 @@ hunt_deinit (struct hunt *hunt)
 {
   ARRAY_FREE_ALL (hunt->roots);
   free (hunt->stale);
+  error_free (hunt->failure);
 }
 
 static bool
@@ -60,7 +63,7 @@ is_same_build (const struct hunt *hunt, const struct elf_file *file)
     return true;
   size_t size;
   const char *bytes = elf_rawfile (file->elf, &size);
-  return crc32_z (0, (const Bytef *)bytes, size) == hunt->checksum;
+  return bytes && crc32_z (0, (const Bytef *)bytes, size) == hunt->checksum;
 }
 
 /* Try the path that FORMAT gives.  */
@@ -74,7 +77,13 @@ try_path (struct hunt *hunt, const char *format, ...)
   AUTO_FREE char *path = xvasprintf (format, arguments);
   va_end (arguments);
 
-  error_free (elf_file_init (hunt->result, path));
+  struct error *err = elf_file_init (hunt->result, path);
+  struct stat status;
+  if (err && !hunt->failure && stat (path, &status) == 0
+      && S_ISREG (status.st_mode))
+    hunt->failure = err;
+  else
+    error_free (err);
   if (!hunt->result->elf)
     return;
   bool suits = hunt->suits (hunt->result);
@@ -128,8 +137,11 @@ try_debuginfod (struct hunt *hunt, bool want_debug)
   char *no_directories = "";
   const Dwfl_Callbacks callbacks = { .debuginfo_path = &no_directories };
   Dwfl *session = dwfl_begin (&callbacks);
-  Dwfl_Module *module = dwfl_report_module (session, "", 0, 0);
-  dwfl_module_report_build_id (module, id, arrlenu (id), 0);
+  Dwfl_Module *module
+      = session ? dwfl_report_module (session, "", 0, 0) : NULL;
+  /* These fail only for lack of memory.  */
+  if (!module || dwfl_module_report_build_id (module, id, arrlenu (id), 0))
+    xmalloc_failed (arrlenu (id));
   AUTO_FREE char *name = NULL;
   Elf *elf = NULL;
   int descriptor
@@ -201,6 +213,10 @@ search_debug_file (const struct elf_file *program,
                       "build; name the directory of the right one with "
                       "--debug-dir",
                       program->path, hunt.stale);
+  if (hunt.failure)
+    return error_new (
+        "%s: no debug information, and its debug file is no use: %s",
+        program->path, hunt.failure->message);
   if (link)
     return error_new ("%s: no debug information, and its debug file %s was "
                       "not found; install its debug package, name the "
@@ -218,20 +234,32 @@ is_any_file (const struct elf_file *file)
   return file->elf;
 }
 
+static bool
+is_supplement (const struct elf_file *file)
+{
+  return file->supplement.is_self;
+}
+
 struct error *
 search_shared_file (const struct elf_file *debug,
                     const struct debug_search *search, struct elf_file *shared)
 {
-  const char *name;
+  const char *name = debug->supplement.name;
   const void *id;
-  ssize_t id_size = dwelf_dwarf_gnu_debugaltlink (debug->dwarf, &name, &id);
-  if (id_size <= 0)
+  ssize_t id_size
+      = name ? 0 : dwelf_dwarf_gnu_debugaltlink (debug->dwarf, &name, &id);
+  if (id_size < 0)
+    return error_new ("%s: section .gnu_debugaltlink: cannot read it: %s; "
+                      "copy or build the file again",
+                      debug->path, dwarf_errmsg (-1));
+  if (!name)
     return NULL;
-  AUTO_FREE char *build_id = build_id_text (id, id_size);
-  SCOPED (hunt) hunt = { .build_id = build_id,
-                         .suits = is_any_file,
-                         .search = search,
-                         .result = shared };
+  AUTO_FREE char *build_id = id_size ? build_id_text (id, id_size) : NULL;
+  SCOPED (hunt) hunt
+      = { .build_id = id_size ? build_id : debug->supplement.checksum,
+          .suits = id_size ? is_any_file : is_supplement,
+          .search = search,
+          .result = shared };
   hunt_start (&hunt);
   AUTO_FREE char *directory = real_directory (debug->path);
   try_path (&hunt, "%s%s", *name == '/' ? symfs_of (&hunt) : directory, name);
@@ -244,10 +272,14 @@ search_shared_file (const struct elf_file *debug,
   try_debuginfod (&hunt, true);
   if (shared->elf)
     return NULL;
-  return error_new ("%s: part of the debug information is in %s, which %s; "
-                    "name the directory of the right one with --debug-dir",
-                    debug->path, name,
-                    hunt.stale ? "comes from another build" : "was not found");
+  if (hunt.failure && !hunt.stale)
+    return error_new ("%s: its supplementary debug file is no use: %s",
+                      debug->path, hunt.failure->message);
+  return error_new (
+      "%s: part of the debug information is in %s, which %s; "
+      "name the directory of the right supplementary file with --debug-dir",
+      debug->path, name,
+      hunt.stale ? "comes from another build" : "was not found");
 }
 
 static bool
@@ -298,14 +330,7 @@ binary_locate (const char *path, const char *build_id,
       try_path (&hunt, "%s/%s", *root, lbasename (path));
   try_debuginfod (&hunt, false);
 
-  if (!file.elf && hunt.stale)
-    return error_new ("%s: not the build that was recorded (build id %s); "
-                      "name that one with -b, or record again",
-                      hunt.stale, build_id);
-  if (!file.elf)
-    return error_new ("%s: no such binary here; name it with -b, or name the "
-                      "root of the recorded machine with --symfs",
-                      path);
-  *result = xstrdup (file.path);
-  return NULL;
+  *result = file.elf ? xstrdup (file.path) : NULL;
+  return !file.elf && hunt.failure ? error_new ("%s", hunt.failure->message)
+                                   : NULL;
 }

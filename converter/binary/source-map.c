@@ -5,12 +5,17 @@
 
 #include "common/profile.h"
 #include "converter/binary/identity.h"
+#include "converter/binary/line-fixup.h"
 #include "converter/binary/rows.h"
 
 #include <dwarf.h>
 
 /* DW_AT_GNU_discriminator, which the dwarf.h of elfutils lacks.  */
 #define AT_GNU_DISCRIMINATOR 0x2136
+
+/* In the mapped_symbols of a binary, a function that has been tried has one of
+   these, or else the message of a failure.  */
+static const char has_map[] = "", has_no_rows[] = "no rows";
 
 struct reader
 {
@@ -19,33 +24,46 @@ struct reader
   struct source_map *map;
 };
 
-static uint32_t
-number_of (Dwarf_Attribute *attribute)
-{
-  Dwarf_Word value;
-  return dwarf_formudata (attribute, &value) == 0 ? value : 0;
-}
-
-/* Return the file that ATTRIBUTE numbers, or null.  */
+/* Return the file that ATTRIBUTE of ENTRY numbers, or null.  */
 static const char *
-file_of (const struct reader *reader, Dwarf_Attribute *attribute)
+file_of (const struct reader *reader, Dwarf_Die *entry,
+         Dwarf_Attribute *attribute)
 {
   if (!attribute)
     return NULL;
   /* The numbers of a split unit are those of its skeleton.  */
   Dwarf_Die top = reader->unit->top;
   if (attribute->cu != reader->unit->root.cu
-      && !dwarf_cu_die (attribute->cu, &top, NULL, NULL, NULL, NULL, NULL,
-                        NULL))
-    return NULL;
+      && dwarf_cu_die (attribute->cu, &top, NULL, NULL, NULL, NULL, NULL,
+                       NULL))
+    fix_up_line_table (reader->binary, &top);
+  uint32_t number = attribute_number (reader->binary, entry, attribute);
   Dwarf_Files *files;
-  if (dwarf_getsrcfiles (&top, &files, NULL) != 0)
-    return NULL;
-  const char *name = dwarf_filesrc (files, number_of (attribute), NULL, NULL);
+  const char *name = dwarf_getsrcfiles (&top, &files, NULL) == 0
+                         ? dwarf_filesrc (files, number, NULL, NULL)
+                         : NULL;
+  if (!name)
+    note_dwarf_failure (reader->binary, entry, "source file");
   /* That is what libdw calls file 0 before DWARF 5, which means none.  */
   if (name && strcmp (name, "???") == 0)
     return NULL;
   return unit_file_name (reader->binary, &top, name);
+}
+
+static uint32_t
+own_number (struct binary *binary, Dwarf_Die *entry, unsigned name)
+{
+  Dwarf_Attribute found;
+  return attribute_number (binary, entry,
+                           own_attribute (binary, entry, name, &found));
+}
+
+static uint32_t
+inherited_number (struct binary *binary, Dwarf_Die *entry, unsigned name)
+{
+  Dwarf_Attribute found;
+  return attribute_number (binary, entry,
+                           inherited_attribute (binary, entry, name, &found));
 }
 
 static void
@@ -54,11 +72,10 @@ read_definition (const struct reader *reader, Dwarf_Die *entry,
 {
   Dwarf_Attribute found;
   scope->id.source = file_of (
-      reader, dwarf_attr_integrate (entry, DW_AT_decl_file, &found));
-  scope->id.line
-      = number_of (dwarf_attr_integrate (entry, DW_AT_decl_line, &found));
-  scope->column
-      = number_of (dwarf_attr_integrate (entry, DW_AT_decl_column, &found));
+      reader, entry,
+      inherited_attribute (reader->binary, entry, DW_AT_decl_file, &found));
+  scope->id.line = inherited_number (reader->binary, entry, DW_AT_decl_line);
+  scope->column = inherited_number (reader->binary, entry, DW_AT_decl_column);
 }
 
 /* Add the inlined call ENTRY to the scope PARENT, and return its index.  */
@@ -72,24 +89,19 @@ add_inlined_scope (const struct reader *reader, Dwarf_Die *entry,
   identify_entry (reader->binary, entry, NULL,
                   parent_unit ? parent_unit : reader->unit->name, &scope.id);
   read_definition (reader, entry, &scope);
-  scope.call_file
-      = file_of (reader, dwarf_attr (entry, DW_AT_call_file, &found));
-  scope.call_line = number_of (dwarf_attr (entry, DW_AT_call_line, &found));
-  scope.call_column
-      = number_of (dwarf_attr (entry, DW_AT_call_column, &found));
+  scope.call_file = file_of (
+      reader, entry,
+      own_attribute (reader->binary, entry, DW_AT_call_file, &found));
+  scope.call_line = own_number (reader->binary, entry, DW_AT_call_line);
+  scope.call_column = own_number (reader->binary, entry, DW_AT_call_column);
   scope.call_discriminator
-      = number_of (dwarf_attr (entry, AT_GNU_DISCRIMINATOR, &found));
+      = own_number (reader->binary, entry, AT_GNU_DISCRIMINATOR);
+  /* Where this is no address, the ranges stand in for it.  */
   if (dwarf_formaddr (dwarf_attr (entry, DW_AT_entry_pc, &found),
                       &scope.entry_address)
       != 0)
     scope.entry_address = 0;
-
-  Dwarf_Addr base;
-  struct address_range range;
-  for (ptrdiff_t at = 0;
-       (at = dwarf_ranges (entry, at, &base, &range.start, &range.end)) > 0;)
-    if (range.start <= range.end)
-      arrput (scope.ranges, range);
+  scope.ranges = entry_ranges (reader->binary, entry);
   arrput (reader->map->scopes, scope);
   return arrlenu (reader->map->scopes) - 1;
 }
@@ -101,8 +113,8 @@ read_inlined_scopes (const struct reader *reader, Dwarf_Die *parent,
                      uint32_t scope, int n_calls, int depth)
 {
   Dwarf_Die entry;
-  if (n_calls + 2 >= PROFILE_MAX_DEPTH || depth > MAX_ENTRY_DEPTH
-      || dwarf_child (parent, &entry) != 0)
+  if (n_calls + 2 >= PROFILE_MAX_DEPTH
+      || !first_child (reader->binary, parent, depth, &entry))
     return;
   do
     {
@@ -114,7 +126,7 @@ read_inlined_scopes (const struct reader *reader, Dwarf_Die *parent,
       else if (tag == DW_TAG_lexical_block)
         read_inlined_scopes (reader, &entry, scope, n_calls, depth + 1);
     }
-  while (dwarf_siblingof (&entry, &entry) == 0);
+  while (next_sibling (reader->binary, &entry));
 }
 
 static void
@@ -192,37 +204,75 @@ drop_foreign_rows (const struct reader *reader)
       arrput (map->rows, *row);
 }
 
+/* Fill in the map of READER for SYMBOL.  Return the message of a failure, or
+   null.  */
+static const char *
+read_map (struct reader *reader, const struct symbol *symbol)
+{
+  struct binary *binary = reader->binary;
+  struct source_map *map = reader->map;
+  read_line_table (binary, reader->unit);
+  if (reader->unit->failure)
+    return reader->unit->failure;
+  map->unit = reader->unit->name;
+  map->compiler = reader->unit->compiler;
+  Dwarf_Die *entry = entry_of_symbol (binary, symbol, &reader->unit);
+  add_outer_scope (reader, entry, symbol);
+  if (entry)
+    read_inlined_scopes (reader, entry, 0, 0, 0);
+  find_spans (map);
+  read_rows (map, binary, reader->unit, symbol);
+  if (entry && rows_are_folded (reader->unit, symbol))
+    drop_foreign_rows (reader);
+  if (!entry && map->rows)
+    {
+      map->scopes->id.source = map->rows->file;
+      map->scopes->id.line = map->rows->line;
+    }
+  return take_dwarf_failure (binary);
+}
+
 bool
 source_map_init (struct source_map *map, struct binary *binary,
                  const struct symbol *symbol)
 {
   *map = (struct source_map){ 0 };
   symbol = symbol_function (symbol);
-  struct reader reader = { .binary = binary, .map = map };
-  Dwarf_Die *entry = entry_of_symbol (binary, symbol, &reader.unit);
+  struct reader reader = { binary, unit_of_symbol (binary, symbol), map };
   if (!reader.unit)
     return false;
-  read_line_table (binary, reader.unit);
-  map->unit = reader.unit->name;
-  map->compiler = reader.unit->compiler;
-  add_outer_scope (&reader, entry, symbol);
-  if (entry)
-    read_inlined_scopes (&reader, entry, 0, 0, 0);
-  find_spans (map);
-  read_rows (map, binary, reader.unit, symbol);
-  if (entry && rows_are_folded (reader.unit, symbol))
-    drop_foreign_rows (&reader);
-  if (!map->rows)
-    {
-      source_map_deinit (map);
-      return false;
-    }
-  if (!entry)
-    {
-      map->scopes->id.source = map->rows->file;
-      map->scopes->id.line = map->rows->line;
-    }
-  return true;
+  const char *outcome = read_map (&reader, symbol);
+  if (!outcome)
+    outcome = map->rows ? has_map : has_no_rows;
+  *map_slot_pointer (&binary->mapped_symbols, symbol) = (void *)outcome;
+  if (outcome != has_map)
+    source_map_deinit (map);
+  return outcome == has_map;
+}
+
+bool
+source_map_has_failed (const struct binary *binary,
+                       const struct symbol *symbol)
+{
+  const char *outcome = map_find_pointer (&binary->mapped_symbols, symbol);
+  return outcome && outcome != has_map;
+}
+
+struct map_obstacle
+source_map_obstacle (struct binary *binary, const struct symbol *symbol)
+{
+  symbol = symbol_function (symbol);
+  SCOPED (source_map) map = { 0 };
+  if (!map_find_pointer (&binary->mapped_symbols, symbol))
+    source_map_init (&map, binary, symbol);
+  const char *outcome = map_find_pointer (&binary->mapped_symbols, symbol);
+  if (!outcome)
+    return why_no_unit (binary, symbol);
+  if (outcome == has_map || outcome == has_no_rows)
+    return (struct map_obstacle){ outcome == has_map ? DROP_NONE
+                                                     : DROP_NO_DEBUG_INFO,
+                                  NULL };
+  return (struct map_obstacle){ DROP_BAD_DEBUG_INFO, outcome };
 }
 
 void

@@ -61,11 +61,26 @@ struct source_map
   bool has_markers;
 };
 
-/* Describe SYMBOL and its cold part.  Return false if it has no debug
+/* Describe SYMBOL and its cold part.  Return false if it has no readable debug
    information.  The cost follows the size of its unit, not of BINARY.  */
 bool source_map_init (struct source_map *map, struct binary *binary,
                       const struct symbol *symbol);
 void source_map_deinit (struct source_map *map);
+
+/* Why a function has no source map.  */
+struct map_obstacle
+{
+  enum drop_reason reason; /* DROP_NONE if it has one.  */
+  const char *message;     /* Null if the reason says all.  */
+};
+
+/* This costs nothing more once source_map_init has been tried on SYMBOL.  */
+struct map_obstacle source_map_obstacle (struct binary *binary,
+                                         const struct symbol *symbol);
+
+/* Whether source_map_init has been tried on SYMBOL, and failed.  */
+bool source_map_has_failed (const struct binary *binary,
+                            const struct symbol *symbol);
 
 /* Return the index of the innermost scope that covers ADDRESS.  */
 uint32_t source_map_scope_at (const struct source_map *map, uint64_t address);
@@ -75,7 +90,8 @@ const struct source_row *source_map_row_at (const struct source_map *map,
                                             uint64_t address);
 
 /* Set the name and unit of *ID for SYMBOL, as source_map_init would for scope
-   0, but more cheaply.  Return false if SYMBOL lies in no unit.  */
+   0, but more cheaply.  Return false if SYMBOL lies in no unit, or is known to
+   have no map.  */
 bool symbol_identity (struct binary *binary, const struct symbol *symbol,
                       struct identity *id);
 

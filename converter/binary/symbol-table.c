@@ -8,14 +8,12 @@ symbol_table_open (const struct elf_file *file, Elf_Scn *section)
 {
   struct symbol_table table = { .file = file };
   GElf_Shdr header;
-  GElf_Ehdr file_header;
   if (!gelf_getshdr (section, &header)
-      || !gelf_getehdr (file->elf, &file_header)
       || !(table.symbols = elf_getdata (section, NULL)))
     return table;
   table.count = table.symbols->d_size / sizeof (Elf64_Sym);
   table.names = header.sh_link;
-  table.relocatable = file_header.e_type == ET_REL;
+  table.relocatable = file->header.e_type == ET_REL;
   table.section_indexes
       = elf_getdata (elf_file_section_of_type (file, SHT_SYMTAB_SHNDX), NULL);
   return table;

@@ -3,8 +3,11 @@
 
 #include "converter/binary/internal.h"
 
+#include "common/error.h"
+
 bool
-binary_set_origin (struct binary *binary, const char *name)
+binary_address_of_name (const struct binary *binary, const char *name,
+                        uint64_t *address)
 {
   struct symbol_table table = fullest_table (binary);
   for (size_t i = 0; i < table.count; i++)
@@ -14,25 +17,27 @@ binary_set_origin (struct binary *binary, const char *name)
       if (candidate && symbol.st_shndx != SHN_UNDEF
           && strcmp (candidate, name) == 0)
         {
-          binary->origin = symbol.st_value;
+          *address = symbol.st_value;
           return true;
         }
     }
   return false;
 }
 
-/* Return every function of TABLE that lies in the code of BINARY.  */
-static struct symbol *
-list_functions (const struct binary *binary, const struct symbol_table *table)
+/* Add to *FUNCTIONS every one of TABLE that lies in the code of BINARY.  */
+static struct error *
+list_functions (const struct binary *binary, const struct symbol_table *table,
+                struct symbol **functions)
 {
-  struct symbol *functions = NULL;
   const char *file = NULL;
   for (size_t i = 0; i < table->count; i++)
     {
       GElf_Sym raw;
       const char *name = symbol_table_read (table, i, &raw);
       if (!name)
-        continue;
+        return error_new (
+            "%s: symbol %zu: cannot read it: %s; copy or build the file again",
+            table->file->path, i, elf_errmsg (-1));
       int type = GELF_ST_TYPE (raw.st_info);
       /* GNU ld lists what it made local after a file without a name.  */
       if (type == STT_FILE)
@@ -40,8 +45,7 @@ list_functions (const struct binary *binary, const struct symbol_table *table)
       if ((type != STT_FUNC && type != STT_GNU_IFUNC) || !*name
           || raw.st_shndx == SHN_UNDEF)
         continue;
-      const struct section *section = binary_section_at (binary, raw.st_value);
-      if (!section || !section->is_code)
+      if (!binary_is_code (binary, raw.st_value))
         continue;
       bool local = GELF_ST_BIND (raw.st_info) == STB_LOCAL
                    && GELF_ST_VISIBILITY (raw.st_other) == STV_DEFAULT;
@@ -50,9 +54,9 @@ list_functions (const struct binary *binary, const struct symbol_table *table)
                                  .size = raw.st_size,
                                  .local = local,
                                  .file = local ? file : NULL };
-      arrput (functions, function);
+      arrput (*functions, function);
     }
-  return functions;
+  return NULL;
 }
 
 /* By address, and then with the best name first: a global one, without a
@@ -176,8 +180,6 @@ files_mean_static (const struct binary *binary,
     {
       GElf_Sym symbol;
       const char *name = symbol_table_read (table, i, &symbol);
-      if (!name)
-        continue;
       bool is_file = GELF_ST_TYPE (symbol.st_info) == STT_FILE;
       if (is_file && !*name && has_files)
         return true;
@@ -189,16 +191,20 @@ files_mean_static (const struct binary *binary,
   return has_files && n_global > symbol_table_open (file, exported).count;
 }
 
-void
+struct error *
 symbols_read (struct binary *binary)
 {
   struct symbol_table table = fullest_table (binary);
-  AUTO_ARRAY struct symbol *functions = list_functions (binary, &table);
+  AUTO_ARRAY struct symbol *functions = NULL;
+  struct error *err = list_functions (binary, &table, &functions);
+  if (err)
+    return err;
   ARRAY_SORT (functions, compare_symbols);
   binary->symbols = merge_aliases (functions);
   fit_sizes (binary);
   link_cold_parts (binary, functions);
   binary->files_mean_static = files_mean_static (binary, &table);
+  return NULL;
 }
 
 const struct symbol *

@@ -18,6 +18,7 @@ struct unit_index
 {
   struct unit *units;        /* An stb array.  */
   struct unit_range *ranges; /* An stb array, by address.  */
+  const char *failure;       /* Why some units may be missing, or null.  */
 };
 
 /* Return the major version in PRODUCER, which reads "GNU C17 12.2.0 ...", or
@@ -42,8 +43,9 @@ open_unit (struct binary *binary, struct unit *unit)
     return !unit->is_missing;
   unit->is_open = true;
   uint8_t type = 0;
-  dwarf_cu_info (unit->top.cu, NULL, &type, NULL, &unit->root, NULL, NULL,
-                 NULL);
+  if (dwarf_cu_info (unit->top.cu, NULL, &type, NULL, &unit->root, NULL, NULL,
+                     NULL))
+    note_dwarf_failure (binary, &unit->top, "unit");
   if (type != DW_UT_skeleton)
     unit->root = unit->top;
   unit->is_missing = !unit->root.addr;
@@ -51,7 +53,8 @@ open_unit (struct binary *binary, struct unit *unit)
     return false;
   unit->name = unit_source_name (binary, &unit->root);
   unit->compiler
-      = gcc_version (string_attribute (&unit->root, DW_AT_producer));
+      = gcc_version (string_attribute (binary, &unit->root, DW_AT_producer));
+  unit->failure = take_dwarf_failure (binary);
   return true;
 }
 
@@ -64,48 +67,58 @@ compare_ranges (const void *left, const void *right)
                                   : COMPARE (b->unit, a->unit);
 }
 
-static bool
-is_code (const struct binary *binary, uint64_t address)
-{
-  const struct section *section = binary_section_at (binary, address);
-  return section && section->is_code;
-}
-
 /* Add the unit TOP to INDEX, if it has code.  Its own ranges are read because
    Clang leaves its units out of .debug_aranges.  */
 static void
-index_unit (const struct binary *binary, struct unit_index *index,
-            Dwarf_Die *top)
+index_unit (struct binary *binary, struct unit_index *index, Dwarf_Die *top)
 {
   size_t before = arrlenu (index->ranges);
-  struct unit_range range = { .unit = arrlenu (index->units) };
-  Dwarf_Addr base;
-  for (ptrdiff_t at = 0;
-       (at = dwarf_ranges (top, at, &base, &range.address, &range.end)) > 0;)
-    if (range.address < range.end && is_code (binary, range.address))
-      arrput (index->ranges, range);
+  AUTO_ARRAY struct address_range *ranges = entry_ranges (binary, top);
+  ARRAY_FOR_EACH (range, ranges)
+    if (range->start < range->end && binary_is_code (binary, range->start))
+      arrput (index->ranges, ((struct unit_range){ range->start, range->end,
+                                                   arrlenu (index->units) }));
   if (arrlenu (index->ranges) > before)
     arrput (index->units, (struct unit){ .top = *top });
 }
 
-struct error *
-unit_index_new (struct binary *binary, const struct elf_file *debug,
-                struct unit_index **result)
+static void
+note_unknown_unit (struct binary *binary, Dwarf_Half version, uint8_t type)
 {
-  struct unit_index *index = *result = XCNEW (struct unit_index);
+  AUTO_FREE char *message
+      = xasprintf ("%s: libdw cannot read a unit of DWARF version %u and type "
+                   "%u; build it with -gdwarf-5",
+                   binary_debug_file (binary)->path, version, type);
+  binary->dwarf_failure = map_intern (&binary->strings, message);
+}
+
+struct error *
+unit_index_new (struct binary *binary)
+{
+  const struct elf_file *debug = binary_debug_file (binary);
+  struct unit_index *index = binary->units = XCNEW (struct unit_index);
   Dwarf_Die top;
+  Dwarf_Half version;
+  uint8_t type;
   int status;
-  for (Dwarf_CU *cu = NULL; (status = dwarf_get_units (debug->dwarf, cu, &cu,
-                                                       NULL, NULL, &top, NULL))
-                            == 0;)
+  for (Dwarf_CU *cu = NULL;
+       (status
+        = dwarf_get_units (debug->dwarf, cu, &cu, &version, &type, &top, NULL))
+       == 0;)
     if (top.addr)
       index_unit (binary, index, &top);
+    else
+      note_unknown_unit (binary, version, type);
   ARRAY_SORT (index->ranges, compare_ranges);
+  index->failure = take_dwarf_failure (binary);
 
   if (status < 0)
     return error_new ("%s: cannot read the debug information: %s; copy or "
                       "build the file again",
                       debug->path, dwarf_errmsg (-1));
+  if (!index->units && index->failure)
+    return error_new ("%s", index->failure);
+  binary->debug_drop_reason = DROP_NO_DEBUG_INFO;
   if (!index->units)
     return error_new ("%s: no debug information for any of its code; build "
                       "it with -g and record again",
@@ -116,6 +129,17 @@ unit_index_new (struct binary *binary, const struct elf_file *debug,
   return binary_check_split_units (binary);
 }
 
+static const char *
+split_file_name (Dwarf_Die *skeleton)
+{
+  Dwarf_Attribute found;
+  const char *name = NULL;
+  if (dwarf_attr (skeleton, DW_AT_dwo_name, &found)
+      || dwarf_attr (skeleton, DW_AT_GNU_dwo_name, &found))
+    name = dwarf_formstring (&found);
+  return name ? name : "one without a name";
+}
+
 struct error *
 binary_check_split_units (const struct binary *binary)
 {
@@ -123,17 +147,15 @@ binary_check_split_units (const struct binary *binary)
   size_t count = 0;
   if (binary->units)
     ARRAY_FOR_EACH (unit, binary->units->units)
-      if (unit->is_missing && count++ == 0
-          && !(first = string_attribute (&unit->top, DW_AT_dwo_name)))
-        first = string_attribute (&unit->top, DW_AT_GNU_dwo_name);
+      if (unit->is_missing && count++ == 0)
+        first = split_file_name (&unit->top);
   if (count == 0)
     return NULL;
   return error_new ("%s: split debug information is missing or out of date "
                     "for %zu unit%s, starting with %s; put the .dwo files "
                     "beside the binary or where they were built (a .dwp file "
-                    "needs elfutils 0.191)",
-                    binary_path (binary), count, count == 1 ? "" : "s",
-                    first ? first : "one without a name");
+                    "needs elfutils 0.191, and zstd in a .dwo file 0.189)",
+                    binary_path (binary), count, count == 1 ? "" : "s", first);
 }
 
 void
@@ -151,15 +173,38 @@ unit_index_free (struct unit_index *index)
   free (index);
 }
 
-struct unit *
-unit_of_symbol (struct binary *binary, const struct symbol *symbol)
+static struct unit *
+unit_at (const struct binary *binary, uint64_t address)
 {
   if (binary->debug_error)
     return NULL;
-  const struct unit_range *range
-      = LAST_UP_TO (binary->units->ranges, symbol->address);
-  if (!range || symbol->address >= range->end)
-    return NULL;
-  struct unit *unit = &binary->units->units[range->unit];
-  return open_unit (binary, unit) ? unit : NULL;
+  const struct unit_range *range = LAST_UP_TO (binary->units->ranges, address);
+  return range && address < range->end ? &binary->units->units[range->unit]
+                                       : NULL;
+}
+
+struct unit *
+unit_of_symbol (struct binary *binary, const struct symbol *symbol)
+{
+  struct unit *unit = unit_at (binary, symbol->address);
+  return unit && open_unit (binary, unit) ? unit : NULL;
+}
+
+struct map_obstacle
+why_no_unit (struct binary *binary, const struct symbol *symbol)
+{
+  if (binary->debug_error)
+    return (struct map_obstacle){ binary->debug_drop_reason,
+                                  binary->debug_error->message };
+  struct map_obstacle obstacle = { DROP_NO_DEBUG_INFO, NULL };
+  if (unit_at (binary, symbol->address))
+    {
+      struct error *err = binary_check_split_units (binary);
+      obstacle.message = map_intern (&binary->strings, err->message);
+      error_free (err);
+    }
+  else if (binary->units->failure)
+    obstacle
+        = (struct map_obstacle){ DROP_BAD_DEBUG_INFO, binary->units->failure };
+  return obstacle;
 }

@@ -7,9 +7,6 @@
 #include "converter/binary/file-names.h"
 #include "converter/binary/source-map.h"
 
-/* The deepest nesting of debug information entries that is followed.  */
-#define MAX_ENTRY_DEPTH 2000
-
 /* A function whose code, or part of it, starts at ADDRESS.  */
 struct unit_function
 {
@@ -25,6 +22,8 @@ struct unit
   bool is_missing;   /* It is split, and its other part was not found.  */
   const char *name;  /* Its main source file; null for one made by LTO.  */
   uint32_t compiler; /* As in struct source_map.  */
+
+  const char *failure; /* Why it or its line table cannot be read, or null.  */
 
   /* The line table.  */
   bool has_lines;
@@ -45,16 +44,20 @@ struct unit
   } functions_read;
   struct unit_function *functions;
   Dwarf_Die *codeless;
+  const char *functions_failure; /* Why some may be missing, or null.  */
 };
 
-struct error *unit_index_new (struct binary *binary,
-                              const struct elf_file *debug,
-                              struct unit_index **result);
+/* Set the units of BINARY, once its debug files are open.  */
+struct error *unit_index_new (struct binary *binary);
 void unit_index_free (struct unit_index *index);
 
 /* Return the unit that holds the code of SYMBOL, or null.  */
 struct unit *unit_of_symbol (struct binary *binary,
                              const struct symbol *symbol);
+
+/* Return why unit_of_symbol gives null for SYMBOL.  */
+struct map_obstacle why_no_unit (struct binary *binary,
+                                 const struct symbol *symbol);
 
 /* Return the entry for SYMBOL, or null, and set *UNIT to the unit that holds
    its code, or to null.  The entry may be one without code.  */

@@ -96,7 +96,7 @@ tally_range (struct counter *counter, const struct tally_entry *range)
       return;
     }
 
-  roster_credit (counter->roster, first.function, range, EVIDENCE_BRANCH);
+  executed_function_credit (first.function, range);
   struct traffic *traffic = traffic_of (counter, first.function)->instructions;
   add_to (&traffic[first.instruction].ranges_started, range->count);
   add_to (&traffic[last.instruction].ranges_ended, range->count);

@@ -30,7 +30,7 @@ struct executed_function
   struct counts *blocks; /* One for each of CODE's blocks.  */
   struct counts *edges;  /* One for each of CODE's edges.  */
   struct executed_call *calls;
-  uint64_t samples;   /* Plain samples and ranges that were used.  */
+  uint64_t samples;   /* Plain samples and ranges in it.  */
   uint64_t first_run; /* 1 + the rank of its first sample; 0 without one.  */
 };
 

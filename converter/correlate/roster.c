@@ -5,13 +5,11 @@
 
 #include "common/base.h"
 #include "common/name.h"
-#include "converter/binary/source-map.h"
 
 struct roster_entry
 {
   struct executed_function *function; /* Null until it is decoded.  */
   uint64_t *seen_targets;
-  bool has_debug_info;
 };
 
 /* Return the function that covers the file offset OFFSET, or null, and set
@@ -133,8 +131,6 @@ roster_function (struct roster *roster, const struct symbol *symbol)
   function->edges = zero_counts (arrlenu (function->code.edges));
   list_direct_calls (roster, function);
 
-  struct identity id;
-  entry->has_debug_info = symbol_identity (roster->binary, symbol, &id);
   entry->function = function;
   arrput (roster->functions, function);
   return function;
@@ -173,15 +169,10 @@ roster_locate (struct roster *roster, const struct tally_entry *samples,
 }
 
 void
-roster_credit (struct roster *roster, struct executed_function *function,
-               const struct tally_entry *samples, enum evidence evidence)
+executed_function_credit (struct executed_function *function,
+                          const struct tally_entry *samples)
 {
-  const struct symbol *symbol = function->code.symbol;
-  if (entry_of (roster, symbol)->has_debug_info)
-    function->samples = saturating_add (function->samples, samples->count);
-  else
-    roster_lose (roster, symbol, DROP_NO_DEBUG_INFO, evidence, samples->count);
-
+  function->samples = saturating_add (function->samples, samples->count);
   uint64_t rank = saturating_add (samples->first_sample, 1);
   if (!function->first_run || rank < function->first_run)
     function->first_run = rank;

@@ -56,9 +56,9 @@ bool roster_find (struct roster *roster, uint64_t offset, struct site *site);
 bool roster_locate (struct roster *roster, const struct tally_entry *samples,
                     enum evidence evidence, struct site *site);
 
-/* Record that SAMPLES were used for FUNCTION.  */
-void roster_credit (struct roster *roster, struct executed_function *function,
-                    const struct tally_entry *samples, enum evidence evidence);
+/* Record that SAMPLES fell on instructions of FUNCTION.  */
+void executed_function_credit (struct executed_function *function,
+                               const struct tally_entry *samples);
 
 /* Record that COUNT samples in SYMBOL, which may be null, went unused.  */
 void roster_lose (struct roster *roster, const struct symbol *symbol,

@@ -80,8 +80,7 @@ gather_samples (struct estimator *estimator,
       struct site site;
       if (!roster_locate (estimator->roster, address, EVIDENCE_TIMER, &site))
         continue;
-      roster_credit (estimator->roster, site.function, address,
-                     EVIDENCE_TIMER);
+      executed_function_credit (site.function, address);
       const struct machine_function *code = &site.function->code;
       struct estimate *estimate = estimate_of (estimator, code->symbol);
       if (!estimate->samples)

@@ -35,9 +35,17 @@ reason_object (const struct account *account, enum drop_reason reason)
   const struct reason_total *total = &account->by_reason[reason];
   json_t *object = amount_object (total->amount);
   json_object_update_new (
-      object, json_pack ("{ss* so so}", "advice", drop_texts[reason].advice,
-                         "binaries", shares_array (total->binaries),
-                         "functions", shares_array (total->functions)));
+      object,
+      json_pack (
+          "{so* so so}", "advice",
+          reason == DROP_NONE
+              ? NULL
+              : json_from_text (
+                  total->advice
+                      ? total->advice
+                      : "these cannot be converted, and need no action"),
+          "binaries", shares_array (total->binaries), "functions",
+          shares_array (total->functions)));
   return object;
 }
 

@@ -11,8 +11,11 @@
 #define FEW_SHARES 3
 #define MANY_SHARES 20
 
-/* Unless asked for all, advise only on losses of this many percent.  */
+/* Unless asked for all, give details only of losses of this many percent.  */
 #define NOTABLE_PERCENT 1.0
+
+/* Used samples of a smaller share do not stand for the whole run.  */
+#define MOST_OF_RUN 0.9
 
 struct printer
 {
@@ -79,11 +82,30 @@ print_reason (const struct printer *printer, enum drop_reason reason)
       && percentage (amount.ranges, all.ranges) < NOTABLE_PERCENT)
     return;
   print_shares (printer, total);
-  if (drop_texts[reason].advice)
+  const char *hint = account_hint (printer->account, reason);
+  if (hint)
     {
       print_amount (printer, (struct amount){ 0 });
-      fprintf (printer->stream, "    hint: %s\n", drop_texts[reason].advice);
+      fputs ("    hint: ", printer->stream);
+      display_text (printer->stream, hint);
+      putc ('\n', printer->stream);
     }
+}
+
+/* Whether so many samples could be saved that no longer run is called for.  */
+static bool
+losses_explain_lack (const struct account *account)
+{
+  double used = account_share (account, account->by_reason[DROP_NONE].amount);
+  for (int reason = DROP_NONE + 1; reason < N_DROP_REASONS; reason++)
+    {
+      struct amount lost = account->by_reason[reason].avoidable;
+      if (reason != DROP_OTHER_EVENT && reason != DROP_OTHER_BINARY
+          && account_share (account, lost) > used
+          && saturating_add (lost.samples, lost.ranges) >= MIN_OBSERVATIONS)
+        return true;
+    }
+  return false;
 }
 
 static void
@@ -95,13 +117,21 @@ print_verdict (const struct account *account, FILE *stream)
         display_text (stream, binary->path);
         fprintf (stream, " was matched by %s.\n", binary->matched_by);
       }
-  if (!account->by_reason[DROP_NONE].binaries)
+  /* An error or a warning then says what is wrong.  */
+  if (!account->by_reason[DROP_NONE].binaries || account->has_misfit)
     return;
   if (account_is_sufficient (account))
     fprintf (stream,
              "There are enough samples: they reach the code of about %.0f%% "
-             "of the run.\n",
-             floor (100 * (1 - account_unseen_share (account))));
+             "of the run%s.\n",
+             floor (100 * (1 - account_unseen_share (account))),
+             account_share (account, account->by_reason[DROP_NONE].amount)
+                     < MOST_OF_RUN
+                 ? " in the converted code"
+                 : "");
+  else if (losses_explain_lack (account))
+    fputs ("There are too few samples to trust, as most were dropped.\n",
+           stream);
   else
     fputs ("There are too few samples to trust.  Record for longer, or with a "
            "shorter period.\n",

@@ -5,48 +5,18 @@
 
 #include "common/base.h"
 #include "common/error.h"
+#include "converter/binary/source-map.h"
 #include "converter/input/tally.h"
 
-/* Below this many observations, even the hot counts are mostly noise.  */
-#define MIN_OBSERVATIONS 1000
+#include <math.h>
+
 #define MAX_UNSEEN_SHARE 0.15
 #define MAX_MISFIT_SHARE 0.2
 
-const struct drop_text drop_texts[N_DROP_REASONS] = {
-  [DROP_NONE] = { "used", "used", NULL },
-  [DROP_OTHER_BUILD]
-  = { "other_build", "in another build of the binary",
-      "give -b the very build that was recorded, or record again" },
-  [DROP_NO_DEBUG_INFO]
-  = { "no_debug_info", "in code without debug information",
-      "build that code with -g, or give --debug-dir" },
-  [DROP_NO_FILE] = { "no_file", "in a binary that cannot be opened",
-                     "give its file with -b, or its root with --symfs" },
-  [DROP_OTHER_BINARY] = { "other_binary", "in another binary",
-                          "add -b for each of those that you will rebuild" },
-  [DROP_STUB] = { "plt_stub", "in the linker's stubs (PLT)",
-                  "these are normal; building with -fno-plt avoids them" },
-  [DROP_NO_FUNCTION]
-  = { "no_function", "outside any function",
-      "a few are normal; if there are many, give -b the unstripped build "
-      "that was recorded" },
-  [DROP_NO_INSTRUCTION]
-  = { "no_instruction", "in the middle of an instruction",
-      "the binary may have changed; give -b the build that was recorded" },
-  [DROP_BAD_RANGE]
-  = { "bad_range", "on a path that the code cannot take",
-      "interrupts cause a few; if there are many, record every branch (-b) "
-      "and check the build" },
-  [DROP_NO_MAPPING]
-  = { "no_mapping", "at an address with no mapping",
-      "record user code only (:u) with a larger buffer (-m), and give perf "
-      "script --show-mmap-events" },
-  [DROP_NO_BRANCHES] = { "no_branches", "without branch records",
-                         "a few are normal; if there are many, give "
-                         "--ignore-branches" },
-  [DROP_OTHER_EVENT]
-  = { "other_event", "of another event", "choose the event with --event" },
-};
+/* The shares of the run that deserve advice: of a loss that a sound recording
+   does not have, and of one that it has.  */
+#define NOTABLE_SHARE 0.01
+#define ABNORMAL_SHARE 0.1
 
 static void
 add_amount (struct amount *to, struct amount from)
@@ -79,25 +49,71 @@ enter (struct account *account, enum drop_reason reason, const char *binary,
     arrput (total->functions, share);
 }
 
+static int
+compare_amounts (struct amount a, struct amount b)
+{
+  return (a.ranges != b.ranges ? COMPARE (a.ranges, b.ranges)
+                               : COMPARE (a.samples, b.samples));
+}
+
+/* Note that ADVICE, unless null, would save AMOUNT from REASON.  */
+static void
+advise (struct account *account, enum drop_reason reason, struct amount amount,
+        const char *advice)
+{
+  struct reason_total *total = &account->by_reason[reason];
+  if (!advice)
+    return;
+  add_amount (&total->avoidable, amount);
+  if (compare_amounts (amount, total->advice_for) > 0)
+    {
+      total->advice = map_intern (&account->strings, advice);
+      total->advice_for = amount;
+    }
+}
+
 void
 account_add_recording (struct account *account,
                        const struct recording *recording)
 {
   add_amount (&account->total, recording->total);
   for (int reason = 0; reason < N_DROP_REASONS; reason++)
-    enter (account, reason, NULL, NULL, recording->skipped[reason]);
+    {
+      const char *advice = drop_texts[reason].advice;
+      if (reason == DROP_NO_MAPPING && recording->first_script)
+        advice = "give perf script --show-mmap-events, and record user code "
+                 "only (perf record -e EVENT:u)";
+      enter (account, reason, NULL, NULL, recording->skipped[reason]);
+      advise (account, reason, recording->skipped[reason], advice);
+    }
   ARRAY_FOR_EACH (warning, recording->warnings)
     arrput (account->warnings, map_intern (&account->strings, *warning));
 }
 
+/* Whether BINARY is a program or a library, rather than a part of the kernel
+   or code that has no file.  */
+static bool
+recorded_binary_is_user_file (const struct recorded_binary *binary)
+{
+  const char *path = binary->path;
+  return (!path
+          || (binary->origin != ORIGIN_MODULE && *path != '['
+              && !starts_with (path, "//")));
+}
+
 void
 account_add_unused (struct account *account, enum drop_reason reason,
-                    const struct recorded_binary *samples)
+                    const struct recorded_binary *samples, const char *cause)
 {
   struct amount amount = { samples->plain.samples + samples->own_stacks,
                            tally_total (samples->ranges) };
   enter (account, reason, samples->path ? samples->path : "(no name)", NULL,
          amount);
+  /* Most who record the kernel do not mean to rebuild it.  */
+  if (recorded_binary_is_user_file (samples) || reason == DROP_OTHER_BUILD
+      || cause)
+    advise (account, reason, amount,
+            cause ? cause : drop_texts[reason].advice);
 }
 
 void
@@ -136,64 +152,121 @@ amount_of (const struct recorded_binary *samples, uint64_t count)
                              : (struct amount){ .ranges = count });
 }
 
+/* The samples of one binary, while they are being entered.  */
+struct binary_total
+{
+  struct account *account;
+  const char *path;
+  const struct recorded_binary *samples;
+  uint64_t counts[N_DROP_REASONS];
+  /* The largest function with each reason, and what is known of the cause.  */
+  struct
+  {
+    uint64_t count;
+    const char *cause;
+  } largest[N_DROP_REASONS];
+};
+
+static void
+enter_function (struct binary_total *total, const struct symbol *symbol,
+                enum drop_reason reason, const char *cause, uint64_t count)
+{
+  enter (total->account, reason, total->path, symbol ? symbol->name : NULL,
+         amount_of (total->samples, count));
+  total->counts[reason] = saturating_add (total->counts[reason], count);
+  if (count > total->largest[reason].count)
+    {
+      total->largest[reason].count = count;
+      total->largest[reason].cause = cause;
+    }
+}
+
+static const char *
+advice_in_binary (const struct binary_total *total, enum drop_reason reason)
+{
+  if (total->largest[reason].cause)
+    return total->largest[reason].cause;
+  /* It would be to give the very build that was given.  */
+  if (reason == DROP_NO_INSTRUCTION && total->samples->build_id)
+    return NULL;
+  return drop_texts[reason].advice;
+}
+
 /* Return the drop reason of whole samples with branch records: none if any of
    their ranges was used, else that of most ranges.  */
 static enum drop_reason
-reason_for_stacks (const struct execution *execution)
+reason_for_stacks (const uint64_t *counts)
 {
-  ARRAY_FOR_EACH (function, execution->functions)
-    if (function->samples)
-      return DROP_NONE;
-  const struct loss *largest = NULL;
-  ARRAY_FOR_EACH (loss, execution->losses)
-    if (!largest || loss->count > largest->count)
-      largest = loss;
-  return largest ? largest->reason : DROP_BAD_RANGE;
+  enum drop_reason largest = DROP_BAD_RANGE;
+  for (int reason = 0; reason < N_DROP_REASONS; reason++)
+    if (counts[reason] > counts[largest])
+      largest = reason;
+  return counts[DROP_NONE] ? DROP_NONE : largest;
 }
 
 /* Without a build id, the only sign of another build is that the samples do
    not fit the code.  */
 static void
-check_fit (struct account *account, const char *path,
-           const struct recorded_binary *samples,
-           const struct execution *execution)
+check_fit (const struct binary_total *total)
 {
-  double misfits = 0;
-  ARRAY_FOR_EACH (loss, execution->losses)
-    if (loss->reason == DROP_NO_INSTRUCTION || loss->reason == DROP_BAD_RANGE)
-      misfits += (double)loss->count;
+  struct account *account = total->account;
+  const struct recorded_binary *samples = total->samples;
+  uint64_t misfits = saturating_add (total->counts[DROP_NO_INSTRUCTION],
+                                     total->counts[DROP_BAD_RANGE]);
   double all = (double)tally_total (samples->addresses)
                + (double)tally_total (samples->ranges);
-  if (!samples->build_id && misfits > MAX_MISFIT_SHARE * all)
-    account_add_warning (
-        account, error_new ("%s: %.0f%% of its samples do not fit its code, "
-                            "so it is probably not the build that was "
-                            "recorded; give -b that one, or record again",
-                            path, 100 * misfits / all));
+  if (samples->build_id || (double)misfits <= MAX_MISFIT_SHARE * all
+      || account_share (account, amount_of (samples, misfits)) < NOTABLE_SHARE)
+    return;
+  account->has_misfit = true;
+  account_add_warning (
+      account, error_new ("%s: %.0f%% of its samples do not fit its code, "
+                          "so it is probably not the build that was "
+                          "recorded; give -b that one, or record again",
+                          total->path, 100 * (double)misfits / all));
 }
 
 void
-account_add_execution (struct account *account, const struct binary *binary,
+account_add_execution (struct account *account, struct binary *binary,
                        const struct recorded_binary *samples,
                        const struct execution *execution)
 {
-  const char *path = binary_path (binary);
+  struct binary_total total
+      = { account, binary_path (binary), .samples = samples };
   ARRAY_FOR_EACH (function, execution->functions)
-    enter (account, DROP_NONE, path, function->code.symbol->name,
-           amount_of (samples, function->samples));
+    {
+      const struct symbol *symbol = function->code.symbol;
+      struct map_obstacle obstacle = source_map_obstacle (binary, symbol);
+      enter_function (&total, symbol, obstacle.reason, obstacle.message,
+                      function->samples);
+    }
   ARRAY_FOR_EACH (loss, execution->losses)
-    enter (account, loss->reason, path,
-           loss->symbol ? loss->symbol->name : NULL,
-           amount_of (samples, loss->count));
-  enter (account, reason_for_stacks (execution), path, NULL,
+    enter_function (&total, loss->symbol, loss->reason, NULL, loss->count);
+  enter (account, reason_for_stacks (total.counts), total.path, NULL,
          (struct amount){ .samples = samples->own_stacks });
-  check_fit (account, path, samples, execution);
+
+  for (int reason = 0; reason < N_DROP_REASONS; reason++)
+    advise (account, reason, amount_of (samples, total.counts[reason]),
+            advice_in_binary (&total, reason));
+  const char *damage = total.largest[DROP_BAD_DEBUG_INFO].cause;
+  if (damage)
+    account_add_warning (account, error_new ("%s", damage));
+  check_fit (&total);
+}
+
+static bool
+has_warning (const struct account *account, const char *message)
+{
+  ARRAY_FOR_EACH (warning, account->warnings)
+    if (strcmp (*warning, message) == 0)
+      return true;
+  return false;
 }
 
 void
 account_add_warning (struct account *account, struct error *err)
 {
-  if (err)
+  if (err && !has_warning (account, err->message))
     arrput (account->warnings, map_intern (&account->strings, err->message));
   error_free (err);
 }
@@ -210,11 +283,8 @@ static int
 compare_sizes (const void *left, const void *right)
 {
   const struct share *a = left, *b = right;
-  if (a->amount.ranges != b->amount.ranges)
-    return COMPARE (b->amount.ranges, a->amount.ranges);
-  if (a->amount.samples != b->amount.samples)
-    return COMPARE (b->amount.samples, a->amount.samples);
-  return compare_places (a, b);
+  int order = compare_amounts (b->amount, a->amount);
+  return order ? order : compare_places (a, b);
 }
 
 static void
@@ -255,22 +325,25 @@ account_deinit (struct account *account)
   map_deinit (&account->strings);
 }
 
-enum drop_reason
-account_main_loss (const struct account *account)
+double
+account_share (const struct account *account, struct amount amount)
 {
-  /* What befell the wanted binary counts for more than what lay elsewhere.  */
-  static const enum drop_reason telling[]
-      = { DROP_OTHER_BUILD, DROP_NO_DEBUG_INFO, DROP_NO_INSTRUCTION,
-          DROP_NO_FUNCTION };
-  for (size_t i = 0; i < ARRAY_SIZE (telling); i++)
-    if (account->by_reason[telling[i]].binaries)
-      return telling[i];
-  enum drop_reason largest = DROP_BAD_RANGE;
-  for (int reason = DROP_NONE + 1; reason < N_DROP_REASONS; reason++)
-    if (account->by_reason[reason].amount.samples
-        > account->by_reason[largest].amount.samples)
-      largest = reason;
-  return largest;
+  uint64_t samples = account->total.samples
+                     - account->by_reason[DROP_OTHER_EVENT].amount.samples;
+  return fmax ((double)amount.samples / fmax ((double)samples, 1),
+               (double)amount.ranges
+                   / fmax ((double)account->total.ranges, 1));
+}
+
+const char *
+account_hint (const struct account *account, enum drop_reason reason)
+{
+  const struct reason_total *total = &account->by_reason[reason];
+  double least = drop_texts[reason].is_normal ? ABNORMAL_SHARE : NOTABLE_SHARE;
+  if (account_share (account, total->avoidable) < least
+      || has_warning (account, total->advice))
+    return NULL;
+  return total->advice;
 }
 
 double
@@ -287,5 +360,6 @@ account_is_sufficient (const struct account *account)
 {
   struct amount used = account->by_reason[DROP_NONE].amount;
   return (saturating_add (used.samples, used.ranges) >= MIN_OBSERVATIONS
-          && account_unseen_share (account) <= MAX_UNSEEN_SHARE);
+          && account_unseen_share (account) <= MAX_UNSEEN_SHARE
+          && !account->has_misfit);
 }

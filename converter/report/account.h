@@ -8,14 +8,8 @@
 
 #include <stdio.h>
 
-struct drop_text
-{
-  const char *key;    /* For programs.  */
-  const char *label;  /* For people.  */
-  const char *advice; /* What to do about it.  */
-};
-
-extern const struct drop_text drop_texts[N_DROP_REASONS];
+/* Below this many samples and ranges, even hot counts are mostly noise.  */
+#define MIN_OBSERVATIONS 1000
 
 /* The part of one reason that fell in a binary, or in a function of it.  */
 struct share
@@ -29,6 +23,10 @@ struct reason_total
   struct amount amount;
   /* Stb arrays, which account_finish sorts with the largest first.  */
   struct share *binaries, *functions;
+  /* What to do about the largest part that anything can be done about, or
+     null; the size of that part; and that of all such parts.  */
+  const char *advice;
+  struct amount advice_for, avoidable;
 };
 
 /* A binary that was converted.  */
@@ -48,6 +46,7 @@ struct account
   /* The plain samples and ranges in converted binaries, and how many of them
      are the only one at their place.  */
   uint64_t observations, singletons;
+  bool has_misfit; /* A binary seems not to be the one that was recorded.  */
   struct map strings;
 };
 
@@ -55,9 +54,11 @@ struct account
 void account_add_recording (struct account *account,
                             const struct recording *recording);
 
-/* Enter SAMPLES, which were not converted, under REASON.  */
+/* Enter SAMPLES, which were not converted, under REASON.  Unless it is null,
+   CAUSE takes the place of the usual advice.  */
 void account_add_unused (struct account *account, enum drop_reason reason,
-                         const struct recorded_binary *samples);
+                         const struct recorded_binary *samples,
+                         const char *cause);
 
 /* Enter BINARY as converted, whether or not it got samples.  */
 void account_add_binary (struct account *account, const struct binary *binary,
@@ -67,9 +68,9 @@ void account_add_binary (struct account *account, const struct binary *binary,
 void account_add_coverage (struct account *account,
                            const struct recorded_binary *samples);
 
-/* Enter the SAMPLES of BINARY as EXECUTION used or lost them.  */
-void account_add_execution (struct account *account,
-                            const struct binary *binary,
+/* Enter the SAMPLES of BINARY as EXECUTION used or lost them.  This is
+   cheaper after correlate, which reads the same debug information.  */
+void account_add_execution (struct account *account, struct binary *binary,
                             const struct recorded_binary *samples,
                             const struct execution *execution);
 
@@ -80,8 +81,13 @@ void account_add_warning (struct account *account, struct error *err);
 void account_finish (struct account *account);
 void account_deinit (struct account *account);
 
-/* Return the reason that best explains why no sample was used.  */
-enum drop_reason account_main_loss (const struct account *account);
+/* Return AMOUNT as a share of what was recorded of the chosen event: that of
+   its samples or of its ranges, whichever is larger.  */
+double account_share (const struct account *account, struct amount amount);
+
+/* Return the advice for REASON if it concerns enough of the run, or null.  */
+const char *account_hint (const struct account *account,
+                          enum drop_reason reason);
 
 /* Return the share of further samples that would fall where none has yet.  */
 double account_unseen_share (const struct account *account);

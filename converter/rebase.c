@@ -1,0 +1,72 @@
+/* Turning the addresses of a recorded binary into offsets in its file.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#include "converter/rebase.h"
+
+#include "common/base.h"
+#include "common/error.h"
+#include "converter/input/tally.h"
+
+/* Recorded addresses below SIZE count from ADDRESS in BINARY.  */
+struct origin
+{
+  const struct binary *binary;
+  uint64_t address, size;
+};
+
+static void
+rebase_address (const struct origin *origin, uint64_t *address)
+{
+  if (*address >= origin->size
+      || !binary_offset_of_address (origin->binary, origin->address + *address,
+                                    address))
+    *address = OFFSET_OUTSIDE;
+}
+
+static void
+rebase_tally (const struct origin *origin, struct tally_entry **entries)
+{
+  ARRAY_FOR_EACH (entry, *entries)
+    {
+      rebase_address (origin, &entry->from);
+      rebase_address (origin, &entry->to);
+    }
+  tally_sort (entries);
+}
+
+static void
+rebase_all (const struct origin *origin, struct recorded_binary *samples)
+{
+  rebase_tally (origin, &samples->addresses);
+  rebase_tally (origin, &samples->ranges);
+  rebase_tally (origin, &samples->branches);
+  rebase_tally (origin, &samples->stack_addresses);
+  ARRAY_FOR_EACH (offset, samples->stacks.offsets)
+    rebase_address (origin, offset);
+}
+
+struct error *
+rebase_to_file_offsets (struct recorded_binary *samples,
+                        const struct binary *binary)
+{
+  struct origin origin = { binary, 0, OFFSET_OUTSIDE };
+  const char *symbol = (samples->origin == ORIGIN_KERNEL_TEXT    ? "_text"
+                        : samples->origin == ORIGIN_KERNEL_STEXT ? "_stext"
+                                                                 : NULL);
+  if (symbol && !binary_address_of_name (binary, symbol, &origin.address))
+    return error_new ("%s: no symbol %s, so the kernel's samples cannot be "
+                      "placed; give -b the unstripped vmlinux",
+                      binary_path (binary), symbol);
+
+  /* A module is neither mapped from its file nor linked to an address, so all
+     but text samples, which name no binary, count from its .text.  */
+  bool is_text_samples
+      = samples->origin == ORIGIN_FILE && !samples->path && !samples->build_id;
+  if (symbol
+      || (!is_text_samples
+          && binary_module_text (binary, &origin.address, &origin.size))
+      || samples->origin == ORIGIN_LINK)
+    rebase_all (&origin, samples);
+  samples->origin = ORIGIN_FILE;
+  return NULL;
+}
