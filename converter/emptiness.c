@@ -88,6 +88,16 @@ main_absence (const struct targets *targets)
   return targets->all ? targets->all->absence : NULL;
 }
 
+/* Return what to call the samples that were dropped for REASON.  */
+static const char *
+name_samples (const struct account *account, enum drop_reason reason)
+{
+  if (dropped (account, reason) == size_of (account, account->total))
+    return "they";
+  return dropped (account, DROP_OTHER_EVENT) ? "most of the chosen event"
+                                             : "most";
+}
+
 static struct error *
 explain_drops (const char *name, const struct account *account,
                enum drop_reason reason)
@@ -101,11 +111,9 @@ explain_drops (const char *name, const struct account *account,
       advice = "record a program that spends time in its own code, or give -b "
                "the kernel's vmlinux";
     }
-  return error_new (
-      "%s: no sample is usable, as %s are %s; %s", name,
-      dropped (account, reason) == size_of (account, account->total) ? "they"
-                                                                     : "most",
-      label, advice ? advice : "record again");
+  return error_new ("%s: no sample is usable, as %s are %s; %s", name,
+                    name_samples (account, reason), label,
+                    advice ? advice : "record again");
 }
 
 struct error *

@@ -316,6 +316,8 @@ elf_file_prepare_dwarf (struct elf_file *file)
 struct error *
 elf_file_read_dwarf (struct elf_file *file)
 {
+  if (!elf_file_has_dwarf (file))
+    return NULL;
   file->dwarf = dwarf_begin_elf (file->elf, DWARF_C_READ, NULL);
   if (!file->dwarf)
     return error_new ("%s: cannot read the debug information: %s; copy or "

@@ -54,7 +54,8 @@ bool elf_file_has_dwarf (const struct elf_file *file);
 /* Decompress the debug sections that we use, and hide the others.  */
 struct error *elf_file_prepare_dwarf (struct elf_file *file);
 
-/* Set FILE->dwarf, once the sections are prepared.  */
+/* Set FILE->dwarf, once the sections are prepared.  It stays null for a file
+   of nothing but strings, which dwz may write and libdw refuses.  */
 struct error *elf_file_read_dwarf (struct elf_file *file);
 
 /* Return SIZE BYTES in hexadecimal.  The caller frees the result.  */

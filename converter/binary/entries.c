@@ -25,7 +25,7 @@ void
 note_dwarf_failure (struct binary *binary, Dwarf_Die *entry, const char *part)
 {
   /* Not every failure of libdw sets its error number.  */
-  const char *cause = dwarf_errmsg (dwarf_errno ());
+  const char *cause = dwarf_errmsg (0);
   note_failure (binary, entry, part, cause ? cause : "invalid DWARF");
 }
 
@@ -89,13 +89,33 @@ inherited_attribute (struct binary *binary, Dwarf_Die *entry, unsigned name,
   return NULL;
 }
 
+/* Return the string of ATTRIBUTE in the file SHARED, which libdw does not
+   have; or null.  */
+static const char *
+shared_string (const struct elf_file *shared, Dwarf_Attribute attribute)
+{
+  Dwarf_Word offset;
+  attribute.form = DW_FORM_data4;
+  const Elf_Data *strings
+      = elf_getdata (elf_file_debug_section (shared, "str"), NULL);
+  if (!strings || dwarf_formudata (&attribute, &offset) != 0
+      || offset >= strings->d_size)
+    return NULL;
+  const char *text = (const char *)strings->d_buf + offset;
+  return memchr (text, 0, strings->d_size - offset) ? text : NULL;
+}
+
 const char *
 string_attribute (struct binary *binary, Dwarf_Die *entry, unsigned name)
 {
   Dwarf_Attribute found;
   if (!inherited_attribute (binary, entry, name, &found))
     return NULL;
-  const char *text = dwarf_formstring (&found);
+  bool is_shared
+      = found.form == DW_FORM_GNU_strp_alt || found.form == DW_FORM_strp_sup;
+  const char *text = (is_shared && !binary->shared.dwarf
+                          ? shared_string (&binary->shared, found)
+                          : dwarf_formstring (&found));
   if (!text)
     note_dwarf_failure (binary, entry, "name");
   return text;

@@ -6,12 +6,14 @@
 #include "common/base.h"
 #include "common/error.h"
 #include "converter/command.h"
+#include "converter/report/account.h"
 #include "converter/programs.h"
 
 /* Below these, chance decides which of a hot function's blocks are seen.  A
    sample with branch records tells about many blocks.  */
-#define ENOUGH_PLAIN_SAMPLES 5000
-#define ENOUGH_BRANCH_SAMPLES 500
+/* The most that one sample gives: its address, and the ranges between as many
+   branches as any processor records.  */
+#define MAX_OBSERVATIONS_PER_STACK 64
 
 bool
 record_parse_mode (const char *name, enum record_mode *mode)
@@ -51,12 +53,12 @@ report_samples (const struct record_request *request,
 {
   command_note ("wrote %" PRIu64 " samples to %s", result->samples,
                 request->output);
-  unsigned enough
-      = result->branches ? ENOUGH_BRANCH_SAMPLES : ENOUGH_PLAIN_SAMPLES;
-  if (result->samples < enough)
-    command_note ("warning: too few samples for a good profile, which takes "
-                  "%u or more; record a longer run%s",
-                  enough, result->branches ? ", or lower --period" : "");
+  /* Warn only where a conversion is sure to agree.  */
+  unsigned each = result->branches ? MAX_OBSERVATIONS_PER_STACK : 1;
+  if (result->samples * each < MIN_OBSERVATIONS)
+    command_note (
+        "warning: too few samples for a good profile; record a longer run%s",
+        result->branches ? ", or lower --period" : "");
 }
 
 struct error *
