@@ -7,6 +7,7 @@
 #include "plugin/arguments.h"
 #include "plugin/dumps.h"
 #include "plugin/flags.h"
+#include "plugin/promote-link.h"
 #include "plugin/promote.h"
 #include "plugin/replay.h"
 
@@ -138,10 +139,8 @@ annotate_function (unit_profile &profile, const description &code,
   set_counts (profile, code, counts);
   cgraph_node::get (cfun->decl)->tp_first_run
       = (int)std::min<uint64_t> (counts.first_run, INT_MAX / 2);
-  if (!arguments.no_replay)
-    promote_calls (profile, code, counts.indirect_calls);
-  if (flag_generate_lto)
-    defer_promotions (profile, code, counts.indirect_calls);
+  promote_calls (profile, code, counts.indirect_calls,
+                 { !arguments.no_replay, flag_generate_lto != 0 });
   repair_function (0);
   pop_cfun ();
 }

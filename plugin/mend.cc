@@ -8,7 +8,9 @@
 #include "plugin/gcc-compat.h"
 
 #include "plugin/annotate.h"
+#include "plugin/comdat.h"
 #include "plugin/mend.h"
+#include "plugin/promote-link.h"
 
 extern "C"
 {
@@ -138,4 +140,6 @@ register_mending_passes (const char *name)
     add_pass (name, PASS_POS_INSERT_BEFORE, "rebuild_frequencies",
               mend_all_counts);
   add_pass (name, PASS_POS_INSERT_AFTER, "optimized", mend_all_counts);
+  register_comdat_pass (name);
+  register_link_promotion_pass (name);
 }

@@ -4,6 +4,7 @@
 #include "plugin/gcc-compat.h"
 
 #include "plugin/dumps.h"
+#include "plugin/promote-link.h"
 #include "plugin/promote.h"
 
 static const double MIN_SHARE = 0.2;
@@ -143,85 +144,59 @@ promote (unit_profile &profile, gcall *call, const call_count &target,
   return true;
 }
 
-bool
-promote_calls (unit_profile &profile, const description &code,
-               const call_counts &targets)
+/* Return TARGET of CALL as the link knows it.  */
+static link_target
+leave_for_link (const unit_profile &profile, gcall *call,
+                const call_count &target, double calls)
+{
+  report_decision (MSG_OPTIMIZED_LOCATIONS, call,
+                   "left %s for the link to promote: %.1f%% of a hot call",
+                   target.callee.name, 100 * target.count / calls);
+  return { link_number (target.callee, gimple_call_fntype (call)),
+           profile.to_count (target.count) };
+}
+
+/* Promote CALL to its targets, from BEGIN to END.  Return whether the code
+   changed.  */
+static bool
+promote_call (unit_profile &profile, gcall *call, const call_count *begin,
+              const call_count *end, promotion_places places)
 {
   bool changed = false;
-  double calls = 0, calls_left = 0;
-  for (size_t i = 0; i < targets.n; i++)
+  double calls = calls_at (profile, call, *begin), calls_left = calls;
+  std::vector<link_target> elsewhere;
+  for (const call_count *target = begin; target != end; target++)
     {
-      const call_count &target = targets.items[i];
-      gcall *call = as_a<gcall *> (code.statements[target.statement]);
-      if (gimple_call_fndecl (call))
+      if (!deserves_promotion (profile, *target, calls))
         continue;
-      if (i == 0 || target.statement != targets.items[i - 1].statement)
-        calls = calls_left = calls_at (profile, call, target);
-      if (deserves_promotion (profile, target, calls)
-          && promote (profile, call, target, calls, calls_left))
+      if (places.at_link && !find_target (profile, call, *target))
+        elsewhere.push_back (leave_for_link (profile, call, *target, calls));
+      else if (places.here
+               && promote (profile, call, *target, calls, calls_left))
         {
-          calls_left -= target.count;
+          calls_left -= target->count;
           changed = true;
         }
     }
+  defer_promotion (call, elsewhere, profile.to_count (calls_left));
   return changed;
 }
 
-unsigned
-link_number (const identity &id, const_tree type)
+bool
+promote_calls (unit_profile &profile, const description &code,
+               const call_counts &targets, promotion_places places)
 {
-  inchash::hash hash (function_number (&id));
-  auto add_type = [&] (const_tree part) {
-    hash.add_int (AGGREGATE_TYPE_P (part) ? BLKmode : TYPE_MODE (part));
-  };
-  add_type (TREE_TYPE (type));
-  for (tree list = TYPE_ARG_TYPES (type); list; list = TREE_CHAIN (list))
-    add_type (TREE_VALUE (list));
-  return hash.end () % INT_MAX + 1;
-}
-
-/* Attach the COUNTERS of a histogram of call targets to CALL.  */
-static void
-attach_histogram (gcall *call, const std::vector<gcov_type> &counters)
-{
-  histogram_value histogram = gimple_alloc_histogram_value (
-      cfun, HIST_TYPE_INDIR_CALL, call, gimple_call_fn (call));
-  histogram->n_counters = counters.size ();
-  histogram->hvalue.counters = XNEWVEC (gcov_type, counters.size ());
-  std::copy (counters.begin (), counters.end (), histogram->hvalue.counters);
-  gimple_add_histogram_value (cfun, call, histogram);
-}
-
-void
-defer_promotions (unit_profile &profile, const description &code,
-                  const call_counts &targets)
-{
-  for (size_t next = 0; next < targets.n;)
+  bool changed = false;
+  const call_count *last = targets.items + targets.n;
+  for (const call_count *begin = targets.items, *end; begin != last;
+       begin = end)
     {
-      uint32_t statement = targets.items[next].statement;
-      gcall *call = as_a<gcall *> (code.statements[statement]);
-      double calls = calls_at (profile, call, targets.items[next]);
-      gcov_type all = profile.to_count (calls);
-      std::vector<gcov_type> counters = { all, 0 };
-      for (; next < targets.n && targets.items[next].statement == statement;
-           next++)
-        {
-          const call_count &target = targets.items[next];
-          if (!deserves_promotion (profile, target, calls)
-              || find_target (profile, call, target))
-            continue;
-          report_decision (MSG_OPTIMIZED_LOCATIONS, call,
-                           "left %s for the link to promote: %.1f%% of a hot "
-                           "call",
-                           target.callee.name, 100 * target.count / calls);
-          /* The link passes over a target with under half of the calls.  */
-          counters[1]++;
-          counters.push_back (
-              link_number (target.callee, gimple_call_fntype (call)));
-          counters.push_back (
-              std::max (profile.to_count (target.count), all / 2 + 1));
-        }
-      if (counters[1])
-        attach_histogram (call, counters);
+      end = std::find_if (begin, last, [&] (const call_count &target) {
+        return target.statement != begin->statement;
+      });
+      gcall *call = as_a<gcall *> (code.statements[begin->statement]);
+      if (!gimple_call_fndecl (call))
+        changed |= promote_call (profile, call, begin, end, places);
     }
+  return changed;
 }

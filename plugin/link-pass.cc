@@ -1,0 +1,55 @@
+/* Passes over the whole program, which only the link runs.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#include "plugin/gcc-compat.h"
+
+#include "plugin/link-pass.h"
+
+namespace
+{
+
+const pass_data pass_data_link = {
+  IPA_PASS, "*afdo_link", OPTGROUP_NONE, TV_IPA_PROFILE,
+  0, /* properties_required */
+  0, /* properties_provided */
+  0, /* properties_destroyed */
+  0, /* todo_flags_start */
+  0, /* todo_flags_finish */
+};
+
+class pass_link : public ipa_opt_pass_d
+{
+public:
+  explicit pass_link (void (*run) ())
+      : ipa_opt_pass_d (pass_data_link, g, nullptr, nullptr, nullptr, nullptr,
+                        nullptr, nullptr, 0, nullptr, nullptr),
+        m_run (run)
+  {
+  }
+
+  bool
+  gate (function *) override
+  {
+    return in_lto_p;
+  }
+
+  unsigned
+  execute (function *) override
+  {
+    m_run ();
+    return 0;
+  }
+
+private:
+  void (*m_run) ();
+};
+
+} // namespace
+
+void
+add_link_pass (const char *name, pass_positioning_ops where, const char *other,
+               void (*run) ())
+{
+  register_pass_info pass = { new pass_link (run), other, 1, where };
+  register_callback (name, PLUGIN_PASS_MANAGER_SETUP, nullptr, &pass);
+}
