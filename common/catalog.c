@@ -22,16 +22,6 @@ shared_components (const char *a, const char *b)
   return n + (a_ends && b_ends && *end_a != '/');
 }
 
-struct error *
-catalog_init (struct catalog *catalog, const char *path, const char *unit,
-              uint32_t compiler)
-{
-  struct error *err = profile_reader_init (&catalog->reader, path);
-  catalog->unit = map_intern (&catalog->reader.profile.strings, unit);
-  catalog->compiler = compiler;
-  return err;
-}
-
 void
 catalog_deinit (struct catalog *catalog)
 {
@@ -139,6 +129,21 @@ list_loaded (struct catalog *catalog)
     }
 }
 
+struct error *
+catalog_init (struct catalog *catalog, const char *path, const char *unit,
+              uint32_t compiler)
+{
+  struct error *err = profile_reader_init (&catalog->reader, path);
+  catalog->unit = map_intern (&catalog->reader.profile.strings, unit);
+  catalog->compiler = compiler;
+  if (err)
+    return err;
+  /* Its functions show which recorded path is the unit's.  */
+  catalog->error = profile_reader_load_file (&catalog->reader, unit);
+  list_loaded (catalog);
+  return NULL;
+}
+
 /* Call LOAD for KEY, unless that is in the set ASKED.  */
 static void
 load_once (struct catalog *catalog, struct map *asked, const char *key,
@@ -180,15 +185,6 @@ bool
 is_main (const char *key)
 {
   return strcmp (key, "main") == 0;
-}
-
-void
-catalog_load_own_file (struct catalog *catalog)
-{
-  if (!catalog->error)
-    catalog->error
-        = profile_reader_load_file (&catalog->reader, catalog->unit);
-  list_loaded (catalog);
 }
 
 static bool

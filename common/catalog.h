@@ -32,6 +32,7 @@ struct catalog
   struct listing ****groups; /* The places of BY_KEY's arrays.  */
 };
 
+/* Open PATH, and load the functions of each file with UNIT's base name.  */
 struct error *catalog_init (struct catalog *catalog, const char *path,
                             const char *unit, uint32_t compiler);
 void catalog_deinit (struct catalog *catalog);
@@ -46,9 +47,6 @@ struct listing **catalog_group (struct catalog *catalog, const char *key);
 
 /* Whether KEY is that of main, of which each program has its own.  */
 bool is_main (const char *key);
-
-/* Load the sampled functions of each file with the unit's base name.  */
-void catalog_load_own_file (struct catalog *catalog);
 
 /* Return how many trailing components the paths A and B share.  Build
    directories move, so the rest says nothing.  */

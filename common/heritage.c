@@ -62,7 +62,6 @@ unit_file_has_samples (struct unit *unit)
   struct catalog *catalog = &unit->catalog;
   if (catalog->no_recovery)
     return false;
-  catalog_load_own_file (catalog);
   /* With no function in common, the base name alone is too little.  */
   ARRAY_FOR_EACH (listing, catalog->listings)
     if ((*listing)->weight > 0 && !is_main ((*listing)->key)

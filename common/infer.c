@@ -144,7 +144,7 @@ fit (struct inference *inference)
 
 static void
 note_measured (struct tally *tally, const struct body *body,
-               const struct measurements *measurements)
+               const struct measurements *measurements, double portion)
 {
   AUTO_FREE const struct measurement **best
       = XCNEWVEC (const struct measurement *, body->n_blocks);
@@ -160,7 +160,7 @@ note_measured (struct tally *tally, const struct body *body,
     if (best[i])
       tally->measured[i]
           = fmax (tally->measured[i], 0)
-            + best[i]->count
+            + portion * best[i]->count
                   / measurements->members[best[i]->first_member].times;
 }
 
@@ -198,7 +198,7 @@ infer_counts (struct tally *tally, const struct body *body,
     tally->blocks[i] += portion * (double)blocks[i] / scale;
   for (size_t i = 0; i < body->n_edges; i++)
     tally->edges[i] += portion * (double)edges[i].count / scale;
-  note_measured (tally, body, measurements);
+  note_measured (tally, body, measurements, portion);
 }
 
 void

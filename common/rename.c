@@ -165,7 +165,6 @@ unit_find_renames (struct unit *unit, const struct body *bodies, size_t n)
   if (n == 0)
     return;
   struct catalog *catalog = &unit->catalog;
-  catalog_load_own_file (catalog);
   SCOPED (heritage) heritage;
   heritage_init (&heritage, unit);
   AUTO_ARRAY const struct listing **orphans

@@ -70,11 +70,11 @@ finish_calls (struct call_counts *calls)
     }
 }
 
-/* Add to CALLS the callees of the indirect call number INDEX of MATCH's body;
-   with INLINED_ONLY, only those that were inlined.  */
+/* Add to CALLS the PORTION of the callees of the indirect call number INDEX of
+   MATCH's body; with INLINED_ONLY, only of those that were inlined.  */
 static void
 add_targets (struct call_counts *calls, const struct match *match,
-             uint32_t index, bool inlined_only)
+             uint32_t index, double portion, bool inlined_only)
 {
   const struct body_statement *call = &match->body->statements[index];
   const struct frame_match *frame = &match->frames[call->frame];
@@ -87,7 +87,7 @@ add_targets (struct call_counts *calls, const struct match *match,
        item++)
     if (!match_calls_directly (match, call->frame, call->at, &(*item)->id))
       add_call (calls, index, &(*item)->id,
-                instance_entries (match->catalog, *item));
+                portion * instance_entries (match->catalog, *item));
   if (inlined_only)
     return;
 
@@ -97,17 +97,19 @@ add_targets (struct call_counts *calls, const struct match *match,
       {
         struct identity id = { .name = target->name, .unit = target->unit };
         if (!match_calls_directly (match, call->frame, call->at, &id))
-          add_call (calls, index, &id,
-                    catalog_executions (match->catalog, &target->counts));
+          add_call (
+              calls, index, &id,
+              portion * catalog_executions (match->catalog, &target->counts));
       }
 }
 
 void
-add_indirect_calls (struct call_counts *calls, const struct match *match)
+add_indirect_calls (struct call_counts *calls, const struct match *match,
+                    double portion)
 {
   for (uint32_t i = 0; i < match->body->n_statements; i++)
     if (match->body->statements[i].kind == STATEMENT_INDIRECT_CALL)
-      add_targets (calls, match, i, false);
+      add_targets (calls, match, i, portion, false);
 }
 
 /* Give each inlined callee in CALLS the total of its statement in ALL, which
@@ -161,7 +163,7 @@ unit_inlined_calls (struct unit *unit, const struct body *body,
     {
       const struct body_statement *call = &body->statements[i];
       if (call->kind == STATEMENT_INDIRECT_CALL)
-        add_targets (calls, &match, i, true);
+        add_targets (calls, &match, i, 1, true);
       if (!call->callee || match.frames[call->frame].kind != MATCH_EXACT)
         continue;
       const struct instance *inlined
@@ -173,7 +175,7 @@ unit_inlined_calls (struct unit *unit, const struct body *body,
   finish_calls (calls);
 
   SCOPED (call_counts) all = { 0 };
-  add_indirect_calls (&all, &match);
+  add_indirect_calls (&all, &match, 1);
   finish_calls (&all);
   take_totals (calls, &all);
 }

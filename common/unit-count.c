@@ -82,7 +82,7 @@ count_function (const struct unit *unit, struct function_counts *function,
       SCOPED (measurements) measurements;
       measurements_init (&measurements, match);
       infer_counts (&tally, body, &measurements, grain, *match->portion);
-      add_indirect_calls (&function->indirect_calls, match);
+      add_indirect_calls (&function->indirect_calls, match, *match->portion);
       uint64_t run = match->source->function->first_run;
       if (run && (!function->first_run || run < function->first_run))
         function->first_run = run;

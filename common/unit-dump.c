@@ -1,14 +1,13 @@
-/* Show what was decided for a unit: as text, as graphs and as JSON.
+/* Show what was decided for a unit: as text and as graphs.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
 #include "common/unit-private.h"
 
 #include "common/base.h"
 
-#include <jansson.h>
 #include <math.h>
 
-static const char *const status_names[] = {
+const char *const function_status_names[] = {
   [FUNCTION_UNKNOWN] = "unknown",     [FUNCTION_UNSAMPLED] = "unsampled",
   [FUNCTION_REWRITTEN] = "rewritten", [FUNCTION_MATCHED] = "matched",
   [FUNCTION_STALE] = "stale",         [FUNCTION_RENAMED] = "renamed",
@@ -147,14 +146,14 @@ dump_function_counts (const struct function_counts *function, bool details,
   fprintf (stream, "\n%s: ", identity_of (function)->name);
   if (!function->blocks)
     {
-      fprintf (stream, "%s\n", status_names[function->status]);
+      fprintf (stream, "%s\n", function_status_names[function->status]);
       return;
     }
   const struct weight *weight = &function->weight;
   fprintf (stream,
            "entry %.0f, %s; weight %.0f exact, %.0f recovered, %.0f lost\n",
-           function->blocks[0], status_names[function->status], weight->exact,
-           weight->recovered, weight->lost);
+           function->blocks[0], function_status_names[function->status],
+           weight->exact, weight->recovered, weight->lost);
   ARRAY_FOR_EACH (match, function->matches)
     print_match (match, stream);
   print_calls (function, stream);
@@ -205,44 +204,4 @@ dump_graphs (const struct function_counts *functions, size_t n, FILE *stream)
     if (functions[i].blocks)
       print_graph (&functions[i], i, stream);
   fputs ("}\n", stream);
-}
-
-static json_int_t
-rounded (double count)
-{
-  return llround (fmin (count, 0x1p62));
-}
-
-static json_t *
-weight_to_json (struct weight weight)
-{
-  return json_pack ("{sI sI sI}", "exact", rounded (weight.exact), "recovered",
-                    rounded (weight.recovered), "lost", rounded (weight.lost));
-}
-
-void
-dump_summary (const struct function_counts *functions, size_t n,
-              const char *path, const char *profile, FILE *stream)
-{
-  /* A name that is not UTF-8 becomes null.  */
-  json_t *list = json_array ();
-  for (const struct function_counts *function = functions;
-       function < functions + n; function++)
-    {
-      const struct identity *id = identity_of (function);
-      json_array_append_new (
-          list,
-          json_pack ("{so? so? sI ss sI so}", "name", json_string (id->name),
-                     "source", json_string (id->source), "line",
-                     (json_int_t)id->line, "status",
-                     status_names[function->status], "entry",
-                     rounded (function->blocks ? function->blocks[0] : 0),
-                     "weight", weight_to_json (function->weight)));
-    }
-  json_auto_t *summary = json_pack (
-      "{si so? so? so so}", "version", 1, "unit", json_string (path),
-      "profile", json_string (profile), "weight",
-      weight_to_json (total_weight (functions, n)), "functions", list);
-  json_dumpf (summary, stream, JSON_INDENT (1));
-  fputc ('\n', stream);
 }

@@ -13,6 +13,7 @@ struct unit
   bool favors_size;
   /* These are stb arrays.  */
   struct declaration **declarations;
+  const struct declaration **definitions;
   struct grant **grants;
 };
 
@@ -27,14 +28,32 @@ uint32_t find_busiest_block (const struct function_counts *function);
 void raise_rare_entries (struct unit *unit, struct function_counts *functions,
                          size_t n, bool sees_other_units);
 
-/* Add to CALLS the targets that MATCH has for the indirect calls of its body,
-   and that the body does not call directly there.  */
-void add_indirect_calls (struct call_counts *calls, const struct match *match);
+/* Add to CALLS the PORTION of the targets that MATCH has for the indirect
+   calls of its body, and that the body does not call directly there.  */
+void add_indirect_calls (struct call_counts *calls, const struct match *match,
+                         double portion);
 
 /* Put CALLS in order, once all have been added.  */
 void finish_calls (struct call_counts *calls);
 
 /* Set the weight and status of FUNCTION from its matches.  */
 void weigh_function (struct function_counts *function);
+
+/* Add to LINES those at which the body of MATCH has code.  */
+void find_lines (struct map *lines, const struct match *match);
+
+/* Return what became of the weight of the instance of the frame LEADER, less
+   the calls that are inlined in it.  */
+struct weight weigh_points (const struct match *match, uint32_t leader,
+                            const struct map *lines);
+
+/* Whether an edit has removed the call that is INLINED in that instance.  */
+bool call_is_gone (const struct match *match, uint32_t leader,
+                   const struct map *lines, const struct instance *inlined);
+
+/* Add the PORTION of WEIGHT to SUM.  */
+void weight_add (struct weight *sum, struct weight weight, double portion);
+
+extern const char *const function_status_names[];
 
 #endif

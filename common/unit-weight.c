@@ -40,17 +40,18 @@ was_renamed (struct catalog *catalog, const struct declaration *function)
                     != 0);
 }
 
-static void
-weigh_instance (struct weight *weight, const struct match *match,
-                uint32_t leader, const struct map *lines)
+struct weight
+weigh_points (const struct match *match, uint32_t leader,
+              const struct map *lines)
 {
   const struct instance *instance = match->frames[leader].instance;
   enum change change = match->frames[leader].alignment.change;
+  struct weight weight = { 0 };
   double *found = match_is_stale (match, leader)
                           || was_renamed (match->catalog,
                                           match->body->frames[0].function)
-                      ? &weight->recovered
-                      : &weight->exact;
+                      ? &weight.recovered
+                      : &weight.exact;
   ARRAY_FOR_EACH (point, instance->points)
     {
       /* The prologue and the epilogue have no statement.  */
@@ -58,29 +59,55 @@ weigh_instance (struct weight *weight, const struct match *match,
       bool placed = line <= 1 || line == arrlast (instance->points).at.line
                     || has_line (lines, leader, line);
       if (point->kind == POINT_CODE)
-        *(placed && change != CHANGE_REWRITTEN ? found : &weight->lost)
+        *(placed && change != CHANGE_REWRITTEN ? found : &weight.lost)
             += catalog_executions (match->catalog, &point->counts);
     }
-  ARRAY_FOR_EACH (inlined, instance->inlined)
-    if (change != CHANGE_NONE
-        && !has_line (lines, leader, (*inlined)->call.line))
-      weight->lost += catalog_listing (match->catalog, *inlined)->weight;
+  return weight;
+}
+
+bool
+call_is_gone (const struct match *match, uint32_t leader,
+              const struct map *lines, const struct instance *inlined)
+{
+  return match->frames[leader].alignment.change != CHANGE_NONE
+         && !has_line (lines, leader, inlined->call.line);
+}
+
+void
+find_lines (struct map *lines, const struct match *match)
+{
+  const struct body *body = match->body;
+  for (size_t i = 0; i < body->n_statements; i++)
+    note_line (lines, match, body->statements[i].frame,
+               body->statements[i].at);
+  for (size_t i = 1; i < body->n_frames; i++)
+    note_line (lines, match, body->frames[i].parent, body->frames[i].call);
+}
+
+void
+weight_add (struct weight *sum, struct weight weight, double portion)
+{
+  sum->exact += portion * weight.exact;
+  sum->recovered += portion * weight.recovered;
+  sum->lost += portion * weight.lost;
 }
 
 static void
-add_weight (struct weight *weight, const struct match *match)
+add_match_weight (struct weight *sum, const struct match *match)
 {
-  const struct body *body = match->body;
   SCOPED (map) lines = { 0 };
-  for (size_t i = 0; i < body->n_statements; i++)
-    note_line (&lines, match, body->statements[i].frame,
-               body->statements[i].at);
-  for (size_t i = 1; i < body->n_frames; i++)
-    note_line (&lines, match, body->frames[i].parent, body->frames[i].call);
-
-  for (uint32_t i = 0; i < body->n_frames; i++)
-    if (match->frames[i].kind == MATCH_EXACT && match->frames[i].leader == i)
-      weigh_instance (weight, match, i, &lines);
+  find_lines (&lines, match);
+  for (uint32_t i = 0; i < match->body->n_frames; i++)
+    {
+      const struct frame_match *frame = &match->frames[i];
+      if (frame->kind != MATCH_EXACT || frame->leader != i)
+        continue;
+      struct weight weight = weigh_points (match, i, &lines);
+      ARRAY_FOR_EACH (inlined, frame->instance->inlined)
+        if (call_is_gone (match, i, &lines, *inlined))
+          weight.lost += catalog_listing (match->catalog, *inlined)->weight;
+      weight_add (sum, weight, *match->portion);
+    }
 }
 
 void
@@ -90,7 +117,7 @@ weigh_function (struct function_counts *function)
   bool is_stale = false;
   ARRAY_FOR_EACH (match, function->matches)
     {
-      add_weight (&function->weight, match);
+      add_match_weight (&function->weight, match);
       all += match->source->weight;
       if (match_is_usable (match))
         usable += match->source->weight;
@@ -111,10 +138,6 @@ total_weight (const struct function_counts *functions, size_t n)
 {
   struct weight total = { 0 };
   for (size_t i = 0; i < n; i++)
-    {
-      total.exact += functions[i].weight.exact;
-      total.recovered += functions[i].weight.recovered;
-      total.lost += functions[i].weight.lost;
-    }
+    weight_add (&total, functions[i].weight, 1);
   return total;
 }

@@ -28,6 +28,7 @@ void
 unit_close (struct unit *unit)
 {
   ARRAY_FREE_ALL (unit->declarations);
+  arrfree (unit->definitions);
   ARRAY_FREE_ALL (unit->grants);
   catalog_deinit (&unit->catalog);
   free (unit);
@@ -43,6 +44,12 @@ double
 unit_max_count (const struct unit *unit)
 {
   return (double)unit->catalog.reader.summary.max_count;
+}
+
+double
+unit_total_count (const struct unit *unit)
+{
+  return (double)unit->catalog.reader.summary.total;
 }
 
 void
@@ -100,6 +107,12 @@ unit_declare (struct unit *unit, const char *symbol, const char *plain_name,
   };
   arrput (unit->declarations, function);
   return function;
+}
+
+void
+unit_note_definition (struct unit *unit, const struct declaration *function)
+{
+  arrput (unit->definitions, function);
 }
 
 bool

@@ -22,8 +22,9 @@ void unit_close (struct unit *unit);
    UNIT's, or null.  */
 const struct error *unit_error (const struct unit *unit);
 
-/* The largest count in the whole program.  */
+/* The largest count in the whole program, and the sum of all.  */
 double unit_max_count (const struct unit *unit);
+double unit_total_count (const struct unit *unit);
 
 bool unit_has_probes (const struct unit *unit);
 
@@ -35,6 +36,10 @@ double unit_grain (const struct unit *unit);
 const struct declaration *unit_declare (struct unit *unit, const char *symbol,
                                         const char *plain_name, bool is_local,
                                         const char *source, uint32_t line);
+
+/* Note that the unit has FUNCTION's code, which may yet be inlined away.  */
+void unit_note_definition (struct unit *unit,
+                           const struct declaration *function);
 
 /* Whether FUNCTION got any sample, out of line or inlined.  */
 bool unit_has_samples (struct unit *unit, const struct declaration *function);
@@ -142,8 +147,9 @@ void dump_graphs (const struct function_counts *functions, size_t n,
 
 struct weight total_weight (const struct function_counts *functions, size_t n);
 
-/* Print a summary of the N FUNCTIONS of the file PATH in JSON.  */
-void dump_summary (const struct function_counts *functions, size_t n,
-                   const char *path, const char *profile, FILE *stream);
+/* Print a summary of the N FUNCTIONS of UNIT, the file PATH, in JSON.  */
+void dump_summary (struct unit *unit, const struct function_counts *functions,
+                   size_t n, const char *path, const char *profile,
+                   FILE *stream);
 
 #endif

@@ -106,7 +106,8 @@ report_counts (const unit_profile &profile,
                 [&] (FILE *stream) { dump_graphs (all, n, stream); });
   if (arguments.summary)
     write_file (arguments.summary, ".afdo.json", [&] (FILE *stream) {
-      dump_summary (all, n, main_input_filename, profile.path, stream);
+      dump_summary (profile.data, all, n, main_input_filename, profile.path,
+                    stream);
     });
 
   weight total = total_weight (all, n);

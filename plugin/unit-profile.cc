@@ -14,6 +14,8 @@ extern "C"
    the link adds up count times cost over the program, in thousandths.  */
 static const double MIN_SAMPLE_COUNT = 1e4;
 static const double MAX_COUNT = 1e11;
+/* A block may get the counts of many inlined copies, up to the total.  */
+static const double MAX_TOTAL = 1e13;
 
 /* Return PATH with its directory made absolute.  Debug information keeps the
    name of a link to a file, so that is not followed.  */
@@ -51,8 +53,9 @@ unit_profile::open (const char *path)
 unit_profile::unit_profile (unit *data, const char *path)
     : data (data), path (path),
       m_multiplier (
-          std::min (std::max (MIN_SAMPLE_COUNT / unit_grain (data), 1.0),
-                    MAX_COUNT / (unit_max_count (data) + 1)))
+          std::min ({ std::max (MIN_SAMPLE_COUNT / unit_grain (data), 1.0),
+                      MAX_COUNT / (unit_max_count (data) + 1),
+                      MAX_TOTAL / (unit_total_count (data) + 1) }))
 {
 }
 
@@ -102,8 +105,13 @@ unit_profile::declare_all ()
   cgraph_node *node;
   FOR_EACH_FUNCTION (node)
     {
-      declare (node->decl);
-      declare (DECL_ORIGIN (node->decl));
+      const declaration *function = declare (node->decl);
+      const declaration *origin = declare (DECL_ORIGIN (node->decl));
+      if (!node->definition || !opt_for_fn (node->decl, optimize))
+        continue;
+      unit_note_definition (data, function);
+      if (origin != function)
+        unit_note_definition (data, origin);
     }
 }
 
@@ -130,7 +138,7 @@ unit_profile::check () const
 gcov_type
 unit_profile::to_count (double executions) const
 {
-  double count = std::min (executions * m_multiplier, 100 * MAX_COUNT);
+  double count = std::min (executions * m_multiplier, MAX_TOTAL);
   return count > 0 ? std::max ((gcov_type)count, (gcov_type)1) : 0;
 }
 

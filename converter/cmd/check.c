@@ -11,17 +11,25 @@
 struct request
 {
   const char **paths; /* An stb array.  */
+  bool is_partial;
   struct ranking_options ranking;
 };
 
-static const struct argp_option options[]
-    = { { "threshold", KEY_THRESHOLD, "PERCENT", 0,
-          "Exit with 1 if less than PERCENT of the weight matched", 0 },
-        { "top", KEY_TOP, "N", 0,
-          "List the N functions that matched worst (default: 10; 0 for all)",
-          0 },
-        { "json", KEY_RANKING_JSON, NULL, 0, "Print JSON", 0 },
-        { 0 } };
+enum
+{
+  KEY_PARTIAL = 'p'
+};
+
+static const struct argp_option options[] = {
+  { "threshold", KEY_THRESHOLD, "PERCENT", 0,
+    "Exit with 1 if less than PERCENT of the weight matched", 0 },
+  { "partial", KEY_PARTIAL, NULL, 0,
+    "The build is of one part of the profile: leave out the other files", 0 },
+  { "top", KEY_TOP, "N", 0,
+    "List the N functions that matched worst (default: 10; 0 for all)", 0 },
+  { "json", KEY_RANKING_JSON, NULL, 0, "Print JSON", 0 },
+  { 0 }
+};
 
 static error_t
 parse_option (int key, char *arg, struct argp_state *state)
@@ -31,6 +39,8 @@ parse_option (int key, char *arg, struct argp_state *state)
     arrput (request->paths, arg);
   else if (key == ARGP_KEY_NO_ARGS)
     arrput (request->paths, ".");
+  else if (key == KEY_PARTIAL)
+    request->is_partial = true;
   else if (!argument_ranking (state, key, arg, &request->ranking))
     return ARGP_ERR_UNKNOWN;
   return 0;
@@ -39,7 +49,7 @@ parse_option (int key, char *arg, struct argp_state *state)
 static struct error *
 check (const struct request *request)
 {
-  SCOPED (matching) matching = { 0 };
+  SCOPED (matching) matching = { .is_partial = request->is_partial };
   struct error *err = matching_read (&matching, request->paths);
   if (err)
     return err;
@@ -52,9 +62,13 @@ check (const struct request *request)
       stdout, &matching, request->ranking.top);
   double matched = match_percentage (&matching.weights);
   if (percentage_is_below (matched, request->ranking.threshold))
-    return error_new ("%s: %.2f%% of the weight matched, which is below %g%%; "
-                      "record a newer build",
-                      request->paths[0], matched, request->ranking.threshold);
+    return error_new (
+        "%s: %.2f%% of the weight matched, which is below %g%%; "
+        "record a newer build%s",
+        request->paths[0], matched, request->ranking.threshold,
+        matching.unclaimed
+            ? ", or give --partial if this is only a part of what was recorded"
+            : "");
   return NULL;
 }
 
@@ -68,7 +82,7 @@ run (int argc, char **argv)
           .doc = "Add up the JSON summaries that the plugin wrote in a build."
                  "\vDirectories, by default the current one, are searched for "
                  "*.afdo.json.  Weight has matched if it did so exactly or "
-                 "was recovered." };
+                 "was recovered.  What no unit has the code for is lost." };
   struct request request = { .ranking.top = 10 };
   argp_parse (&parser, argc, argv, 0, NULL, &request);
   int status = command_finish (check (&request));

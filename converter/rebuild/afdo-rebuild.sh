@@ -124,7 +124,8 @@ report_matching ()
   [[ -d $work/summaries ]] \
     || fail "the build made no optimizing run of the system's GCC, so the" \
             "profile was not used; start from a clean tree, with -O2"
-  "$afdo" check --top=5 --threshold=1 "$work/summaries" \
+  # The profile may be of a whole system.
+  "$afdo" check --partial --top=5 --threshold=1 "$work/summaries" \
     || fail "$1 does not fit this source; record a binary of this package"
 }
 

@@ -4,7 +4,8 @@
 #ifndef AFDO_DISPLAY_H
 #define AFDO_DISPLAY_H
 
-#include <jansson.h>
+#include "common/json.h"
+
 #include <stdbool.h>
 #include <stdint.h>
 #include <stdio.h>
@@ -27,10 +28,6 @@ double percentage (uint64_t part, uint64_t whole);
 
 /* Whether PERCENT, printed with two decimals, is below LEAST.  */
 bool percentage_is_below (double percent, double least);
-
-/* TEXT may be null, and need not be UTF-8.  COUNT saturates.  */
-json_t *json_from_text (const char *text);
-json_t *json_from_count (uint64_t count);
 
 /* Print VALUE and a newline, and release VALUE.  */
 void json_print (FILE *stream, json_t *value);

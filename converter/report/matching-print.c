@@ -51,6 +51,9 @@ matching_print (FILE *stream, const struct matching *matching, size_t top)
     fprintf (stream, "%7.2f%% %s\n",
              percentage (matching->weights.of[match], total),
              match_names[match]);
+  if (matching->unclaimed)
+    fprintf (stream, "%7.2f%% is lost because no unit has its code\n",
+             percentage (matching->unclaimed, total));
 
   size_t n = count_listed (matching, top);
   if (n)
@@ -95,9 +98,11 @@ matching_print_json (FILE *stream, const struct matching *matching, size_t top)
                                 function->status, "weight",
                                 weights_object (&function->weights)));
     }
-  json_print (stream, json_pack ("{sf so so so}", "matched",
-                                 match_percentage (&matching->weights),
-                                 "units", json_from_count (matching->n_units),
-                                 "weight", weights_object (&matching->weights),
-                                 "functions", functions));
+  json_print (stream,
+              json_pack ("{sf so so so so}", "matched",
+                         match_percentage (&matching->weights), "units",
+                         json_from_count (matching->n_units), "weight",
+                         weights_object (&matching->weights), "unclaimed",
+                         json_from_count (matching->unclaimed), "functions",
+                         functions));
 }

@@ -10,6 +10,7 @@
 #include <fnmatch.h>
 #include <fts.h>
 #include <jansson.h>
+#include <math.h>
 #include <sys/stat.h>
 
 #define SUMMARY_PATTERN "*.afdo.json"
@@ -17,20 +18,42 @@
 
 const char *const match_names[N_MATCHES] = { "exact", "recovered", "lost" };
 
-/* Add the object WEIGHT to SUM.  Return false if it is malformed.  */
-static bool
-add_weights (struct match_weights *sum, const json_t *weight)
+/* What a function of some unit made of an instance of the profile.  */
+struct best_claim
 {
+  struct matched_function *function;
+  const char *status;
+  uint32_t line;
+  bool is_presumed;
+  struct match_weights weights;
+};
+
+static uint64_t
+to_count (double value)
+{
+  return value < 0x1p64 ? (uint64_t)fmax (value, 0) : UINT64_MAX;
+}
+
+/* Set WEIGHTS to the "weight" of OBJECT.  Return false if it is malformed.  */
+static bool
+read_weights (struct match_weights *weights, const json_t *object)
+{
+  const json_t *weight = json_object_get (object, "weight");
   for (int match = 0; match < N_MATCHES; match++)
     {
       const json_t *number = json_object_get (weight, match_names[match]);
-      double value = json_number_value (number);
-      if (!json_is_number (number) || value < 0)
+      if (!json_is_number (number) || json_number_value (number) < 0)
         return false;
-      sum->of[match] = saturating_add (
-          sum->of[match], value < 0x1p64 ? (uint64_t)value : UINT64_MAX);
+      weights->of[match] = to_count (json_number_value (number));
     }
   return true;
+}
+
+static void
+add_weights (struct match_weights *sum, const struct match_weights *weights)
+{
+  for (int match = 0; match < N_MATCHES; match++)
+    sum->of[match] = saturating_add (sum->of[match], weights->of[match]);
 }
 
 static struct matched_function *
@@ -51,27 +74,87 @@ find_function (struct matching *matching, const char *name, const char *source)
 }
 
 static bool
-add_function (struct matching *matching, const json_t *object)
+is_better (const struct best_claim *a, const struct best_claim *b)
+{
+  if (a->is_presumed != b->is_presumed)
+    return b->is_presumed;
+  const uint64_t *ours = a->weights.of, *theirs = b->weights.of;
+  return ours[MATCH_LOST] != theirs[MATCH_LOST]
+             ? ours[MATCH_LOST] < theirs[MATCH_LOST]
+             : ours[MATCH_EXACT] > theirs[MATCH_EXACT];
+}
+
+static struct best_claim *
+add_claim (struct matching *matching, const struct best_claim *claim)
+{
+  arrput (matching->claims, xmemdup (claim, sizeof *claim, sizeof *claim));
+  return arrlast (matching->claims);
+}
+
+/* Complete CLAIM from OBJECT, and keep it if it is the best for its instance.
+   Profiles are told apart by their weight, since a copy is the same one.  */
+static bool
+weigh_claim (struct matching *matching, struct best_claim claim,
+             const json_t *object, uint64_t profile_weight)
+{
+  const char *name = json_string_value (json_object_get (object, "instance"));
+  claim.is_presumed = json_is_true (json_object_get (object, "presumed"));
+  if (!name || !read_weights (&claim.weights, object))
+    return false;
+  AUTO_FREE char *key = xasprintf ("%" PRIu64 " %s", profile_weight, name);
+  struct best_claim **best
+      = (struct best_claim **)map_slot_string (&matching->by_instance, key);
+  if (!*best)
+    *best = add_claim (matching, &claim);
+  else if (is_better (&claim, *best))
+    **best = claim;
+  return true;
+}
+
+static bool
+add_function (struct matching *matching, const json_t *object,
+              uint64_t profile_weight)
 {
   const char *name = json_string_value (json_object_get (object, "name"));
   const char *source = json_string_value (json_object_get (object, "source"));
   const char *status = json_string_value (json_object_get (object, "status"));
-  const json_t *weight = json_object_get (object, "weight");
-  struct match_weights own = { 0 };
-  if (!name || !status || !add_weights (&own, weight))
+  double line = json_number_value (json_object_get (object, "line"));
+  if (!name || !status)
     return false;
+  struct best_claim claim
+      = { .function = find_function (matching, name, source ? source : ""),
+          .status = map_intern (&matching->strings, status),
+          .line = line > 0 && line <= UINT32_MAX ? (uint32_t)line : 0 };
 
-  struct matched_function *function
-      = find_function (matching, name, source ? source : "");
-  if (!match_total (&function->weights)
-      || own.of[MATCH_LOST] > function->most_lost)
-    {
-      double line = json_number_value (json_object_get (object, "line"));
-      function->line = line > 0 && line <= UINT32_MAX ? (uint32_t)line : 0;
-      function->status = map_intern (&matching->strings, status);
-      function->most_lost = own.of[MATCH_LOST];
-    }
-  return add_weights (&function->weights, weight);
+  /* Without a list of claims, its weight is all its own.  */
+  const json_t *claims = json_object_get (object, "claims");
+  if (!json_is_array (claims))
+    return read_weights (&add_claim (matching, &claim)->weights, object);
+  for (size_t i = 0; i < json_array_size (claims); i++)
+    if (!weigh_claim (matching, claim, json_array_get (claims, i),
+                      profile_weight))
+      return false;
+  return true;
+}
+
+static bool
+add_functions (struct matching *matching, const json_t *list,
+               uint64_t profile_weight)
+{
+  for (size_t i = 0; i < json_array_size (list); i++)
+    if (!add_function (matching, json_array_get (list, i), profile_weight))
+      return false;
+  return true;
+}
+
+static void
+add_profile (struct matching *matching, uint64_t weight)
+{
+  void **seen = map_slot (&matching->profiles, &weight, sizeof weight);
+  if (!*seen)
+    matching->profile_weight
+        = saturating_add (matching->profile_weight, weight);
+  *seen = matching;
 }
 
 /* Return what is wrong with SUMMARY, or null once it has been added.  */
@@ -79,16 +162,22 @@ static const char *
 add_summary (struct matching *matching, const json_t *summary)
 {
   const json_t *functions = json_object_get (summary, "functions");
+  uint64_t profile_weight = to_count (
+      json_number_value (json_object_get (summary, "profile_weight")));
+  struct match_weights weights;
   if (json_number_value (json_object_get (summary, "version"))
       != SUMMARY_VERSION)
     return "\"version\" is not 1";
-  if (!add_weights (&matching->weights, json_object_get (summary, "weight")))
+  if (!read_weights (&weights, summary))
     return "\"weight\" is missing or malformed";
   if (!json_is_array (functions))
     return "\"functions\" is no array";
-  for (size_t i = 0; i < json_array_size (functions); i++)
-    if (!add_function (matching, json_array_get (functions, i)))
-      return "a function lacks its \"name\", \"status\" or \"weight\"";
+  if (!add_functions (matching, functions, profile_weight)
+      || !add_functions (matching, json_object_get (summary, "others"),
+                         profile_weight))
+    return "a function lacks its \"name\", \"status\" or \"weight\"";
+  add_profile (matching, profile_weight);
+  matching->has_counts |= match_total (&weights) > 0;
   matching->n_units++;
   return NULL;
 }
@@ -164,6 +253,34 @@ compare_losses (const void *left, const void *right)
   return order ? order : strcmp (a->source, b->source);
 }
 
+static void
+credit (const struct best_claim *claim)
+{
+  struct matched_function *function = claim->function;
+  if (!match_total (&function->weights)
+      || claim->weights.of[MATCH_LOST] > function->most_lost)
+    {
+      function->line = claim->line;
+      function->status = claim->status;
+      function->most_lost = claim->weights.of[MATCH_LOST];
+    }
+  add_weights (&function->weights, &claim->weights);
+}
+
+static void
+add_up_claims (struct matching *matching)
+{
+  ARRAY_FOR_EACH (claim, matching->claims)
+    {
+      credit (*claim);
+      add_weights (&matching->weights, &(*claim)->weights);
+    }
+  uint64_t claimed = match_total (&matching->weights);
+  if (!matching->is_partial && matching->profile_weight > claimed)
+    matching->unclaimed = matching->profile_weight - claimed;
+  matching->weights.of[MATCH_LOST] += matching->unclaimed;
+}
+
 struct error *
 matching_read (struct matching *matching, const char *const *paths)
 {
@@ -177,6 +294,8 @@ matching_read (struct matching *matching, const char *const *paths)
     return error_new ("%s: holds no " SUMMARY_PATTERN " file; build with "
                       "-fplugin-arg-afdo-summary",
                       paths[0]);
+  if (matching->has_counts)
+    add_up_claims (matching);
   ARRAY_SORT (matching->functions, compare_losses);
   return NULL;
 }
@@ -185,6 +304,9 @@ void
 matching_deinit (struct matching *matching)
 {
   ARRAY_FREE_ALL (matching->functions);
+  ARRAY_FREE_ALL (matching->claims);
+  map_deinit (&matching->profiles);
+  map_deinit (&matching->by_instance);
   map_deinit (&matching->strings);
   map_deinit (&matching->by_key);
   map_deinit (&matching->files_read);

@@ -35,7 +35,7 @@ double match_percentage (const struct match_weights *weights);
 struct matched_function
 {
   const char *name, *source;
-  const char *status; /* From the unit in which it lost most.  */
+  const char *status; /* From where it lost most.  */
   uint32_t line;
   uint64_t most_lost;
   struct match_weights weights;
@@ -44,10 +44,21 @@ struct matched_function
 /* A zeroed object has read no summary.  */
 struct matching
 {
+  /* The build is of a part of the profile, so the other files do not count.
+     Set this before reading.  */
+  bool is_partial;
   size_t n_units;
+  /* All 0 if no function of the build got counts.  An instance that several
+     units claim is counted once.  */
   struct match_weights weights;
+  uint64_t unclaimed; /* The part of the lost weight that no unit claims.  */
   struct matched_function **functions; /* Those that lost most come first.  */
-  struct map strings, by_key, files_read;
+
+  /* These are for reading.  */
+  bool has_counts;
+  uint64_t profile_weight;
+  struct best_claim **claims;
+  struct map strings, by_key, files_read, profiles, by_instance;
 };
 
 /* Read PATHS, an array of summaries and of directories to search for them.  */

@@ -1,0 +1,45 @@
+/* The instances of a profile that a unit answers for.  Several units may claim
+   one instance, and what none claims is lost to the build.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#ifndef AFDO_UNIT_CLAIMS_H
+#define AFDO_UNIT_CLAIMS_H
+
+#include "common/unit-private.h"
+
+/* What became of an instance, less the calls that are inlined in it.  */
+struct claim
+{
+  const struct listing *listing;
+  struct weight weight;
+  /* No code was matched with it, so another claim may know better.  */
+  bool is_presumed;
+};
+
+struct claimant
+{
+  struct unit *unit;
+  struct map defined, declared; /* Sets of lookup keys.  */
+  struct map claimed;           /* A set of listings.  */
+};
+
+void claimant_init (struct claimant *claimant, struct unit *unit);
+void claimant_deinit (struct claimant *claimant);
+
+/* Each of these returns an stb array, which the caller frees.  Call them in
+   this order.  */
+
+/* The claims of FUNCTION's matches.  */
+struct claim *claim_matched (struct claimant *claimant,
+                             const struct function_counts *function);
+
+/* Those of the definition FUNCTION, if it was left without a body, as is a
+   thunk, an alias or a function that GCC has inlined everywhere.  */
+struct claim *claim_bodiless (struct claimant *claimant,
+                              const struct declaration *function);
+
+/* Those of FUNCTION, if it was recorded in the unit's file and is unused.  */
+struct claim *claim_unused (struct claimant *claimant,
+                            const struct listing *function);
+
+#endif
