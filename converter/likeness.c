@@ -40,16 +40,16 @@ same_name (const struct recorded_binary *samples, const char *path)
           || (samples->origin == ORIGIN_MODULE && strcmp (name, module) == 0));
 }
 
-enum likeness
-likeness_of (const struct recorded_binary *samples, const char *present_id,
-             const struct binary *binary)
+static enum likeness
+apparent_likeness (const struct recorded_binary *samples,
+                   const char *present_id, const struct binary *binary)
 {
   const char *id = binary_build_id (binary);
   bool ids_known = samples->build_id && id;
   if (same_build (samples->build_id, id))
     return LIKENESS_BUILD_ID;
   if (!samples->path)
-    return ids_known ? LIKENESS_NONE : LIKENESS_ONLY_BINARY;
+    return samples->build_id ? LIKENESS_NONE : LIKENESS_ONLY_BINARY;
 
   AUTO_FREE char *real_path = lrealpath (binary_path (binary));
   if (!ids_known && strcmp (samples->path, real_path) == 0)
@@ -60,4 +60,18 @@ likeness_of (const struct recorded_binary *samples, const char *present_id,
       || same_name (samples, real_path))
     return ids_known ? LIKENESS_OTHER_BUILD : LIKENESS_FILE_NAME;
   return LIKENESS_NONE;
+}
+
+enum likeness
+likeness_of (const struct recorded_binary *samples, const char *present_id,
+             const struct binary *binary)
+{
+  enum likeness likeness = apparent_likeness (samples, present_id, binary);
+  /* A file that has only the name may be a copy of the one that was lost.  */
+  enum likeness least_refuted
+      = (samples->doubt == DOUBT_SEVERAL_BUILDS ? LIKENESS_FILE_NAME
+                                                : LIKENESS_COPY);
+  return (was_replaced (samples) && likeness >= least_refuted
+              ? LIKENESS_OTHER_BUILD
+              : likeness);
 }

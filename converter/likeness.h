@@ -27,6 +27,14 @@ extern const char *const likeness_names[];
    Either may be null.  */
 bool same_build (const char *recorded_id, const char *id);
 
+/* Whether the file at the path of SAMPLES is not the one that they lie in.  */
+static inline bool
+was_replaced (const struct recorded_binary *samples)
+{
+  return (samples->doubt == DOUBT_FILE_CHANGED
+          || samples->doubt == DOUBT_SEVERAL_BUILDS);
+}
+
 /* Compare SAMPLES with BINARY.  If they have no build id, PRESENT_ID is that
    of the file now at their path, or null.  */
 enum likeness likeness_of (const struct recorded_binary *samples,

@@ -56,6 +56,9 @@ give (struct target *target, struct recorded_binary *samples,
   struct error *err = rebase_to_file_offsets (samples, target->binary);
   if (err)
     return err;
+  /* Arm's counters accept a request for precise samples, and ignore it.  */
+  if (binary_is_aarch64 (target->binary) && samples->plain.trace == TRACE_NONE)
+    samples->plain.precise = false;
   if (!target->matched_by)
     target->matched_by = likeness_names[likeness];
   ARRAY_FOR_EACH (part, target->parts)
@@ -74,7 +77,7 @@ struct candidate
 {
   struct target *target;
   enum likeness likeness;
-  bool file_differs; /* Another build is now at the recorded path.  */
+  bool file_differs; /* The recording shows that it may be another.  */
 };
 
 static struct candidate
@@ -91,7 +94,9 @@ find_candidate (const struct targets *targets,
           = likeness_of (samples, present.build_id, target->binary);
       if (likeness > best.likeness)
         best = (struct candidate){
-          target, likeness, likeness == LIKENESS_FILE_NAME && present.build_id
+          target, likeness,
+          (likeness == LIKENESS_FILE_NAME && present.build_id)
+              || samples->doubt == DOUBT_OTHERS_HAVE_IDS
         };
     }
   return best;
@@ -113,7 +118,15 @@ refuse_other_build (struct target *target,
 {
   account_add_unused (account, DROP_OTHER_BUILD, samples, NULL);
   target->is_other_build = true;
-  if (!target->absence)
+  if (target->absence)
+    return;
+  if (was_replaced (samples))
+    target->absence = error_new (
+        "%s: the file at %s was replaced after it ran, and its build id was "
+        "not recorded; record again, with 'afdo record' or 'perf record "
+        "--buildid-mmap', or give --recorded-as if this is the build that ran",
+        binary_path (target->binary), samples->path);
+  else
     target->absence = error_new (
         "%s: its build id is %s, but %s was recorded with %s; give -b the "
         "very build that was recorded, or record again",
@@ -232,6 +245,11 @@ targets_discover (struct targets *targets, struct recording *recording,
     {
       if (!samples->path && !samples->build_id)
         return unnamed_samples_error ();
+      if (was_replaced (samples))
+        {
+          account_add_unused (account, DROP_OTHER_BUILD, samples, NULL);
+          continue;
+        }
       struct binary *binary = open_recorded (samples, search, account);
       if (!binary)
         continue;

@@ -155,6 +155,14 @@ binary_path (const struct binary *binary)
   return binary->program.path;
 }
 
+bool
+binary_is_aarch64 (const struct binary *binary)
+{
+  GElf_Ehdr header;
+  return gelf_getehdr (binary->program.elf, &header)
+         && header.e_machine == EM_AARCH64;
+}
+
 const char *
 binary_build_id (const struct binary *binary)
 {

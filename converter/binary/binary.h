@@ -56,6 +56,8 @@ void binary_close (struct binary *binary);
 
 const char *binary_path (const struct binary *binary);
 
+bool binary_is_aarch64 (const struct binary *binary);
+
 /* In hexadecimal, or null.  */
 const char *binary_build_id (const struct binary *binary);
 

@@ -5,6 +5,7 @@
 
 #include "common/base.h"
 #include "converter/correlate/branch-counts.h"
+#include "converter/correlate/sampled-branches.h"
 #include "converter/correlate/timer-choice.h"
 #include "converter/correlate/timer-counts.h"
 
@@ -75,6 +76,30 @@ timer_total (const struct sample_total *total)
                                     / TIMER_COUNT_UNIT);
 }
 
+static void
+count_samples (struct execution *execution, struct roster *roster,
+               const struct recorded_binary *samples)
+{
+  const struct sample_total *plain = &samples->plain;
+  if (plain->trace == TRACE_BRANCHES)
+    {
+      count_sampled_branches (roster, samples);
+      execution->totals[EVIDENCE_BRANCH] = total_at_scale (
+          plain, (double)plain->events / (double)plain->samples);
+      return;
+    }
+  struct coverage coverage = count_branch_records (roster, samples);
+  if (coverage.ranges > 0)
+    execution->totals[EVIDENCE_BRANCH]
+        = branch_total (&samples->with_branches, coverage);
+  if (arrlen (samples->addresses) > 0)
+    {
+      execution->timer_model = choose_timer_model (roster, samples);
+      count_timer_samples (roster, samples, &execution->timer_model);
+      execution->totals[EVIDENCE_TIMER] = timer_total (plain);
+    }
+}
+
 void
 execution_init (struct execution *execution, struct binary *binary,
                 const struct recorded_binary *samples)
@@ -82,17 +107,7 @@ execution_init (struct execution *execution, struct binary *binary,
   *execution = (struct execution){ 0 };
   SCOPED (roster) roster;
   roster_init (&roster, binary, samples->branches);
-
-  struct coverage coverage = count_branch_records (&roster, samples);
-  if (coverage.ranges > 0)
-    execution->totals[EVIDENCE_BRANCH]
-        = branch_total (&samples->with_branches, coverage);
-  if (arrlen (samples->addresses) > 0)
-    {
-      execution->timer_model = choose_timer_model (&roster, samples);
-      count_timer_samples (&roster, samples, &execution->timer_model);
-      execution->totals[EVIDENCE_TIMER] = timer_total (&samples->plain);
-    }
+  count_samples (execution, &roster, samples);
   roster_finish (&roster, execution);
 }
 

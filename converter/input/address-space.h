@@ -86,6 +86,10 @@ is_kernel_address (uint64_t address)
   return address >> 63;
 }
 
+/* No process has code from here on.  The mappings there are KERNEL_PID's, and
+   hold for all.  */
+#define FIRST_SHARED_ADDRESS (UINT64_C (1) << 62)
+
 static inline bool
 mapping_covers (const struct mapping *mapping, uint64_t address)
 {

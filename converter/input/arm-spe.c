@@ -32,12 +32,58 @@ enum
 #define EVENT_RETIRED (1 << 1)
 #define EVENT_NOT_TAKEN (1 << 6)
 
+/* The terms branch_filter, load_filter and store_filter.  */
+#define CONFIG_BRANCHES (UINT64_C (1) << 32)
+#define CONFIG_MEMORY (UINT64_C (3) << 33)
+
 struct operation
 {
   uint64_t address, target, previous_target; /* 0 if absent.  */
   uint32_t thread;
   bool is_branch, not_taken, not_retired;
 };
+
+const struct perf_event *
+arm_spe_event (const struct perf_events *events)
+{
+  ARRAY_FOR_EACH (event, events->all)
+    if (starts_with ((*event)->name, "arm_spe"))
+      return *event;
+  /* Without names, take the first that is not one of Linux's own.  */
+  ARRAY_FOR_EACH (event, events->all)
+    if ((*event)->attr.type >= PERF_TYPE_MAX)
+      return *event;
+  return NULL;
+}
+
+struct error *
+arm_spe_start (struct arm_spe *spe, const struct perf_event *event,
+               struct collector *collector)
+{
+  const struct perf_event_attr *attr = &event->attr;
+  collector->marks_not_taken = true;
+  spe->period = attr->sample_period;
+  spe->only_branches = (attr->config & CONFIG_BRANCHES
+                        || strstr (event->name, "branch_filter=1"));
+  uint64_t event_filter = attr->config1, min_latency = attr->config2;
+  if ((attr->config & CONFIG_MEMORY && !spe->only_branches)
+      || event_filter & ~(uint64_t)EVENT_RETIRED || min_latency)
+    return error_new ("%s: its Arm SPE trace was filtered by memory access, "
+                      "event or latency, so it does not show how often code "
+                      "ran; record with -e arm_spe/branch_filter=1,jitter=1/u",
+                      collector->name);
+  return NULL;
+}
+
+void
+arm_spe_describe (const struct arm_spe *spe, struct collector *collector)
+{
+  collector->precise = collector->is_trace = true;
+  /* Where there are ranges, only the samples of branches are used.  */
+  collector->unit
+      = (spe->only_branches || collector->stacks ? PERIOD_BRANCHES
+                                                 : PERIOD_INSTRUCTIONS);
+}
 
 /* Return the address in PAYLOAD, whose top byte has the exception level.  */
 static uint64_t
@@ -120,32 +166,38 @@ arm_spe_read (struct arm_spe *spe, struct cursor *body, struct stream *stream,
 }
 
 static void
-add_operation (const struct operation *operation, uint64_t period,
+add_operation (const struct arm_spe *spe, const struct operation *operation,
                struct collector *collector)
 {
   /* The previous target makes a range of a taken branch.  Where that earlier
      branch came from is unknown, so it is marked as none of the program's.  */
   const struct branch branches[]
-      = { { operation->address, operation->target, 0 },
+      = { { operation->address, operation->target,
+            operation->not_taken ? BRANCH_NOT_TAKEN : 0 },
           { 0, operation->previous_target, BRANCH_ABORTED } };
-  bool has_range = (operation->is_branch && !operation->not_taken
-                    && operation->previous_target);
+  bool is_taken = operation->is_branch && !operation->not_taken;
+  bool has_range = (is_taken && operation->previous_target
+                    && !collector->options->ignore_branches);
   struct sample sample
       = { .pid = collector_likely_pid (collector, operation->thread,
                                        operation->address),
           .address = operation->address,
           .count = 1,
-          .events = period,
+          .events = spe->period,
           .branches = branches,
-          .n_branches = has_range ? ARRAY_SIZE (branches) : 0 };
-  collector_add_sample (collector, &sample);
+          .n_branches
+          = has_range ? ARRAY_SIZE (branches) : spe->only_branches };
+  if (spe->only_branches && !operation->is_branch)
+    collector_skip (collector, DROP_OTHER_EVENT, 1);
+  else
+    collector_add_sample (collector, &sample);
 }
 
 void
 arm_spe_flush (struct arm_spe *spe, struct collector *collector)
 {
   ARRAY_FOR_EACH (operation, spe->operations)
-    add_operation (operation, spe->period, collector);
+    add_operation (spe, operation, collector);
   arrfree (spe->operations);
 }
 

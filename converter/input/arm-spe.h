@@ -4,8 +4,7 @@
 #ifndef AFDO_ARM_SPE_H
 #define AFDO_ARM_SPE_H
 
-#include "converter/input/collector.h"
-#include "converter/input/perf-records.h"
+#include "converter/input/perf-events.h"
 
 /* SPE samples single operations.  They carry no usable time, so they wait here
    until the mappings that came with them are known.  Zero it to start.  */
@@ -13,7 +12,19 @@ struct arm_spe
 {
   struct operation *operations; /* An stb array.  */
   uint64_t period;
+  bool only_branches;
 };
+
+/* Return the one among EVENTS that made the trace, or null.  */
+const struct perf_event *arm_spe_event (const struct perf_events *events);
+
+/* Prepare for the trace of EVENT, or return why that cannot serve.  */
+struct error *arm_spe_start (struct arm_spe *spe,
+                             const struct perf_event *event,
+                             struct collector *collector);
+
+/* Tell COLLECTOR what the samples that it was given count.  */
+void arm_spe_describe (const struct arm_spe *spe, struct collector *collector);
 
 /* Decode the payload that follows the RECORD_AUXTRACE with BODY in STREAM.
    BODY keeps any error.  */

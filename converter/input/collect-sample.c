@@ -47,7 +47,7 @@ find_mapping (const struct collector *collector, uint64_t address)
     return NULL;
   const struct process *process = collector->process;
   struct mapping *mapping = process_mapping_at (process, address);
-  if (!mapping && is_kernel_address (address))
+  if (!mapping && address >= FIRST_SHARED_ADDRESS)
     {
       process = collector->kernel;
       mapping = process_mapping_at (process, address);
@@ -127,6 +127,14 @@ count_range (const struct walk *walk, struct place first, struct place last)
   return first.file;
 }
 
+static inline bool
+was_taken (const struct walk *walk, const struct branch *branch)
+{
+  return ((branch->flags & BRANCH_SPECULATION) != BRANCH_WRONG_PATH
+          && !(branch->flags & BRANCH_NOT_TAKEN
+               && walk->collector->marks_not_taken));
+}
+
 /* Count the branches from NEWEST up to END, and the ranges between them.
    Return the file of the newest range that has one, or null.  */
 static struct mapped_file *
@@ -138,7 +146,7 @@ count_stack (struct walk *walk, const struct branch *newest,
   bool is_newest = true;
   for (const struct branch *branch = newest; branch < end; branch++)
     {
-      if ((branch->flags & BRANCH_SPECULATION) == BRANCH_WRONG_PATH)
+      if (!was_taken (walk, branch))
         continue;
       struct place to = locate (walk, branch->to);
       if (!is_newest)
@@ -214,7 +222,7 @@ store_sample (struct walk *walk, struct mapped_file *file,
   for (size_t i = 0; i < sample->n_branches && i < MAX_STORED_BRANCHES; i++)
     {
       const struct branch *branch = &sample->branches[i];
-      if ((branch->flags & BRANCH_SPECULATION) == BRANCH_WRONG_PATH)
+      if (!was_taken (walk, branch))
         continue;
       offsets[n++] = branch->flags & BRANCH_ABORTED
                          ? OFFSET_OUTSIDE
@@ -242,6 +250,17 @@ store_call_stack (struct walk walk, struct sample sample, size_t first,
     store_sample (&walk, locate (&walk, sample.branches[i].to).file, &sample);
 }
 
+/* Count where the sampled BRANCH at PLACE went.  */
+static void
+count_single_branch (struct walk *walk, struct place place,
+                     const struct branch *branch)
+{
+  walk->collector->single_branches += walk->weight.count;
+  if (place.file && was_taken (walk, branch))
+    tally_add (&place.file->branches, place.offset,
+               offset_in (walk, place.file, branch->to), &walk->weight);
+}
+
 void
 collector_add_sample (struct collector *collector, const struct sample *sample)
 {
@@ -267,7 +286,10 @@ collector_add_sample (struct collector *collector, const struct sample *sample)
         add_to_total (&place.file->binary.plain, &walk.weight);
       else
         collector->unmapped_plain += sample->count;
-      if (sample->n_frames)
+      if (stack_depth (sample) == 1
+          && sample->branches->from == sample->address)
+        count_single_branch (&walk, place, sample->branches);
+      else if (sample->n_frames)
         store_call_stack (walk, *sample, 0, 0);
       return;
     }

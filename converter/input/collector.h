@@ -5,6 +5,7 @@
 #define AFDO_COLLECTOR_H
 
 #include "converter/input/address-space.h"
+#include "converter/input/file-version.h"
 #include "converter/input/tally.h"
 
 /* A branch record as perf stores it, so that those are used in place.  */
@@ -16,6 +17,7 @@ struct __attribute__ ((packed, may_alias)) branch
 #define BRANCH_ABORTED (UINT64_C (1) << 3)
 #define BRANCH_SPECULATION (UINT64_C (3) << 24)
 #define BRANCH_WRONG_PATH (UINT64_C (1) << 24)
+#define BRANCH_NOT_TAKEN (UINT64_C (1) << 33)
 
 /* Likewise an entry of a call stack.  */
 struct __attribute__ ((packed, may_alias)) stack_entry
@@ -42,16 +44,28 @@ struct mmap_event
   uint32_t pid;
   uint64_t start, size, offset;
   const char *path, *build_id; /* Either may be null.  */
+  struct file_version version;
+  uint64_t time; /* 0 if unknown.  */
+};
+
+/* What is known of a mapped file that came with no build id.  */
+struct file_history
+{
+  struct file_version version;
+  enum file_change change;
+  bool is_deleted;
 };
 
 /* The samples of one binary, while they are being counted.  */
 struct mapped_file
 {
   struct recorded_binary binary;
+  struct file_history history;
   struct tally addresses, ranges, branches;
   uint64_t last_stack; /* 1 + the rank of the last sample in WITH_BRANCHES.  */
   uint64_t last_stored;  /* Likewise for the last one offered to STACKS.  */
   uint64_t stack_ranges; /* All the ranges of those samples, here or not.  */
+  uint64_t window; /* Where its addresses start, if its build id places it.  */
 };
 
 /* A reader passes on mappings and samples in the order that they happened.  */
@@ -63,17 +77,27 @@ struct collector
   struct address_spaces spaces;
   struct mapped_file **files; /* An stb array.  */
   struct map files_by_key;
+  struct map windows; /* The files that have one, by build id.  */
+  uint64_t n_windows;
+  struct map latest_files;    /* The last one mapped, by device and path.  */
+  struct map ambiguous_paths; /* Those that were given several build ids.  */
   struct map build_ids, strings; /* BUILD_IDS maps paths to STRINGS.  */
 
   /* The reader sets these at any time.  */
   enum period_unit unit;
   bool precise;
+  bool is_trace;
+  struct recording_span span;
+  bool marks_not_taken; /* As perf does, in the records that it makes up.  */
   bool names_events;    /* So the choice of an event was obeyed.  */
   bool pids_are_unsure; /* Keep the mappings of ANY_PID too.  */
 
+  /* What the recording held before this file.  */
+  struct amount earlier_total, earlier_skipped[N_DROP_REASONS];
   struct process *process, *kernel; /* PROCESS is that of the last sample.  */
   /* Samples with a range and without, and those of each that lay nowhere.  */
   uint64_t stacks, unmapped_stacks, plain, unmapped_plain;
+  uint64_t single_branches; /* Plain samples that say where they went.  */
   uint64_t kernel_branches;
 };
 
@@ -95,6 +119,12 @@ void collector_map (struct collector *collector,
 void collector_map_link_addresses (struct collector *collector, uint32_t pid,
                                    const char *path, const char *build_id);
 
+/* Set *ADDRESS, which is as linked in the binary of BUILD_ID, to one that
+   stands for it in every process.  Return false if there are too many such
+   binaries.  */
+bool collector_place_by_build_id (struct collector *collector,
+                                  const char *build_id, uint64_t *address);
+
 /* Return PID if it is a process that has ADDRESS, else ANY_PID.  It may be the
    id of a thread, or of a process whose start was not recorded.  */
 uint32_t collector_likely_pid (const struct collector *collector, uint32_t pid,
@@ -109,6 +139,9 @@ void collector_set_build_id (struct collector *collector, const char *path,
 
 void collector_add_sample (struct collector *collector,
                            const struct sample *sample);
+
+/* Count all the samples so far as those of another event.  */
+void collector_change_event (struct collector *collector);
 
 /* Count SAMPLES that the reader cannot pass on, for REASON.  */
 void collector_skip (struct collector *collector, enum drop_reason reason,

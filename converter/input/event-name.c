@@ -104,5 +104,6 @@ bool
 event_name_is_precise (const char *name)
 {
   const char *modifiers = modifiers_of (name);
-  return modifiers && strpbrk (modifiers, "pP");
+  return (modifiers && strpbrk (modifiers, "pP")
+          && event_name_unit (name) != PERIOD_NANOSECONDS);
 }

@@ -23,7 +23,8 @@ bool event_names_differ_in_pmu (const char *a, const char *b);
 
 enum period_unit event_name_unit (const char *name);
 
-/* Return whether NAME has a modifier that asks for no skid.  */
+/* Return whether NAME has a modifier that asks for no skid, and is no
+   timer, which would ignore that.  */
 bool event_name_is_precise (const char *name);
 
 #endif

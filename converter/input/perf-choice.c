@@ -6,6 +6,15 @@
 #include "common/error.h"
 #include "converter/input/event-name.h"
 
+/* Return whether ATTR counts what the kernel does, such as page faults.  */
+static bool
+counts_kernel_events (const struct perf_event_attr *attr)
+{
+  return (attr->type == PERF_TYPE_TRACEPOINT
+          || (attr->type == PERF_TYPE_SOFTWARE
+              && attr->config > PERF_COUNT_SW_TASK_CLOCK));
+}
+
 /* Return how good a source of samples EVENT is; 0 if it is none.  */
 static int
 merit (const struct perf_event *event)
@@ -14,9 +23,11 @@ merit (const struct perf_event *event)
   if (attr->type == PERF_TYPE_SOFTWARE && attr->config == PERF_COUNT_SW_DUMMY)
     return 0;
   if (perf_event_has_ranges (event))
-    return 3;
+    return 4;
   /* In a group, only the leader may have a period.  */
-  return attr->sample_period ? 2 : 1;
+  if (!attr->sample_period)
+    return 1;
+  return counts_kernel_events (attr) ? 2 : 3;
 }
 
 /* Return whether A and B are one event on two kinds of core.  */
@@ -42,29 +53,60 @@ no_such_event (const struct perf_events *events,
                     collector->name, collector->options->event, names);
 }
 
+bool
+perf_event_is_wanted (const struct perf_event *event,
+                      const struct collector *collector)
+{
+  const char *wanted = collector->options->event;
+  return !wanted || event_name_matches (event->name, wanted);
+}
+
 struct error *
-perf_events_choose (struct perf_events *events,
-                    const struct collector *collector)
+perf_events_check (const struct perf_events *events,
+                   const struct collector *collector)
 {
   if (!events->all)
     return error_new ("%s: samples come before any event" DAMAGED,
                       collector->name);
-  const char *wanted = collector->options->event;
-  struct perf_event *best = NULL;
   ARRAY_FOR_EACH (event, events->all)
-    if ((!wanted || event_name_matches ((*event)->name, wanted))
-        && (!best || merit (*event) > merit (best)))
-      best = *event;
-  if (!best)
-    return no_such_event (events, collector);
+    if (perf_event_is_wanted (*event, collector))
+      return NULL;
+  return no_such_event (events, collector);
+}
 
-  ARRAY_FOR_EACH (event, events->all)
-    (*event)->chosen
-        = (*event == best
-           || (same_on_other_cores (best, *event)
-               && (!wanted || event_name_matches ((*event)->name, wanted))));
-  events->best = best;
-  return NULL;
+static bool
+is_better (const struct perf_event *a, const struct perf_event *b)
+{
+  return merit (a) != merit (b) ? merit (a) > merit (b) : a->index < b->index;
+}
+
+/* Return whether OTHER is EVENT, or adds up with it.  */
+static bool
+goes_with (const struct perf_event *other, const struct perf_event *event,
+           const struct collector *collector)
+{
+  return other == event
+         || (same_on_other_cores (event, other)
+             && perf_event_is_wanted (other, collector));
+}
+
+bool
+perf_events_judge (struct perf_events *events, struct perf_event *event,
+                   const struct collector *collector)
+{
+  event->judged = true;
+  if (event->chosen || !perf_event_is_wanted (event, collector))
+    return false;
+  /* The first of them stands for all, whichever core ran first.  */
+  struct perf_event **first = events->all;
+  while (!goes_with (*first, event, collector))
+    first++;
+  if (events->best && !is_better (*first, events->best))
+    return false;
+  events->best = *first;
+  ARRAY_FOR_EACH (other, events->all)
+    (*other)->chosen = goes_with (*other, event, collector);
+  return true;
 }
 
 void
@@ -75,7 +117,9 @@ perf_events_describe (const struct perf_events *events,
   if (!best)
     return;
   collector->unit = event_name_unit (best->name);
-  collector->precise = best->attr.precise_ip > 0;
+  /* The kernel accepts precise_ip on its own events, and ignores it.  */
+  collector->precise
+      = best->attr.precise_ip > 0 && best->attr.type != PERF_TYPE_SOFTWARE;
   if (best->attr.sample_type & PERF_SAMPLE_BRANCH_STACK
       && !perf_event_has_ranges (best))
     collector_warn (collector,

@@ -4,6 +4,7 @@
 #include "common/error.h"
 #include "converter/input/arm-spe.h"
 #include "converter/input/formats.h"
+#include "converter/input/perf-deferred.h"
 #include "converter/input/perf-header.h"
 #include "converter/input/perf-queue.h"
 #include "converter/input/perf-tasks.h"
@@ -14,7 +15,13 @@
 #define LAST_KERNEL_RECORD 22
 #define LAST_PERF_RECORD 84
 
-#define TRACE_ARM_SPE 4
+/* The kinds of RECORD_AUXTRACE_INFO.  */
+#define AUXTRACE_ARM_SPE 4
+static const char *const auxtrace_names[]
+    = { "processor", "Intel PT", "Intel BTS", "CoreSight", "Arm SPE" };
+
+#define INJECT_ADVICE                                                         \
+  "turn that into samples with 'perf inject --itrace=i100000il --strip'"
 
 /* One of the files that hold records.  */
 struct source
@@ -31,8 +38,10 @@ struct perf_reader
   struct perf_header header;
   struct perf_queue queue;
   struct source **sources; /* An stb array.  */
-  bool events_chosen;
-  bool has_spe;
+  struct perf_deferred deferred;
+  bool events_checked;
+  size_t auxtrace; /* The kind of its trace, if HAS_AUXTRACE.  */
+  bool has_auxtrace, uses_spe;
   struct arm_spe spe;
   uint64_t lost_records, lost_samples, throttles, unknown_records;
 };
@@ -48,8 +57,27 @@ perf_reader_deinit (struct perf_reader *reader)
     }
   arrfree (reader->sources);
   arm_spe_deinit (&reader->spe);
+  perf_deferred_deinit (&reader->deferred);
   perf_queue_deinit (&reader->queue);
   perf_header_deinit (&reader->header);
+}
+
+static struct error *
+check_events (struct perf_reader *reader)
+{
+  if (reader->events_checked)
+    return NULL;
+  reader->events_checked = true;
+  return perf_events_check (&reader->header.events, reader->collector);
+}
+
+/* Which events have samples is not known until the end, so the choice changes
+   whenever a better one has its first.  */
+static void
+change_event (struct perf_reader *reader)
+{
+  perf_deferred_flush (&reader->deferred, ANY_PID);
+  collector_change_event (reader->collector);
 }
 
 static struct error *
@@ -57,15 +85,18 @@ apply_sample (struct perf_reader *reader, struct perf_record *record)
 {
   struct collector *collector = reader->collector;
   struct perf_events *events = &reader->header.events;
-  if (!reader->events_chosen)
-    {
-      struct error *err = perf_events_choose (events, collector);
-      if (err)
-        return err;
-      reader->events_chosen = true;
-    }
+  struct error *err = check_events (reader);
+  if (err)
+    return err;
 
-  const struct perf_event *event = perf_events_of (events, record);
+  struct perf_event *event
+      = reader->uses_spe ? NULL : perf_events_of (events, record);
+  if (event && !event->judged && perf_events_judge (events, event, collector))
+    {
+      change_event (reader);
+      collector->marks_not_taken
+          = !(event->attr.branch_sample_type & PERF_SAMPLE_BRANCH_ANY);
+    }
   if (!event || !event->chosen)
     collector_skip (collector, DROP_OTHER_EVENT, 1);
   else if (perf_record_is_from_guest (record))
@@ -75,9 +106,18 @@ apply_sample (struct perf_reader *reader, struct perf_record *record)
       struct sample sample;
       perf_event_read_sample (event, &record->body, &sample);
       if (!record->body.error)
-        collector_add_sample (collector, &sample);
+        perf_deferred_add (&reader->deferred, &sample);
     }
   return NULL;
+}
+
+/* Return the time of RECORD, or 0.  */
+static uint64_t
+time_of (const struct perf_reader *reader, const struct perf_record *record)
+{
+  const struct perf_event *event
+      = perf_events_of (&reader->header.events, record);
+  return event ? perf_event_time (event, record) : 0;
 }
 
 /* Apply RECORD, whose turn has come.  */
@@ -85,9 +125,18 @@ static struct error *
 apply_record (void *context, struct perf_record *record)
 {
   struct perf_reader *reader = context;
-  struct error *err = (record->type == PERF_RECORD_SAMPLE
-                           ? apply_sample (reader, record)
-                           : perf_task_apply (record, reader->collector));
+  struct error *err = NULL;
+  /* The mappings that waiting samples need are about to go.  */
+  if (record->type == PERF_RECORD_COMM && record->body.size >= 8
+      && record->misc & PERF_RECORD_MISC_COMM_EXEC)
+    perf_deferred_flush (&reader->deferred, load_u64 (record->body.data));
+  if (record->type == PERF_RECORD_SAMPLE)
+    err = apply_sample (reader, record);
+  else if (record->type == RECORD_CALLCHAIN_DEFERRED)
+    perf_deferred_join (&reader->deferred, &record->body);
+  else
+    err = perf_task_apply (record, time_of (reader, record),
+                           reader->collector);
   return err ? err : stream_damaged (record->body.error);
 }
 
@@ -95,9 +144,7 @@ static struct error *
 enqueue (struct perf_reader *reader, struct source *source,
          struct perf_record *record)
 {
-  const struct perf_event *event
-      = perf_events_of (&reader->header.events, record);
-  source->time = event ? perf_event_time (event, record) : 0;
+  source->time = time_of (reader, record);
   return perf_queue_add (&reader->queue, record, source->time);
 }
 
@@ -105,24 +152,37 @@ enqueue (struct perf_reader *reader, struct source *source,
 static void
 start_trace (struct perf_reader *reader, struct cursor *body)
 {
-  struct collector *collector = reader->collector;
-  if (cursor_number (body, 4, "the kind of trace") != TRACE_ARM_SPE)
-    {
-      collector_warn (collector,
-                      "its processor trace was skipped; turn that into "
-                      "samples with 'perf inject --itrace=i100000il --strip'");
-      return;
-    }
-  reader->has_spe = true;
-  collector->pids_are_unsure = true;
-  collector->unit = PERIOD_INSTRUCTIONS;
-  collector->precise = true;
-  /* The traced event is the first that is not one of Linux's own.  */
-  ARRAY_FOR_EACH (event, reader->header.events.all)
-    if ((*event)->attr.type >= PERF_TYPE_MAX && !reader->spe.period)
-      reader->spe.period = (*event)->attr.sample_period;
-  /* Any other event's samples would be of a different kind.  */
-  reader->events_chosen = true;
+  uint64_t kind = cursor_number (body, 4, "the kind of trace");
+  reader->has_auxtrace = true;
+  reader->auxtrace = kind < ARRAY_SIZE (auxtrace_names) ? kind : 0;
+  reader->collector->pids_are_unsure |= kind == AUXTRACE_ARM_SPE;
+}
+
+/* Use the SPE trace instead of any other event, unless --event names one.  */
+static struct error *
+choose_spe (struct perf_reader *reader)
+{
+  const struct perf_event *event = arm_spe_event (&reader->header.events);
+  struct error *err = check_events (reader);
+  if (err || !event || !perf_event_is_wanted (event, reader->collector))
+    return err;
+  change_event (reader);
+  reader->uses_spe = true;
+  return arm_spe_start (&reader->spe, event, reader->collector);
+}
+
+/* Read the piece of trace that follows BODY in RECORDS.  */
+static struct error *
+read_trace (struct perf_reader *reader, struct perf_records *records,
+            struct cursor *body)
+{
+  if (reader->auxtrace != AUXTRACE_ARM_SPE
+      || records->next <= records->stream->offset)
+    return NULL;
+  struct error *err = reader->uses_spe ? NULL : choose_spe (reader);
+  if (!err && reader->uses_spe)
+    arm_spe_read (&reader->spe, body, records->stream, reader->collector);
+  return err ? err : stream_damaged (body->error);
 }
 
 static struct error *
@@ -151,6 +211,7 @@ accept_record (struct perf_reader *reader, struct source *source,
   switch (record->type)
     {
     case PERF_RECORD_SAMPLE:
+    case RECORD_CALLCHAIN_DEFERRED:
     case PERF_RECORD_MMAP:
     case PERF_RECORD_MMAP2:
     case PERF_RECORD_COMM:
@@ -163,11 +224,7 @@ accept_record (struct perf_reader *reader, struct source *source,
       start_trace (reader, body);
       break;
     case RECORD_AUXTRACE:
-      if (reader->has_spe
-          && source->records.next > source->records.stream->offset)
-        arm_spe_read (&reader->spe, body, source->records.stream,
-                      reader->collector);
-      break;
+      return read_trace (reader, &source->records, body);
     case PERF_RECORD_LOST:
       cursor_take (body, 8, "a count of lost records");
       reader->lost_records
@@ -246,7 +303,10 @@ read_records (struct perf_reader *reader)
           source->records.error = NULL;
         }
     }
-  return err ? err : deliver_all (reader);
+  if (!err)
+    err = deliver_all (reader);
+  perf_deferred_flush (&reader->deferred, ANY_PID);
+  return err;
 }
 
 static bool
@@ -286,6 +346,25 @@ warn_of_losses (const struct perf_reader *reader)
                       losses[i].text);
 }
 
+/* Say what the file has besides samples, or instead of them.  */
+static struct error *
+report_other_contents (const struct perf_reader *reader)
+{
+  struct collector *collector = reader->collector;
+  if (reader->header.is_stat && !reader->events_checked)
+    return error_new ("%s: the counters of 'perf stat record', with no "
+                      "samples; make a recording with 'afdo record'",
+                      collector->name);
+  if (!reader->has_auxtrace || reader->auxtrace == AUXTRACE_ARM_SPE)
+    return NULL;
+  const char *kind = auxtrace_names[reader->auxtrace];
+  if (!reader->events_checked)
+    return error_new ("%s: has no samples, only its %s trace; " INJECT_ADVICE,
+                      collector->name, kind);
+  collector_warn (collector, "its %s trace was skipped; " INJECT_ADVICE, kind);
+  return NULL;
+}
+
 /* The samples can do without the features, so damage there only warns.  */
 static void
 read_features (struct perf_reader *reader, struct stream *stream)
@@ -312,9 +391,12 @@ struct error *
 perf_data_read (struct collector *collector, struct stream *stream)
 {
   SCOPED (perf_reader) reader
-      = { collector, .queue = { apply_record, &reader } };
+      = { collector, .queue = { apply_record, &reader },
+          .deferred.collector = collector };
   struct perf_header *header = &reader.header;
   collector->names_events = true;
+  if (stream->size)
+    collector->span = recording_span_of (stream->name);
   struct error *err = perf_header_init (header, collector, stream);
   if (err)
     return err;
@@ -332,7 +414,10 @@ perf_data_read (struct collector *collector, struct stream *stream)
   if (err)
     return err;
   read_features (&reader, stream);
-  perf_events_describe (&header->events, collector);
+  if (reader.uses_spe)
+    arm_spe_describe (&reader.spe, collector);
+  else
+    perf_events_describe (&header->events, collector);
   warn_of_losses (&reader);
-  return NULL;
+  return report_other_contents (&reader);
 }

@@ -11,6 +11,12 @@
 #define FORMAT_LOST (1U << 4)
 #define BRANCH_HAS_INDEX (1U << 17)
 
+/* The bits of a branch filter that keep only some kinds of branch: from
+   ANY_CALL to CALL.  The others choose the privilege, or what else is
+   saved.  */
+#define BRANCH_KINDS                                                          \
+  ((PERF_SAMPLE_BRANCH_CALL << 1) - PERF_SAMPLE_BRANCH_ANY_CALL)
+
 #define WORD 8
 
 /* Return the place of the word FIELD if TYPE has it, and move *NEXT on.  */
@@ -68,6 +74,7 @@ perf_events_add (struct perf_events *events, struct cursor *cur, size_t size)
   struct perf_event *event = XCNEW (struct perf_event);
   memcpy (&event->attr, attr, MIN (size, sizeof event->attr));
   event->name = event_name_of (&event->attr);
+  event->index = arrlenu (events->all);
   lay_out_sample (event);
   lay_out_trailer (event);
   arrput (events->all, event);
@@ -124,14 +131,14 @@ trailing_field (const struct cursor *body, int at)
               : 0);
 }
 
-const struct perf_event *
+struct perf_event *
 perf_events_of (const struct perf_events *events,
                 const struct perf_record *record)
 {
   if (arrlen (events->all) <= 1)
     return events->all ? events->all[0] : NULL;
   /* All events of a file keep the id in the same place.  */
-  const struct perf_event *first = events->all[0];
+  struct perf_event *first = events->all[0];
   uint64_t id = (record->type == PERF_RECORD_SAMPLE
                      ? leading_field (&record->body, first->id_at)
                      : trailing_field (&record->body, first->trailing_id_at));
@@ -154,8 +161,7 @@ perf_event_has_ranges (const struct perf_event *event)
 {
   uint64_t filter = event->attr.branch_sample_type;
   return ((event->attr.sample_type & PERF_SAMPLE_BRANCH_STACK)
-          && (filter & PERF_SAMPLE_BRANCH_ANY
-              || !(filter & ~PERF_SAMPLE_BRANCH_PLM_ALL))
+          && (filter & PERF_SAMPLE_BRANCH_ANY || !(filter & BRANCH_KINDS))
           && !(filter & PERF_SAMPLE_BRANCH_CALL_STACK));
 }
 

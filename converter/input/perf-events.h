@@ -21,7 +21,8 @@ struct perf_event
 {
   struct perf_event_attr attr;
   char *name;
-  bool chosen;
+  size_t index;        /* In the file.  */
+  bool judged, chosen; /* It is judged at its first sample.  */
   int ip_at, pid_at, time_at, id_at, period_at;
   size_t fixed_size; /* Of the fields up to the period.  */
   int trailing_time_at, trailing_id_at;
@@ -50,12 +51,21 @@ struct perf_event *perf_events_find (const struct perf_events *events,
                                      uint64_t id);
 
 /* Return the event that a record from the kernel belongs to, or null.  */
-const struct perf_event *perf_events_of (const struct perf_events *events,
-                                         const struct perf_record *record);
+struct perf_event *perf_events_of (const struct perf_events *events,
+                                   const struct perf_record *record);
 
-/* Mark the events whose samples are to be used.  */
-struct error *perf_events_choose (struct perf_events *events,
-                                  const struct collector *collector);
+/* Return an error if no event can be chosen.  */
+struct error *perf_events_check (const struct perf_events *events,
+                                 const struct collector *collector);
+
+/* EVENT has its first sample.  Choose it, and return true, if it is better
+   than those that had samples before.  */
+bool perf_events_judge (struct perf_events *events, struct perf_event *event,
+                        const struct collector *collector);
+
+/* Return whether the options of COLLECTOR allow EVENT.  */
+bool perf_event_is_wanted (const struct perf_event *event,
+                           const struct collector *collector);
 
 /* Tell COLLECTOR what those count.  That takes their names, which may come
    last.  */

@@ -20,6 +20,7 @@ enum
 {
   FEATURE_BUILD_IDS = 2,
   FEATURE_EVENT_NAMES = 12,
+  FEATURE_STAT = 19,
   FEATURE_DIRECTORY = 24,
   N_FEATURES = 64
 };
@@ -142,6 +143,8 @@ perf_header_read_record (struct perf_header *header,
     read_attr_record (&header->events, body);
   else if (record->type == RECORD_BUILD_ID)
     read_build_id (header, body, record->misc, body->size);
+  else if (record->type == RECORD_STAT)
+    header->is_stat = true;
   else if (record->type == RECORD_FEATURE)
     read_feature (header, cursor_number (body, 8, "a feature"), body);
   else if (record->type == RECORD_EVENT_UPDATE
@@ -239,6 +242,7 @@ read_file_header (struct perf_header *header, struct stream *stream,
     cursor_fail (cur, "the header lists no event");
 
   header->is_directory = features >> FEATURE_DIRECTORY & 1;
+  header->is_stat = features >> FEATURE_STAT & 1;
   header->unfinished = data.size == 0;
   header->data_start = data.offset;
   if (!header->unfinished)

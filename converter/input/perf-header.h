@@ -20,6 +20,7 @@ struct perf_header
   uint64_t unread_features;      /* A mask of the first 64.  */
   bool unfinished;               /* perf was killed while recording.  */
   bool is_directory;             /* The files data.N hold more records.  */
+  bool is_stat;                  /* It has counters, not samples.  */
   uint64_t n_empty_build_ids;
 };
 

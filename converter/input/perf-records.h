@@ -9,6 +9,9 @@
 #include <endian.h>
 #include <string.h>
 
+/* Newer than some systems' headers.  */
+#define RECORD_CALLCHAIN_DEFERRED 22
+
 /* The records that perf adds to the kernel's.  */
 enum
 {
@@ -18,6 +21,7 @@ enum
   RECORD_FINISHED_ROUND = 68,
   RECORD_AUXTRACE_INFO = 70,
   RECORD_AUXTRACE = 71,
+  RECORD_STAT = 76,
   RECORD_EVENT_UPDATE = 78,
   RECORD_FEATURE = 80,
   RECORD_COMPRESSED = 81,

@@ -8,7 +8,7 @@
 #include "converter/input/script-line.h"
 #include "converter/input/text-words.h"
 
-/* A longer run of bare addresses is no call stack.  */
+/* The outer frames of a deeper call stack are dropped.  */
 #define MAX_FRAMES 4096
 
 static const char *const kind_names[N_SCRIPT_KINDS]
@@ -52,7 +52,7 @@ struct script_reader
   const char *events[2];
   uint64_t first_lines[N_SCRIPT_KINDS]; /* Of each kind of sample, or 0.  */
   uint64_t n_samples, lone_stacks, unplaced_stacks;
-  bool has_data, has_user_samples;
+  bool has_data, has_user_samples, has_link_addresses;
 };
 
 static void
@@ -77,8 +77,16 @@ is_chosen_event (struct script_reader *reader, const char *event,
     return true;
   if (wanted && !event_name_matches (event, wanted))
     return false;
+  if (*chosen && event_names_differ_in_pmu (*chosen, event))
+    return true;
   if (*chosen)
-    return event_names_differ_in_pmu (*chosen, event);
+    {
+      /* A measure of work is better than, say, page faults.  */
+      if (reader->events[true] || collector->unit != PERIOD_UNKNOWN
+          || event_name_unit (event) == PERIOD_UNKNOWN)
+        return false;
+      collector_change_event (collector);
+    }
   *chosen = event;
   if (has_branches || !reader->events[true])
     {
@@ -90,15 +98,14 @@ is_chosen_event (struct script_reader *reader, const char *event,
 
 /* With no mapping of user code, addresses can only be those of the binary.  */
 static void
-assume_link_addresses (struct collector *collector)
+assume_link_addresses (struct script_reader *reader)
 {
-  if (address_spaces_process (&collector->spaces, ANY_PID)->mappings)
-    return;
-  collector_map_link_addresses (collector, ANY_PID, NULL, NULL);
-  collector_warn (collector,
-                  "no mapping comes before the samples, so the binary is "
-                  "taken to be loaded where it was linked; for a PIE or a "
-                  "library, run perf script with --show-mmap-events");
+  struct collector *collector = reader->collector;
+  if (!address_spaces_process (&collector->spaces, ANY_PID)->mappings)
+    {
+      collector_map_link_addresses (collector, ANY_PID, NULL, NULL);
+      reader->has_link_addresses = true;
+    }
 }
 
 /* Pass on the sample of the current heading at ADDRESS, with the BRANCHES of
@@ -120,7 +127,7 @@ emit (struct script_reader *reader, uint64_t address,
   /* The kernel gets samples while it starts a program, before any mapping.  */
   if (!reader->has_user_samples && (branches || !is_kernel_address (address)))
     {
-      assume_link_addresses (collector);
+      assume_link_addresses (reader);
       reader->has_user_samples = true;
     }
   reader->n_samples++;
@@ -148,7 +155,7 @@ frame_address (struct script_reader *reader, const struct bare_line *frame)
   if (!process || !process->mappings)
     process = address_spaces_process (spaces, ANY_PID);
   if (process_mapping_at (process, frame->address)
-      || is_kernel_address (frame->address) || !process->mappings)
+      || frame->address >= FIRST_SHARED_ADDRESS || !process->mappings)
     return frame->address;
   if (frame->dso)
     ARRAY_FOR_EACH (mapping, process->mappings)
@@ -236,9 +243,12 @@ accept_bare_line (struct script_reader *reader, const char *text)
 {
   char indent = reader->line.indent;
   take_leading_number (reader, indent);
-  if (reader->pending_ended || arrlen (reader->pending) == MAX_FRAMES
-      || has_pending_stack (reader) != (indent == '\t'))
+  bool is_full = arrlen (reader->pending) == MAX_FRAMES;
+  if (reader->pending_ended || has_pending_stack (reader) != (indent == '\t')
+      || (is_full && indent != '\t'))
     flush_pending (reader);
+  else if (is_full)
+    return;
   struct bare_line bare
       = { .address = reader->line.address,
           .dso = map_intern (&reader->collector->strings, reader->line.dso),
@@ -331,6 +341,12 @@ accept_line (struct script_reader *reader, char *text)
         reader->lines.error = collector_check_limits (reader->collector);
       return;
     }
+  if (strstr (text, "DEFERRED CALLCHAIN"))
+    {
+      refuse_line (reader, "--no-merge-callchains has parted this call stack "
+                           "from its sample");
+      return;
+    }
   enum line_status status = script_line_parse (&reader->line, text);
   if (status == LINE_SAMPLE)
     {
@@ -338,7 +354,7 @@ accept_line (struct script_reader *reader, char *text)
       accept_sample_line (reader, text);
     }
   else if (status == LINE_BAD_BRANCH)
-    refuse_line (reader, "a branch record is malformed");
+    refuse_line (reader, "a branch record is malformed, or has no addresses");
   else if (reader->has_data)
     refuse_line (reader, "this is no sample, call stack or record");
 }
@@ -396,8 +412,9 @@ struct error *
 perf_script_read (struct collector *collector, struct stream *stream)
 {
   SCOPED (script_reader) reader
-      = { collector, .lines = stream_lines (stream), .heading = no_heading };
-  collector->pids_are_unsure = true;
+      = { collector, .lines = stream_lines (stream),
+          .line.collector = collector, .heading = no_heading };
+  collector->pids_are_unsure = collector->marks_not_taken = true;
   for (char *text; (text = text_lines_next (&reader.lines));)
     if (!*text)
       reader.pending_ended = arrlen (reader.pending) > 0;
@@ -408,6 +425,11 @@ perf_script_read (struct collector *collector, struct stream *stream)
     return not_a_recording (stream, reader.lines.number);
 
   check_samples (&reader);
+  if (reader.has_link_addresses && !collector->n_windows)
+    collector_warn (collector,
+                    "no mapping comes before the samples, so the binary is "
+                    "taken to be loaded where it was linked; for a PIE or a "
+                    "library, run perf script with --show-mmap-events");
   if (reader.unplaced_stacks && !collector->stacks)
     collector_warn (collector,
                     "%" PRIu64 " call stacks start outside any mapping, as "

@@ -5,6 +5,8 @@
 
 #include "converter/input/perf-header.h"
 
+#include <sys/sysmacros.h>
+
 #define MISC_MMAP_HAS_BUILD_ID (1 << 14)
 #define MISC_FORK_IS_MADE_UP (1 << 13)
 
@@ -17,11 +19,13 @@ perf_record_is_from_guest (const struct perf_record *record)
 }
 
 static void
-apply_mmap (struct collector *collector, struct perf_record *record)
+apply_mmap (struct collector *collector, struct perf_record *record,
+            uint64_t time)
 {
   const char *what = "a mapping";
   struct cursor *body = &record->body;
-  struct mmap_event event = { .pid = cursor_number (body, 8, what) };
+  struct mmap_event event
+      = { .pid = cursor_number (body, 8, what), .time = time };
   event.start = cursor_number (body, 8, what);
   event.size = cursor_number (body, 8, what);
   event.offset = cursor_number (body, 8, what);
@@ -32,6 +36,11 @@ apply_mmap (struct collector *collector, struct perf_record *record)
       const unsigned char *identity = cursor_take (body, 32, what);
       if (identity && record->misc & MISC_MMAP_HAS_BUILD_ID)
         build_id = perf_build_id_text (identity + 4, identity[0]);
+      else if (identity)
+        event.version = (struct file_version){
+          makedev ((uint32_t)load_u64 (identity), load_u64 (identity) >> 32),
+          load_u64 (identity + 8), (uint32_t)load_u64 (identity + 16)
+        };
     }
   AUTO_FREE char *path = perf_take_name (body, body->size - body->pos);
   event.path = path;
@@ -60,10 +69,11 @@ apply_task_record (struct collector *collector, struct perf_record *record)
 }
 
 struct error *
-perf_task_apply (struct perf_record *record, struct collector *collector)
+perf_task_apply (struct perf_record *record, uint64_t time,
+                 struct collector *collector)
 {
   if (record->type == PERF_RECORD_MMAP || record->type == PERF_RECORD_MMAP2)
-    apply_mmap (collector, record);
+    apply_mmap (collector, record, time);
   else
     apply_task_record (collector, record);
   return record->body.error ? NULL : collector_check_limits (collector);

@@ -7,9 +7,9 @@
 #include "converter/input/collector.h"
 #include "converter/input/perf-records.h"
 
-/* Pass RECORD, an MMAP, MMAP2, COMM, FORK or EXIT, to COLLECTOR.  Its body
-   keeps any error in reading it.  */
-struct error *perf_task_apply (struct perf_record *record,
+/* Pass RECORD, an MMAP, MMAP2, COMM, FORK or EXIT of that TIME, to COLLECTOR.
+   Its body keeps any error in reading it.  */
+struct error *perf_task_apply (struct perf_record *record, uint64_t time,
                                struct collector *collector);
 
 /* Return whether RECORD is about a virtual machine, whose addresses are not

@@ -9,7 +9,8 @@ static bool
 totals_compatible (const struct sample_total *a, const struct sample_total *b)
 {
   return (!a->samples == !b->samples && !a->events == !b->events
-          && a->unit == b->unit && a->precise == b->precise);
+          && a->unit == b->unit && a->precise == b->precise
+          && a->trace == b->trace);
 }
 
 bool

@@ -37,6 +37,15 @@ enum period_unit
   PERIOD_BRANCHES
 };
 
+/* What the processor itself chose as samples, as Arm SPE does, where no
+   interrupt took them.  */
+enum trace_kind
+{
+  TRACE_NONE,
+  TRACE_OPERATIONS,
+  TRACE_BRANCHES /* Those that were taken are in the tally of branches too.  */
+};
+
 /* The samples of one kind that fell in one binary.  */
 struct sample_total
 {
@@ -44,6 +53,7 @@ struct sample_total
   uint64_t events; /* The sum of their periods; 0 if unknown.  */
   enum period_unit unit;
   bool precise; /* The sampled address has no skid.  */
+  enum trace_kind trace;
 };
 
 /* What the addresses in a tally count from.  Later stages see only file
@@ -55,6 +65,16 @@ enum address_origin
   ORIGIN_KERNEL_TEXT,  /* The symbol _text.  */
   ORIGIN_KERNEL_STEXT, /* The symbol _stext.  */
   ORIGIN_MODULE        /* The section .text.  */
+};
+
+/* What speaks against taking samples for those of a file, where they have no
+   build id.  */
+enum build_doubt
+{
+  DOUBT_NONE,
+  DOUBT_FILE_CHANGED,   /* Another file is at their path by now.  */
+  DOUBT_SEVERAL_BUILDS, /* Another file was recorded at their path too.  */
+  DOUBT_OTHERS_HAVE_IDS /* They are in none of the binaries that have one.  */
 };
 
 /* The path that the kernel is recorded under.  */
@@ -77,6 +97,7 @@ struct recorded_binary
   struct tally_entry *stack_addresses; /* Their addresses, only for dumps.  */
   struct stack_store stacks;
   enum address_origin origin;
+  enum build_doubt doubt;
 };
 
 /* Return whether A and B count the same thing, so that they can be added.  */

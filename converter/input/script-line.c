@@ -10,44 +10,92 @@
 /* A user address under randomisation has this many digits.  */
 #define LONG_ADDRESS 12
 
-/* Step *TEXT over a "(DSO)" that ends before one of the characters ENDS, or
-   with the line.  The path may hold anything.  */
-static void
-skip_dso (const char **text, const char *ends)
+/* The shortest TIME: or [CPU] that perf prints, such as "[000]".  */
+#define MIN_MOMENT_LENGTH 5
+
+/* A shorter number before a colon is not taken for a build id.  */
+#define MIN_BUILD_ID_LENGTH 8
+
+/* Return TEXT less the "BUILD_ID:" that may stand before an address.  */
+static const char *
+skip_build_id (const char *text)
 {
-  if (**text != '(')
-    return;
-  for (const char *close = *text; (close = strchr (close + 1, ')'));)
-    if (strchr (ends, close[1]))
-      {
-        *text = close + 1;
-        return;
-      }
+  const char *end = text;
+  while (ISXDIGIT (*end))
+    end++;
+  return (end - text >= MIN_BUILD_ID_LENGTH && *end == ':' && ISXDIGIT (end[1])
+              ? end + 1
+              : text);
 }
 
-/* Take FROM/TO, then any of
-   /PREDICTION/TRANSACTION/ABORT/CYCLES/TYPE/PATH.  */
 static bool
-take_branch (const char **text, struct branch *branch)
+take_address (struct script_line *line, const char **text, uint64_t *address)
 {
-  uint64_t from, to;
-  if (!take_hex (text, &from))
+  const char *start = *text, *digits = skip_build_id (start);
+  *text = digits;
+  if (!take_hex (text, address))
     return false;
-  skip_dso (text, "/");
-  if (!take_text (text, "/") || !take_hex (text, &to))
-    return false;
-  skip_dso (text, "/ \t");
-  *branch = (struct branch){ from, to, 0 };
-  if (**text && **text != '/' && !is_blank (**text))
-    return false;
+  if (digits == start)
+    return true;
+  AUTO_FREE char *id = xstrndup (start, digits - 1 - start);
+  for (char *digit = id; *digit; digit++)
+    *digit = TOLOWER (*digit);
+  return collector_place_by_build_id (line->collector, id, address);
+}
 
-  const char *flag = *text;
-  for (; *flag && !is_blank (*flag); flag++)
-    if (*flag == 'A' && flag[-1] == '/' && flag[1] == '/')
-      branch->flags |= BRANCH_ABORTED;
-    else if (*flag == 'W' && starts_with (flag, "WRONG_PATH"))
-      branch->flags |= BRANCH_WRONG_PATH;
-  *text = flag;
+/* Return TEXT less the "(DSO)" that may follow an address in a branch.  From
+   6.12 on, perf puts a blank before it.  */
+static const char *
+skip_dso (const char *text)
+{
+  const char *next = skip_blanks (text);
+  if (*next != '(')
+    return text;
+  /* The path may have parentheses of its own.  */
+  for (int depth = 0; *next; next++)
+    {
+      depth += (*next == '(') - (*next == ')');
+      if (depth <= 0 && *next == ')' && strchr ("/ \t", next[1]))
+        return next + 1;
+    }
+  return text;
+}
+
+/* Return the flag that the FIELD of a branch stands for, or 0.  */
+static uint64_t
+flag_of_field (const char *field)
+{
+  if (field[0] == 'A' && field[1] == '/')
+    return BRANCH_ABORTED;
+  if ((field[0] == 'P' || field[0] == 'M' || field[0] == '-')
+      && field[1] == 'N')
+    return BRANCH_NOT_TAKEN;
+  return (field[0] == 'S' && starts_with (field, "SPEC_WRONG_PATH")
+              ? BRANCH_WRONG_PATH
+              : 0);
+}
+
+/* Take FROM/TO, then any of /PREDICTION/TRANSACTION/ABORT/CYCLES/TYPE/PATH:
+
+     0x401130/0x401120/P/-/-/3/COND/-
+     0x401130 (/bin/prog)/0x401120 (/bin/prog)/MN/-/-/3  */
+static bool
+take_branch (struct script_line *line, const char **text)
+{
+  uint64_t from, to, flags = 0;
+  if (!take_address (line, text, &from))
+    return false;
+  *text = skip_dso (*text);
+  if (!take_text (text, "/") || !take_address (line, text, &to))
+    return false;
+  const char *next = skip_dso (*text);
+  if (*next && *next != '/' && !is_blank (*next))
+    return false;
+  for (; *next && !is_blank (*next); next++)
+    if (*next == '/')
+      flags |= flag_of_field (next + 1);
+  *text = next;
+  arrput (line->branches, ((struct branch){ from, to, flags }));
   return true;
 }
 
@@ -55,24 +103,43 @@ static bool
 parse_branches (struct script_line *line, const char *text)
 {
   for (; *text; text = skip_blanks (text))
-    if (!take_branch (&text, arraddnptr (line->branches, 1)))
+    if (!take_branch (line, &text))
       return false;
   return true;
+}
+
+static bool
+starts_branch (const char *word)
+{
+  const char *next = skip_build_id (word);
+  uint64_t address;
+  if ((next == word && !starts_with (word, "0x"))
+      || !take_hex (&next, &address))
+    return false;
+  return *next == '(' || *skip_dso (next) == '/';
 }
 
 /* Return the first word of TEXT that begins a branch, or its end.  */
 static char *
 find_branches (char *text)
 {
-  for (char *word = text; (word = strstr (word, "0x")); word += 2)
-    {
-      const char *end = word;
-      uint64_t address;
-      if ((word == text || is_blank (word[-1])) && take_hex (&end, &address)
-          && (*end == '/' || *end == '('))
-        return word;
-    }
-  return strchr (text, '\0');
+  while (*(text += strspn (text, " \t")) && !starts_branch (text))
+    text += strcspn (text, " \t");
+  return text;
+}
+
+/* Return whether TEXT has the /TRANSACTION/ABORT/CYCLES of a branch, as this
+   one of "-F brstacksym" does:
+
+     main+0x20/main+0x10/P/-/-/3  */
+static bool
+has_branch_flags (const char *text)
+{
+  for (; (text = strchr (text, '/')); text++)
+    if ((text[1] == '-' || text[1] == 'X') && text[2] == '/'
+        && (text[3] == '-' || text[3] == 'A') && text[4] == '/')
+      return true;
+  return false;
 }
 
 enum word_kind
@@ -95,7 +162,7 @@ static enum word_kind
 classify (const char *text, size_t length)
 {
   char last = text[length - 1];
-  const char *end = text;
+  const char *end = skip_build_id (text);
   uint64_t number;
   /* Symbols can be hexadecimal too, but they start with a letter, and are
      short.  */
@@ -174,21 +241,27 @@ parse_heading (struct script_line *line, const struct word *fields,
     line->pid = leading_decimal (&fields[count - 1]);
 }
 
-/* Return whether the COUNT FIELDS, with other words around them, are laid out
-   as perf does it rather than as prose that mentions a number.  */
+/* Return whether perf printed the COUNT FIELDS, which have other words around
+   them.  A title such as "Samples of 3 runs" has a number too.  */
 static bool
 is_perf_layout (const struct word *fields, size_t count)
 {
+  /* prog  4242 [001] 75.000250: 250000 cpu-clock: 401126 main  */
   for (size_t i = 0; i < count; i++)
-    if (fields[i].kind == WORD_MOMENT && fields[i].length > 4)
+    if (fields[i].kind == WORD_MOMENT && fields[i].length >= MIN_MOMENT_LENGTH)
       return true;
+  if (count == 1)
+    return false;
   const struct word *last = &fields[count - 1];
-  return (count > 1
-          && (last->kind == WORD_EVENT
-              || (last->kind == WORD_NUMBER
-                  && (last->length >= LONG_ADDRESS
-                      || (is_blank (last->text[-1])
-                          && is_blank (last->text[-2]))))));
+  /* prog  4242 cpu-clock:  */
+  if (last->kind != WORD_NUMBER)
+    return last->kind == WORD_EVENT;
+  /* An address is padded to 16 columns, though a mail may lose the blanks:
+
+       prog  4242            401126 main
+       prog 4242 55d0c9a01126 main  */
+  bool is_padded = is_blank (last->text[-1]) && is_blank (last->text[-2]);
+  return is_padded || last->length >= LONG_ADDRESS;
 }
 
 /* Return the path in the "(DSO)" that ends TEXT, or null.  */
@@ -199,6 +272,10 @@ take_dso (char *text)
   if (!open || close < open)
     return NULL;
   *close = '\0';
+  /* The field dsoff adds the offset.  */
+  char *offset = strrchr (open, '+');
+  if (offset && starts_with (offset, "+0x"))
+    *offset = '\0';
   return open + 2;
 }
 
@@ -227,7 +304,7 @@ parse_fields (struct script_line *line, char *text)
   if (last->kind == WORD_NUMBER)
     {
       const char *digits = last->text;
-      line->has_address = take_hex (&digits, &line->address);
+      line->has_address = take_address (line, &digits, &line->address);
       line->dso = take_dso (last->text + last->length);
       end--;
     }
@@ -241,12 +318,15 @@ script_line_parse (struct script_line *line, char *text)
 {
   if (line->branches)
     arrdeln (line->branches, 0, arrlenu (line->branches));
-  *line = (struct script_line){ .pid = ANY_PID, .branches = line->branches };
+  *line = (struct script_line){ line->collector, .pid = ANY_PID,
+                                .branches = line->branches };
   if (is_blank (*text))
     line->indent = text[strspn (text, " ")] == '\t' ? '\t' : ' ';
   char *branches = find_branches (text);
   if (!parse_branches (line, branches))
     return LINE_BAD_BRANCH;
   *branches = '\0';
+  if (has_branch_flags (text))
+    return LINE_BAD_BRANCH;
   return parse_fields (line, text) ? LINE_SAMPLE : LINE_UNKNOWN;
 }

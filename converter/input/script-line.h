@@ -8,9 +8,12 @@
 
 /* The fields of a sample that a line may hold.  All of them are optional:
 
-     COMM PID/TID [CPU] TIME: PERIOD EVENT: ADDRESS SYMBOL (DSO) BRANCH...  */
+     COMM PID/TID [CPU] TIME: PERIOD EVENT: ADDRESS SYMBOL (DSO) BRANCH...
+
+   As in the input of llvm-profgen, any address may be BUILD_ID:ADDRESS.  */
 struct script_line
 {
+  struct collector *collector; /* Places the addresses with build ids.  */
   char indent; /* A tab if the line is indented by one, else a space or 0.  */
   bool has_heading; /* Some field stands before the address.  */
   bool has_address;

@@ -5,6 +5,8 @@
 
 #include "converter/input/text-words.h"
 
+#include <sys/sysmacros.h>
+
 #define RECORD_PREFIX "PERF_RECORD_"
 
 const char *
@@ -33,6 +35,19 @@ take_through (const char **text, const char *mark)
   return found;
 }
 
+/* Read "MAJOR:MINOR INODE GENERATION", if TEXT starts with that.  */
+static struct file_version
+parse_version (const char *text)
+{
+  uint64_t major, minor, inode, generation;
+  if (take_hex (&text, &major) && take_text (&text, ":")
+      && take_hex (&text, &minor) && take_text (&text, " ")
+      && take_decimal (&text, &inode) && take_text (&text, " ")
+      && take_decimal (&text, &generation))
+    return (struct file_version){ makedev (major, minor), inode, generation };
+  return (struct file_version){ 0 };
+}
+
 /* Apply "PID/TID: [START(SIZE) @ OFFSET IDENTITY]: PROTECTION PATH".  */
 static bool
 apply_mmap (const char *text, struct collector *collector)
@@ -45,6 +60,7 @@ apply_mmap (const char *text, struct collector *collector)
         && take_hex (&text, &event.offset)))
     return false;
   text = skip_blanks (text);
+  event.version = parse_version (text);
   size_t id_length = take_text (&text, "<") ? strspn (text, HEX_DIGITS) : 0;
   AUTO_FREE char *build_id
       = strspn (text, "0") < id_length ? xstrndup (text, id_length) : NULL;

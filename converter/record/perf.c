@@ -41,8 +41,10 @@ add_output (struct perf_command *command, const struct record_request *request,
   perf_command_add (command, "--quiet");
   perf_command_add (command, "-o");
   perf_command_add (command, "%s", destination (request, output));
-  /* Otherwise perf finds the build ids by reading the finished file.  */
-  if (request->rotate || !output->temporary)
+  /* Otherwise perf reads the finished recording, and takes the build ids of
+     whatever files are at its paths by then.  */
+  if (request->rotate || !output->temporary
+      || perf_has_buildid_mmap (command->words[0]))
     perf_command_add (command, "--buildid-mmap");
   if (request->rotate)
     perf_command_add (command, "--switch-output=%" PRIu64 "s",

@@ -9,11 +9,13 @@
 
      pipe                              the form of "perf record -o -"
      compress TYPE                     pack what follows in records of TYPE
-     event NAME [type= config= period= fields= branch= read= size= precise=]
+     event NAME [type= config= period= fields= branch= read= size= precise=
+                 config1=]
      build-id PATH HEX                 an entry in the table of build ids
-     mmap START SIZE OFFSET PATH [build-id=HEX]
+     mmap START SIZE OFFSET PATH [build-id=HEX | device= inode= generation=]
      fork PARENT                       exec
-     sample ADDRESS [FROM/TO[/FLAGS]]... [period= repeat=]
+     sample ADDRESS [FROM/TO[/FLAGS]]... [period= repeat= cookie=]
+     deferred COOKIE ADDRESS...        the user frames of those samples
      record TYPE [WORD]...             any record, from 64-bit words
      trace HEX [tid=]                  an AUXTRACE record and its payload
    SPDX-License-Identifier: GPL-3.0-or-later  */
@@ -23,6 +25,7 @@
 
 #include <error.h>
 #include <sys/mman.h>
+#include <sys/sysmacros.h>
 
 #define DEFAULT_FIELDS                                                        \
   (PERF_SAMPLE_IP | PERF_SAMPLE_TID | PERF_SAMPLE_TIME | PERF_SAMPLE_PERIOD)
@@ -31,6 +34,8 @@
 #define FORMAT_LOST (1 << 4)
 #define BRANCH_HAS_INDEX (1 << 17)
 #define BRANCH_HAS_COUNTERS (1 << 19)
+#define CONTEXT_USER_DEFERRED ((uint64_t)-640)
+#define RECORD_CALLCHAIN_DEFERRED 22
 #define MISC_MMAP_HAS_BUILD_ID (1 << 14)
 #define MISC_BUILD_ID_HAS_SIZE (1 << 15)
 
@@ -144,6 +149,7 @@ do_event (void)
       = { .type = option ("type", PERF_TYPE_HARDWARE),
           .size = option ("size", PERF_ATTR_SIZE_VER5),
           .config = option ("config", 0),
+          .config1 = option ("config1", 0),
           .sample_period = option ("period", 100000),
           .sample_type = (option ("fields", DEFAULT_FIELDS)
                           | (filter ? PERF_SAMPLE_BRANCH_STACK : 0)),
@@ -175,8 +181,18 @@ do_mmap (void)
   put (&body, task (), 8);
   for (int i = 0; i < 3; i++)
     put (&body, argument (i), 8);
-  put (&body, id ? strlen (id) / 2 : 0, 4);
-  put_hex (&body, id ? id : "", 20);
+  if (id)
+    {
+      put (&body, strlen (id) / 2, 4);
+      put_hex (&body, id, 20);
+    }
+  else
+    {
+      put (&body, major (option ("device", 0)), 4);
+      put (&body, minor (option ("device", 0)), 4);
+      put (&body, option ("inode", 0), 8);
+      put (&body, option ("generation", 0), 8);
+    }
   put (&body, PROT_READ | PROT_EXEC, 4);
   put (&body, MAP_PRIVATE, 4);
   put_name (&body, words[3]);
@@ -256,8 +272,10 @@ emit_sample (void)
   if (attr->sample_type & PERF_SAMPLE_CALLCHAIN)
     {
       put (&body, 2, 8);
-      put (&body, PERF_CONTEXT_USER, 8);
-      put (&body, argument (0), 8);
+      put (&body,
+           option_text ("cookie") ? CONTEXT_USER_DEFERRED : PERF_CONTEXT_USER,
+           8);
+      put (&body, option ("cookie", argument (0)), 8);
     }
   if (attr->sample_type & PERF_SAMPLE_RAW)
     put (&body, 12, 4 + 12);
@@ -271,6 +289,20 @@ do_sample (void)
 {
   for (uint64_t i = option ("repeat", 1); i > 0; i--)
     emit_sample ();
+}
+
+static void
+do_deferred (void)
+{
+  int n_words = 1;
+  while (words[n_words] && !strchr (words[n_words], '='))
+    n_words++;
+  bytes body = NULL;
+  put (&body, argument (0), 8);
+  put (&body, n_words - 1, 8);
+  for (int i = 1; i < n_words; i++)
+    put (&body, argument (i), 8);
+  emit_with_id (RECORD_CALLCHAIN_DEFERRED, PERF_RECORD_MISC_USER, body);
 }
 
 static void
@@ -302,11 +334,13 @@ run_command (const char *name)
     const char *name;
     int n_arguments;
     void (*run) (void);
-  } commands[] = { { "pipe", 0, do_pipe },     { "compress", 1, do_compress },
-                   { "event", 1, do_event },   { "build-id", 2, do_build_id },
-                   { "mmap", 4, do_mmap },     { "fork", 1, do_fork },
-                   { "exec", 0, do_exec },     { "sample", 1, do_sample },
-                   { "record", 1, do_record }, { "trace", 1, do_trace } };
+  } commands[]
+      = { { "pipe", 0, do_pipe },        { "compress", 1, do_compress },
+          { "event", 1, do_event },      { "build-id", 2, do_build_id },
+          { "mmap", 4, do_mmap },        { "fork", 1, do_fork },
+          { "exec", 0, do_exec },        { "sample", 1, do_sample },
+          { "record", 1, do_record },    { "trace", 1, do_trace },
+          { "deferred", 1, do_deferred } };
   for (size_t i = 0; i < ARRAY_SIZE (commands); i++)
     if (strcmp (commands[i].name, name) == 0
         && countargv (words) >= commands[i].n_arguments)

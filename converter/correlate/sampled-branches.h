@@ -1,0 +1,14 @@
+/* Counts of machine blocks, edges and calls from samples of single branches.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#ifndef AFDO_SAMPLED_BRANCHES_H
+#define AFDO_SAMPLED_BRANCHES_H
+
+#include "converter/correlate/roster.h"
+
+/* Set the EVIDENCE_BRANCH counts of ROSTER's functions from SAMPLES, which are
+   a TRACE_BRANCHES.  */
+void count_sampled_branches (struct roster *roster,
+                             const struct recorded_binary *samples);
+
+#endif
