@@ -213,6 +213,16 @@ output_copy (const char *from, const char *to)
   return err;
 }
 
+void
+output_make_directories (const char *path)
+{
+  for (const char *slash = path; *slash && (slash = strchr (slash + 1, '/'));)
+    {
+      AUTO_FREE char *directory = xstrndup (path, slash - path);
+      mkdir (directory, ACCESSPERMS);
+    }
+}
+
 int
 output_why_full (const char *path)
 {

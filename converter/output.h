@@ -31,6 +31,9 @@ void output_deinit (struct output *output);
 /* Copy the file FROM to TO, with its mode and times.  */
 struct error *output_copy (const char *from, const char *to);
 
+/* Create the directories that lead to PATH, as far as that can be done.  */
+void output_make_directories (const char *path);
+
 /* Return the errno that keeps the file PATH from growing, or 0.  This finds
    the cause of a failed write that was not reported.  */
 int output_why_full (const char *path);

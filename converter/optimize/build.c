@@ -5,7 +5,6 @@
 
 #include "common/base.h"
 #include "common/error.h"
-#include "converter/optimize/preload/protocol.h"
 #include "converter/output.h"
 #include "converter/programs.h"
 
@@ -16,16 +15,38 @@
 /* CMake compiles probes from here, which are no part of the project.  */
 #define SYSTEM_DATA "/usr/share/"
 
+/* The files of a build's directory that rebuild/compiler.sh knows.  Each entry
+   of the log is the null-terminated strings of enum log_field.  */
+#define PROGRAMS_DIRECTORY "/programs/"
+#define SUMMARIES_DIRECTORY "/summaries/"
+#define RECORDING_OPTIONS_FILE "/recording-options"
+#define LOG_FILE "/compilations"
+
+enum log_field
+{
+  LOG_DRIVER,
+  LOG_OPTIONS,
+  LOG_SOURCE,
+  LOG_LEVEL, /* The last -O option.  */
+  N_LOG_FIELDS
+};
+
+#define COMPILER_SCRIPT "lib/afdo/rebuild/cc1"
+#define PRELOAD_LIBRARY "lib/afdo/relocated-gcc.so"
+
 static char *
 path_in (const struct build *build, const char *file)
 {
   return concat (build->directory.path, file, NULL);
 }
 
-/* Create the file PATH, with FLAGS in it unless that is null.  */
+/* Create FILE in BUILD's directory, with FLAGS in it unless that is null.  */
 static struct error *
-create_file (const char *path, const struct flags *flags)
+create_file (const struct build *build, const char *file,
+             const struct flags *flags)
 {
+  AUTO_FREE char *path = path_in (build, file);
+  output_make_directories (path);
   SCOPED (output) output = { 0 };
   struct error *err = output_init (&output, path);
   if (err)
@@ -35,48 +56,80 @@ create_file (const char *path, const struct flags *flags)
   return output_commit (&output);
 }
 
+/* Link NAME among BUILD's programs to PART of this installation, since the
+   lists in the environment cannot hold every path that it may have.  */
+static struct error *
+link_program (const struct build *build, const char *name, const char *part)
+{
+  AUTO_FREE char *target = program_own_part (part);
+  if (access (target, R_OK) != 0)
+    return error_new ("%s: this file is missing; reinstall gcc-afdo", target);
+  AUTO_FREE char *link
+      = concat (build->directory.path, PROGRAMS_DIRECTORY, name, NULL);
+  output_make_directories (link);
+  return symlink (target, link) == 0 ? NULL
+                                     : error_from_errno (link, "create");
+}
+
 struct error *
 build_init (struct build *build)
 {
+  static const char *const compilers[] = { "cc1", "cc1plus", "f951", "lto1" };
   struct error *err = scratch_init (&build->directory);
   if (err)
     return err;
-  AUTO_FREE char *library = program_own_part ("lib/afdo" LIBRARY_FILE);
-  if (access (library, R_OK) != 0)
-    return error_new ("%s: this file is missing; reinstall gcc-afdo", library);
-
-  /* LD_PRELOAD cannot hold every path that we may be installed under.  */
-  AUTO_FREE char *link = path_in (build, LIBRARY_FILE);
-  if (strpbrk (link, " :"))
+  if (strpbrk (build->directory.path, " :"))
     return error_new (
         "%s: a library cannot be preloaded from here; set TMPDIR "
         "to a name with no space or colon",
         build->directory.path);
-  if (symlink (library, link) != 0)
-    return error_from_errno (link, "create");
-  AUTO_FREE char *log = path_in (build, LOG_FILE);
-  return create_file (log, NULL);
+  build->summaries = path_in (build, SUMMARIES_DIRECTORY);
+  output_make_directories (build->summaries);
+  err = link_program (build, "preload.so", PRELOAD_LIBRARY);
+  for (size_t i = 0; !err && i < ARRAY_SIZE (compilers); i++)
+    err = link_program (build, compilers[i], COMPILER_SCRIPT);
+  return err ? err : create_file (build, LOG_FILE, NULL);
 }
 
 struct error *
-build_add_flags (struct build *build, const char *compiler,
-                 const struct flags *flags)
+build_prepare_recording (struct build *build)
 {
-  AUTO_FREE char *path
-      = (compiler ? compiler_flags_file (build->directory.path, compiler)
-                  : path_in (build, RECORDING_FLAGS_FILE));
-  return create_file (path, flags);
+  struct error *err = link_program (build, "collect2", COMPILER_SCRIPT);
+  return err ? err
+             : create_file (build, RECORDING_OPTIONS_FILE,
+                            &(struct flags){ 0 });
 }
 
-/* Append PATH to *LIST, unless BUILD has seen it.  */
-static void
-note_path (struct build *build, const char ***list, const char *path)
+struct error *
+build_add_flags (struct build *build, const struct compiler *compiler,
+                 const struct flags *flags)
 {
-  void **slot = map_slot_string (&build->paths, path);
-  if (*slot)
+  return create_file (build, compiler->options, flags);
+}
+
+/* Return whether BUILD sees NAME for the first time.  */
+static bool
+is_new (struct build *build, const char *name)
+{
+  void **slot = map_slot_string (&build->seen, name);
+  bool was_empty = !*slot;
+  *slot = build;
+  return was_empty;
+}
+
+static void
+note_compilation (struct build *build, char *const *entry)
+{
+  AUTO_FREE char *path = realpath (entry[LOG_SOURCE], NULL);
+  if (!path || !starts_with (entry[LOG_OPTIONS], build->directory.path))
     return;
-  *slot = xstrdup (path);
-  arrput (*list, *slot);
+  const char *options = entry[LOG_OPTIONS] + strlen (build->directory.path);
+  if (is_new (build, options))
+    arrput (build->compilers, ((struct compiler){ xstrdup (entry[LOG_DRIVER]),
+                                                  xstrdup (options) }));
+  if (is_new (build, path))
+    arrput (build->sources, (struct source){ .path = xstrdup (path) });
+  build->optimized |= strcmp (entry[LOG_LEVEL], "-O0") != 0;
 }
 
 static struct error *
@@ -86,19 +139,14 @@ read_log (struct build *build)
   FILE *log = fopen (path, "re");
   if (!log)
     return error_from_errno (path, "read");
-  AUTO_FREE char *compiler = NULL;
-  AUTO_FREE char *source = NULL;
-  AUTO_FREE char *level = NULL;
-  size_t sizes[3] = { 0 };
-  while (getdelim (&compiler, &sizes[0], '\0', log) > 0
-         && getdelim (&source, &sizes[1], '\0', log) > 0
-         && getdelim (&level, &sizes[2], '\0', log) > 0)
-    if (access (source, F_OK) == 0)
-      {
-        note_path (build, &build->compilers, compiler);
-        note_path (build, &build->sources, source);
-        build->optimized |= strcmp (level, "-O0") != 0;
-      }
+  char *entry[N_LOG_FIELDS] = { 0 };
+  size_t sizes[N_LOG_FIELDS] = { 0 };
+  for (int i = 0; getdelim (&entry[i], &sizes[i], '\0', log) > 0;
+       i = (i + 1) % N_LOG_FIELDS)
+    if (i == N_LOG_FIELDS - 1)
+      note_compilation (build, entry);
+  for (int i = 0; i < N_LOG_FIELDS; i++)
+    free (entry[i]);
   fclose (log);
   return NULL;
 }
@@ -112,28 +160,24 @@ prepended (const char *name, const char *value)
 }
 
 struct error *
-build_run (struct build *build, const struct step *step)
+build_run (struct build *build, const struct step *step, double *seconds)
 {
-  AUTO_FREE char *library = path_in (build, LIBRARY_FILE);
+  AUTO_FREE char *programs = path_in (build, PROGRAMS_DIRECTORY);
+  AUTO_FREE char *search = prepended ("COMPILER_PATH", programs);
+  AUTO_FREE char *library = concat (programs, "preload.so", NULL);
   AUTO_FREE char *preload = prepended ("LD_PRELOAD", library);
   AUTO_FREE char *directory
-      = concat (BUILD_DIRECTORY_VARIABLE "=", build->directory.path, NULL);
+      = concat ("AFDO_WORK_DIRECTORY=", build->directory.path, NULL);
   /* A program built with ASan refuses to run behind a preloaded library.  */
   AUTO_FREE char *asan
       = prepended ("ASAN_OPTIONS", "verify_asan_link_order=0");
   /* ccache cannot see the options that we add behind it.  */
-  const char *const variables[]
-      = { preload, directory, asan, "CCACHE_DISABLE=1", NULL };
-  struct error *err = step_run (step, variables);
+  const char *const variables[] = {
+    search, preload, directory, asan, "AFDO_PROFILE=", "CCACHE_DISABLE=1", NULL
+  };
+  struct error *err = step_run (step, variables, seconds);
   return err ? err : read_log (build);
 }
-
-/* A file's time before and after we touched it.  */
-struct touched
-{
-  const char *path;
-  struct timespec before, after;
-};
 
 static bool
 get_time (const char *path, struct timespec *time)
@@ -145,42 +189,63 @@ get_time (const char *path, struct timespec *time)
   return true;
 }
 
-/* Leave a file alone if the build or the user has written it since.  */
-static void
-restore_time (const struct touched *file)
+static bool
+set_time (const char *path, struct timespec time)
 {
-  struct timespec now;
-  const struct timespec times[] = { { .tv_nsec = UTIME_OMIT }, file->before };
-  if (get_time (file->path, &now) && now.tv_sec == file->after.tv_sec
-      && now.tv_nsec == file->after.tv_nsec)
-    utimensat (AT_FDCWD, file->path, times, 0);
+  const struct timespec times[] = { { .tv_nsec = UTIME_OMIT }, time };
+  return utimensat (AT_FDCWD, path, times, 0) == 0;
 }
 
-struct error *
-build_run_again (struct build *build, const struct step *step,
-                 const struct build *earlier)
+/* The kernel's own stamp is coarse, and may equal that of an object just
+   written.  Only a file's owner may give a finer one.  */
+static bool
+touch (const char *path)
 {
-  AUTO_ARRAY struct touched *files = NULL;
-  ARRAY_FOR_EACH (source, earlier->sources)
+  struct timespec now;
+  clock_gettime (CLOCK_REALTIME, &now);
+  return set_time (path, now) || utimensat (AT_FDCWD, path, NULL, 0) == 0;
+}
+
+bool
+build_outdate (struct build *build)
+{
+  error_free (read_log (build));
+  bool all = true;
+  ARRAY_FOR_EACH (source, build->sources)
+    if (!starts_with (source->path, SYSTEM_DATA)
+        && get_time (source->path, &source->before))
+      all &= touch (source->path) && get_time (source->path, &source->after);
+  return all;
+}
+
+void
+build_restore_times (const struct build *build, const struct build *later)
+{
+  ARRAY_FOR_EACH (source, build->sources)
     {
-      struct touched file = { .path = *source };
-      if (!starts_with (file.path, SYSTEM_DATA)
-          && get_time (file.path, &file.before)
-          && utimensat (AT_FDCWD, file.path, NULL, 0) == 0
-          && get_time (file.path, &file.after))
-        arrput (files, file);
+      /* Leave a file alone if the build or the user has written it since.  */
+      struct timespec now;
+      if (map_find_string (&later->seen, source->path)
+          && get_time (source->path, &now)
+          && now.tv_sec == source->after.tv_sec
+          && now.tv_nsec == source->after.tv_nsec)
+        set_time (source->path, source->before);
     }
-  struct error *err = build_run (build, step);
-  ARRAY_FOR_EACH (file, files)
-    restore_time (file);
-  return err;
 }
 
 void
 build_deinit (struct build *build)
 {
   scratch_deinit (&build->directory);
-  ARRAY_FREE_ALL (build->compilers);
-  ARRAY_FREE_ALL (build->sources);
-  map_deinit (&build->paths);
+  free (build->summaries);
+  ARRAY_FOR_EACH (compiler, build->compilers)
+    {
+      free (compiler->driver);
+      free (compiler->options);
+    }
+  arrfree (build->compilers);
+  ARRAY_FOR_EACH (source, build->sources)
+    free (source->path);
+  arrfree (build->sources);
+  map_deinit (&build->seen);
 }

@@ -9,28 +9,53 @@
 #include "converter/optimize/step.h"
 #include "converter/scratch.h"
 
+#include <time.h>
+
+struct compiler
+{
+  char *driver;
+  char *options; /* The file for its options, from a build's directory.  */
+};
+
+struct source
+{
+  char *path;                    /* Real.  */
+  struct timespec before, after; /* Its times around build_outdate.  */
+};
+
 struct build
 {
   struct scratch directory;
-  /* What the build did, as stb arrays of real paths without repeats.  Sources
-     that it removed again, as "configure" does, are left out.  */
-  const char **compilers, **sources;
-  bool optimized; /* Some of those sources were compiled above -O0.  */
-  struct map paths;
+  char *summaries; /* Where the plugin writes them.  */
+  /* What the build did, as stb arrays without repeats.  Sources that it
+     removed again, as "configure" does, are left out.  */
+  struct compiler *compilers;
+  struct source *sources;
+  bool optimized;  /* Some of those sources were compiled above -O0.  */
+  struct map seen; /* The sources' paths and the compilers' options.  */
 };
 
 struct error *build_init (struct build *build);
 
-/* Add FLAGS to each run of COMPILER.  Null means every GCC, and that the build
-   is to be recorded, so it must not strip its programs.  */
-struct error *build_add_flags (struct build *build, const char *compiler,
+/* Have every GCC make debug information, and strip nothing.  */
+struct error *build_prepare_recording (struct build *build);
+
+/* Add FLAGS to each run of COMPILER that can use a profile.  */
+struct error *build_add_flags (struct build *build,
+                               const struct compiler *compiler,
                                const struct flags *flags);
 
-struct error *build_run (struct build *build, const struct step *step);
+/* Run STEP, and time it as step_run does unless SECONDS is null.  */
+struct error *build_run (struct build *build, const struct step *step,
+                         double *seconds);
 
-/* Likewise, but have the build take the sources of EARLIER for changed.  */
-struct error *build_run_again (struct build *build, const struct step *step,
-                               const struct build *earlier);
+/* Touch the sources that BUILD has compiled so far, so that the next build
+   compiles them again.  Return false if some could not be touched.  */
+bool build_outdate (struct build *build);
+
+/* Undo that for the sources that LATER has compiled.  */
+void build_restore_times (const struct build *build,
+                          const struct build *later);
 
 void build_deinit (struct build *build);
 

@@ -5,10 +5,10 @@
 
 #include "common/base.h"
 #include "common/error.h"
+#include "converter/cleanup.h"
 #include "converter/output.h"
 
 #include <fcntl.h>
-#include <sys/resource.h>
 #include <sys/stat.h>
 #include <time.h>
 #include <unistd.h>
@@ -47,15 +47,16 @@ baseline_deinit (struct baseline *baseline)
 struct pair
 {
   const char *path;
+  char *saved; /* The baseline's copy.  */
   char *old, *aside;
   struct stat status; /* Both versions have its time of modification.  */
-  bool swapped; /* The old version is at PATH, and the new one at ASIDE.  */
 };
 
 struct stage
 {
   struct pair *pairs;
   struct build *build;
+  struct cleanup *cleanup;
 };
 
 static bool
@@ -65,9 +66,22 @@ same_time (const struct stat *a, const struct stat *b)
           && a->st_mtim.tv_nsec == b->st_mtim.tv_nsec);
 }
 
+/* Put the new binaries of the struct stage DATA back, whatever the state of
+   the swap, and remove the old ones.  */
+static void
+clear_stage (void *data)
+{
+  const struct stage *stage = data;
+  ARRAY_FOR_EACH (pair, stage->pairs)
+    {
+      rename (pair->aside, pair->path);
+      unlink (pair->old);
+    }
+}
+
 /* Only what the second build wrote again is ours to move.  */
-static struct error *
-stage_init (struct stage *stage, const struct baseline *baseline)
+static void
+find_pairs (struct stage *stage, const struct baseline *baseline)
 {
   for (ptrdiff_t i = 0; i < arrlen (baseline->paths); i++)
     {
@@ -78,50 +92,52 @@ stage_init (struct stage *stage, const struct baseline *baseline)
           || same_time (&status, &earlier))
         continue;
       struct pair pair = { .path = path,
+                           .saved = xstrdup (saved),
                            .old = concat (path, ".afdo-old", NULL),
                            .aside = concat (path, ".afdo-new", NULL),
                            .status = status };
       arrput (stage->pairs, pair);
       unlink (pair.old);
-      struct error *err = output_copy (saved, pair.old);
+      unlink (pair.aside);
+    }
+}
+
+static struct error *
+stage_init (struct stage *stage, const struct baseline *baseline)
+{
+  find_pairs (stage, baseline);
+  stage->cleanup = cleanup_register (clear_stage, stage);
+  ARRAY_FOR_EACH (pair, stage->pairs)
+    {
+      struct error *err = output_copy (pair->saved, pair->old);
       if (err)
         return err;
       /* The command may be "make check", which must find nothing to do.  */
-      const struct timespec times[] = { status.st_atim, status.st_mtim };
-      utimensat (AT_FDCWD, pair.old, times, 0);
+      const struct timespec times[]
+          = { pair->status.st_atim, pair->status.st_mtim };
+      utimensat (AT_FDCWD, pair->old, times, 0);
     }
   return NULL;
 }
 
 static struct error *
-swap_in_old (struct stage *stage)
+swap (struct stage *stage, bool to_old)
 {
   ARRAY_FOR_EACH (pair, stage->pairs)
-    {
-      pair->swapped = rename (pair->path, pair->aside) == 0;
-      if (!pair->swapped || rename (pair->old, pair->path) != 0)
-        return error_from_errno (pair->path, "replace");
-    }
+    if (rename (pair->path, to_old ? pair->aside : pair->old) != 0
+        || rename (to_old ? pair->old : pair->aside, pair->path) != 0)
+      return error_from_errno (pair->path, "replace");
   return NULL;
-}
-
-static void
-swap_back (struct stage *stage)
-{
-  ARRAY_FOR_EACH (pair, stage->pairs)
-    if (pair->swapped)
-      {
-        rename (pair->path, pair->old);
-        pair->swapped = rename (pair->aside, pair->path) != 0;
-      }
 }
 
 static void
 stage_deinit (struct stage *stage)
 {
+  clear_stage (stage);
+  cleanup_cancel (stage->cleanup);
   ARRAY_FOR_EACH (pair, stage->pairs)
     {
-      unlink (pair->old);
+      free (pair->saved);
       free (pair->old);
       free (pair->aside);
     }
@@ -144,28 +160,16 @@ check_not_rebuilt (const struct stage *stage)
   return NULL;
 }
 
-static double
-children_seconds (void)
-{
-  struct rusage usage;
-  getrusage (RUSAGE_CHILDREN, &usage);
-  return ((double)(usage.ru_utime.tv_sec + usage.ru_stime.tv_sec)
-          + (double)(usage.ru_utime.tv_usec + usage.ru_stime.tv_usec) / 1e6);
-}
-
 static struct error *
 time_step (const struct step *step, struct stage *stage, bool old,
            double *seconds)
 {
-  struct error *err = old ? swap_in_old (stage) : NULL;
-  double start = children_seconds ();
+  struct error *err = old ? swap (stage, true) : NULL;
   if (!err)
-    err = build_run (stage->build, step);
-  *seconds = children_seconds () - start;
+    err = build_run (stage->build, step, seconds);
   if (!err)
     err = check_not_rebuilt (stage);
-  swap_back (stage);
-  return err;
+  return err || !old ? err : swap (stage, false);
 }
 
 static int

@@ -6,6 +6,7 @@
 #include "common/base.h"
 #include "common/error.h"
 #include "common/profile-file.h"
+#include "converter/cleanup.h"
 #include "converter/command.h"
 #include "converter/conversion.h"
 #include "converter/optimize/build.h"
@@ -23,7 +24,7 @@ struct job
 {
   const struct optimize_request *request;
   struct scratch directory;
-  char *log, *recording, *summaries;
+  char *log, *recording;
   char *profile; /* A copy that no clean command reaches.  */
   struct step clean, build, train;
   struct timespec start, training_start;
@@ -31,18 +32,20 @@ struct job
   char **binaries;      /* An stb array of those that were built and ran.  */
   bool training_builds; /* It made some of them, as "make check" does.  */
   struct baseline baseline;
+  struct cleanup *abandonment; /* Until the second build is whole.  */
 };
 
 static void
 job_deinit (struct job *job)
 {
+  if (job->abandonment)
+    cleanup_run (job->abandonment);
   baseline_deinit (&job->baseline);
   ARRAY_FREE_ALL (job->binaries);
   build_deinit (&job->first);
   build_deinit (&job->second);
   free (job->log);
   free (job->recording);
-  free (job->summaries);
   free (job->profile);
   scratch_deinit (&job->directory);
 }
@@ -66,16 +69,13 @@ set_up (struct job *job)
   const char *directory = job->directory.path;
   job->log = request->verbose ? NULL : concat (directory, "/log", NULL);
   job->recording = concat (directory, "/perf.data", NULL);
-  job->summaries = concat (directory, "/summaries", NULL);
   job->profile = concat (directory, "/profile.afdo", NULL);
   job->clean = (struct step){ "clean", request->clean, job->log };
   job->build = (struct step){ "build", request->build, job->log };
   job->train = (struct step){ "training", request->train, job->log };
   /* The clock that stamps files.  */
   clock_gettime (CLOCK_REALTIME_COARSE, &job->start);
-  return (mkdir (job->summaries, S_IRWXU) == 0
-              ? NULL
-              : error_from_errno (job->summaries, "create"));
+  return NULL;
 }
 
 static struct record_request
@@ -97,7 +97,34 @@ check_recording (struct job *job)
 static struct error *
 clean (struct job *job)
 {
-  return job->clean.command ? step_run (&job->clean, NULL) : NULL;
+  return job->clean.command ? step_run (&job->clean, NULL, NULL) : NULL;
+}
+
+/* The user's commands may have removed the profile, or its directory.  */
+static struct error *
+restore_profile (const struct job *job)
+{
+  const char *path = job->request->profile;
+  if (!job->profile || access (job->profile, F_OK) != 0
+      || access (path, F_OK) == 0)
+    return NULL;
+  output_make_directories (path);
+  return output_copy (job->profile, path);
+}
+
+/* See that what was built for the struct job DATA does not pass for the
+   project's own build, or for the result.  */
+static void
+abandon (void *data)
+{
+  struct job *job = data;
+  bool is_outdated = build_outdate (&job->first);
+  error_free (restore_profile (job));
+  if (job->first.sources)
+    command_note ("the tree holds a build that was made for recording; %s",
+                  is_outdated ? "its sources were touched, so build again, or "
+                                "clean the tree"
+                              : "clean it before you build again");
 }
 
 static struct error *
@@ -106,9 +133,11 @@ build_for_recording (struct job *job)
   command_note ("building with debug information");
   struct error *err = build_init (&job->first);
   if (!err)
-    err = build_add_flags (&job->first, NULL, &(struct flags){ 0 });
-  if (!err)
-    err = build_run (&job->first, &job->build);
+    err = build_prepare_recording (&job->first);
+  if (err)
+    return err;
+  job->abandonment = cleanup_register (abandon, job);
+  err = build_run (&job->first, &job->build, NULL);
   if (err)
     return err;
   if (!job->first.sources)
@@ -135,8 +164,8 @@ find_plugins (struct job *job)
   size_t found = 0;
   for (ptrdiff_t i = 0; !err && i < arrlen (job->first.compilers); i++)
     {
-      const char *compiler = job->first.compilers[i];
-      const char *const words[] = { compiler, NULL };
+      const struct compiler *compiler = &job->first.compilers[i];
+      const char *const words[] = { compiler->driver, NULL };
       AUTO_FREE char *plugin = NULL;
       struct error *missing
           = flags_find_plugin (words, job->request->plugin, &plugin);
@@ -149,7 +178,6 @@ find_plugins (struct job *job)
       /* A later build without our options must not depend on the profile.  */
       const struct flags flags = { .plugin = plugin,
                                    .profile = job->profile,
-                                   .summary_directory = job->summaries,
                                    .no_dependency = true };
       err = flags_check (&flags);
       if (!err)
@@ -167,6 +195,15 @@ train (struct job *job)
   const struct record_request request = recording_request (job);
   clock_gettime (CLOCK_REALTIME_COARSE, &job->training_start);
   return step_record (&job->train, &request);
+}
+
+/* No sooner, or a training command such as "make check" would compile all
+   again.  From here on, not even a power cut leaves the build up to date.  */
+static struct error *
+outdate_build (struct job *job)
+{
+  build_outdate (&job->first);
+  return NULL;
 }
 
 /* This also finds binaries that the build installed, or that libtool linked
@@ -241,22 +278,6 @@ make_profile (struct job *job)
   return err ? err : output_copy (job->request->profile, job->profile);
 }
 
-/* The user's commands may have removed the profile, or its directory.  */
-static struct error *
-restore_profile (const struct job *job)
-{
-  const char *path = job->request->profile;
-  if (!job->profile || access (job->profile, F_OK) != 0
-      || access (path, F_OK) == 0)
-    return NULL;
-  for (const char *slash = path; (slash = strchr (slash + 1, '/'));)
-    {
-      AUTO_FREE char *directory = xstrndup (path, slash - path);
-      mkdir (directory, ACCESSPERMS);
-    }
-  return output_copy (job->profile, path);
-}
-
 static struct error *
 save_baseline (struct job *job)
 {
@@ -269,10 +290,7 @@ static struct error *
 build_with_profile (struct job *job)
 {
   command_note ("building with the profile");
-  struct error *err
-      = (job->clean.command
-             ? build_run (&job->second, &job->build)
-             : build_run_again (&job->second, &job->build, &job->first));
+  struct error *err = build_run (&job->second, &job->build, NULL);
   if (!err && !job->second.sources)
     return error_new ("the build command did not recompile, so the profile "
                       "was not used; give a --clean command that removes the "
@@ -287,7 +305,16 @@ finish_building (struct job *job)
   if (!job->training_builds || job->request->no_timing)
     return NULL;
   command_note ("running the training command, to build its part too");
-  return build_run (&job->second, &job->train);
+  return build_run (&job->second, &job->train, NULL);
+}
+
+static struct error *
+keep_build (struct job *job)
+{
+  cleanup_cancel (job->abandonment);
+  job->abandonment = NULL;
+  build_restore_times (&job->first, &job->second);
+  return restore_profile (job);
 }
 
 static struct error *
@@ -295,7 +322,7 @@ report_match (struct job *job)
 {
   SCOPED (matching) matching = { 0 };
   AUTO_ARRAY const char **paths = NULL;
-  arrput (paths, job->summaries);
+  arrput (paths, job->second.summaries);
   SCOPED (profile) profile = { 0 };
   struct error *err = matching_read (&matching, paths);
   if (!err)
@@ -309,8 +336,9 @@ report_match (struct job *job)
   /* Objects that were up to date at the start are in neither build.  */
   struct unreached unreached = find_unreached (&profile, &matching);
   if (unreached.share >= NOTABLE_SHARE)
-    command_note ("warning: %s has samples but was not recompiled, and %.0f%% "
-                  "of the profile is unused; give --clean",
+    command_note ("warning: %s has samples but was not recompiled with the "
+                  "profile, %.0f%% of which is unused; give --clean, and "
+                  "compile it with -O2",
                   unreached.hottest, 100 * unreached.share);
   printf ("profile:  %s; 'afdo flags' gives the options to use it again\n",
           job->request->profile);
@@ -349,20 +377,10 @@ struct error *
 optimize (const struct optimize_request *request)
 {
   static struct error *(*const stages[]) (struct job *)
-      = { set_up,
-          check_recording,
-          clean,
-          build_for_recording,
-          find_plugins,
-          train,
-          find_binaries,
-          make_profile,
-          save_baseline,
-          clean,
-          build_with_profile,
-          finish_building,
-          report_match,
-          report_speedup };
+      = { set_up,          check_recording, clean,         build_for_recording,
+          find_plugins,    train,           outdate_build, find_binaries,
+          make_profile,    save_baseline,   clean,         build_with_profile,
+          finish_building, keep_build,      report_match,  report_speedup };
   SCOPED (job) job = { .request = request };
   struct error *err = NULL;
   for (size_t i = 0; !err && i < ARRAY_SIZE (stages); i++)

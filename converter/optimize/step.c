@@ -6,6 +6,12 @@
 #include "common/base.h"
 #include "common/error.h"
 #include "converter/child.h"
+#include "converter/output.h"
+
+#include <errno.h>
+
+/* How long a timed command's daemons may go on working after it.  */
+#define DAEMON_SECONDS 10
 
 /* Return the arguments that run STEP, as a null-terminated stb array.
    Standard output is kept for our own results.  */
@@ -47,13 +53,17 @@ check_outcome (const struct step *step, int status, bool interrupted)
   if (status == 0)
     return NULL;
   step_show_output (step);
+  errno = step->log ? output_why_full (step->log) : 0;
+  if (errno)
+    return error_from_errno (step->log, "write");
   return error_new ("the %s command ended with status %d; see its output "
                     "above.  It was: %s",
                     step->name, status, step->command);
 }
 
 struct error *
-step_run (const struct step *step, const char *const *variables)
+step_run (const struct step *step, const char *const *variables,
+          double *seconds)
 {
   AUTO_ARRAY const char **argv = command_line (step, variables);
   SCOPED (child) child = { 0 };
@@ -62,7 +72,17 @@ step_run (const struct step *step, const char *const *variables)
   if (err)
     return err;
   child_wait (&child, -1);
-  return check_outcome (step, child.status, child.interrupted);
+  bool is_done = (!seconds || child.status != 0
+                  || child_wait_for_daemons (&child, DAEMON_SECONDS));
+  err = check_outcome (step, child.status, child.interrupted);
+  if (!err && !is_done)
+    return error_new ("the %s command cannot be timed, as a process that it "
+                      "started is still busy %d seconds after its end; have "
+                      "it stop or wait for that process, or give --rounds 0",
+                      step->name, DAEMON_SECONDS);
+  if (seconds)
+    *seconds = child_stop (&child);
+  return err;
 }
 
 struct error *

@@ -14,10 +14,13 @@ struct step
 };
 
 /* Run STEP with the null-terminated VARIABLES, each "NAME=VALUE", added to its
-   environment.  VARIABLES may be null.  */
-struct error *step_run (const struct step *step, const char *const *variables);
+   environment.  VARIABLES may be null.  End whatever it leaves running. Unless
+   SECONDS is null, let that finish its work first, and set *SECONDS to the
+   processor time of all its processes.  */
+struct error *step_run (const struct step *step, const char *const *variables,
+                        double *seconds);
 
-/* Likewise while recording it as REQUEST says, apart from its command.  */
+/* Run STEP while recording it as REQUEST says, apart from its command.  */
 struct error *step_record (const struct step *step,
                            const struct record_request *request);
 

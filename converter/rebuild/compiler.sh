@@ -1,5 +1,5 @@
 #!/bin/bash
-# Stand in for cc1, cc1plus, f951 or lto1, and give the real one the profile.
+# Stand in for cc1, cc1plus, f951 or lto1, and give the real one more options.
 # SPDX-License-Identifier: GPL-3.0-or-later
 #
 # GCC's driver runs this when COMPILER_PATH names its directory.  The build
@@ -7,16 +7,20 @@
 #
 #   AFDO_PROFILE         the absolute path of the profile
 #   AFDO_WORK_DIRECTORY  where to keep the options and the plugin's summaries
+#
+# "afdo optimize" names no profile, but puts files in that directory; see
+# optimize/build.c.  It has this stand in for collect2 as well.
 
 set -eu
+
+work=${AFDO_WORK_DIRECTORY-}
 
 # Succeed if a compilation with these arguments can use a profile.
 wants_profile ()
 {
-  local argument level=-O0
+  local argument
   for argument; do
     case $argument in
-      -O*) level=$argument ;;
       -E | -fauto-profile | -fauto-profile=* | -fbranch-probabilities \
         | -fprofile-use | -fprofile-use=* | -fprofile-generate* \
         | -fprofile-arcs | -ftest-coverage | -fcondition-coverage \
@@ -30,8 +34,8 @@ wants_profile ()
 # form, of which each compilation reads only the part that it needs.
 write_options ()
 {
-  local afdo=${0%/*}/../../../bin/afdo errors=$AFDO_WORK_DIRECTORY/errors
-  mkdir -p "${1%/*}" "$AFDO_WORK_DIRECTORY/summaries"
+  local afdo=${0%/*}/../../../bin/afdo errors=$work/errors
+  mkdir -p "${1%/*}" "$work/summaries"
   if ! { "$afdo" merge --gcc "$COLLECT_GCC" -o "$1.afdo" -- "$AFDO_PROFILE" \
            && "$afdo" flags --gcc "$COLLECT_GCC" --no-deps "$1.afdo"; } \
          >"$1.$$" 2>"$errors.$$"; then
@@ -42,8 +46,42 @@ write_options ()
   mv "$1.$$" "$1"
 }
 
-# Take this directory out of COMPILER_PATH, and keep the user's own.
-hide_self ()
+# Log the source among these arguments, unless it is only being preprocessed.
+log_source ()
+{
+  local argument previous=
+  [[ " $* " != *" -E "* || " $* " = *" -fpch-preprocess "* ]] || return 0
+  for argument; do
+    if [[ $previous != -dumpbase* && $argument != -*
+          && ${argument,,} =~ \.(c|cc|cp|cpp|cxx|c\+\+|f|for|f9[05]|f0[38])$ ]]
+    then
+      [[ $argument = /* ]] || argument=$PWD/$argument
+      # One write, so that parallel jobs do not mix their entries.
+      printf '%s\0' "$(type -P "$COLLECT_GCC")" "$options" "$argument" "$level" \
+        >>"$work/compilations"
+    fi
+    previous=$argument
+  done
+}
+
+# Run the linker with these arguments, less those that strip.
+link_unstripped ()
+{
+  local argument kept=() strip='-s|-S|--strip-all|--strip-debug'
+  for argument; do
+    if [[ $argument = @* && -f ${argument#@} ]]; then
+      kept+=("@$(mktemp -p "$work")")
+      sed -E "/^($strip)\$/d" <"${argument#@}" >"${kept[-1]#@}"
+    elif [[ ! $argument =~ ^($strip)$ ]]; then
+      kept+=("$argument")
+    fi
+  done
+  # After -g0, lto-wrapper would leave out what lto1 refers to.
+  COLLECT_GCC_OPTIONS+=" '-g'" exec "$real" "${kept[@]}"
+}
+
+# Print the program that the driver would have run without this directory.
+find_real_program ()
 {
   local directory directories kept=
   IFS=: read -ra directories <<<"${COMPILER_PATH-}"
@@ -52,15 +90,26 @@ hide_self ()
   done
   COMPILER_PATH=$kept
   [[ $kept ]] || unset COMPILER_PATH
+  exec "$COLLECT_GCC" -print-prog-name="${0##*/}"
 }
 
-hide_self
-compiler=$("$COLLECT_GCC" -print-prog-name="${0##*/}")
+# preload/relocated-gcc.c sets this variable, and lets a run pass that has it.
+real=${AFDO_REAL_PROGRAM-}
+[[ ${real##*/} = "${0##*/}" ]] || real=$(find_real_program)
+export AFDO_REAL_PROGRAM=$real
+[[ ${0##*/} != collect2 ]] || link_unstripped "$@"
 
-if [[ ${AFDO_PROFILE-} ]] && wants_profile "$@"; then
-  options=$AFDO_WORK_DIRECTORY/compilers${compiler%/*}/options
-  [[ $options -nt $AFDO_PROFILE ]] || write_options "$options"
-  set -- "$@" "@$options" \
-    "-fplugin-arg-afdo-summary=$AFDO_WORK_DIRECTORY/summaries"
+level=-O0
+for argument; do
+  [[ $argument != -O* ]] || level=$argument
+done
+options=$work/compilers/${real%/*}/options
+
+[[ ! -e $work/compilations ]] || log_source "$@"
+if [[ -e $work/recording-options ]]; then
+  set -- "$@" "@$work/recording-options"
+elif [[ ${AFDO_PROFILE-} || -e $options ]] && wants_profile "$@"; then
+  [[ $options -nt ${AFDO_PROFILE-} ]] || write_options "$options"
+  set -- "$@" "@$options" "-fplugin-arg-afdo-summary=$work/summaries"
 fi
-exec "$compiler" "$@"
+exec "$real" "$@"

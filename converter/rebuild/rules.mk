@@ -1,12 +1,19 @@
-# afdo-rebuild and its parts, laid out as they are installed.
+# afdo-rebuild and the parts that add options to a build,
+# laid out as they are installed.
 # SPDX-License-Identifier: GPL-3.0-or-later
 
 REBUILD_SCRIPT = $(BUILD)/bin/afdo-rebuild
 REBUILD_COMPILERS = $(addprefix $(BUILD)/lib/afdo/rebuild/, \
                       cc1 cc1plus f951 lto1)
 REBUILD_FRAGMENT = $(BUILD)/share/afdo/debian.mk
+PRELOAD_LIBRARY = $(BUILD)/lib/afdo/relocated-gcc.so
 
 all: $(REBUILD_SCRIPT) $(REBUILD_COMPILERS) $(REBUILD_FRAGMENT)
+
+$(BUILD)/bin/afdo: | $(REBUILD_COMPILERS) $(PRELOAD_LIBRARY)
+
+$(PRELOAD_LIBRARY): converter/rebuild/preload/relocated-gcc.c
+	$(link_guest_library)
 
 $(REBUILD_SCRIPT): converter/rebuild/afdo-rebuild.sh
 	install -D $< $@
