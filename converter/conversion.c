@@ -236,7 +236,17 @@ report (struct conversion *conversion, bool failed)
   struct error *err = NULL;
   for (int i = 0; !err && i < N_SIDE_FILES; i++)
     if (files[i].stream)
-      err = output_commit (&files[i]);
+      err = output_flush (&files[i]);
+  return err;
+}
+
+static struct error *
+commit_side_files (struct conversion *conversion)
+{
+  struct error *err = NULL;
+  for (int i = 0; !err && i < N_SIDE_FILES; i++)
+    if (conversion->side_files[i].stream)
+      err = output_commit (&conversion->side_files[i]);
   return err;
 }
 
@@ -294,8 +304,11 @@ convert (const struct conversion_request *request)
   err = report (&conversion, verdict);
   if (verdict)
     {
-      error_free (err);
+      error_free (err ? err : commit_side_files (&conversion));
       return verdict;
     }
-  return err ? err : write_profiles (&conversion);
+  /* A report of success must not stand beside an earlier profile.  */
+  if (!err)
+    err = write_profiles (&conversion);
+  return err ? err : commit_side_files (&conversion);
 }

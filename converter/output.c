@@ -147,20 +147,28 @@ outputs_collide (const char *first, const char *second)
 }
 
 struct error *
+output_flush (struct output *output)
+{
+  if (fflush (output->stream) != 0)
+    return error_from_errno (output->path, "write");
+  if (!ferror (output->stream))
+    return NULL;
+  /* The errno of an earlier failure may be gone.  */
+  int cause = output->temporary ? output_why_full (output->temporary) : errno;
+  errno = cause ? cause : EIO;
+  return error_from_errno (output->path, "write");
+}
+
+struct error *
 output_commit (struct output *output)
 {
+  struct error *err = output_flush (output);
+  if (err)
+    return err;
   FILE *stream = output->stream;
   output->stream = NULL;
-  bool failed_earlier = ferror (stream);
-  if ((stream == stdout ? fflush (stream) : fclose (stream)) != 0)
+  if (stream != stdout && fclose (stream) != 0)
     return error_from_errno (output->path, "write");
-  if (failed_earlier)
-    {
-      int cause
-          = output->temporary ? output_why_full (output->temporary) : errno;
-      errno = cause ? cause : EIO;
-      return error_from_errno (output->path, "write");
-    }
   if (!output->temporary)
     return NULL;
   if (rename (output->temporary, output->path) != 0)

@@ -22,7 +22,10 @@ struct error *output_init (struct output *output, const char *path);
 /* Whether the paths FIRST and SECOND lead to one file, existing or not.  */
 bool outputs_collide (const char *first, const char *second);
 
-/* Check that all was written, and give the file its name.  */
+/* Check that all was written so far.  */
+struct error *output_flush (struct output *output);
+
+/* Likewise, and give the file its name.  */
 struct error *output_commit (struct output *output);
 
 /* Discard the file, unless it was committed.  */
