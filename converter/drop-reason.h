@@ -35,7 +35,4 @@ struct drop_text
 
 extern const struct drop_text drop_texts[N_DROP_REASONS];
 
-/* The name that the reader of scripts still uses.  */
-#define SKIP_OTHER_EVENT DROP_OTHER_EVENT
-
 #endif

@@ -105,18 +105,6 @@ plain_path (const char *path)
   return xstrndup (path, strlen (path) - suffix);
 }
 
-static bool
-is_anonymous (const char *path)
-{
-  static const char *const prefixes[]
-      = { "//anon",  "/anon_hugepage",  "/dev/zero",     "[anon",
-          "/memfd:", "/dev/hugepages/", "/mnt/hugetlbfs" };
-  for (size_t i = 0; i < ARRAY_SIZE (prefixes); i++)
-    if (starts_with (path, prefixes[i]))
-      return true;
-  return false;
-}
-
 static enum address_origin
 origin_of (const struct mmap_event *event)
 {
@@ -135,7 +123,7 @@ file_of (struct collector *collector, const struct mmap_event *event,
          const char *path)
 {
   enum address_origin origin = origin_of (event);
-  if (!path || !event->version.inode || is_anonymous (path))
+  if (!path || !event->version.inode || path_is_anonymous (path))
     return collector_file (collector, path, event->build_id, origin);
   struct file_history history
       = { event->version,
@@ -158,7 +146,7 @@ collector_map (struct collector *collector, const struct mmap_event *event)
                              .size = event->size,
                              .offset = event->offset,
                              .file = file_of (collector, event, path),
-                             .anonymous = path && is_anonymous (path) };
+                             .anonymous = path && path_is_anonymous (path) };
   /* For the kernel, perf gives as the offset where its symbol was loaded.  */
   if (origin != ORIGIN_FILE && origin != ORIGIN_MODULE)
     mapping.offset = event->start - event->offset;

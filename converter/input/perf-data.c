@@ -318,32 +318,38 @@ is_cut_short (const struct perf_reader *reader)
   return reader->header.unfinished;
 }
 
+#define SAMPLES_PER_HARMLESS_LOSS 100
+
 static void
 warn_of_losses (const struct perf_reader *reader)
 {
   const struct
   {
     uint64_t count;
-    const char *text;
+    const char *text, *advice;
   } losses[] = {
-    { reader->lost_records,
-      "records were lost when perf's buffer was full, perhaps mappings too; "
-      "record with a larger -m or a longer period" },
-    { reader->lost_samples, "samples were lost while recording" },
-    { reader->throttles, "times the kernel throttled the sampling; record "
-                         "with a longer period" },
-    { reader->unknown_records, "records of unknown types were skipped" },
+    { reader->lost_records, "records were lost when perf's buffer was full",
+      "; mappings may be among them, so record with a longer period, or give "
+      "perf record a larger -m" },
+    { reader->lost_samples, "samples were lost while recording", "" },
+    { reader->throttles, "times the kernel throttled the sampling",
+      "; record with a longer period" },
+    { reader->unknown_records, "records of unknown types were skipped", "" },
     { reader->header.n_empty_build_ids,
-      "build ids are empty, so those binaries are matched by name" },
+      "build ids are empty, so those binaries are matched by name", "" },
   };
+  /* A few losses do no harm, and call for nothing.  */
+  uint64_t few = (reader->collector->plain + reader->collector->stacks)
+                 / SAMPLES_PER_HARMLESS_LOSS;
   if (is_cut_short (reader))
     collector_warn (reader->collector,
                     "the recording is cut short, as when perf is killed; "
                     "the records that are whole were used");
   for (size_t i = 0; i < ARRAY_SIZE (losses); i++)
     if (losses[i].count)
-      collector_warn (reader->collector, "%" PRIu64 " %s", losses[i].count,
-                      losses[i].text);
+      collector_warn (reader->collector, "%" PRIu64 " %s%s", losses[i].count,
+                      losses[i].text,
+                      losses[i].count > few ? losses[i].advice : "");
 }
 
 /* Say what the file has besides samples, or instead of them.  */

@@ -119,7 +119,7 @@ emit (struct script_reader *reader, uint64_t address,
   reader->heading = no_heading;
   if (!is_chosen_event (reader, heading.event, kind != SCRIPT_PLAIN))
     {
-      collector_skip (collector, SKIP_OTHER_EVENT, heading.count);
+      collector_skip (collector, DROP_OTHER_EVENT, heading.count);
       return;
     }
   if (!reader->first_lines[kind])

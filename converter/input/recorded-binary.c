@@ -79,3 +79,27 @@ recorded_binary_deinit (struct recorded_binary *binary)
   arrfree (binary->stack_addresses);
   stack_store_deinit (&binary->stacks);
 }
+
+bool
+path_is_anonymous (const char *path)
+{
+  static const char *const prefixes[]
+      = { "//anon",  "/anon_hugepage",  "/dev/zero",     "[anon",
+          "/memfd:", "/dev/hugepages/", "/mnt/hugetlbfs" };
+  for (size_t i = 0; i < ARRAY_SIZE (prefixes); i++)
+    if (starts_with (path, prefixes[i]))
+      return true;
+  return false;
+}
+
+bool
+recorded_binary_is_user_file (const struct recorded_binary *binary)
+{
+  /* Not [vdso] and its like, nor the map in which a JIT names its code.  */
+  const char *path = binary->path;
+  return (
+      !path
+      || (binary->origin != ORIGIN_MODULE && *path != '['
+          && !path_is_anonymous (path)
+          && !(starts_with (path, "/tmp/perf-") && ends_with (path, ".map"))));
+}

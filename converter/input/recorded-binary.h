@@ -120,6 +120,13 @@ recorded_binary_all_addresses (const struct recorded_binary *binary);
 /* Apply tally_weigh_by_period to all that a profile is made from.  */
 void recorded_binary_weigh (struct recorded_binary *binary);
 
+/* Whether PATH is what perf calls memory that no file is behind.  */
+bool path_is_anonymous (const char *path);
+
+/* Whether BINARY is a program or a library, rather than a part of the kernel
+   or code that has no file.  */
+bool recorded_binary_is_user_file (const struct recorded_binary *binary);
+
 void recorded_binary_deinit (struct recorded_binary *binary);
 
 #endif

@@ -90,17 +90,6 @@ account_add_recording (struct account *account,
     arrput (account->warnings, map_intern (&account->strings, *warning));
 }
 
-/* Whether BINARY is a program or a library, rather than a part of the kernel
-   or code that has no file.  */
-static bool
-recorded_binary_is_user_file (const struct recorded_binary *binary)
-{
-  const char *path = binary->path;
-  return (!path
-          || (binary->origin != ORIGIN_MODULE && *path != '['
-              && !starts_with (path, "//")));
-}
-
 void
 account_add_unused (struct account *account, enum drop_reason reason,
                     const struct recorded_binary *samples, const char *cause)
