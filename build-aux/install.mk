@@ -44,14 +44,15 @@ $(BUILD)/man/afdo-rebuild.1: build-aux/man-page.sh $(BUILD)/bin/afdo-rebuild \
 	build-aux/man-page.sh $(BUILD)/bin afdo-rebuild >$@
 
 install: all man install-plugin
-	$(INSTALL) -D -t '$(INSTALLED_BIN)' $(BUILD)/bin/afdo $(REBUILD_SCRIPT)
+	$(INSTALL) -D -t '$(INSTALLED_BIN)' $(BUILD)/bin/afdo $(REBUILD_PROGRAM)
 	$(INSTALL) -d '$(INSTALLED_OLD)'
 	for link in $(OLD_NAMES:%='$(INSTALLED_OLD)/%'); do \
 	  test "$$link" -ef '$(INSTALLED_BIN)/afdo' \
 	  || ln -sr --backup=simple '$(INSTALLED_BIN)/afdo' "$$link" || exit; \
 	done
 	$(INSTALL) -D -m 644 -t '$(INSTALLED_LIB)' $(BUILD)/lib/afdo/*.so
-	$(INSTALL) -D -t '$(INSTALLED_LIB)/rebuild' $(REBUILD_COMPILERS)
+	$(INSTALL) -D -t '$(INSTALLED_LIB)/rebuild' $(REBUILD_SCRIPT) \
+	  $(REBUILD_COMPILERS)
 	$(INSTALL) -D -m 644 -t '$(INSTALLED_DATA)' $(REBUILD_FRAGMENT)
 	$(INSTALL) -D -m 644 -t '$(INSTALLED_MAN)' $(MAN_PAGES:%=$(BUILD)/man/%)
 	$(INSTALL) -D -m 644 -t '$(INSTALLED_DOC)' README.md

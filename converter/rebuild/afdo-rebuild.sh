@@ -1,10 +1,14 @@
 #!/bin/bash
 # Build a distribution's package with a profile, and check the result.
 # SPDX-License-Identifier: GPL-3.0-or-later
+#
+# launcher/main.c runs this with a scratch directory before the arguments.
 
 set -euo pipefail
 
-prefix=$(dirname "$(dirname "$(realpath "$0")")")
+work=$1
+shift
+prefix=${0%/lib/afdo/rebuild/*}
 afdo=$prefix/bin/afdo
 
 # What a build leaves behind if it saves its options or its environment.
@@ -147,9 +151,6 @@ rebuild ()
   report_matching "$profile"
   check_built_packages
 }
-
-work=$(realpath "$(mktemp -d -t afdo-rebuild.XXXXXX)")
-trap 'rm -rf "$work"' EXIT
 
 case ${1-} in
   '-?' | --help) usage ;;

@@ -34,13 +34,14 @@ wants_profile ()
 # form, of which each compilation reads only the part that it needs.
 write_options ()
 {
-  local afdo=${0%/*}/../../../bin/afdo errors=$work/errors
+  local afdo=${0%/*}/../../../bin/afdo said
   mkdir -p "${1%/*}" "$work/summaries"
-  if ! { "$afdo" merge --gcc "$COLLECT_GCC" -o "$1.afdo" -- "$AFDO_PROFILE" \
-           && "$afdo" flags --gcc "$COLLECT_GCC" --no-deps "$1.afdo"; } \
-         >"$1.$$" 2>"$errors.$$"; then
+  if ! said=$({ "$afdo" merge --gcc "$COLLECT_GCC" -o "$1.afdo" -- "$AFDO_PROFILE" \
+                  && "$afdo" flags --gcc "$COLLECT_GCC" --no-deps "$1.afdo" \
+                       >"$1.$$"; } 2>&1); then
+    rm -f "$1.$$"
     # A configure script hides what the compiler says, so keep a copy.
-    tee "$errors" <"$errors.$$" >&2
+    printf '%s\n' "$said" | tee "$work/errors" >&2
     exit 1
   fi
   mv "$1.$$" "$1"

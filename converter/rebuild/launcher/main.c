@@ -1,0 +1,39 @@
+/* The afdo-rebuild program.  It runs afdo-rebuild.sh with a scratch directory,
+   since a script cannot see to it that its build ends when it does.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#include "common/base.h"
+#include "converter/child.h"
+#include "converter/command.h"
+#include "converter/programs.h"
+#include "converter/scratch.h"
+
+int
+main (int argc, char **argv)
+{
+  /* Released last, since it holds back the signals that would end us.  */
+  SCOPED (child) child = { 0 };
+  SCOPED (scratch) work = { 0 };
+  struct error *err = scratch_init (&work);
+  if (err)
+    return command_finish (err);
+
+  AUTO_FREE char *script
+      = program_own_part ("lib/afdo/rebuild/afdo-rebuild.sh");
+  AUTO_ARRAY char **words = NULL;
+  arrput (words, script);
+  arrput (words, work.path);
+  for (int i = 1; i <= argc; i++)
+    arrput (words, argv[i]);
+  err = child_init (&child, &(struct child_command){ .argv = words });
+  if (err)
+    return command_finish (err);
+  child_wait (&child, -1);
+  child_stop (&child);
+  if (!child.interrupted)
+    return child.status;
+  command_note ("interrupted; whatever was built is unfinished or unchecked, "
+                "so clean the tree and start again");
+  raise (child.interrupted);
+  return EXIT_BAD_INPUT;
+}
