@@ -343,7 +343,7 @@ report_match (struct job *job)
   printf ("profile:  %s; 'afdo flags' gives the options to use it again\n",
           job->request->profile);
   printf ("matched:  %.1f%% of its weight\n",
-          match_percentage (&matching.weights) * (1 - unreached.share));
+          match_percentage (&matching.weights));
   return NULL;
 }
 
