@@ -72,6 +72,16 @@ install_handlers (void)
     }
 }
 
+/* A copy has nothing to wait for, and holds up only those not urgent.  */
+static void
+become_copy (void)
+{
+  prctl (PR_SET_NAME, "afdo-cleanup");
+  for (; pending; pending = pending->next)
+    if (pending->is_urgent)
+      close (pending->socket);
+}
+
 struct cleanup *
 cleanup_fork (void)
 {
@@ -88,11 +98,13 @@ cleanup_fork (void)
   else
     {
       cleanup = XNEW (struct cleanup);
-      *cleanup = (struct cleanup){ pid, ends[pid == 0], pending };
+      *cleanup = (struct cleanup){ .pid = pid,
+                                   .socket = ends[pid == 0],
+                                   .next = pending };
       pending = cleanup;
     }
   if (pid == 0)
-    prctl (PR_SET_NAME, "afdo-cleanup");
+    become_copy ();
   else
     signal_block_deinit (&block);
   return cleanup;

@@ -5,6 +5,7 @@
 #define AFDO_CLEANUP_H
 
 #include <signal.h>
+#include <stdbool.h>
 
 /* A copy of this process, which no signal to us or to our group reaches.  It
    reads the end of the file on its socket once we and all later copies have
@@ -14,6 +15,7 @@ struct cleanup
 {
   pid_t pid; /* 0 in the copy.  */
   int socket;
+  bool is_urgent; /* Set this, and it does not wait for later copies.  */
   struct cleanup *_Atomic next;
 };
 

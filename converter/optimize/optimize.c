@@ -32,12 +32,14 @@ struct job
   char **binaries;      /* An stb array of those that were built and ran.  */
   bool training_builds; /* It made some of them, as "make check" does.  */
   struct baseline baseline;
-  struct cleanup *abandonment; /* Until the second build is whole.  */
+  /* Until the second build is whole; see guard_build.  */
+  struct cleanup *outdating, *abandonment;
 };
 
 static void
 job_deinit (struct job *job)
 {
+  cleanup_cancel (job->outdating);
   if (job->abandonment)
     cleanup_run (job->abandonment);
   baseline_deinit (&job->baseline);
@@ -127,6 +129,23 @@ abandon (void *data)
                               : "clean it before you build again");
 }
 
+static void
+outdate (void *build)
+{
+  build_outdate (build);
+}
+
+/* After SIGKILL, the user's next make does not wait for our children to end,
+   so touch the sources both at once and after that.  */
+static void
+guard_build (struct job *job)
+{
+  job->abandonment = cleanup_register (abandon, job);
+  job->outdating = cleanup_register (outdate, &job->first);
+  if (job->outdating)
+    job->outdating->is_urgent = true;
+}
+
 static struct error *
 build_for_recording (struct job *job)
 {
@@ -136,7 +155,7 @@ build_for_recording (struct job *job)
     err = build_prepare_recording (&job->first);
   if (err)
     return err;
-  job->abandonment = cleanup_register (abandon, job);
+  guard_build (job);
   err = build_run (&job->first, &job->build, NULL);
   if (err)
     return err;
@@ -311,8 +330,9 @@ finish_building (struct job *job)
 static struct error *
 keep_build (struct job *job)
 {
+  cleanup_cancel (job->outdating);
   cleanup_cancel (job->abandonment);
-  job->abandonment = NULL;
+  job->outdating = job->abandonment = NULL;
   build_restore_times (&job->first, &job->second);
   return restore_profile (job);
 }
