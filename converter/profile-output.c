@@ -79,11 +79,9 @@ ask_major_version (const char *command)
 {
   AUTO_FREE char *line = concat (command, " -dumpversion", NULL);
   char **words = buildargv (line);
-  int status;
-  AUTO_FREE char *answer
-      = program_capture ((const char *const *)words, &status);
+  AUTO_FREE char *answer = program_answer ((const char *const *)words);
   freeargv (words);
-  return status == 0 ? strtoul (answer, NULL, 10) : 0;
+  return answer ? strtoul (answer, NULL, 10) : 0;
 }
 
 struct error *

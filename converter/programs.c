@@ -8,6 +8,7 @@
 #include "converter/child.h"
 
 #include <ctype.h>
+#include <fcntl.h>
 #include <libgen.h>
 #include <paths.h>
 #include <sys/stat.h>
@@ -48,12 +49,13 @@ program_own_part (const char *part)
   return concat (dirname (dirname (self)), "/", part, NULL);
 }
 
-char *
-program_capture (const char *const *argv, int *status)
+/* Like program_capture, but send the standard error to ERRORS.  */
+static char *
+capture (const char *const *argv, int errors, int *status)
 {
   const struct child_command command = { .argv = (char *const *)argv,
                                          .output = CHILD_PIPE,
-                                         .errors = CHILD_PIPE };
+                                         .errors = errors };
   SCOPED (child) child = { 0 };
   struct error *err = child_init (&child, &command);
   char *text;
@@ -72,4 +74,20 @@ program_capture (const char *const *argv, int *status)
   while (size > 0 && isspace ((unsigned char)text[size - 1]))
     text[--size] = '\0';
   return text;
+}
+
+char *
+program_capture (const char *const *argv, int *status)
+{
+  return capture (argv, CHILD_PIPE, status);
+}
+
+char *
+program_answer (const char *const *argv)
+{
+  int status, discard = open (_PATH_DEVNULL, O_WRONLY | O_CLOEXEC);
+  AUTO_FREE char *output = capture (argv, discard, &status);
+  close (discard);
+  const char *newline = strrchr (output, '\n');
+  return status == 0 ? xstrdup (newline ? newline + 1 : output) : NULL;
 }

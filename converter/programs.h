@@ -17,4 +17,8 @@ char *program_own_part (const char *part);
    status as the shell would give it.  */
 char *program_capture (const char *const *argv, int *status);
 
+/* Run ARGV, and return the last line of its standard output, or null if it
+   fails.  A wrapper around the program may have said other things.  */
+char *program_answer (const char *const *argv);
+
 #endif

@@ -6,6 +6,7 @@
 #include "common/profile-file.h"
 #include "converter/command.h"
 #include "converter/optimize/flags.h"
+#include "converter/plain-path.h"
 
 #include <argp.h>
 #include <unistd.h>
@@ -109,13 +110,29 @@ relative_path (const char *path, const char *base)
   return strchr (way, '/') ? way : reconcat (way, "./", way, NULL);
 }
 
+/* Return the name to print for PATH, which may be null.  */
 static char *
 printed_path (const char *path, const char *base)
 {
   if (!path)
     return NULL;
   AUTO_FREE char *absolute = flags_absolute_path (path);
-  return base ? relative_path (absolute, base) : xstrdup (absolute);
+  char *printed = base ? relative_path (absolute, base) : xstrdup (absolute);
+  if (path_is_plain (printed))
+    return printed;
+  char *link;
+  struct error *err = plain_link_to (absolute, &link);
+  if (err)
+    {
+      command_note (
+          "warning: %s; so %s works only through 'eval' or in a Makefile; set "
+          "XDG_CACHE_HOME to a directory with a plain name",
+          err->message, printed);
+      error_free (err);
+      return printed;
+    }
+  free (printed);
+  return link;
 }
 
 static struct error *

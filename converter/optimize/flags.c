@@ -10,21 +10,34 @@
 #include <ctype.h>
 #include <unistd.h>
 
-/* Return what COMPILER prints when it checks an empty file with OPTION.  If it
-   fails, set *FAILED; otherwise leave that alone.  */
-static char *
-ask (const char *const *compiler, const char *option, bool *failed)
+/* Return the command by which COMPILER checks an empty file with OPTION, as an
+   stb array.  */
+static const char **
+trial_command (const char *const *compiler, const char *option)
 {
   const char *const rest[]
       = { option, "-fsyntax-only", "-xc", "/dev/null", NULL };
-  AUTO_ARRAY const char **argv = NULL;
+  const char **argv = NULL;
   while (*compiler)
     arrput (argv, *compiler++);
   memcpy (arraddnptr (argv, ARRAY_SIZE (rest)), rest, sizeof rest);
-  int status;
-  char *answer = program_capture (argv, &status);
-  *failed |= status != 0;
-  return answer;
+  return argv;
+}
+
+/* Return COMPILER's answer to OPTION, or null.  */
+static char *
+ask (const char *const *compiler, const char *option)
+{
+  AUTO_ARRAY const char **argv = trial_command (compiler, option);
+  return program_answer (argv);
+}
+
+/* Return all that COMPILER says of OPTION, and set its exit *STATUS.  */
+static char *
+try_option (const char *const *compiler, const char *option, int *status)
+{
+  AUTO_ARRAY const char **argv = trial_command (compiler, option);
+  return program_capture (argv, status);
 }
 
 /* For messages: the last word that is no option, as in "ccache gcc -m64".  */
@@ -41,9 +54,9 @@ static struct error *
 try_plugin (const char *const *compiler, const char *path)
 {
   AUTO_FREE char *option = concat ("-fplugin=", path, NULL);
-  bool failed = false;
-  AUTO_FREE char *complaint = ask (compiler, option, &failed);
-  if (!failed)
+  int status;
+  AUTO_FREE char *complaint = try_option (compiler, option, &status);
+  if (status == 0)
     return NULL;
   return error_quoting (
       error_new ("%s: %s cannot load this plugin; build one for it with 'make "
@@ -75,18 +88,25 @@ try_places (const char *const *compiler, const char *const *places,
 }
 
 static struct error *
+not_gcc_error (const char *const *compiler)
+{
+  int status;
+  AUTO_FREE char *complaint
+      = try_option (compiler, "-dumpfullversion", &status);
+  return error_quoting (
+      error_new ("%s: not a GCC that runs; name one with --gcc.  It says:",
+                 name_of (compiler)),
+      complaint);
+}
+
+static struct error *
 search_plugin (const char *const *compiler, char **plugin)
 {
-  bool failed = false;
-  AUTO_FREE char *version = ask (compiler, "-dumpfullversion", &failed);
-  AUTO_FREE char *machine = ask (compiler, "-dumpmachine", &failed);
-  AUTO_FREE char *own
-      = ask (compiler, "-print-file-name=plugin/afdo.so", &failed);
-  if (failed || !isdigit ((unsigned char)*version))
-    return error_quoting (
-        error_new ("%s: not a GCC that runs; name one with --gcc.  It says:",
-                   name_of (compiler)),
-        version);
+  AUTO_FREE char *version = ask (compiler, "-dumpfullversion");
+  AUTO_FREE char *machine = ask (compiler, "-dumpmachine");
+  AUTO_FREE char *own = ask (compiler, "-print-file-name=plugin/afdo.so");
+  if (!version || !machine || !own || !isdigit ((unsigned char)*version))
+    return not_gcc_error (compiler);
 
   AUTO_FREE char *part
       = concat ("lib/afdo/gcc-", version, "-", machine, "/afdo.so", NULL);

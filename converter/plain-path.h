@@ -1,0 +1,16 @@
+/* Names for files that every shell and Make take as they stand.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#ifndef AFDO_PLAIN_PATH_H
+#define AFDO_PLAIN_PATH_H
+
+#include <stdbool.h>
+
+/* Whether PATH needs no quotes, on a command line or in a rule of Make.  */
+bool path_is_plain (const char *path);
+
+/* Set *LINK to the plain path of a lasting symbolic link to the absolute path
+   TARGET.  The same TARGET gives the same link.  */
+struct error *plain_link_to (const char *target, char **link);
+
+#endif
