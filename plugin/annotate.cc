@@ -11,9 +11,6 @@
 #include "plugin/promote.h"
 #include "plugin/replay.h"
 
-/* The share of the largest count from which a function is busy.  */
-static const double BUSY_SHARE = 1.0 / 300;
-
 void
 annotate_program (const unit_profile &profile)
 {
@@ -132,9 +129,6 @@ annotate_function (unit_profile &profile, const description &code,
       return;
     }
 
-  if (!arguments.compact
-      && busiest_block (&counts) >= BUSY_SHARE * unit_max_count (profile.data))
-    use_busy_flags (code.fun->decl);
   push_cfun (code.fun);
   set_counts (profile, code, counts);
   cgraph_node::get (cfun->decl)->tp_first_run

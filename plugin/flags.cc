@@ -7,44 +7,38 @@
 
 #include "plugin/flags.h"
 
-/* What -fprofile-use sets.  It also turns speculative devirtualization off,
-   but timer samples have no call targets to take its place.  Loop patterns
-   stay as they are: -fno-builtin turns them off, lest memset call itself.  */
+/* Whether the user has not turned FLAG off, for the OPTIONS and SET at hand.
+   GCC does not count the flags that follow from it as set by the user.  */
+#define ALLOWS(flag) (options.flag || !set.flag)
+
+/* What -fprofile-use turns on, and when we do.  It also turns speculative
+   devirtualization off, but timer samples have no call targets to take its
+   place.  Loop patterns stay as they are: -fno-builtin turns them off, lest
+   memset call itself.  */
 #define FEEDBACK_FLAGS(FLAG)                                                  \
-  FLAG (x_flag_branch_probabilities, 1)                                       \
-  FLAG (x_flag_cunroll_grow_size, 1)                                          \
-  FLAG (x_flag_gcse_after_reload, 1)                                          \
-  FLAG (x_flag_inline_functions, 1)                                           \
+  FLAG (x_flag_cunroll_grow_size,                                             \
+        ALLOWS (x_flag_peel_loops) && ALLOWS (x_flag_unroll_loops))           \
+  FLAG (x_flag_gcse_after_reload, true)                                       \
+  FLAG (x_flag_inline_functions, ALLOWS (x_flag_inline_small_functions))      \
   FLAG (x_flag_ipa_bit_cp, !flag_live_patching)                               \
   FLAG (x_flag_ipa_cp, !flag_live_patching)                                   \
   FLAG (x_flag_ipa_cp_clone, !flag_live_patching)                             \
-  FLAG (x_flag_loop_interchange, 1)                                           \
-  FLAG (x_flag_peel_loops, 1)                                                 \
-  FLAG (x_flag_predictive_commoning, 1)                                       \
-  FLAG (x_flag_profile_reorder_functions, 1)                                  \
-  FLAG (x_flag_split_loops, 1)                                                \
-  FLAG (x_flag_tracer, 1)                                                     \
-  FLAG (x_flag_tree_loop_distribute_patterns,                                 \
-        flag_tree_loop_distribute_patterns)                                   \
-  FLAG (x_flag_tree_loop_distribution, 1)                                     \
-  FLAG (x_flag_tree_loop_vectorize, 1)                                        \
-  FLAG (x_flag_tree_slp_vectorize, 1)                                         \
-  FLAG (x_flag_unroll_jam, 1)                                                 \
-  FLAG (x_flag_unroll_loops, 1)                                               \
-  FLAG (x_flag_unswitch_loops, 1)                                             \
-  FLAG (x_flag_value_profile_transformations, 1)                              \
-  FLAG (x_flag_vect_cost_model, VECT_COST_MODEL_DYNAMIC)                      \
-  FLAG (x_flag_version_loops_for_strides, 1)                                  \
+  FLAG (x_flag_loop_interchange, true)                                        \
+  FLAG (x_flag_peel_loops, true)                                              \
+  FLAG (x_flag_predictive_commoning, true)                                    \
+  FLAG (x_flag_profile_reorder_functions, ALLOWS (x_flag_reorder_functions))  \
+  FLAG (x_flag_split_loops, true)                                             \
+  FLAG (x_flag_tracer, true)                                                  \
+  FLAG (x_flag_tree_loop_distribute_patterns, false)                          \
+  FLAG (x_flag_tree_loop_distribution, true)                                  \
+  FLAG (x_flag_tree_loop_vectorize, ALLOWS (x_flag_tree_vectorize))           \
+  FLAG (x_flag_tree_slp_vectorize, ALLOWS (x_flag_tree_vectorize))            \
+  FLAG (x_flag_unroll_jam, true)                                              \
+  FLAG (x_flag_unroll_loops, ALLOWS (x_flag_unroll_all_loops))                \
+  FLAG (x_flag_unswitch_loops, true)                                          \
+  FLAG (x_flag_value_profile_transformations, true)                           \
+  FLAG (x_flag_version_loops_for_strides, true)                               \
   COMPAT_FEEDBACK_FLAGS (FLAG)
-
-/* The least that the busiest functions get: the inlining limits of -O3, which
-   GCC applies only to hot calls, and room to copy an interpreter's
-   dispatch.  */
-#define BUSY_PARAMS(PARAM)                                                    \
-  PARAM (x_param_inline_heuristics_hint_percent, 600)                         \
-  PARAM (x_param_max_goto_duplication_insns, 20)                              \
-  PARAM (x_param_max_inline_insns_auto, 30)                                   \
-  PARAM (x_param_max_inline_insns_single, 200)
 
 /* The unit's options before use_feedback_flags.  */
 static gcc_options plain_options;
@@ -71,17 +65,19 @@ use_plain_flags ()
   /* GCC keeps no record of the earlier values, so work them out again.  */
   gcc_options plain;
   decode_plain_options (&plain);
-#define RESET(flag, value)                                                    \
+#define RESET(flag, ...)                                                      \
   if (!global_options_set.flag)                                               \
     global_options.flag = plain.flag;
   FEEDBACK_FLAGS (RESET)
+  RESET (x_flag_branch_probabilities, true)
+  RESET (x_flag_vect_cost_model, true)
 #undef RESET
   flag_auto_profile = 0;
 }
 
 /* Return the optimization node BASE after CHANGE.  */
 static tree
-changed_node (tree base, option_change change)
+changed_node (tree base, const option_change &change)
 {
   gcc_options options = global_options, set = global_options_set;
   cl_optimization_restore (&options, &set, TREE_OPTIMIZATION (base));
@@ -97,7 +93,7 @@ load_default_options ()
 }
 
 void
-change_all_options (option_change change)
+change_all_options (const option_change &change)
 {
   cgraph_node *node;
   FOR_EACH_FUNCTION (node)
@@ -108,16 +104,30 @@ change_all_options (option_change change)
   load_default_options ();
 }
 
+/* Whether OPTIONS ask for less than -fprofile-use would do: code to debug, or
+   one function held below both -O2 and the rest of its unit.  */
+static bool
+holds_back (const gcc_options &options)
+{
+  return !options.x_optimize || options.x_optimize_debug
+         || options.x_optimize < std::min (plain_options.x_optimize, 2);
+}
+
 static void
 add_feedback_flags (gcc_options &options, gcc_options &set)
 {
-  if (!options.x_optimize)
+  /* This only says that there are counts.  The inliner asserts it of the
+     unit's options, even if those are -O0.  */
+  options.x_flag_branch_probabilities = 1;
+  if (holds_back (options))
     return;
-#define ENABLE(flag, value)                                                   \
-  if (!set.flag)                                                              \
-    options.flag = value;
+#define ENABLE(flag, condition)                                               \
+  if (!set.flag && (condition))                                               \
+    options.flag = 1;
   FEEDBACK_FLAGS (ENABLE)
 #undef ENABLE
+  if (!set.x_flag_vect_cost_model)
+    options.x_flag_vect_cost_model = VECT_COST_MODEL_DYNAMIC;
 }
 
 void
@@ -128,24 +138,32 @@ use_feedback_flags ()
   change_all_options (add_feedback_flags);
 }
 
-void
-use_busy_flags (tree decl)
+bool
+user_limits_inlining ()
 {
-  gcc_options options = global_options, set = global_options_set;
-  cl_optimization_restore (&options, &set, opts_for_fn (decl));
-  if (options.x_optimize < 2 || options.x_optimize_size)
-    return;
-#define RAISE(param, value)                                                   \
-  if (!set.param)                                                             \
-    options.param = std::max<int> (options.param, value);
-  BUSY_PARAMS (RAISE)
-#undef RAISE
-  /* Cross-jumping would merge an interpreter's dispatches again.  */
-  if (DECL_STRUCT_FUNCTION (decl)->has_forced_label_in_static
-      && !set.x_flag_crossjumping)
-    options.x_flag_crossjumping = 0;
-  DECL_FUNCTION_SPECIFIC_OPTIMIZATION (decl)
-      = build_optimization_node (&options, &set);
+  /* This sets the parameters below, but does not mark them as set.  */
+  for (unsigned i = 0; i < save_decoded_options_count; i++)
+    if (save_decoded_options[i].opt_index == OPT_finline_limit_)
+      return true;
+  return global_options_set.x_param_max_inline_insns_auto
+         || global_options_set.x_param_max_inline_insns_single;
+}
+
+tree
+changed_options (tree decl, const option_change &change)
+{
+  tree own = DECL_FUNCTION_SPECIFIC_OPTIMIZATION (decl);
+  /* GCC inlines a function with this attribute only into one with the very
+     same options, as under one pragma.  */
+  if (own && lookup_attribute ("optimize", DECL_ATTRIBUTES (decl)))
+    return own;
+  return changed_node (own ? own : optimization_default_node, change);
+}
+
+void
+change_options (tree decl, const option_change &change)
+{
+  DECL_FUNCTION_SPECIFIC_OPTIMIZATION (decl) = changed_options (decl, change);
 }
 
 void

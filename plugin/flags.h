@@ -9,19 +9,27 @@
 void use_plain_flags ();
 
 /* Change OPTIONS, of which the user gave those in SET.  */
-typedef void option_change (gcc_options &options, gcc_options &set);
+typedef std::function<void (gcc_options &options, gcc_options &set)>
+    option_change;
 
 /* Apply CHANGE to the unit's options, and to those of each function that has
    its own.  GCC would soon undo a change to the global options alone.  */
-void change_all_options (option_change change);
+void change_all_options (const option_change &change);
 
 /* Give the whole unit the flags of -fprofile-use, before the early passes.  */
 void use_feedback_flags ();
 
+/* Whether the user has chosen how large an inlined function may be.  */
+bool user_limits_inlining ();
+
+/* Return the optimization node of the function DECL after CHANGE.  Options
+   that the source gave it stay as they are.  */
+tree changed_options (tree decl, const option_change &change);
+
 /* Call the next two outside push_cfun.  */
 
-/* Let the function DECL, where much of the time goes, grow more for speed.  */
-void use_busy_flags (tree decl);
+/* Give the function DECL those options.  */
+void change_options (tree decl, const option_change &change);
 
 /* Give the function DECL the flags of a plain build again.  */
 void restore_plain_flags (tree decl);

@@ -6,6 +6,7 @@
 #define AFDO_GCC_COMPAT_H
 
 #define INCLUDE_ALGORITHM
+#define INCLUDE_FUNCTIONAL
 #define INCLUDE_MAP
 #define INCLUDE_MEMORY
 #define INCLUDE_STRING
@@ -112,9 +113,36 @@ compat_fill_summary (gcov_summary *summary, gcov_type max_count)
 #endif
 }
 
+/* Where GCC notes which warnings are errors: all of them, those of each
+   option, and those that pragmas name.  From GCC 14 on this is private.  */
+#if GCC_MAJOR >= 14
+#define COMPAT_WERROR global_dc->m_warning_as_error_requested
+#define COMPAT_SEVERITIES global_dc->m_option_classifier.m_classify_diagnostic
+#define COMPAT_PRAGMAS global_dc->m_option_classifier.m_classification_history
+#else
+#define COMPAT_WERROR global_dc->warning_as_error_requested
+#define COMPAT_SEVERITIES global_dc->classify_diagnostic
+#define COMPAT_PRAGMAS global_dc->classification_history
+#endif
+
+#if GCC_MAJOR >= 15
+#define COMPAT_N_PRAGMAS ((int)COMPAT_PRAGMAS.length ())
+#elif GCC_MAJOR >= 14
+#define COMPAT_N_PRAGMAS                                                      \
+  global_dc->m_option_classifier.m_n_classification_history
+#else
+#define COMPAT_N_PRAGMAS global_dc->n_classification_history
+#endif
+
+#if GCC_MAJOR >= 16
+typedef diagnostics::kind diagnostic_t;
+#define DK_ERROR diagnostics::kind::error
+#define DK_WARNING diagnostics::kind::warning
+#endif
+
 /* The flags that only some versions set for -fprofile-use, as in flags.cc.  */
 #if GCC_MAJOR >= 15
-#define COMPAT_FEEDBACK_FLAGS(FLAG) FLAG (x_flag_optimize_crc, 1)
+#define COMPAT_FEEDBACK_FLAGS(FLAG) FLAG (x_flag_optimize_crc, true)
 #else
 #define COMPAT_FEEDBACK_FLAGS(FLAG)
 #endif

@@ -6,15 +6,18 @@
 
 #include "plugin/annotate.h"
 #include "plugin/arguments.h"
+#include "plugin/busy.h"
 #include "plugin/dumps.h"
 #include "plugin/flags.h"
 #include "plugin/markers.h"
+#include "plugin/needed-inlining.h"
 #include "plugin/pass.h"
 #include "plugin/probes.h"
 #include "plugin/renames.h"
 #include "plugin/replay.h"
+#include "plugin/warnings.h"
 
-static const char *profile_path;
+static const char *plugin_name, *profile_path;
 static std::unique_ptr<unit_profile> profile;
 static bool unit_is_known;
 
@@ -38,6 +41,7 @@ before_early_passes (void *, void *)
   if (!unit_is_known)
     return;
   use_feedback_flags ();
+  tolerate_late_warnings (plugin_name);
   profile->declare_all ();
 }
 
@@ -52,6 +56,9 @@ apply_profile ()
       if (!arguments.no_replay)
         replay_inlining (*profile);
       annotate_functions (*profile);
+      if (!arguments.compact)
+        favor_busy_functions ();
+      keep_needed_inlining ();
     }
   else
     report_counts (*profile, {});
@@ -96,6 +103,7 @@ public:
 void
 register_profile_pass (const char *name, const char *path)
 {
+  plugin_name = name;
   profile_path = path;
   register_pass_info pass
       = { new pass_profile, "profile", 1, PASS_POS_REPLACE };

@@ -13,6 +13,7 @@
 #include "plugin/pass.h"
 #include "plugin/probes.h"
 #include "plugin/reproducible.h"
+#include "plugin/warnings.h"
 
 #define EXPORTED __attribute__ ((visibility ("default")))
 
@@ -37,7 +38,10 @@ take_over (const char *name)
   register_mending_passes (name);
   /* The link finds the counts and the flags in the objects.  */
   if (strcmp (lang_hooks.name, "GNU GIMPLE") == 0)
-    return true;
+    {
+      tolerate_late_warnings (name);
+      return true;
+    }
   if (compat_instrumenting () || flag_profile_use)
     {
       error ("%<-fauto-profile%> with the %qs plugin cannot be combined with "

@@ -4,6 +4,8 @@
 #include "plugin/gcc-compat.h"
 
 #include "plugin/dumps.h"
+#include "plugin/flags.h"
+#include "plugin/growth.h"
 #include "plugin/promote.h"
 #include "plugin/replay.h"
 
@@ -38,7 +40,30 @@ options_agree (cgraph_node *caller, cgraph_node *callee)
          && !has_attribute ("no_sanitize", callee)
          && !has_attribute ("no_sanitize_coverage", caller)
          && !has_attribute ("no_sanitize_coverage", callee)
+         && !has_attribute ("strub", callee)
+         && !lookup_attribute ("strub",
+                               TYPE_ATTRIBUTES (TREE_TYPE (callee->decl)))
          && targetm.target_option.can_inline_p (caller->decl, callee->decl);
+}
+
+/* Whether the current function's options speak against inlining CALLEE, of
+   SIZE.  GCC's own inliner then decides, as it would without a profile.  */
+static bool
+options_restrain (cgraph_node *callee, int size)
+{
+  if (optimize_size || optimize_debug)
+    return true;
+  bool declared_inline = DECL_DECLARED_INLINE_P (callee->decl);
+  if (user_limits_inlining ()
+      && size > (declared_inline ? param_max_inline_insns_single
+                                 : param_max_inline_insns_auto))
+    return true;
+  return !declared_inline
+         && (!flag_inline_functions
+             || (global_options_set.x_flag_inline_small_functions
+                 && !flag_inline_small_functions)
+             || (global_options_set.x_flag_inline_functions_called_once
+                 && !flag_inline_functions_called_once));
 }
 
 /* Whether CALLEE's variables would make CALLER's frame larger than GCC's own
@@ -81,7 +106,9 @@ obstacle (cgraph_edge *call, int *budget)
     return "its options differ";
   if (frame_would_swell (caller, callee))
     return "the caller's stack frame would grow too large";
-  int size = ipa_size_summaries->get (callee)->self_size;
+  int size = function_size (callee);
+  if (options_restrain (callee, size))
+    return "the options leave that to GCC";
   if (size > *budget)
     return "the caller would grow too large";
   *budget -= size;
@@ -160,16 +187,16 @@ replay_level (unit_profile &profile, hash_set<gimple *> &settled, int *budget)
   return changed;
 }
 
+/* ROOM is the size that the unit may yet gain; take from it.  */
 static void
-replay_function (unit_profile &profile, cgraph_node *node)
+replay_function (unit_profile &profile, cgraph_node *node, int64_t *room)
 {
   push_cfun (DECL_STRUCT_FUNCTION (node->decl));
   repair_function (execute_fixup_cfg ());
   compute_fn_summary (node, true);
-  /* As much as GCC's inliner would allow.  */
-  int budget = std::max (param_large_function_insns,
-                         ipa_size_summaries->get (node)->self_size
-                             * param_large_function_growth / 100);
+  const int64_t size = function_size (node),
+                limit = function_size_limit (node);
+  int budget = (int)std::min<int64_t> ({ limit - size, *room, INT_MAX });
   hash_set<gimple *> settled;
   bool changed = false;
   /* Each level costs something, so no profile can keep this going.  */
@@ -178,6 +205,8 @@ replay_function (unit_profile &profile, cgraph_node *node)
   if (changed)
     compute_fn_summary (node, true);
   pop_cfun ();
+  *room -= function_size (node) - size;
+  keep_function_within (node, limit);
 }
 
 void
@@ -192,10 +221,17 @@ replay_inlining (unit_profile &profile)
         && unit_has_samples (profile.data, profile.declare (node->decl)))
       decls.push_back (node->decl);
 
+  /* Functions do not come in order of heat, so stop short of what the recorded
+     binary did only if the user asks.  */
+  const int64_t limit = unit_size_limit ();
+  int64_t room = global_options_set.x_param_inline_unit_growth
+                     ? limit - unit_size ()
+                     : INT_MAX;
   for (tree decl : decls)
     {
       cgraph_node *node = cgraph_node::get (decl);
       if (node && gimple_has_body_p (decl))
-        replay_function (profile, node);
+        replay_function (profile, node, &room);
     }
+  keep_unit_within (limit);
 }

@@ -33,6 +33,9 @@ $(BUILD)/obj/plugin/%.o: plugin/%.cc $(PLUGIN_PCH)
 	  -MMD -MP -c $< -o $@
 	$(OBJCOPY) --weaken $@
 
+# GCC has no public way to see what its diagnostic pragmas said.
+$(BUILD)/obj/plugin/warnings.o: private PLUGIN_CXXFLAGS += -fno-access-control
+
 ifeq ($(filter -fsanitize%,$(CFLAGS)),)
 $(BUILD)/plugin/afdo.so: $(call objects,$(PLUGIN_SOURCES) $(COMMON_SOURCES))
 	@mkdir -p $(@D)

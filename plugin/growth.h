@@ -1,0 +1,21 @@
+/* GCC's limits on what inlining may add, which replay shares with its inliner.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#ifndef AFDO_PLUGIN_GROWTH_H
+#define AFDO_PLUGIN_GROWTH_H
+
+/* Sizes are in the inliner's instructions.  */
+int function_size (cgraph_node *node);
+int64_t unit_size ();
+
+/* Return the size to which GCC's inliner would let each grow from now.  */
+int64_t function_size_limit (cgraph_node *node);
+int64_t unit_size_limit ();
+
+/* GCC's inliner measures growth from the sizes that it finds, and so would
+   grant it again on top of replay.  These hold it to an earlier LIMIT.  Call
+   them outside push_cfun.  */
+void keep_function_within (cgraph_node *node, int64_t limit);
+void keep_unit_within (int64_t limit);
+
+#endif
