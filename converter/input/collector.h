@@ -137,6 +137,10 @@ struct error *collector_check_limits (const struct collector *collector);
 void collector_set_build_id (struct collector *collector, const char *path,
                              const char *build_id);
 
+/* Give FILE, which came without a build id, one or else a doubt.  */
+void collector_identify_file (struct collector *collector,
+                              struct mapped_file *file);
+
 void collector_add_sample (struct collector *collector,
                            const struct sample *sample);
 

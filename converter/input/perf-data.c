@@ -43,7 +43,7 @@ struct perf_reader
   size_t auxtrace; /* The kind of its trace, if HAS_AUXTRACE.  */
   bool has_auxtrace, uses_spe;
   struct arm_spe spe;
-  uint64_t lost_records, lost_samples, throttles, unknown_records;
+  uint64_t lost_records, lost_samples, throttles, trace_gaps, unknown_records;
 };
 
 static void
@@ -234,6 +234,12 @@ accept_record (struct perf_reader *reader, struct source *source,
       reader->lost_samples
           += cursor_number (body, 8, "a count of lost samples");
       break;
+    case PERF_RECORD_AUX:
+      cursor_take (body, 16, "the state of a trace");
+      if (cursor_number (body, 8, "the state of a trace")
+          & PERF_AUX_FLAG_TRUNCATED)
+        reader->trace_gaps++;
+      break;
     case PERF_RECORD_THROTTLE:
       reader->throttles++;
       break;
@@ -334,6 +340,9 @@ warn_of_losses (const struct perf_reader *reader)
     { reader->lost_samples, "samples were lost while recording", "" },
     { reader->throttles, "times the kernel throttled the sampling",
       "; record with a longer period" },
+    { reader->trace_gaps,
+      "times the trace stopped because its buffer was full",
+      "; record with a larger -m" },
     { reader->unknown_records, "records of unknown types were skipped", "" },
     { reader->header.n_empty_build_ids,
       "build ids are empty, so those binaries are matched by name", "" },

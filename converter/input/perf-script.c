@@ -22,6 +22,7 @@ struct heading
   uint32_t pid;
   uint64_t period, count;
   const char *event; /* Interned, or null.  */
+  bool is_read;
 };
 
 static const struct heading no_heading = { .pid = ANY_PID, .count = 1 };
@@ -51,7 +52,7 @@ struct script_reader
   /* The first event seen without branch records, and the first with them.  */
   const char *events[2];
   uint64_t first_lines[N_SCRIPT_KINDS]; /* Of each kind of sample, or 0.  */
-  uint64_t n_samples, lone_stacks, unplaced_stacks;
+  uint64_t n_samples, lone_stacks, unplaced_stacks, losses;
   bool has_data, has_user_samples, has_link_addresses;
 };
 
@@ -260,11 +261,23 @@ accept_bare_line (struct script_reader *reader, const char *text)
   arrput (reader->pending, bare);
 }
 
+/* Count the sample whose heading no address has followed, if there is one.
+   Above the first sample, that may be a title.  */
+static void
+skip_empty_sample (struct script_reader *reader)
+{
+  const struct heading *heading = &reader->heading;
+  if (heading->is_read && reader->n_samples)
+    collector_skip (reader->collector, DROP_NO_MAPPING, 1);
+}
+
 static void
 accept_heading (struct script_reader *reader)
 {
   const struct script_line *line = &reader->line;
   struct heading *heading = &reader->heading;
+  skip_empty_sample (reader);
+  heading->is_read = true;
   heading->pid = line->pid;
   heading->period = line->period <= MAX_STATED_COUNT ? line->period : 0;
   heading->event = map_intern (&reader->collector->strings, line->event);
@@ -335,6 +348,7 @@ accept_line (struct script_reader *reader, char *text)
     {
       flush_pending (reader);
       reader->has_data = true;
+      reader->losses += starts_with (record, "LOST");
       if (!script_record_apply (record, reader->collector))
         refuse_line (reader, "this record is malformed");
       if (!reader->lines.error)
@@ -421,10 +435,16 @@ perf_script_read (struct collector *collector, struct stream *stream)
     else if (!is_remark (text))
       accept_line (&reader, text);
   flush_pending (&reader);
+  skip_empty_sample (&reader);
   if (!reader.has_data && !reader.lines.error)
     return not_a_recording (stream, reader.lines.number);
 
   check_samples (&reader);
+  if (reader.losses)
+    collector_warn (collector,
+                    "%" PRIu64 " times records were lost while recording; "
+                    "record with a larger -m or a longer period",
+                    reader.losses);
   if (reader.has_link_addresses && !collector->n_windows)
     collector_warn (collector,
                     "no mapping comes before the samples, so the binary is "

@@ -116,6 +116,7 @@ set_build_id (struct mapping_record *mapping, Elf *elf)
   if (size <= 0 || (size_t)size > sizeof mapping->build_id)
     return;
   mapping->header.misc |= PERF_RECORD_MISC_MMAP_BUILD_ID;
+  mapping->device = mapping->inode = 0;
   mapping->build_id_size = size;
   memcpy (mapping->build_id, id, size);
 }
@@ -149,11 +150,26 @@ write_code_segments (struct perf_file *file,
   return found;
 }
 
+/* Say, as the kernel would, that the file of MAPPING is gone from its path. */
+static void
+mark_deleted (struct mapping_record *mapping)
+{
+  static const char suffix[] = " (deleted)";
+  size_t length
+      = strnlen (mapping->path, sizeof mapping->path - sizeof suffix);
+  memcpy (mapping->path + length, suffix, sizeof suffix);
+  mapping->header.size = offsetof (struct mapping_record, path)
+                         + roundup (length + sizeof suffix, 8);
+}
+
 static void
 write_mapping (struct perf_file *file, const struct perf_event_header *header)
 {
   struct mapping_record mapping = { 0 };
   memcpy (&mapping, header, MIN (header->size, sizeof mapping));
+  if (mapping.modified && mapping.modified != modification_time (mapping.path))
+    mark_deleted (&mapping);
+  mapping.modified = 0;
   /* Code need not come from an ELF file, or from any.  */
   SCOPED (elf_file) mapped = { 0 };
   error_free (elf_file_init (&mapped, mapping.path));

@@ -9,6 +9,7 @@
 #include <stdint.h>
 #include <stdio.h>
 #include <sys/socket.h>
+#include <sys/stat.h>
 #include <sys/un.h>
 
 /* Each datagram holds whole records, in at most this many bytes.  A process
@@ -24,6 +25,16 @@ inbox_address (int directory)
   snprintf (address.sun_path, sizeof address.sun_path,
             "/proc/self/fd/%d/records", directory);
   return address;
+}
+
+/* Return when the file at PATH was last written, or 0 if there is none.  */
+static inline uint64_t
+modification_time (const char *path)
+{
+  struct stat status;
+  if (stat (path, &status) != 0)
+    return 0;
+  return (uint64_t)status.st_mtim.tv_sec * 1000000000 + status.st_mtim.tv_nsec;
 }
 
 #define BRANCH_DEPTH 32
@@ -54,7 +65,18 @@ struct mapping_record
   struct perf_event_header header;
   uint32_t pid, tid;
   uint64_t start, size, offset;
-  uint8_t build_id_size, reserved[3], build_id[20];
+  union
+  {
+    struct
+    {
+      uint8_t build_id_size, reserved[3], build_id[20];
+    };
+    /* As sent, MODIFIED stands where perf has the inode's generation.  */
+    struct
+    {
+      uint64_t device, inode, modified;
+    };
+  };
   uint32_t protection, flags;
   char path[PATH_MAX];
 };

@@ -80,6 +80,8 @@ parse_mapping (char *line, struct mapping_record *mapping)
   mapping->start = strtoull (line, &line, 16);
   mapping->size = strtoull (line + 1, &line, 16) - mapping->start;
   mapping->offset = strtoull (line + strlen (" rwxp "), &line, 16);
+  line += 1 + strcspn (line + 1, " ");
+  mapping->inode = strtoull (line, &line, 10);
   const char *path = strchr (line, '/');
   if (!path)
     path = "//anon";
@@ -129,7 +131,10 @@ add_mapping (uint64_t address, uintptr_t host_address)
   if (!find_host_mapping (host_address, &mapping))
     return;
   mapping.start -= host_address - address;
+  mapping.modified = modification_time (mapping.path);
   announce_mapping (&mapping);
+  /* Have its build id read before the file can be replaced.  */
+  channel_flush ();
   arrput (mappings, mapping);
 }
 
