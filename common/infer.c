@@ -42,7 +42,9 @@ is_direct (const struct measurement *item)
 static uint32_t
 to_cost (double trust)
 {
-  return (uint32_t)fmin (fmax (trust * UNIT_COST, 1), FLOW_MAX_COST);
+  return trust > 0
+             ? (uint32_t)fmin (fmax (trust * UNIT_COST, 1), FLOW_MAX_COST)
+             : 0;
 }
 
 static void
@@ -152,6 +154,7 @@ note_measured (struct tally *tally, const struct body *body,
     {
       const struct member *member = &measurements->members[item->first_member];
       if (item->n_members == 1 && is_direct (item) && !member->is_edge
+          && item->trust.above > 0
           && (!best[member->index]
               || item->trust.below > best[member->index]->trust.below))
         best[member->index] = item;

@@ -5,6 +5,11 @@
 
 #include "common/base.h"
 
+#include <limits.h>
+
+/* Counts that differ by up to one part in this many may be the same.  */
+#define NOISE_DIVISOR 8
+
 enum evidence
 profile_finest_evidence (const struct profile *profile)
 {
@@ -87,28 +92,29 @@ reliability (const struct point *point)
 {
   if (point->kind == POINT_STATEMENT)
     return 2;
+  if (point->kind == POINT_EXTRA_STATEMENT || point->kind == POINT_EXTRA_TEST)
+    return -1;
   return point->kind == POINT_TEST || point->targets;
 }
 
-/* Return the largest count among the most reliable of the points from FIRST up
-   to END.  */
-static uint64_t
-fold_counts (const struct profile *profile, const struct point *first,
-             const struct point *end)
+/* Give LINE the largest count among the most reliable of the points from FIRST
+   up to END.  */
+static void
+fold_counts (struct line *line, const struct profile *profile,
+             const struct point *first, const struct point *end)
 {
-  uint64_t most = 0;
-  int best = 0;
+  int best = INT_MIN;
   for (const struct point *point = first; point < end; point++)
     {
       uint64_t count = profile_plain_count (profile, &point->counts);
       if (reliability (point) > best
-          || (reliability (point) == best && count > most))
+          || (reliability (point) == best && count > line->count))
         {
           best = reliability (point);
-          most = count;
+          line->count = count;
+          line->basis = point->targets ? POINT_TEST : point->kind;
         }
     }
-  return most;
 }
 
 void
@@ -132,10 +138,10 @@ lines_init (struct lines *lines, const struct profile *profile,
       while (end < arrlenu (sorted)
              && compare_positions (&sorted[first], &sorted[end]) == 0)
         end++;
-      struct line line
-          = { sorted[first].at,
-              fold_counts (profile, sorted + first, sorted + end),
-              fold_targets (profile, sorted + first, sorted + end) };
+      struct line line = { .at = sorted[first].at,
+                           .targets = fold_targets (profile, sorted + first,
+                                                    sorted + end) };
+      fold_counts (&line, profile, sorted + first, sorted + end);
       arrput (lines->items, line);
     }
 }
@@ -153,6 +159,27 @@ lines_init_with_calls (struct lines *lines, const struct profile *profile,
                                        .kind = POINT_TEST,
                                        .counts = (*inlined)->entry }));
   lines_init (lines, profile, points, by_discriminator);
+}
+
+void
+lines_doubt_moved_code (struct lines *lines)
+{
+  uint64_t limit = UINT64_MAX;
+  size_t kept = 0;
+  ARRAY_FOR_EACH (line, lines->items)
+    {
+      if (line->basis == POINT_STATEMENT)
+        limit = line->count;
+      else if (line->basis == POINT_CODE && line->count > limit)
+        {
+          if (line->count - limit > limit / NOISE_DIVISOR)
+            continue;
+          line->count = limit;
+        }
+      lines->items[kept++] = *line;
+    }
+  if (lines->items)
+    arrdeln (lines->items, kept, arrlenu (lines->items) - kept);
 }
 
 void

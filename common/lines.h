@@ -25,6 +25,8 @@ struct line
 {
   struct position at; /* The column is 0.  */
   uint64_t count;
+  /* What COUNT is that of; any call counts as a test.  */
+  enum point_kind basis;
   struct line_target *targets; /* By name; only those that were called.  */
 };
 
@@ -45,6 +47,11 @@ void lines_init (struct lines *lines, const struct profile *profile,
 void lines_init_with_calls (struct lines *lines, const struct profile *profile,
                             const struct instance *instance,
                             bool by_discriminator);
+
+/* Code that has no statement, test or call may have been moved, or merged with
+   like code.  Where such a line of LINES would have run more often than the
+   statement before it, lower it to that, or if the gap is wide drop it.  */
+void lines_doubt_moved_code (struct lines *lines);
 
 void lines_deinit (struct lines *lines);
 

@@ -5,6 +5,8 @@
 
 #include "common/base.h"
 #include "common/merged-blocks.h"
+#include "common/removed-loops.h"
+#include "common/repeats.h"
 
 /* The kinds of count that a statement can lay claim to.  */
 enum claim_kind
@@ -12,6 +14,7 @@ enum claim_kind
   CLAIM_CODE,
   CLAIM_MARKER,
   CLAIM_TEST,
+  CLAIM_FIRST_TEST, /* Of a chain at one position.  */
   CLAIM_CALL,
   CLAIM_ENTRY,
   CLAIM_PROBE
@@ -20,9 +23,10 @@ enum claim_kind
 /* Calls, markers and jumps stay on the paths where the source put them.  Other
    instructions are hoisted, sunk and merged.  */
 static const struct trust trusts[] = {
-  [CLAIM_CODE] = { 1, 0.3 },  [CLAIM_MARKER] = { 3, 3 },
-  [CLAIM_TEST] = { 4, 4 },    [CLAIM_CALL] = { 6, 6 },
-  [CLAIM_ENTRY] = { 3, 1.5 }, [CLAIM_PROBE] = { 3, 3 },
+  [CLAIM_CODE] = { 1, 0.3 },     [CLAIM_MARKER] = { 3, 3 },
+  [CLAIM_TEST] = { 4, 4 },       [CLAIM_CALL] = { 6, 6 },
+  [CLAIM_ENTRY] = { 3, 1.5 },    [CLAIM_PROBE] = { 3, 3 },
+  [CLAIM_FIRST_TEST] = { 4, 4 },
 };
 
 struct claim
@@ -38,6 +42,7 @@ struct claim
 struct survey
 {
   const struct match *match;
+  const struct dominance *dominance;
   struct measurements *result;
   struct claim *claims;
   uint32_t *entry_blocks; /* For each frame.  */
@@ -67,8 +72,11 @@ add_claim (struct survey *survey, enum claim_kind kind, uint32_t frame,
     arrput (survey->claims, claim);
 }
 
+/* IS_REPEAT means that STATEMENT is a test that follows another of its
+   position.  */
 static void
-claim_statement (struct survey *survey, const struct body_statement *statement)
+claim_statement (struct survey *survey, const struct body_statement *statement,
+                 bool is_repeat)
 {
   uint32_t frame = statement->frame;
   struct position at = statement->at;
@@ -88,6 +96,8 @@ claim_statement (struct survey *survey, const struct body_statement *statement)
       break;
     case STATEMENT_TEST:
       add_claim (survey, CLAIM_TEST, frame, at, NULL, member);
+      if (!is_repeat)
+        add_claim (survey, CLAIM_FIRST_TEST, frame, at, NULL, member);
       break;
     case STATEMENT_CALL:
       add_claim (survey, CLAIM_CALL, frame, at, statement->callee, member);
@@ -97,6 +107,41 @@ claim_statement (struct survey *survey, const struct body_statement *statement)
       break;
     }
   add_claim (survey, CLAIM_CODE, frame, at, NULL, member);
+}
+
+static bool
+can_repeat (const struct body_statement *statement)
+{
+  return statement->kind == STATEMENT_TEST
+         || statement->kind == STATEMENT_MARKER;
+}
+
+static void
+claim_statements (struct survey *survey)
+{
+  const struct body *body = survey->match->body;
+  const struct body_statement *end = body->statements + body->n_statements;
+  AUTO_ARRAY uint32_t *parents = NULL;
+  for (size_t i = 0; i < body->n_frames; i++)
+    arrput (parents, body->frames[i].parent);
+  AUTO_ARRAY struct occurrence *occurrences = NULL;
+  for (const struct body_statement *item = body->statements; item != end;
+       item++)
+    if (can_repeat (item))
+      arrput (occurrences,
+              ((struct occurrence){ .kind = item->kind == STATEMENT_TEST
+                                                ? POINT_TEST
+                                                : POINT_STATEMENT,
+                                    .block = item->place,
+                                    .scope = item->frame,
+                                    .at = item->at }));
+  find_repeats (occurrences, survey->dominance, parents);
+
+  size_t next = 0;
+  for (const struct body_statement *item = body->statements; item != end;
+       item++)
+    claim_statement (survey, item,
+                     can_repeat (item) && occurrences[next++].is_repeat);
 }
 
 static void
@@ -195,10 +240,11 @@ find_calls (struct finding **findings, const struct match *match,
 static struct finding *
 find_counts (const struct match *match, const struct claim *claim)
 {
-  static const enum point_kind point_kinds[] = {
-    [CLAIM_CODE] = POINT_CODE,
-    [CLAIM_MARKER] = POINT_STATEMENT,
-    [CLAIM_TEST] = POINT_TEST,
+  static const unsigned point_kinds[] = {
+    [CLAIM_CODE] = 1 << POINT_CODE,
+    [CLAIM_MARKER] = 1 << POINT_STATEMENT | 1 << POINT_EXTRA_STATEMENT,
+    [CLAIM_TEST] = 1 << POINT_TEST | 1 << POINT_EXTRA_TEST,
+    [CLAIM_FIRST_TEST] = 1 << POINT_TEST,
   };
   const struct catalog *catalog = match->catalog;
   const struct instance *instance = match->frames[claim->frame].instance;
@@ -219,7 +265,7 @@ find_counts (const struct match *match, const struct claim *claim)
     {
       struct point_span span = points_at (instance, claim->at);
       for (const struct point *point = span.begin; point != span.end; point++)
-        if (point->kind == point_kinds[claim->kind])
+        if (point_kinds[claim->kind] & 1 << point->kind)
           add_finding (&findings, point->at.discriminator,
                        catalog_executions (catalog, &point->counts));
     }
@@ -279,6 +325,20 @@ add_measurement (struct survey *survey, const struct claim *claims, size_t n,
   arrput (result->items, item);
 }
 
+/* Whether the N CLAIMS to the tests of one position can go by all its jumps.
+   A switch becomes any number of them, and one comparison of wide or floating
+   numbers becomes several; a lone test is better measured by the first.  */
+static bool
+tests_match_jumps (const struct survey *survey, const struct claim *claims,
+                   size_t n)
+{
+  const struct dominance_node *blocks = survey->dominance->blocks;
+  for (size_t i = 0; i < n; i++)
+    if (arrlen (blocks[claims[i].member.index].successors) > 2)
+      return false;
+  return n > 1;
+}
+
 /* Measure the N CLAIMS, which have one subject.  Optimisers drop and merge
    discriminators, so only those that both sides have count; the other claims
    share the other counts.  */
@@ -290,7 +350,9 @@ settle_claims (struct survey *survey, const struct claim *claims, size_t n)
     for (size_t i = 0; i < n; i++)
       survey->lost_tests[claims[i].member.index]
           = survey->match->frames[claims->frame].has_columns;
-  if (!findings)
+  if (!findings
+      || (claims->kind == CLAIM_TEST
+          && !tests_match_jumps (survey, claims, n)))
     return;
   bool is_split = claims[0].at.discriminator != claims[n - 1].at.discriminator;
   AUTO_ARRAY struct claim *rest = NULL;
@@ -338,6 +400,15 @@ find_guards (const struct survey *survey)
     }
 }
 
+static void
+find_dominance (struct dominance *dominance, const struct body *body)
+{
+  AUTO_ARRAY struct arc *arcs = NULL;
+  for (size_t i = 0; i < body->n_edges; i++)
+    arrput (arcs, ((struct arc){ body->edges[i].src, body->edges[i].dest }));
+  dominance_init (dominance, body->n_blocks, 0, arcs);
+}
+
 void
 measurements_init (struct measurements *measurements,
                    const struct match *match)
@@ -345,14 +416,15 @@ measurements_init (struct measurements *measurements,
   const struct body *body = match->body;
   AUTO_FREE uint32_t *entry_blocks = find_entry_blocks (body);
   AUTO_FREE bool *lost_tests = XCNEWVEC (bool, body->n_blocks);
+  SCOPED (dominance) dominance;
+  find_dominance (&dominance, body);
   struct survey survey
-      = { match, measurements, NULL, entry_blocks, lost_tests };
+      = { match, &dominance, measurements, NULL, entry_blocks, lost_tests };
   *measurements = (struct measurements){ 0 };
 
   for (uint32_t i = 0; i < body->n_frames; i++)
     claim_entry (&survey, i);
-  for (size_t i = 0; i < body->n_statements; i++)
-    claim_statement (&survey, &body->statements[i]);
+  claim_statements (&survey);
 
   AUTO_ARRAY struct claim *claims = survey.claims;
   ARRAY_SORT (claims, compare_claims);
@@ -366,6 +438,7 @@ measurements_init (struct measurements *measurements,
 
   share_with_merged_blocks (measurements, match);
   find_guards (&survey);
+  bound_removed_loops (measurements, match, &dominance);
 }
 
 void

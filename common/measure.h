@@ -4,9 +4,8 @@
 #ifndef AFDO_MEASURE_H
 #define AFDO_MEASURE_H
 
+#include "common/dominance.h"
 #include "common/match.h"
-
-#define NO_BLOCK UINT32_MAX
 
 /* A block or an edge that has a measured position.  */
 struct member
@@ -16,7 +15,8 @@ struct member
   uint32_t times; /* How often it has that position.  */
 };
 
-/* How much it matters that a result falls below a count, and rises above.  */
+/* How much it matters that a result falls below a count, and rises above.
+   For a lower bound, the latter is 0.  */
 struct trust
 {
   double below, above;

@@ -50,10 +50,15 @@ enum point_kind
   POINT_CODE,      /* Its instructions, which may have been moved.  */
   POINT_STATEMENT, /* The markers of statements that begin there.  */
   POINT_TEST,      /* Its conditional and indirect jumps.  */
-  POINT_PROBE      /* The probe whose id is the discriminator.  */
+  POINT_PROBE,     /* The probe whose id is the discriminator.  */
+  /* The markers and jumps that the kinds above leave out, since they show no
+     further execution of the position: those that follow another of it, as in
+     a macro, and the share of like statements that were merged with it.  */
+  POINT_EXTRA_STATEMENT,
+  POINT_EXTRA_TEST
 };
 
-#define N_POINT_KINDS (POINT_PROBE + 1)
+#define N_POINT_KINDS (POINT_EXTRA_TEST + 1)
 
 struct call_target
 {
@@ -140,6 +145,16 @@ const struct point *instance_find_point (const struct instance *instance,
 
 /* Add FROM to TO, saturating.  */
 void counts_add (struct counts *to, const struct counts *from);
+
+/* Return COUNTS multiplied by FACTOR, saturating.  */
+static inline struct counts
+counts_times (struct counts counts, uint64_t factor)
+{
+  for (int kind = 0; kind < N_EVIDENCES; kind++)
+    if (__builtin_mul_overflow (counts.of[kind], factor, &counts.of[kind]))
+      counts.of[kind] = UINT64_MAX;
+  return counts;
+}
 
 /* Add the counts of FROM and of all that it holds to TO, which belongs to
    PROFILE.  Both must be at PROFILE's scales.  */

@@ -9,7 +9,7 @@
 
 const char *const evidence_names[N_EVIDENCES] = { "branch", "timer" };
 const char *const point_kind_names[N_POINT_KINDS]
-    = { "Code", "Statement", "Test", "Probe" };
+    = { "Code", "Statement", "Test", "Probe", "ExtraStatement", "ExtraTest" };
 const char *const instance_kind_names[N_INSTANCE_KINDS]
     = { "inlined", "chosen", "called" };
 

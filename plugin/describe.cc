@@ -102,7 +102,7 @@ kind_of (gimple *stmt)
     return STATEMENT_ENTRY;
   if (gimple_debug_begin_stmt_p (stmt))
     return STATEMENT_MARKER;
-  if (is_a<gcond *> (stmt))
+  if (is_a<gcond *> (stmt) || is_a<gswitch *> (stmt))
     return STATEMENT_TEST;
   if (!is_gimple_call (stmt) || gimple_call_internal_p (stmt))
     return STATEMENT_CODE;

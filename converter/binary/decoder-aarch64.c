@@ -6,6 +6,7 @@
 #include "common/base.h"
 
 #include <capstone/capstone.h>
+#include <sys/param.h>
 
 #define INSTRUCTION_SIZE 4
 #define PAGE_OFFSET_MASK 0xfffULL
@@ -254,6 +255,53 @@ note_accesses (const cs_insn *raw, struct instruction *instruction,
       effect->written |= 1ULL << register_place (detail->operands[i].mem.base);
 }
 
+/* Whether RAW serves for elements of any size, as logic and moves do.  */
+static bool
+is_sizeless (const cs_insn *raw)
+{
+  static const char *const prefixes[]
+      = { "and", "or",  "eor", "bi",  "bsl", "mov", "mvn", "not",
+          "tb",  "ext", "ld1", "st1", "rev", "cnt", "dup" };
+  for (size_t i = 0; i < ARRAY_SIZE (prefixes); i++)
+    if (starts_with (raw->mnemonic, prefixes[i]))
+      return true;
+  return false;
+}
+
+static void
+note_vectors (const cs_insn *raw, struct instruction *instruction)
+{
+  static const struct
+  {
+    uint8_t vector, element;
+  } sizes[] = { [ARM64_VAS_8B] = { 8, 1 }, [ARM64_VAS_16B] = { 16, 1 },
+                [ARM64_VAS_4H] = { 8, 2 }, [ARM64_VAS_8H] = { 16, 2 },
+                [ARM64_VAS_2S] = { 8, 4 }, [ARM64_VAS_4S] = { 16, 4 },
+                [ARM64_VAS_2D] = { 16, 8 } };
+  const cs_arm64 *detail = &raw->detail->arm64;
+  if (instruction->loads || instruction->stores)
+    instruction->vector_size = raw->op_str[0] == 'q'   ? 16
+                               : raw->op_str[0] == 'd' ? 8
+                                                       : 0;
+  for (int i = 0; i < detail->op_count; i++)
+    {
+      size_t arrangement = detail->operands[i].vas;
+      if (arrangement >= ARRAY_SIZE (sizes) || !sizes[arrangement].vector)
+        continue;
+      instruction->vector_size
+          = MAX (instruction->vector_size, sizes[arrangement].vector);
+      uint8_t element = sizes[arrangement].element;
+      if (is_sizeless (raw))
+        continue;
+      if (instruction->element_size && element != instruction->element_size)
+        {
+          instruction->resizes_elements = true;
+          element = MIN (element, instruction->element_size);
+        }
+      instruction->element_size = element;
+    }
+}
+
 static void
 aarch64_decode (struct decoder *decoder, struct code code,
                 struct instruction *instruction, struct effect *effect)
@@ -283,6 +331,7 @@ aarch64_decode (struct decoder *decoder, struct code code,
     instruction->target = detail->operands[detail->op_count - 1].imm;
   instruction->operation = refine_operation (arm->raw, pattern->operation);
   note_accesses (arm->raw, instruction, effect);
+  note_vectors (arm->raw, instruction);
   describe_effect (arm->raw, effect);
 }
 

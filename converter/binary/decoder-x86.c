@@ -6,6 +6,7 @@
 #include "common/base.h"
 
 #include <Zydis/Zydis.h>
+#include <sys/param.h>
 
 /* rax, rcx, rdx, rsi, rdi and r8 to r11, as bits of register places.  */
 #define CALL_CLOBBERED (0xfc7ULL << REGISTER_PLACE (0))
@@ -131,6 +132,85 @@ operation_of (const struct x86_decoder *x86,
                  ? OPERATION_MOVE
                  : arithmetic_of (x86);
     }
+}
+
+/* Return the bytes that a LETTER of an integer mnemonic stands for, or 0.  */
+static uint8_t
+size_of_letter (char letter)
+{
+  static const char letters[] = "bwdq";
+  const char *found = strchr (letters, letter);
+  return found ? 1 << (found - letters) : 0;
+}
+
+static bool
+contains_any (const char *name, const char *const *parts)
+{
+  while (*parts && !strstr (name, *parts))
+    parts++;
+  return *parts;
+}
+
+/* Zydis gives many integer operands a type that is not theirs, so go by the
+   mnemonic NAME.  Moves, shuffles and logic serve for elements of any size. */
+static void
+note_elements (const char *name, struct instruction *instruction)
+{
+  static const char *const resizing[]
+      = { "punpck", "pack", "pmovzx", "pmovsx", "pmadd", "psad", NULL };
+  static const char *const sizeless[] = { "mov",  "and",   "or",        "shuf",
+                                          "perm", "blend", "broadcast", "ins",
+                                          "extr", "test",  "unpck",     "ldq",
+                                          "udq",  "align", "ternlog",   NULL };
+  size_t length = strlen (name);
+  uint8_t last = size_of_letter (name[length - 1]);
+  if (contains_any (name, resizing))
+    {
+      instruction->resizes_elements = true;
+      instruction->element_size
+          = ends_with (name, "qdq")
+                ? 0
+                : MIN (last, size_of_letter (name[length - 2]));
+    }
+  else if (strstr (name, "cvt"))
+    {
+      instruction->resizes_elements = true;
+      instruction->element_size
+          = strstr (name, "ps") || strstr (name, "dq") ? 4 : 8;
+    }
+  else if (!contains_any (name, sizeless))
+    instruction->element_size = ends_with (name, "ps")   ? 4
+                                : ends_with (name, "pd") ? 8
+                                                         : last;
+}
+
+static bool
+is_scalar_float (const char *name)
+{
+  return name[name[0] == 'v'] != 'p'
+         && (ends_with (name, "ss") || ends_with (name, "sd")
+             || ends_with (name, "2si"));
+}
+
+static void
+note_vectors (const struct x86_decoder *x86, struct instruction *instruction)
+{
+  unsigned register_bits = 0, memory_bits = 0;
+  for (int i = 0; i < x86->raw.operand_count_visible; i++)
+    {
+      const ZydisDecodedOperand *operand = &x86->operands[i];
+      if (operand->type == ZYDIS_OPERAND_TYPE_MEMORY)
+        memory_bits = operand->size;
+      else if (operand->type == ZYDIS_OPERAND_TYPE_REGISTER
+               && operand->reg.value >= ZYDIS_REGISTER_XMM0
+               && operand->reg.value <= ZYDIS_REGISTER_ZMM31)
+        register_bits = MAX (register_bits, operand->size);
+    }
+  const char *name = ZydisMnemonicGetString (x86->raw.mnemonic);
+  if (!register_bits || is_scalar_float (name))
+    return;
+  instruction->vector_size = (memory_bits ? memory_bits : register_bits) / 8;
+  note_elements (name, instruction);
 }
 
 static bool
@@ -310,6 +390,7 @@ x86_decode (struct decoder *decoder, struct code code,
   if (x86->raw.mnemonic != ZYDIS_MNEMONIC_NOP)
     note_accesses (x86, instruction, effect);
   instruction->operation = operation_of (x86, instruction);
+  note_vectors (x86, instruction);
   instruction->fuses = can_fuse (x86, instruction);
   describe_effect (x86, effect);
 }

@@ -162,6 +162,19 @@ make_edges (const struct listing *listing)
     }
 }
 
+static void
+number_stretches (struct instruction *code)
+{
+  for (size_t i = 1; i < arrlenu (code); i++)
+    {
+      const struct instruction *before = &code[i - 1];
+      bool runs_on = (before->control == CONTROL_NEXT
+                      || before->control == CONTROL_CONDITIONAL)
+                     && before->address + before->size == code[i].address;
+      code[i].stretch = before->stretch + !runs_on;
+    }
+}
+
 void
 machine_function_init (struct machine_function *function,
                        const struct binary *binary,
@@ -178,6 +191,7 @@ machine_function_init (struct machine_function *function,
   if (cold && cold->address > symbol->address)
     decode_part (&listing, cold);
 
+  number_stretches (function->instructions);
   link_direct_jumps (&listing);
   mark_padding (&listing, entry);
   resolve_indirect_jumps (&listing, seen_targets);
@@ -228,4 +242,20 @@ size_t
 machine_first_edge_from (const struct machine_function *code, uint32_t src)
 {
   return PARTITION_POINT (i, arrlenu (code->edges), code->edges[i].src < src);
+}
+
+ptrdiff_t
+machine_taken_edge (const struct machine_function *code, uint32_t src,
+                    uint32_t dest)
+{
+  /* A block's fall-through edge comes first, and the others by DEST.  */
+  const struct machine_edge *edges = code->edges;
+  size_t index = PARTITION_POINT (
+      i, arrlenu (edges),
+      edges[i].src != src ? edges[i].src < src
+                          : !edges[i].taken || edges[i].dest < dest);
+  return index < arrlenu (edges) && edges[index].src == src
+                 && edges[index].dest == dest
+             ? (ptrdiff_t)index
+             : -1;
 }

@@ -45,6 +45,12 @@ struct instruction
   bool loads, stores;
   bool never_returns; /* For a call.  */
   bool fuses;         /* It makes one operation with a conditional jump.  */
+  /* For an operation on vectors, else 0: the bytes of a vector in memory, or
+     without one in a register; and of the smallest element that it shows.  */
+  uint8_t vector_size, element_size;
+  bool resizes_elements;
+  /* Equal for those of a function that can run with no branch taken.  */
+  uint32_t stretch;
 };
 
 /* A call ends a block only if it never returns.  */
@@ -95,6 +101,10 @@ uint32_t machine_block_of (const struct machine_function *function,
 /* Return the index of the first edge from block SRC or a later one.  */
 size_t machine_first_edge_from (const struct machine_function *code,
                                 uint32_t src);
+
+/* Return the index of the edge that a jump takes from SRC to DEST, or -1.  */
+ptrdiff_t machine_taken_edge (const struct machine_function *code,
+                              uint32_t src, uint32_t dest);
 
 enum syntax
 {

@@ -125,6 +125,9 @@ read_inlined_scopes (const struct reader *reader, Dwarf_Die *parent,
                              n_calls + 1, depth + 1);
       else if (tag == DW_TAG_lexical_block)
         read_inlined_scopes (reader, &entry, scope, n_calls, depth + 1);
+      else if (tag == DW_TAG_label)
+        arrput (reader->map->scopes[scope].label_lines,
+                inherited_number (reader->binary, &entry, DW_AT_decl_line));
     }
   while (next_sibling (reader->binary, &entry));
 }
@@ -145,6 +148,12 @@ add_outer_scope (const struct reader *reader, Dwarf_Die *entry,
       arrput (scope.ranges, range);
     }
   arrput (reader->map->scopes, scope);
+}
+
+static int
+compare_lines (const void *left, const void *right)
+{
+  return COMPARE (*(const uint32_t *)left, *(const uint32_t *)right);
 }
 
 static int
@@ -220,6 +229,8 @@ read_map (struct reader *reader, const struct symbol *symbol)
   add_outer_scope (reader, entry, symbol);
   if (entry)
     read_inlined_scopes (reader, entry, 0, 0, 0);
+  ARRAY_FOR_EACH (scope, map->scopes)
+    ARRAY_SORT (scope->label_lines, compare_lines);
   find_spans (map);
   read_rows (map, binary, reader->unit, symbol);
   if (entry && rows_are_folded (reader->unit, symbol))
@@ -279,7 +290,10 @@ void
 source_map_deinit (struct source_map *map)
 {
   ARRAY_FOR_EACH (scope, map->scopes)
-    arrfree (scope->ranges);
+    {
+      arrfree (scope->ranges);
+      arrfree (scope->label_lines);
+    }
   arrfree (map->scopes);
   arrfree (map->spans);
   arrfree (map->rows);

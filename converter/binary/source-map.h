@@ -29,6 +29,7 @@ struct source_scope
   /* Empty ranges are kept: they place the statement markers of a call whose
      instructions are elsewhere.  */
   struct address_range *ranges;
+  uint32_t *label_lines; /* Where its labels are defined, in order.  */
 };
 
 /* A row of the line table.  */

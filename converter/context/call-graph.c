@@ -134,15 +134,22 @@ static void
 explore (struct search *search, struct executed_function *function,
          uint32_t depth, bool is_counted)
 {
-  ARRAY_FOR_EACH (call, function->calls)
+  const struct executed_call *calls = function->calls;
+  uint32_t start = search->start.instruction;
+  size_t first = 0, end = arrlenu (calls);
+  if (depth == 0)
     {
-      if (depth == 0 && call->instruction != search->start.instruction)
-        continue;
+      first = PARTITION_POINT (i, end, calls[i].instruction < start);
+      end = PARTITION_POINT (i, end, calls[i].instruction <= start);
+    }
+  for (size_t index = first; index < end; index++)
+    {
+      const struct executed_call *call = &calls[index];
       bool by_call
           = site_is_call ((struct site){ function, call->instruction });
       bool stays_counted
           = is_counted && (depth == 0 || call->counts.of[EVIDENCE_BRANCH]);
-      search->route.calls[depth] = call - function->calls;
+      search->route.calls[depth] = index;
       search->route.length = depth + 1;
       if (call->callee == search->goal)
         note_arrival (search, by_call, stays_counted);

@@ -70,19 +70,24 @@ count_range (struct executed_function *function, const struct sighting *range)
       add_range (&function->blocks[block], range);
 
   for (size_t i = machine_first_edge_from (code, first);
-       i < arrlenu (code->edges) && code->edges[i].src <= last; i++)
-    {
-      const struct machine_edge *edge = &code->edges[i];
-      uint64_t dest
-          = code->instructions[code->blocks[edge->dest].first].address;
-      if (edge->src < last ? !edge->taken
-                           : edge->taken && dest == range->target)
-        add_range (&function->edges[i], range);
-    }
-  ARRAY_FOR_EACH (call, function->calls)
-    if (call->instruction == range->last
-        && call->callee->address == range->target)
-      add_range (&call->counts, range);
+       i < arrlenu (code->edges) && code->edges[i].src < last; i++)
+    if (!code->edges[i].taken)
+      add_range (&function->edges[i], range);
+  ptrdiff_t target = machine_instruction_at (code, range->target);
+  ptrdiff_t edge
+      = target < 0
+            ? -1
+            : machine_taken_edge (code, last, machine_block_of (code, target));
+  if (edge >= 0 && code->blocks[code->edges[edge].dest].first == target)
+    add_range (&function->edges[edge], range);
+
+  struct executed_call *calls = function->calls;
+  for (size_t next = PARTITION_POINT (i, arrlenu (calls),
+                                      calls[i].instruction < range->last);
+       next < arrlenu (calls) && calls[next].instruction == range->last;
+       next++)
+    if (calls[next].callee->address == range->target)
+      add_range (&calls[next].counts, range);
 }
 
 static void

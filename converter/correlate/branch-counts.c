@@ -11,6 +11,8 @@
 
 #include "common/base.h"
 
+#include <sys/param.h>
+
 /* What was seen of one instruction.  */
 struct traffic
 {
@@ -100,11 +102,23 @@ tally_range (struct counter *counter, const struct tally_entry *range)
   struct traffic *traffic = traffic_of (counter, first.function)->instructions;
   add_to (&traffic[first.instruction].ranges_started, range->count);
   add_to (&traffic[last.instruction].ranges_ended, range->count);
-  for (uint32_t i = first.instruction; i <= last.instruction; i++)
-    add_to (&traffic[i].runs, range->count);
   counter->coverage.ranges += (double)range->count;
   counter->coverage.instructions
       += (double)range->count * (last.instruction - first.instruction + 1);
+}
+
+/* Work out how many ranges hold each of the N instructions of TRAFFIC.  */
+static void
+count_runs (struct traffic *traffic, size_t n)
+{
+  uint64_t open = 0;
+  for (size_t i = 0; i < n; i++)
+    {
+      open = MAX (saturating_add (open, traffic[i].ranges_started),
+                  traffic[i].ranges_ended);
+      traffic[i].runs = open;
+      open -= traffic[i].ranges_ended;
+    }
 }
 
 /* Whether a branch from SOURCE to TARGET is an edge of their function.  */
@@ -140,10 +154,9 @@ count_indirect_jump (struct site source, struct site target, uint64_t count)
   const struct machine_function *code = &function->code;
   uint32_t src = machine_block_of (code, source.instruction);
   uint32_t dest = machine_block_of (code, target.instruction);
-  for (size_t i = machine_first_edge_from (code, src);
-       i < arrlenu (code->edges) && code->edges[i].src == src; i++)
-    if (code->edges[i].dest == dest)
-      add_to (&function->edges[i].of[EVIDENCE_BRANCH], count);
+  ptrdiff_t edge = machine_taken_edge (code, src, dest);
+  if (edge >= 0)
+    add_to (&function->edges[edge].of[EVIDENCE_BRANCH], count);
 }
 
 /* If BRANCH is indirect, count the edge or the call that it is.  */
@@ -178,6 +191,7 @@ count_direct (struct executed_function *function,
   const struct traffic *traffic = seen->instructions;
   if (!code->blocks)
     return;
+  count_runs (seen->instructions, arrlenu (code->instructions));
   ARRAY_FOR_EACH (block, code->blocks)
     function->blocks[block - code->blocks].of[EVIDENCE_BRANCH]
         = traffic[block->first].runs;

@@ -258,7 +258,6 @@ roster_finish (struct roster *roster, struct execution *execution)
     if (!symbol->hot_part && has_canonical_name (&ran, symbol))
       {
         struct executed_function *function = roster_function (roster, symbol);
-        ARRAY_SORT (function->calls, compare_calls);
         arrput (execution->functions, *function);
         *function = (struct executed_function){ 0 };
       }
@@ -269,24 +268,20 @@ struct executed_call *
 executed_call_to (struct executed_function *caller, uint32_t instruction,
                   const struct symbol *callee)
 {
-  ARRAY_FOR_EACH (call, caller->calls)
-    if (call->instruction == instruction && call->callee == callee)
-      return call;
   struct executed_call call = { .instruction = instruction, .callee = callee };
-  arrput (caller->calls, call);
-  return &arrlast (caller->calls);
+  size_t n = arrlenu (caller->calls);
+  size_t index
+      = PARTITION_POINT (i, n, compare_calls (&caller->calls[i], &call) < 0);
+  if (index == n || compare_calls (&caller->calls[index], &call) != 0)
+    arrins (caller->calls, index, call);
+  return &caller->calls[index];
 }
 
 bool
 sites_run_straight (struct site first, struct site last)
 {
-  if (first.function != last.function || first.instruction > last.instruction)
-    return false;
-  const struct instruction *code = first.function->code.instructions;
-  for (uint32_t i = first.instruction; i < last.instruction; i++)
-    if ((code[i].control != CONTROL_NEXT
-         && code[i].control != CONTROL_CONDITIONAL)
-        || code[i].address + code[i].size != code[i + 1].address)
-      return false;
-  return true;
+  return first.function == last.function
+         && first.instruction <= last.instruction
+         && site_instruction (first)->stretch
+                == site_instruction (last)->stretch;
 }

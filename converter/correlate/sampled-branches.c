@@ -61,10 +61,9 @@ count_indirect (struct site source, struct site target, uint64_t count)
     {
       uint32_t src = machine_block_of (code, source.instruction);
       uint32_t dest = machine_block_of (code, target.instruction);
-      for (size_t i = machine_first_edge_from (code, src);
-           i < arrlenu (code->edges) && code->edges[i].src == src; i++)
-        if (code->edges[i].dest == dest)
-          add_to (&function->edges[i], count);
+      ptrdiff_t edge = machine_taken_edge (code, src, dest);
+      if (edge >= 0)
+        add_to (&function->edges[edge], count);
     }
   else if (site_starts_function (target))
     add_to (&executed_call_to (function, source.instruction,

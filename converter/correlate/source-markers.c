@@ -173,7 +173,10 @@ share_label (struct marker *markers, size_t n, uint32_t block,
     if (block_has_line (code, block - 1, map, markers[i].row))
       n_before = i + 1;
   for (size_t i = 0; i < n_before; i++)
-    markers[i].counts = *fall_through;
+    {
+      markers[i].counts = *fall_through;
+      markers[i].is_before_label = true;
+    }
 }
 
 void
@@ -192,7 +195,7 @@ count_markers (struct marker *markers,
     {
       uint64_t address = markers[first].row->address;
       uint32_t instruction = machine_instruction_at (code, address);
-      uint32_t block = machine_block_of (code, instruction);
+      uint32_t block = markers[first].block;
       for (; end < arrlenu (markers) && markers[end].row->address == address;
            end++)
         markers[end].counts = function->blocks[block];
@@ -218,7 +221,8 @@ find_markers (const struct machine_function *code,
       const struct source_row *row = &map->rows[i];
       AUTO_ARRAY struct candidate *choices = candidates[i];
       /* A function's first row is for its prologue.  */
-      if (!row->is_statement || machine_instruction_at (code, row->address) < 0
+      ptrdiff_t instruction = machine_instruction_at (code, row->address);
+      if (!row->is_statement || instruction < 0
           || (row->address == code->symbol->address
               && (i == 0 || row[-1].address != row->address)))
         continue;
@@ -229,6 +233,7 @@ find_markers (const struct machine_function *code,
       /* A row of no candidate's file comes from an #include.  */
       struct marker marker
           = { .row = row,
+              .block = machine_block_of (code, instruction),
               .checksum = is_probe ? probed.checksum : 0,
               .scope = choices ? choose_scope (choices, markers, row)
                                : source_map_scope_at (map, row->address) };
@@ -276,9 +281,11 @@ top_of_body (const struct machine_function *code, const struct source_map *map,
 {
   const struct source_row *row = top_row_of_code (code, map, index);
   struct source_row top = row ? *row : (struct source_row){ 0 };
-  ARRAY_FOR_EACH (scope, map->scopes)
-    if (scope != map->scopes && scope->parent == index
-        && (!top.file || scope->call_line < top.line))
+  /* The scopes within it come right after it.  */
+  for (const struct source_scope *scope = &map->scopes[index + 1];
+       scope != map->scopes + arrlen (map->scopes) && scope->parent >= index;
+       scope++)
+    if (scope->parent == index && (!top.file || scope->call_line < top.line))
       top = (struct source_row){ .file = scope->call_file,
                                  .line = scope->call_line };
   return top;

@@ -15,10 +15,14 @@
 struct marker
 {
   const struct source_row *row;
-  uint32_t scope;
+  uint32_t scope, block;
   bool is_entry;     /* Of an inlined scope.  */
   uint32_t checksum; /* Nonzero for a probe, whose number is the line.  */
   struct counts counts;
+  bool is_before_label; /* Jumps to its block do not pass it.  */
+  /* Whether its block also stands for other statements, and their counts.  */
+  bool is_merged;
+  struct counts foreign;
 };
 
 /* Return the markers of CODE, which MAP describes, as an stb array.  They are

@@ -5,7 +5,7 @@
 
 #include "common/base.h"
 #include "common/name.h"
-#include "converter/correlate/source-markers.h"
+#include "converter/correlate/source-counts.h"
 
 /* What becomes of a scope.  */
 struct home
@@ -34,15 +34,6 @@ struct placer
   size_t depth; /* How many instances may lie around that of the function.  */
 };
 
-/* One instruction, as a witness of how often its position ran.  */
-struct witness
-{
-  uint32_t scope;
-  struct position at;
-  uint32_t likeness; /* Equal for copies of one instruction.  */
-  uint32_t block;
-};
-
 bool
 symbol_is_split_tail (const struct symbol *symbol)
 {
@@ -61,36 +52,14 @@ is_same_function (const struct identity *a, const struct identity *b)
 }
 
 static struct position
-position_in (const struct placer *placer, uint32_t scope, const char *file,
-             uint32_t line, uint32_t column, uint32_t discriminator)
-{
-  const struct source_map *map = placer->map;
-  /* Before GCC 13 a discriminator belongs to a block, and inlined code shows
-     that of its caller.  */
-  if (scope != 0 && map->compiler != 0 && map->compiler < 13)
-    discriminator = 0;
-  /* From GCC 16 on, loop passes number their copies in the higher bits.  */
-  if (map->compiler >= 16)
-    discriminator &= UINT8_MAX;
-  return (struct position){ position_line (&map->scopes[scope].id, file, line),
-                            column, discriminator };
-}
-
-static struct position
-position_of_row (const struct placer *placer, uint32_t scope,
-                 const struct source_row *row)
-{
-  return position_in (placer, scope, row->file, row->line, row->column,
-                      row->discriminator);
-}
-
-static struct position
 position_of_call (const struct placer *placer,
                   const struct source_scope *scope)
 {
-  return position_in (placer, scope->parent, scope->call_file,
-                      scope->call_line, scope->call_column,
-                      scope->call_discriminator);
+  struct source_row call = { .file = scope->call_file,
+                             .line = scope->call_line,
+                             .column = scope->call_column,
+                             .discriminator = scope->call_discriminator };
+  return source_position (placer->map, scope->parent, &call);
 }
 
 /* The call from a head to its tail has the position of the function.  */
@@ -145,33 +114,41 @@ point_in (const struct placer *placer, uint32_t scope, struct position at,
   return instance_point (placer->homes[scope].instance, at, kind);
 }
 
+/* Add those of the stb array MARKERS that begin no statement.  */
 static void
-add_markers (struct placer *placer)
+add_entries_and_probes (struct placer *placer, const struct marker *markers)
 {
-  AUTO_ARRAY struct marker *markers
-      = find_markers (&placer->function->code, placer->map);
-  count_markers (markers, placer->function, placer->map);
   ARRAY_FOR_EACH (marker, markers)
     {
       struct home *home = &placer->homes[marker->scope];
-      struct counts *counts = &home->entry;
       if (marker->is_entry)
-        home->has_entry_marker = true;
+        {
+          home->has_entry_marker = true;
+          counts_add (&home->entry, &marker->counts);
+        }
       else if (marker->checksum)
         {
           struct position at = { .discriminator = marker->row->line };
           home->instance->checksum = marker->checksum;
-          counts = &instance_point (home->instance, at, POINT_PROBE)->counts;
+          counts_add (
+              &instance_point (home->instance, at, POINT_PROBE)->counts,
+              &marker->counts);
         }
-      else
-        {
-          struct position at
-              = position_of_row (placer, marker->scope, marker->row);
-          counts
-              = &instance_point (home->instance, at, POINT_STATEMENT)->counts;
-        }
-      counts_add (counts, &marker->counts);
     }
+}
+
+static void
+add_positions (struct placer *placer)
+{
+  AUTO_ARRAY struct marker *markers
+      = find_markers (&placer->function->code, placer->map);
+  AUTO_ARRAY struct source_count *counts = count_positions (
+      placer->binary, placer->function, placer->map, markers);
+  ARRAY_FOR_EACH (count, counts)
+    counts_add (
+        &point_in (placer, count->scope, count->at, count->kind)->counts,
+        &count->counts);
+  add_entries_and_probes (placer, markers);
 }
 
 /* Return the counts of the first instruction of SCOPE.  */
@@ -217,103 +194,14 @@ add_entries (struct placer *placer)
     }
 }
 
-/* Describe instruction number INDEX in *WITNESS, if it has a position.  */
+/* Set *SCOPE and *AT for CALL.  Return false if it has no position.  */
 static bool
-find_witness (const struct placer *placer, uint32_t index,
-              struct witness *witness)
+locate_call (const struct placer *placer, const struct executed_call *call,
+             uint32_t *scope, struct position *at)
 {
-  const struct machine_function *code = &placer->function->code;
-  const struct instruction *insn = &code->instructions[index];
-  const struct source_row *row
-      = source_map_row_at (placer->map, insn->address);
-  if (!row || row->line == 0 || insn->operation == OPERATION_NOP)
-    return false;
-  witness->scope = source_map_scope_at (placer->map, insn->address);
-  witness->at = position_of_row (placer, witness->scope, row);
-  witness->likeness = insn->control << 16 | insn->operation << 8
-                      | insn->loads << 1 | insn->stores;
-  witness->block = machine_block_of (code, index);
-  return true;
-}
-
-static int
-compare_places (const struct witness *a, const struct witness *b)
-{
-  return a->scope != b->scope ? COMPARE (a->scope, b->scope)
-                              : position_compare (&a->at, &b->at);
-}
-
-static int
-compare_witnesses (const void *left, const void *right)
-{
-  const struct witness *a = left, *b = right;
-  int order = compare_places (a, b);
-  if (!order)
-    order = COMPARE (a->likeness, b->likeness);
-  return order ? order : COMPARE (a->block, b->block);
-}
-
-/* Return how often the position of the N sorted WITNESSES ran.  Like
-   instructions in different blocks are taken for copies, and add up.  */
-static struct counts
-weigh_witnesses (const struct witness *witnesses, size_t n,
-                 const struct counts *blocks)
-{
-  struct counts most = { 0 }, sum = { 0 };
-  for (size_t i = 0; i < n; i++)
-    {
-      if (i == 0 || witnesses[i].likeness != witnesses[i - 1].likeness)
-        sum = blocks[witnesses[i].block];
-      else if (witnesses[i].block != witnesses[i - 1].block)
-        counts_add (&sum, &blocks[witnesses[i].block]);
-      for (int kind = 0; kind < N_EVIDENCES; kind++)
-        if (sum.of[kind] > most.of[kind])
-          most.of[kind] = sum.of[kind];
-    }
-  return most;
-}
-
-/* Whether instruction number INDEX of CODE decides a branch.  A second jump on
-   the flags of one comparison belongs to the same test.  */
-static bool
-is_test (const struct machine_function *code, uint32_t index)
-{
-  const struct instruction *insn = &code->instructions[index];
-  return insn->control == CONTROL_INDIRECT_JUMP
-         || (insn->control == CONTROL_CONDITIONAL
-             && (index == 0 || insn[-1].control != CONTROL_CONDITIONAL));
-}
-
-static void
-add_instructions (struct placer *placer)
-{
-  const struct executed_function *function = placer->function;
-  AUTO_ARRAY struct witness *witnesses = NULL;
-  for (uint32_t i = 0; i < arrlenu (function->code.instructions); i++)
-    {
-      struct witness witness;
-      if (!find_witness (placer, i, &witness))
-        continue;
-      arrput (witnesses, witness);
-      if (is_test (&function->code, i))
-        counts_add (
-            &point_in (placer, witness.scope, witness.at, POINT_TEST)->counts,
-            &function->blocks[witness.block]);
-    }
-
-  ARRAY_SORT (witnesses, compare_witnesses);
-  for (size_t first = 0, end = 0; first < arrlenu (witnesses); first = end)
-    {
-      const struct witness *witness = &witnesses[first];
-      while (end < arrlenu (witnesses)
-             && compare_places (witness, &witnesses[end]) == 0)
-        end++;
-      struct counts counts
-          = weigh_witnesses (witness, end - first, function->blocks);
-      counts_add (
-          &point_in (placer, witness->scope, witness->at, POINT_CODE)->counts,
-          &counts);
-    }
+  return locate_instruction (
+      placer->map, &placer->function->code.instructions[call->instruction],
+      scope, at);
 }
 
 static void
@@ -321,15 +209,16 @@ add_calls (struct placer *placer)
 {
   ARRAY_FOR_EACH (call, placer->function->calls)
     {
-      struct witness site;
+      uint32_t scope;
+      struct position at;
       if (symbol_is_split_tail (call->callee)
-          || !find_witness (placer, call->instruction, &site))
+          || !locate_call (placer, call, &scope, &at))
         continue;
       AUTO_FREE char *name = name_canonical (call->callee->name);
       struct identity callee;
       if (!symbol_identity (placer->binary, call->callee, &callee))
         callee = (struct identity){ .name = name };
-      struct point *point = point_in (placer, site.scope, site.at, POINT_CODE);
+      struct point *point = point_in (placer, scope, at, POINT_CODE);
       counts_add (
           &point_target (placer->profile, point, callee.name, callee.unit)
                ->counts,
@@ -372,16 +261,17 @@ add_calling_context (const struct placer *caller,
   struct placer callee = { caller->profile, caller->binary, call->context,
                            &map, .split = caller->split };
   struct instance *instance = NULL;
-  struct witness site;
-  if (find_witness (caller, call->instruction, &site))
+  uint32_t scope;
+  struct position at;
+  if (locate_call (caller, call, &scope, &at))
     {
-      size_t depth = caller->depth + scope_depth (caller->map, site.scope) + 1;
+      size_t depth = caller->depth + scope_depth (caller->map, scope) + 1;
       if (fits_within (&map, depth))
         {
           callee.depth = depth;
-          instance = instance_callee (
-              caller->profile, caller->homes[site.scope].instance, site.at,
-              &map.scopes[0].id, call->context_kind);
+          instance = instance_callee (caller->profile,
+                                      caller->homes[scope].instance, at,
+                                      &map.scopes[0].id, call->context_kind);
         }
     }
   add_function (callee, instance);
@@ -399,8 +289,7 @@ add_function (struct placer placer, struct instance *instance)
                  : profile_function (placer.profile, &map->scopes[0].id, 0,
                                      map->compiler);
   find_homes (&placer);
-  add_instructions (&placer);
-  add_markers (&placer);
+  add_positions (&placer);
   add_entries (&placer);
   add_calls (&placer);
   ARRAY_FOR_EACH (call, placer.function->calls)

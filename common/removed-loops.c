@@ -1,0 +1,137 @@
+/* Find the loops that the recorded binary did without.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+/* A loop can become a call of memset or memcpy, or a formula for its result.
+   What is left at its positions runs once for each entry, and says nothing of
+   the iterations.  */
+
+#include "common/removed-loops.h"
+
+#include "common/base.h"
+
+/* How many of the points that a loop would leave the profile has, apart from
+   those of its inner loops.  */
+struct remains
+{
+  uint32_t n_expected, n_found;
+};
+
+static bool
+has_statements (const struct instance *instance)
+{
+  ARRAY_FOR_EACH (point, instance->points)
+    if (point->kind == POINT_STATEMENT)
+      return true;
+  return false;
+}
+
+/* Whether BLOCK of a loop may run before the first test for leaving it.  The
+   optimiser puts a copy of such a block before the loop.  */
+static bool
+precedes_exit (const struct dominance *dominance, const uint32_t *exits,
+               uint32_t block)
+{
+  uint32_t exit = exits[dominance->blocks[block].loop];
+  return exit != NO_BLOCK && dominates (dominance, block, exit);
+}
+
+/* Return, for each header, the first block that can leave its loop and is not
+   the last of an iteration; or NO_BLOCK.  */
+static uint32_t *
+find_top_exits (const struct body *body, const struct dominance *dominance)
+{
+  const struct dominance_node *blocks = dominance->blocks;
+  uint32_t *exits = XNEWVEC (uint32_t, body->n_blocks);
+  AUTO_FREE bool *has_marker_below = XCNEWVEC (bool, body->n_blocks);
+  for (size_t i = 0; i < body->n_statements; i++)
+    {
+      const struct body_statement *statement = &body->statements[i];
+      uint32_t block = statement->place;
+      if (statement->kind == STATEMENT_MARKER
+          && blocks[block].dominator != NO_BLOCK
+          && blocks[blocks[block].dominator].loop == blocks[block].loop)
+        has_marker_below[blocks[block].dominator] = true;
+    }
+  for (size_t i = 0; i < body->n_blocks; i++)
+    exits[i] = NO_BLOCK;
+  ARRAY_FOR_EACH (block, dominance->order)
+    {
+      uint32_t header = blocks[*block].loop;
+      if (header == NO_BLOCK || exits[header] != NO_BLOCK
+          || !has_marker_below[*block])
+        continue;
+      ARRAY_FOR_EACH (successor, blocks[*block].successors)
+        if (blocks[*successor].loop != header
+            && blocks[*successor].outer != header)
+          exits[header] = *block;
+    }
+  return exits;
+}
+
+/* Expect a point of KIND for STATEMENT.  */
+static void
+note_remains (struct remains *remains, const struct match *match,
+              const struct body_statement *statement, enum point_kind kind)
+{
+  const struct frame_match *frame = &match->frames[statement->frame];
+  struct position at = statement->at;
+  if (!frame->instance || !frame->has_columns
+      || !match_position (match, statement->frame, &at))
+    return;
+  remains->n_expected++;
+  struct point_span span = points_at (frame->instance, at);
+  for (const struct point *point = span.begin; point != span.end; point++)
+    remains->n_found += point->kind == kind;
+}
+
+/* Return what is left of each loop, by header.  */
+static struct remains *
+find_remains (const struct match *match, const struct dominance *dominance)
+{
+  const struct body *body = match->body;
+  struct remains *remains = XCNEWVEC (struct remains, body->n_blocks);
+  AUTO_FREE uint32_t *exits = find_top_exits (body, dominance);
+  AUTO_FREE bool *has_markers = XCNEWVEC (bool, body->n_frames);
+  for (size_t i = 0; i < body->n_frames; i++)
+    has_markers[i] = match->frames[i].instance
+                     && has_statements (match->frames[i].instance);
+
+  for (size_t i = 0; i < body->n_statements; i++)
+    {
+      const struct body_statement *statement = &body->statements[i];
+      bool by_marker = has_markers[statement->frame];
+      if (statement->kind != (by_marker ? STATEMENT_MARKER : STATEMENT_TEST))
+        continue;
+      uint32_t header = dominance->blocks[statement->place].loop;
+      if (header != NO_BLOCK
+          && !(by_marker
+               && precedes_exit (dominance, exits, statement->place)))
+        note_remains (&remains[header], match, statement,
+                      by_marker ? POINT_STATEMENT : POINT_TEST);
+    }
+  return remains;
+}
+
+void
+bound_removed_loops (struct measurements *measurements,
+                     const struct match *match,
+                     const struct dominance *dominance)
+{
+  AUTO_FREE struct remains *loops = find_remains (match, dominance);
+  ARRAY_FOR_EACH (item, measurements->items)
+    for (uint32_t i = 0; i < item->n_members; i++)
+      {
+        const struct member *member
+            = &measurements->members[item->first_member + i];
+        uint32_t block = member->is_edge
+                             ? match->body->edges[member->index].src
+                             : member->index;
+        uint32_t header = dominance->blocks[block].loop;
+        if (header != NO_BLOCK && loops[header].n_expected
+            && !loops[header].n_found)
+          {
+            item->trust.above = 0;
+            item->guard = NO_BLOCK;
+          }
+      }
+}

@@ -1,0 +1,54 @@
+/* The blocks of a machine function, with the statements that they hold.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#ifndef AFDO_SOURCE_GRAPH_H
+#define AFDO_SOURCE_GRAPH_H
+
+#include "common/dominance.h"
+#include "converter/correlate/source-markers.h"
+
+/* Where the markers of one statement say that it begins.  */
+struct statement
+{
+  uint32_t scope, line, column;
+};
+
+struct source_graph
+{
+  const struct machine_function *code;
+  const struct source_map *map;
+  struct dominance dominance;
+  struct marker *markers; /* An stb array, which the graph does not own.  */
+  /* An stb array, by scope and then in the order of the source.  Entries and
+     probes are left out.  */
+  struct statement *statements;
+};
+
+void source_graph_init (struct source_graph *graph,
+                        const struct machine_function *code,
+                        const struct source_map *map, struct marker *markers);
+void source_graph_deinit (struct source_graph *graph);
+
+struct marker_span
+{
+  struct marker *begin, *end;
+};
+
+struct marker_span markers_of_block (const struct source_graph *graph,
+                                     uint32_t block);
+
+/* Return the last statement of SCOPE that begins by ROW, or null.  */
+const struct statement *statement_at (const struct source_graph *graph,
+                                      uint32_t scope,
+                                      const struct source_row *row);
+
+/* Return the statement that MARKER begins; null for an entry or a probe.  */
+const struct statement *statement_of_marker (const struct source_graph *graph,
+                                             const struct marker *marker);
+
+/* Return the statement that INSTRUCTION belongs to, or null.  */
+const struct statement *
+statement_of_instruction (const struct source_graph *graph,
+                          const struct instruction *instruction);
+
+#endif

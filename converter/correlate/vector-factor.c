@@ -1,0 +1,288 @@
+/* How many iterations of the source one of a machine loop does.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#include "converter/correlate/vector-factor.h"
+
+#include "common/base.h"
+#include "converter/binary/decoder.h"
+#include "converter/binary/vector-types.h"
+
+#include <sys/param.h>
+
+/* Where GCC 16 keeps the multiplicity in a discriminator.  */
+#define MULTIPLICITY_SHIFT 8
+#define MULTIPLICITY_MASK 0x7f
+
+/* How many blocks after a vector loop may prepare for its epilogue.  */
+#define EXIT_BLOCKS 3
+
+/* A marker or a vector instruction of a statement.  */
+struct trace
+{
+  const struct statement *statement;
+  bool is_marker;
+};
+
+/* How much of each a statement has in a loop.  */
+struct presence
+{
+  const struct statement *statement;
+  uint32_t n_markers, n_vector_instructions;
+};
+
+uint32_t
+stated_factor (const struct source_map *map,
+               const struct instruction *instruction)
+{
+  const struct source_row *row
+      = map->compiler >= 16 ? source_map_row_at (map, instruction->address)
+                            : NULL;
+  return row ? MAX (
+             row->discriminator >> MULTIPLICITY_SHIFT & MULTIPLICITY_MASK, 1)
+             : 1;
+}
+
+/* Return N if INSTRUCTION rounds down to a multiple of N; else 0.  */
+static uint32_t
+rounding_of (const struct binary *binary, const struct instruction *insn)
+{
+  struct instruction again;
+  struct effect effect;
+  decode_at (binary, insn->address, insn->address + insn->size, &again,
+             &effect);
+  uint32_t multiple = -(uint32_t)effect.constant;
+  return effect.kind == EFFECT_MASK && multiple > 1 && powerof2 (multiple)
+             ? multiple
+             : 0;
+}
+
+/* The epilogue of a vector loop starts from the number of iterations, rounded
+   down to a multiple of the factor.  Return the factor, if the blocks from
+   EXIT on show one up to LIMIT before a statement begins; else 0.  */
+static uint32_t
+factor_at_exit (const struct factor_finder *finder, uint32_t exit,
+                uint32_t limit)
+{
+  const struct source_graph *graph = finder->graph;
+  AUTO_ARRAY uint32_t *blocks = NULL;
+  arrput (blocks, exit);
+  for (size_t next = 0; next < MIN (arrlenu (blocks), EXIT_BLOCKS); next++)
+    {
+      const struct machine_block *block = &graph->code->blocks[blocks[next]];
+      const struct instruction *first
+          = &graph->code->instructions[block->first];
+      for (uint32_t i = 0; i < block->n_instructions; i++)
+        {
+          uint32_t factor = rounding_of (finder->binary, &first[i]);
+          if (factor && factor <= limit)
+            return factor;
+        }
+      struct marker_span markers = markers_of_block (graph, blocks[next]);
+      const uint32_t *successors
+          = graph->dominance.blocks[blocks[next]].successors;
+      ARRAY_FOR_EACH (successor, successors)
+        if (markers.begin == markers.end
+            && graph->dominance.blocks[*successor].dominator == blocks[next])
+          arrput (blocks, *successor);
+    }
+  return 0;
+}
+
+static uint32_t
+factor_of_epilogue (const struct factor_finder *finder,
+                    const struct machine_loop *loop, uint32_t limit)
+{
+  const struct dominance_node *nodes = finder->graph->dominance.blocks;
+  ARRAY_FOR_EACH (block, loop->blocks)
+    ARRAY_FOR_EACH (exit, nodes[*block].successors)
+      if (nodes[*exit].loop != loop->header)
+        {
+          uint32_t factor = factor_at_exit (finder, *exit, limit);
+          if (factor)
+            return factor;
+        }
+  return 0;
+}
+
+static int
+compare_traces (const void *left, const void *right)
+{
+  const struct trace *a = left, *b = right;
+  return COMPARE (a->statement, b->statement);
+}
+
+/* The markers of a macro's statements count as one.  */
+static void
+trace_markers (struct trace **traces, const struct source_graph *graph,
+               uint32_t block)
+{
+  struct marker_span span = markers_of_block (graph, block);
+  const struct statement *previous = NULL;
+  for (const struct marker *marker = span.begin; marker != span.end; marker++)
+    {
+      const struct statement *statement = statement_of_marker (graph, marker);
+      if (!statement || marker->is_before_label)
+        continue;
+      if (statement != previous)
+        arrput (*traces, ((struct trace){ statement, true }));
+      previous = statement;
+    }
+}
+
+/* Return the statements that begin in LOOP, in order, as an stb array.  */
+static struct presence *
+list_statements (const struct source_graph *graph,
+                 const struct machine_loop *loop)
+{
+  AUTO_ARRAY struct trace *traces = NULL;
+  ARRAY_FOR_EACH (block, loop->blocks)
+    trace_markers (&traces, graph, *block);
+  ARRAY_FOR_EACH (index, loop->instructions)
+    {
+      const struct instruction *insn = &graph->code->instructions[*index];
+      struct trace trace = { statement_of_instruction (graph, insn), false };
+      if (insn->vector_size && trace.statement)
+        arrput (traces, trace);
+    }
+  ARRAY_SORT (traces, compare_traces);
+
+  struct presence *statements = NULL;
+  for (size_t first = 0, end = 0; first < arrlenu (traces); first = end)
+    {
+      struct presence presence = { .statement = traces[first].statement };
+      for (; end < arrlenu (traces)
+             && traces[end].statement == presence.statement;
+           end++)
+        ++*(traces[end].is_marker ? &presence.n_markers
+                                  : &presence.n_vector_instructions);
+      if (presence.n_markers)
+        arrput (statements, presence);
+    }
+  return statements;
+}
+
+/* Whether some of STATEMENTS have more copies than others, as when an inner
+   loop was unrolled in full.  That loop may be the one with the vectors.  */
+static bool
+holds_unrolled_loop (const struct presence *statements)
+{
+  ARRAY_FOR_EACH (item, statements)
+    if (item > statements
+        && item->statement->scope == item[-1].statement->scope
+        && item->n_markers != item[-1].n_markers)
+      return true;
+  return false;
+}
+
+/* Return the statement of the jump that ends an iteration of LOOP.  */
+static const struct statement *
+loop_condition (const struct source_graph *graph,
+                const struct machine_loop *loop)
+{
+  for (size_t i = arrlenu (loop->instructions); i-- > 0;)
+    {
+      const struct instruction *insn
+          = &graph->code->instructions[loop->instructions[i]];
+      if (insn->control == CONTROL_CONDITIONAL)
+        return statement_of_instruction (graph, insn);
+    }
+  return NULL;
+}
+
+/* Return how many of the smallest elements of LOOP fit a vector, or 1 if it
+   does not show them or also works on scalars.  */
+static uint32_t
+count_lanes (const struct source_graph *graph, const struct machine_loop *loop)
+{
+  uint32_t in_registers = 0, in_memory = 0, smallest = UINT32_MAX, largest = 0;
+  bool resizes = false, loads = false;
+  ARRAY_FOR_EACH (index, loop->instructions)
+    {
+      const struct instruction *insn = &graph->code->instructions[*index];
+      if (!insn->vector_size
+          && (insn->stores || insn->operation == OPERATION_FLOAT
+              || insn->control == CONTROL_CALL
+              || insn->control == CONTROL_INDIRECT_CALL))
+        return 1;
+      uint32_t *size
+          = insn->loads || insn->stores ? &in_memory : &in_registers;
+      *size = MAX (*size, insn->vector_size);
+      loads |= insn->loads;
+      resizes |= insn->resizes_elements;
+      largest = MAX (largest, insn->element_size);
+      if (insn->element_size)
+        smallest = MIN (smallest, insn->element_size);
+    }
+  /* Scalars can be kept in vector registers too.  */
+  uint32_t size = in_memory || loads ? in_memory : in_registers;
+  /* An operation that the processor lacks is made from smaller ones.  */
+  return largest ? MAX (size / (resizes ? smallest : largest), 1) : 1;
+}
+
+/* Like statements can share the lanes of one instruction, which leaves all but
+   one of them without code.  Return the part of LANES that iterations fill. */
+static uint32_t
+lanes_for_iterations (const struct presence *statements,
+                      const struct statement *condition, uint32_t lanes)
+{
+  uint64_t n_with_code = 0, n_all = 0;
+  ARRAY_FOR_EACH (item, statements)
+    {
+      const struct statement *statement = item->statement;
+      bool is_control = statement->scope == condition->scope
+                        && statement->line == condition->line;
+      if (item->n_vector_instructions)
+        n_with_code++;
+      if (item->n_vector_instructions || !is_control)
+        n_all++;
+    }
+  uint32_t factor = lanes;
+  while (factor > 1 && factor * n_all > lanes * n_with_code)
+    factor /= 2;
+  return factor;
+}
+
+/* A loop whose iterations are known to fill its vectors has no epilogue.  */
+static uint32_t
+factor_of_lanes (struct factor_finder *finder, const struct machine_loop *loop,
+                 const struct presence *statements)
+{
+  const struct source_graph *graph = finder->graph;
+  const struct statement *condition = loop_condition (graph, loop);
+  uint32_t lanes = count_lanes (graph, loop);
+  if (lanes == 1 || !condition || !statements)
+    return 1;
+  if (!finder->knows_types)
+    finder->has_vector_types
+        = source_has_vector_types (finder->binary, graph->code->symbol);
+  finder->knows_types = true;
+  return finder->has_vector_types
+             ? 1
+             : lanes_for_iterations (statements, condition, lanes);
+}
+
+uint32_t
+find_vector_factor (struct factor_finder *finder,
+                    const struct machine_loop *loop)
+{
+  const struct source_graph *graph = finder->graph;
+  uint32_t stated = 1, size = 0;
+  ARRAY_FOR_EACH (index, loop->instructions)
+    {
+      const struct instruction *insn = &graph->code->instructions[*index];
+      stated = MAX (stated, stated_factor (graph->map, insn));
+      size = MAX (size, insn->vector_size);
+    }
+  if (!size && stated == 1)
+    return 1;
+
+  AUTO_ARRAY struct presence *statements = list_statements (graph, loop);
+  bool is_simple = !holds_unrolled_loop (statements);
+  if (is_simple && graph->map->compiler >= 16)
+    return stated;
+  uint32_t factor
+      = loop->has_scalar_copy ? factor_of_epilogue (finder, loop, size) : 0;
+  if (factor)
+    return factor;
+  return is_simple ? factor_of_lanes (finder, loop, statements) : 1;
+}
