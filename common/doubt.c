@@ -10,6 +10,11 @@
 /* Keep clear of the threshold, which GCC compares with rounded counts.  */
 #define MARGIN 1.1
 
+/* Multiples of the hot count: what leaves a block hot after later passes have
+   copied it, and what a function needs for that not to distort its flow.  */
+#define SLOW_CODE_HEAT 4
+#define BUSY_HEAT 100
+
 static const struct trust old_count_trust = { 1, 1 };
 static const struct trust least_count_trust = { 1000, 0 };
 
@@ -66,38 +71,21 @@ find_least_counts (const struct tally *tally, const struct match *matches,
   return least;
 }
 
+/* Lead enough of the flow in TALLY through each block to reach LEAST.  */
 static void
-ask_for (struct measurements *wanted, struct member member, double count,
-         struct trust trust)
+raise_blocks (struct tally *tally, const struct body *body,
+              const double *least, double grain)
 {
-  struct measurement item = { .count = count,
-                              .trust = trust,
-                              .per_block = NO_BLOCK,
-                              .guard = NO_BLOCK,
-                              .first_member = arrlenu (wanted->members),
-                              .n_members = 1 };
-  arrput (wanted->items, item);
-  arrput (wanted->members, member);
-}
-
-/* The counts around new code are from before it was written, so they fit best
-   if it never runs.  Lead enough of the flow through it to keep it warm.  */
-static void
-warm_new_code (struct tally *tally, const struct match *matches, double grain,
-               double hot_count)
-{
-  const struct body *body = matches->body;
-  AUTO_FREE double *least = find_least_counts (tally, matches, hot_count);
   SCOPED (measurements) wanted = { 0 };
   for (uint32_t i = 0; i < body->n_blocks; i++)
     if (least[i] > tally->blocks[i])
-      ask_for (&wanted, (struct member){ false, i, 1 }, least[i],
-               least_count_trust);
+      ask_for_count (&wanted, (struct member){ false, i, 1 }, least[i],
+                     least_count_trust);
   if (!wanted.items)
     return;
   for (uint32_t i = 0; i < body->n_edges; i++)
-    ask_for (&wanted, (struct member){ true, i, 1 }, tally->edges[i],
-             old_count_trust);
+    ask_for_count (&wanted, (struct member){ true, i, 1 }, tally->edges[i],
+                   old_count_trust);
 
   AUTO_FREE double *unused = XCNEWVEC (double, body->n_blocks);
   struct tally warmed = { tally->blocks, tally->edges, unused };
@@ -124,14 +112,8 @@ mean_doubt (const struct match *matches)
 static void
 blend_with_guess (struct tally *tally, const struct body *body, double doubt)
 {
-  double busiest = 0;
-  for (size_t i = 0; i < body->n_blocks; i++)
-    {
-      busiest = fmax (busiest, tally->blocks[i]);
-      tally->blocks[i] *= 1 - doubt;
-    }
-  for (size_t i = 0; i < body->n_edges; i++)
-    tally->edges[i] *= 1 - doubt;
+  double busiest = tally_largest (tally, body);
+  tally_scale (tally, body, 1 - doubt);
   add_guessed_flow (tally, body, doubt * busiest / busiest_guess (body));
 }
 
@@ -140,5 +122,21 @@ allow_for_edits (struct tally *tally, const struct match *matches,
                  double grain, double hot_count)
 {
   blend_with_guess (tally, matches->body, mean_doubt (matches));
-  warm_new_code (tally, matches, grain, hot_count);
+  /* The counts around new code are from before it was written, so they fit
+     best if it never runs.  */
+  AUTO_FREE double *least = find_least_counts (tally, matches, hot_count);
+  raise_blocks (tally, matches->body, least, grain);
+}
+
+void
+warm_slow_code (struct tally *tally, const struct body *body, double grain,
+                double hot_count)
+{
+  if (tally_largest (tally, body) < BUSY_HEAT * hot_count)
+    return;
+  AUTO_FREE double *least = XCNEWVEC (double, body->n_blocks);
+  for (size_t i = 0; i < body->n_statements; i++)
+    if (body->statements[i].is_slow_if_cold)
+      least[body->statements[i].place] = SLOW_CODE_HEAT * hot_count;
+  raise_blocks (tally, body, least, grain);
 }

@@ -12,4 +12,9 @@
 void allow_for_edits (struct tally *tally, const struct match *matches,
                       double grain, double hot_count);
 
+/* An edit that went unnoticed may send the flow of TALLY to blocks that got
+   none.  Keep those of BODY hot that would be much slower if cold.  */
+void warm_slow_code (struct tally *tally, const struct body *body,
+                     double grain, double hot_count);
+
 #endif

@@ -14,6 +14,23 @@ struct tally
   double *measured;
 };
 
+/* Return a tally with no flow, and nothing measured.  */
+struct tally tally_zero (const struct body *body);
+void tally_release (struct tally *tally);
+
+/* Add FROM to TO, and release FROM.  */
+void tally_absorb (struct tally *to, struct tally *from,
+                   const struct body *body);
+
+void tally_scale (struct tally *tally, const struct body *body, double factor);
+
+/* The count of the busiest block.  */
+double tally_largest (const struct tally *tally, const struct body *body);
+
+/* Add to WANTED that MEMBER ran COUNT times.  */
+void ask_for_count (struct measurements *wanted, struct member member,
+                    double count, struct trust trust);
+
 /* Add to TALLY the PORTION of the flow through BODY that best fits
    MEASUREMENTS.  GRAIN is about the count that one sample gives.  */
 void infer_counts (struct tally *tally, const struct body *body,

@@ -4,18 +4,15 @@
 #include "common/json.h"
 
 #include "common/base.h"
+#include "common/utf8.h"
 
 json_t *
 json_from_text (const char *text)
 {
-  json_t *value = text ? json_string (text) : json_null ();
-  if (value)
-    return value;
-  AUTO_FREE char *ascii = xstrdup (text);
-  for (char *c = ascii; *c; c++)
-    if (*c & 0x80)
-      *c = '?';
-  return json_string (ascii);
+  if (!text)
+    return json_null ();
+  AUTO_FREE char *valid = valid_utf8 (text);
+  return json_string (valid);
 }
 
 json_t *

@@ -63,7 +63,7 @@ match_is_stale (const struct match *match, uint32_t frame)
   uint32_t checksum = match->body->frames[frame].checksum;
   if (matched->is_twin)
     return false;
-  return matched->alignment.change != CHANGE_NONE
+  return matched->alignment.change != CHANGE_NONE || matched->has_changed_test
          || (checksum && matched->instance && matched->instance->checksum
              && matched->instance->checksum != checksum);
 }
@@ -294,8 +294,9 @@ void
 match_init (struct match *match, struct catalog *catalog,
             const struct body *body, const struct listing *source)
 {
-  *match = (struct match){ catalog, body, source, NULL,
-                           XCNEWVEC (struct frame_match, body->n_frames) };
+  *match = (struct match){ catalog, body, source,
+                           .frames
+                           = XCNEWVEC (struct frame_match, body->n_frames) };
   AUTO_FREE bool *branches = find_branching_frames (body);
   SCOPED (body_outline) outline;
   body_outline_init (&outline, catalog, body);
@@ -332,4 +333,5 @@ match_deinit (struct match *match)
   for (size_t i = 0; i < match->body->n_frames; i++)
     alignment_deinit (&match->frames[i].alignment);
   free (match->frames);
+  free (match->changed_tests);
 }

@@ -28,6 +28,7 @@ struct frame_match
   uint32_t leader;
   bool has_columns, has_discriminators;
   bool is_twin; /* INSTANCE is of a function that this was folded into.  */
+  bool has_changed_test;
   struct alignment alignment; /* Of INSTANCE with the frame.  */
 };
 
@@ -39,6 +40,13 @@ struct match
   /* The part of SOURCE's counts that is BODY's, once that is settled.  */
   const double *portion;
   struct frame_match *frames; /* One for each of BODY's.  */
+
+  /* What verify_match has found.  */
+  bool is_unverified; /* Some of its source could not be compared.  */
+  /* For each block, whether its test means something else now; null if none
+     does.  */
+  bool *changed_tests;
+  double invalid_share; /* Of the counts, for that reason.  */
 };
 
 void match_init (struct match *match, struct catalog *catalog,

@@ -190,6 +190,34 @@ instance_change_counts (struct instance *instance,
     instance_change_counts (*inlined, change, data);
 }
 
+void
+instance_note_text (struct profile *profile, struct instance *instance,
+                    uint64_t digest, const char *wording)
+{
+  if (digest > instance->digest)
+    instance->digest = digest;
+  if (wording
+      && strcmp (wording, instance->wording ? instance->wording : "") > 0)
+    instance->wording = map_intern (&profile->strings, wording);
+}
+
+/* Whether one of INSTANCES holds what version 1 has no place for.  */
+static bool
+need_version_2 (struct instance *const *instances)
+{
+  ARRAY_FOR_EACH (instance, instances)
+    if ((*instance)->digest || (*instance)->wording
+        || need_version_2 ((*instance)->inlined))
+      return true;
+  return false;
+}
+
+unsigned
+profile_version (const struct profile *profile)
+{
+  return need_version_2 (profile->functions) ? 2 : 1;
+}
+
 static void
 instance_add_multiple (struct profile *profile, struct instance *to,
                        const struct instance *from,
@@ -198,6 +226,7 @@ instance_add_multiple (struct profile *profile, struct instance *to,
   counts_add_multiple (&to->entry, from->entry, factors);
   if (from->checksum > to->checksum)
     to->checksum = from->checksum;
+  instance_note_text (profile, to, from->digest, from->wording);
   ARRAY_FOR_EACH (point, from->points)
     {
       struct point *sum = instance_point (to, point->at, point->kind);

@@ -21,6 +21,9 @@ enum evidence
 /* The timer count of code that costs one cycle and got one sample.  */
 #define TIMER_COUNT_UNIT 256
 
+/* The latest version of the file format.  */
+#define PROFILE_VERSION 2
+
 /* The deepest nesting of instances that a profile may have.  */
 #define PROFILE_MAX_DEPTH 512
 
@@ -102,9 +105,14 @@ struct instance
   struct instance **inlined; /* Sorted by position, identity and kind.  */
   uint64_t checksum;         /* Of the probed control-flow graph, or 0.  */
 
+  /* What its source said, if the converter could read that.  A sum keeps the
+     larger of each.  */
+  uint64_t digest;     /* See source_text_digest; or 0.  */
+  const char *wording; /* See wording_encode; or null.  */
+
   /* These are 0 if unknown, and in inlined instances.  Functions that differ
      in SHAPE or COMPILER stay side by side.  */
-  uint64_t shape;     /* A hash of the positions that the code had.  */
+  uint64_t shape;     /* A hash of its positions and source.  */
   uint32_t compiler;  /* The major version of the GCC that built it.  */
   uint64_t first_run; /* Lower ran earlier.  Merging keeps the lowest.  */
 };
@@ -168,6 +176,14 @@ void instance_change_counts (struct instance *instance,
 
 /* The sum of the code points of INSTANCE and of all that is inlined in it.  */
 struct counts instance_total (const struct instance *instance);
+
+/* Raise the digest and the wording of INSTANCE, which belongs to PROFILE, to
+   these.  */
+void instance_note_text (struct profile *profile, struct instance *instance,
+                         uint64_t digest, const char *wording);
+
+/* The first version of the file format that can hold all of PROFILE.  */
+unsigned profile_version (const struct profile *profile);
 
 /* Lower FUNCTION's first run to FIRST_RUN, unless that is unknown.  */
 void function_note_run (struct instance *function, uint64_t first_run);

@@ -115,6 +115,8 @@ decode_instance (const struct decoder *decoder, struct field record,
   add_counts (decoder, numbers, &instance->entry);
   if (numbers[TAG_CHECKSUM] > instance->checksum)
     instance->checksum = numbers[TAG_CHECKSUM];
+  instance_note_text (decoder->profile, instance, numbers[TAG_DIGEST],
+                      decode_string (decoder, numbers[TAG_WORDING]));
 
   for (struct field field; field_next (decoder->cur, &record, &field);)
     if (field.tag == TAG_POINT)

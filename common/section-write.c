@@ -143,6 +143,8 @@ put_instance (struct writer *writer, const struct instance *instance)
   field_put_number (records, TAG_SHAPE, instance->shape);
   field_put_number (records, TAG_COMPILER, instance->compiler);
   field_put_number (records, TAG_FIRST_RUN, instance->first_run);
+  field_put_number (records, TAG_DIGEST, instance->digest);
+  put_string (writer, TAG_WORDING, instance->wording);
   ARRAY_FOR_EACH (point, instance->points)
     put_point (writer, point);
   ARRAY_FOR_EACH (inlined, instance->inlined)
@@ -220,6 +222,7 @@ write_directory (struct writer *writer, const struct profile *profile)
   field_put_number (records, TAG_COUNT_AT_99, summary.count_at_99);
   field_put_number (records, TAG_COUNT_AT_99_9, summary.count_at_99_9);
   field_put_number (records, TAG_PROBES, summary.n_probes);
+  field_put_number (records, TAG_VERSION, profile_version (profile));
   field_put_number (records, TAG_KEY_RULE, SECTION_KEY_RULE);
   ARRAY_FOR_EACH (bucket, writer->buckets)
     field_put_number (records, TAG_BUCKET, *bucket);

@@ -12,7 +12,8 @@
 #define SECTION_MAGIC "gcc-afdo"
 #define SECTION_MAGIC_SIZE 8
 
-/* New tags, and new kinds of block or point, need no new version.  */
+/* That of the footer and the blocks.  New tags, and new kinds of block or
+   point, need no new one.  */
 #define SECTION_VERSION 1
 
 /* Raise this whenever name_lookup_key changes its results, or the index what
@@ -75,6 +76,11 @@ enum tag
   TAG_KEY_RULE,
   TAG_BUCKET,
   TAG_PROBES,
+
+  /* Those of version 2, which the first release skips.  */
+  TAG_VERSION,
+  TAG_DIGEST,
+  TAG_WORDING,
 
   N_TAGS
 };

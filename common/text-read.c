@@ -66,6 +66,8 @@ current_instance (struct parser *parser)
   if (level->latest)
     *level->latest = level->instance;
   counts_add (&level->instance->entry, &heading->entry);
+  instance_note_text (profile, level->instance, heading->digest,
+                      heading->wording);
   return level->instance;
 }
 
@@ -240,6 +242,10 @@ read_heading_attribute (struct parser *parser, const char *key, char *text)
     heading->id.source = scan_string (scanner, text);
   else if (strcmp (key, "Line") == 0)
     heading->id.line = scan_number (scanner, text, UINT32_MAX);
+  else if (strcmp (key, "Digest") == 0)
+    heading->digest = scan_number (scanner, text, UINT64_MAX);
+  else if (strcmp (key, "Wording") == 0)
+    heading->wording = scan_string (scanner, text);
   else if (strcmp (key, "Entry") == 0)
     read_entry (parser, text);
   else if (!is_function && strcmp (key, "Call") == 0)
@@ -333,7 +339,7 @@ read_profile_attribute (struct scanner *scanner, const char *key, char *text)
     read_evidence (scanner, text);
   else if (strcmp (key, "Format") != 0)
     return false;
-  else if (scan_number (scanner, text, UINT64_MAX) != TEXT_FORMAT_VERSION)
+  else if (scan_number (scanner, text, UINT64_MAX) - 1 >= PROFILE_VERSION)
     scanner_fail (scanner, "unknown format %s; use a newer gcc-afdo", text);
   return true;
 }

@@ -91,6 +91,16 @@ write_number (FILE *stream, int depth, const char *key, uint64_t number)
 }
 
 static void
+write_string (FILE *stream, int depth, const char *key, const char *text)
+{
+  if (!text)
+    return;
+  write_key (stream, depth, key);
+  write_escaped (stream, text, "");
+  putc ('\n', stream);
+}
+
+static void
 write_counts (const struct writer *writer, const struct counts *counts)
 {
   if (is_mixed (writer->profile))
@@ -208,19 +218,14 @@ write_attributes (const struct writer *writer, int depth,
       write_position (stream, instance->call);
       putc ('\n', stream);
     }
-  const char *keys[] = { "Unit", "Source" };
-  const char *paths[] = { instance->id.unit, instance->id.source };
-  for (size_t i = 0; i < ARRAY_SIZE (keys); i++)
-    if (paths[i])
-      {
-        write_key (stream, depth, keys[i]);
-        write_escaped (stream, paths[i], "");
-        putc ('\n', stream);
-      }
+  write_string (stream, depth, "Unit", instance->id.unit);
+  write_string (stream, depth, "Source", instance->id.source);
   write_number (stream, depth, "Line", instance->id.line);
   write_number (stream, depth, "Compiler", instance->compiler);
   write_number (stream, depth, "Shape", instance->shape);
   write_number (stream, depth, "FirstRun", instance->first_run);
+  write_number (stream, depth, "Digest", instance->digest);
+  write_string (stream, depth, "Wording", instance->wording);
   if (profile_plain_count (writer->profile, &instance->entry)
       && (depth > 1 || is_mixed (writer->profile)))
     {
@@ -310,7 +315,7 @@ write_context (const struct writer *writer, const struct path *path)
 void
 profile_write_text (const struct profile *profile, FILE *stream)
 {
-  write_number (stream, 0, "Format", TEXT_FORMAT_VERSION);
+  write_number (stream, 0, "Format", profile_version (profile));
   for (int kind = 0; kind < N_EVIDENCES; kind++)
     {
       const struct evidence_total *total = &profile->totals[kind];

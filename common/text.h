@@ -7,8 +7,6 @@
 #include "common/profile.h"
 #include "common/text-lines.h"
 
-#define TEXT_FORMAT_VERSION 1
-
 /* The words that name the values of three enums.  */
 extern const char *const evidence_names[N_EVIDENCES];
 extern const char *const point_kind_names[N_POINT_KINDS];

@@ -4,6 +4,7 @@
 #include "common/unit-private.h"
 
 #include "common/base.h"
+#include "common/utf8.h"
 
 #include <math.h>
 
@@ -59,13 +60,15 @@ print_match (const struct match *match, FILE *stream)
   fprintf (stream, "  profile of %s", source->instance->id.name);
   if (source->instance != source->function)
     fprintf (stream, " inlined in %s", source->function->id.name);
-  fprintf (stream, ", weight %.0f\n", source->weight);
+  fprintf (stream, ", weight %.0f%s\n", source->weight,
+           match->is_unverified ? ", source not verified" : "");
   for (uint32_t i = 0; i < match->body->n_frames; i++)
     {
       fputs ("    context ", stream);
       print_context (match->body, i, stream);
-      fprintf (stream, ": %s%s\n", match_names[match->frames[i].kind],
-               change_notes[match->frames[i].alignment.change]);
+      fprintf (stream, ": %s%s%s\n", match_names[match->frames[i].kind],
+               change_notes[match->frames[i].alignment.change],
+               match->frames[i].has_changed_test ? ", test changed" : "");
     }
 }
 
@@ -166,8 +169,9 @@ static void
 print_quoted (const char *text, FILE *stream)
 {
   fputc ('"', stream);
-  for (; *text; text++)
-    fprintf (stream, strchr ("\"\\", *text) ? "\\%c" : "%c", *text);
+  AUTO_FREE char *valid = valid_utf8 (text);
+  for (const char *c = valid; *c; c++)
+    fprintf (stream, strchr ("\"\\", *c) ? "\\%c" : "%c", *c);
   fputc ('"', stream);
 }
 

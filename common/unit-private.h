@@ -6,10 +6,12 @@
 
 #include "common/match.h"
 #include "common/unit.h"
+#include "common/verify.h"
 
 struct unit
 {
   struct catalog catalog;
+  struct verifier verifier;
   bool favors_size;
   /* These are stb arrays.  */
   struct declaration **declarations;
@@ -23,6 +25,14 @@ void allot_profile (struct unit *unit, struct function_counts *functions,
 
 /* Return the index of the busiest block of FUNCTION, which has counts.  */
 uint32_t find_busiest_block (const struct function_counts *function);
+
+/* Whether some of FUNCTION's source could not be compared with the recorded
+   one.  */
+bool function_is_unverified (const struct function_counts *function);
+
+/* Scale up those of the N FUNCTIONS that a changed test now leads to more
+   often than they were entered.  */
+void warm_callees (struct function_counts *functions, size_t n);
 
 /* See unit-entries.c.  */
 void raise_rare_entries (struct unit *unit, struct function_counts *functions,

@@ -112,6 +112,15 @@ list_others (struct claimant *claimant)
   return list;
 }
 
+static size_t
+count_unverified (const struct function_counts *functions, size_t n)
+{
+  size_t count = 0;
+  for (size_t i = 0; i < n; i++)
+    count += functions[i].blocks && function_is_unverified (&functions[i]);
+  return count;
+}
+
 void
 dump_summary (struct unit *unit, const struct function_counts *functions,
               size_t n, const char *path, const char *profile, FILE *stream)
@@ -123,6 +132,8 @@ dump_summary (struct unit *unit, const struct function_counts *functions,
       "profile", json_from_text (profile), "profile_weight",
       json_from_count (unit->catalog.reader.summary.total), "weight",
       weight_to_json (total_weight (functions, n)));
+  json_object_set_new (summary, "unverified",
+                       json_from_count (count_unverified (functions, n)));
   json_object_set_new (summary, "functions",
                        list_functions (&claimant, functions, n));
   json_object_set_new (summary, "others", list_others (&claimant));

@@ -62,6 +62,8 @@ weigh_points (const struct match *match, uint32_t leader,
         *(placed && change != CHANGE_REWRITTEN ? found : &weight.lost)
             += catalog_executions (match->catalog, &point->counts);
     }
+  weight.lost += match->invalid_share * *found;
+  *found *= 1 - match->invalid_share;
   return weight;
 }
 

@@ -30,6 +30,7 @@ unit_close (struct unit *unit)
   ARRAY_FREE_ALL (unit->declarations);
   arrfree (unit->definitions);
   ARRAY_FREE_ALL (unit->grants);
+  verifier_deinit (&unit->verifier);
   catalog_deinit (&unit->catalog);
   free (unit);
 }

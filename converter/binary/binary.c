@@ -9,6 +9,8 @@
 #include "converter/binary/search.h"
 #include "converter/binary/units.h"
 
+#include <sys/stat.h>
+
 #include <elfutils/libdwelf.h>
 
 static int
@@ -161,6 +163,23 @@ binary_is_aarch64 (const struct binary *binary)
   GElf_Ehdr header;
   return gelf_getehdr (binary->program.elf, &header)
          && header.e_machine == EM_AARCH64;
+}
+
+static struct timespec
+time_of (const struct elf_file *file)
+{
+  struct stat status;
+  return fstat (file->descriptor, &status) == 0 ? status.st_mtim
+                                                : (struct timespec){ 0 };
+}
+
+struct timespec
+binary_time (const struct binary *binary)
+{
+  struct timespec own = time_of (&binary->program);
+  struct timespec debug
+      = binary->separate.elf ? time_of (&binary->separate) : own;
+  return debug.tv_sec < own.tv_sec ? debug : own;
 }
 
 const char *

@@ -9,6 +9,7 @@
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
+#include <time.h>
 
 /* Addresses are those of the ELF file.  Strings and symbols live as long as
    their binary.  */
@@ -57,6 +58,9 @@ void binary_close (struct binary *binary);
 const char *binary_path (const struct binary *binary);
 
 bool binary_is_aarch64 (const struct binary *binary);
+
+/* When BINARY or its debug file was last written, whichever was earlier.  */
+struct timespec binary_time (const struct binary *binary);
 
 /* In hexadecimal, or null.  */
 const char *binary_build_id (const struct binary *binary);

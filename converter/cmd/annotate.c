@@ -86,6 +86,16 @@ wants_color (const char *when)
           && !(terminal && strcmp (terminal, "dumb") == 0));
 }
 
+static void
+warn_of_edits (const struct heat *heat)
+{
+  for (size_t next = 0; next < arrlenu (heat->edited);)
+    {
+      AUTO_FREE char *note = heat_describe_edits (heat, &next);
+      command_note ("warning: %s", note);
+    }
+}
+
 /* Other converters' profiles do not say where their functions are.  */
 static struct error *
 print_without_source (const struct request *request,
@@ -118,11 +128,13 @@ annotate (const struct request *request)
   SCOPED (ranking) ranking;
   SCOPED (heat) heat;
   ranking_init_with_contexts (&ranking, &profile);
-  heat_init (&heat, &profile, request->function);
+  heat_init (&heat, &profile, request->function,
+             request->excerpts.directories);
+  warn_of_edits (&heat);
   const struct annotation annotation
       = { lbasename (request->path), &ranking, &heat, &request->excerpts,
           &matching };
-  if (request->function && !heat.files)
+  if (request->function && !heat.files && !heat.edited)
     return error_new ("%s: has no source lines with counts for '%s'; try "
                       "'afdo show --function'",
                       request->path, request->function);
@@ -131,6 +143,10 @@ annotate (const struct request *request)
       warn_if_weightless (request->path, &profile);
       return annotate_html (request->html, &annotation);
     }
+  if (!heat.files && heat.edited)
+    return error_new ("%s: none of its counts fit the present source; see "
+                      "them with 'afdo show --function'",
+                      request->path);
   if (!heat.files)
     return print_without_source (request, &ranking);
   annotate_text (stdout, &annotation, wants_color (request->color));

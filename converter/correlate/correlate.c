@@ -4,6 +4,7 @@
 #include "converter/correlate/correlate.h"
 
 #include "common/base.h"
+#include "converter/correlate/recorded-text.h"
 #include "converter/correlate/source-markers.h"
 #include "converter/correlate/source-points.h"
 
@@ -42,16 +43,38 @@ find_split_functions (const struct execution *execution, struct binary *binary)
   return split;
 }
 
-/* Return a hash, never 0, of where FUNCTION has code and inlined calls.  */
+static hashval_t
+hash_text (const char *text, hashval_t hash)
+{
+  return text ? iterative_hash (text, strlen (text), hash) : hash;
+}
+
+/* Continue HASH over what INSTANCE says, where it has code, and all that is
+   inlined in it.  Nothing here depends on the samples.  */
+static hashval_t
+hash_instance (const struct instance *instance, hashval_t hash)
+{
+  hash = iterative_hash_object (instance->digest, hash);
+  hash = hash_text (instance->wording, hash);
+  ARRAY_FOR_EACH (point, instance->points)
+    hash = iterative_hash_object (point->at, hash);
+  ARRAY_FOR_EACH (item, instance->inlined)
+    {
+      const struct instance *inlined = *item;
+      if (inlined->kind != INSTANCE_INLINED)
+        continue;
+      hashval_t inner
+          = hash_instance (inlined, hash_text (inlined->id.name, 0));
+      hash = iterative_hash_object (inlined->call, hash + inner);
+    }
+  return hash;
+}
+
+/* Return a hash, never 0, that tells the releases of FUNCTION apart.  */
 static uint64_t
 shape_of (const struct instance *function)
 {
-  hashval_t hash = 0;
-  ARRAY_FOR_EACH (point, function->points)
-    hash = iterative_hash_object (point->at, hash);
-  ARRAY_FOR_EACH (inlined, function->inlined)
-    if ((*inlined)->kind == INSTANCE_INLINED)
-      hash = iterative_hash_object ((*inlined)->call, hash);
+  hashval_t hash = hash_instance (function, 0);
   return hash ? hash : 1;
 }
 
@@ -98,6 +121,7 @@ correlate (const struct execution *execution, struct binary *binary,
       add_source_points (&draft, binary, function, &map, split);
     }
 
+  add_recorded_text (&draft, binary_time (binary));
   memcpy (profile->totals, execution->totals, sizeof profile->totals);
   ARRAY_FOR_EACH (item, draft.functions)
     {
@@ -107,5 +131,6 @@ correlate (const struct execution *execution, struct binary *binary,
       instance_add (profile, to, from);
       function_note_run (to, from->first_run);
     }
+  drop_unsampled_wordings (profile);
   list_unsampled_functions (binary, profile);
 }

@@ -5,36 +5,9 @@
 
 #include "common/base.h"
 #include "common/text.h"
+#include "converter/report/follow.h"
 
-#include <sys/stat.h>
-
-#define MAX_SOURCE_SIZE (64 << 20)
 #define TAB_WIDTH 8
-
-static FILE *
-open_regular (const char *path)
-{
-  struct stat status;
-  return (stat (path, &status) == 0 && S_ISREG (status.st_mode)
-                  && status.st_size <= MAX_SOURCE_SIZE
-              ? fopen (path, "re")
-              : NULL);
-}
-
-/* In each of DIRECTORIES try ever shorter tails of PATH; then PATH itself.  */
-static FILE *
-open_source (const char *path, const char *const *directories)
-{
-  ARRAY_FOR_EACH (directory, directories)
-    for (const char *tail = path; tail && *tail; tail = strchr (tail + 1, '/'))
-      {
-        AUTO_FREE char *candidate = concat (*directory, "/", tail, NULL);
-        FILE *stream = open_regular (candidate);
-        if (stream)
-          return stream;
-      }
-  return open_regular (path);
-}
 
 /* Return LINE with its tabs expanded, and without the page breaks of GNU
    style.  */
@@ -98,7 +71,8 @@ excerpt_init (struct excerpt *excerpt, const struct heat_file *file,
               const struct excerpt_options *options)
 {
   *excerpt = (struct excerpt){ 0 };
-  FILE *stream = open_source (file->path, options->directories);
+  AUTO_FREE char *path = locate_source (file->path, options->directories);
+  FILE *stream = path ? fopen (path, "re") : NULL;
   if (stream)
     read_lines (excerpt, stream);
   ARRAY_FOR_EACH (line, file->lines.items)

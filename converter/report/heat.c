@@ -5,7 +5,10 @@
 
 #include "common/base.h"
 #include "converter/report/display.h"
+#include "converter/report/follow.h"
 #include "converter/report/ranking.h"
+
+#define MAX_EDITS_NAMED 5
 
 /* The sums are kept as a profile, with a function for each file and a point
    for each line.  */
@@ -14,6 +17,8 @@ struct gatherer
   const struct profile *profile;
   const char *function;
   struct profile *files;
+  struct heat *heat;
+  struct follower *follower;
 };
 
 static void
@@ -23,8 +28,10 @@ add_executions (struct counts *to, uint64_t executions)
       = saturating_add (to->of[EVIDENCE_BRANCH], executions);
 }
 
+/* Add the lines of INSTANCE, which is now defined at line FIRST.  */
 static void
-add_lines (const struct gatherer *gatherer, const struct instance *instance)
+add_lines (const struct gatherer *gatherer, const struct instance *instance,
+           uint32_t first)
 {
   const struct profile *profile = gatherer->profile;
   struct instance *file = profile_function (
@@ -34,7 +41,10 @@ add_lines (const struct gatherer *gatherer, const struct instance *instance)
   lines_init_with_calls (&lines, profile, instance, false);
   ARRAY_FOR_EACH (line, lines.items)
     {
-      int64_t number = (int64_t)instance->id.line + line->at.line;
+      int64_t number = (int64_t)first + line->at.line;
+      /* Code above the definition need not have moved with it.  */
+      if (line->at.line < 0 && first != instance->id.line)
+        continue;
       /* The profile does not name a file that a body includes.  */
       if (number < 1 || number > INT32_MAX
           || line->at.line >= POSITION_BAND / 2)
@@ -49,13 +59,88 @@ add_lines (const struct gatherer *gatherer, const struct instance *instance)
     }
 }
 
+static char *
+definition_key (const struct identity *id)
+{
+  return xasprintf ("%s:%" PRIu32, id->source, id->line);
+}
+
+uint32_t
+heat_definition_line (const struct heat *heat, const struct identity *id)
+{
+  AUTO_FREE char *key = definition_key (id);
+  return (uintptr_t)map_find_string (&heat->definition_lines, key);
+}
+
+static void
+leave_out (const struct gatherer *gatherer, const struct instance *instance)
+{
+  struct heat *heat = gatherer->heat;
+  uint64_t weight = plain_executions (
+      gatherer->profile,
+      lines_total (gatherer->profile,
+                   &(struct instance){ .points = instance->points }));
+  if (!weight)
+    return;
+  heat->weight = saturating_add (heat->weight, weight);
+  struct edited_function edited
+      = { map_intern (&heat->sums.strings, instance->id.source),
+          map_intern (&heat->sums.strings, instance->id.name) };
+  arrput (heat->edited, edited);
+}
+
+static void
+place_lines (const struct gatherer *gatherer, const struct instance *instance)
+{
+  uint32_t first = follow_instance (gatherer->follower, instance);
+  if (!first)
+    {
+      leave_out (gatherer, instance);
+      return;
+    }
+  AUTO_FREE char *key = definition_key (&instance->id);
+  *(uintptr_t *)map_slot_string (&gatherer->heat->definition_lines, key)
+      = first;
+  add_lines (gatherer, instance, first);
+}
+
+static int
+compare_edits (const void *left, const void *right)
+{
+  const struct edited_function *a = left, *b = right;
+  return a->path != b->path ? strcmp (a->path, b->path)
+                            : strcmp (a->name, b->name);
+}
+
+char *
+heat_describe_edits (const struct heat *heat, size_t *next)
+{
+  const struct edited_function *first = &heat->edited[*next];
+  AUTO_FREE char *names = xstrdup ("");
+  for (size_t n = 0; *next < arrlenu (heat->edited)
+                     && heat->edited[*next].path == first->path;
+       ++*next)
+    {
+      const struct edited_function *function = &heat->edited[*next];
+      if (n && function->name == function[-1].name)
+        continue;
+      AUTO_FREE char *name = display_name (function->name, false);
+      if (n++ <= MAX_EDITS_NAMED)
+        names = reconcat (names, names, n > 1 ? ", " : "",
+                          n > MAX_EDITS_NAMED ? "..." : name, NULL);
+    }
+  return xasprintf ("%s: has changed since the recording, so the counts of %s "
+                    "are left out; name the recorded source with --source-dir",
+                    first->path, names);
+}
+
 static void
 add_instance (const struct gatherer *gatherer, const struct instance *instance)
 {
   if (instance->id.source && instance->id.line
       && (!gatherer->function
           || display_name_matches (instance->id.name, gatherer->function)))
-    add_lines (gatherer, instance);
+    place_lines (gatherer, instance);
   ARRAY_FOR_EACH (inlined, instance->inlined)
     add_instance (gatherer, *inlined);
 }
@@ -88,15 +173,18 @@ add_file (struct heat *heat, const struct instance *sums)
 
 void
 heat_init (struct heat *heat, const struct profile *profile,
-           const char *function)
+           const char *function, const char *const *directories)
 {
   *heat = (struct heat){ .sums.totals[EVIDENCE_BRANCH].scale = 1 };
-  const struct gatherer gatherer = { profile, function, &heat->sums };
+  SCOPED (follower) follower = { .directories = directories };
+  const struct gatherer gatherer
+      = { profile, function, &heat->sums, heat, &follower };
   ARRAY_FOR_EACH (instance, profile->functions)
     add_instance (&gatherer, *instance);
   ARRAY_FOR_EACH (sums, heat->sums.functions)
     add_file (heat, *sums);
   ARRAY_SORT (heat->files, compare_files);
+  ARRAY_SORT (heat->edited, compare_edits);
 }
 
 void
@@ -105,6 +193,8 @@ heat_deinit (struct heat *heat)
   ARRAY_FOR_EACH (file, heat->files)
     lines_deinit (&file->lines);
   arrfree (heat->files);
+  arrfree (heat->edited);
+  map_deinit (&heat->definition_lines);
   profile_deinit (&heat->sums);
 }
 

@@ -19,18 +19,35 @@ struct heat_file
   struct lines lines;
 };
 
+/* A sampled function whose lines are not what they were.  */
+struct edited_function
+{
+  const char *path, *name;
+};
+
 struct heat
 {
-  struct heat_file *files; /* Those with samples, heaviest first.  */
+  struct heat_file *files;        /* Those with samples, heaviest first.  */
+  struct edited_function *edited; /* These are left out of FILES.  */
   uint64_t weight, max_count;
   struct profile sums; /* Owns the names.  */
+  struct map definition_lines;
 };
 
 /* Gather the lines of PROFILE, or if FUNCTION is not null only those of the
-   functions so called.  Those whose source is unknown are left out.  */
+   functions so called.  Those whose source is unknown are left out.  Lines are
+   numbered as in today's source; see locate_source for DIRECTORIES.  */
 void heat_init (struct heat *heat, const struct profile *profile,
-                const char *function);
+                const char *function, const char *const *directories);
 void heat_deinit (struct heat *heat);
+
+/* Return the line where ID is defined now, or 0 if it was left out.  */
+uint32_t heat_definition_line (const struct heat *heat,
+                               const struct identity *id);
+
+/* Say which functions were left out of one file, from number *NEXT of those
+   that were edited on, and step over them.  The caller frees the result.  */
+char *heat_describe_edits (const struct heat *heat, size_t *next);
 
 /* How hot COUNT is: 0 if it is 0, and one level more for each factor of 10
    that it is closer to the largest.  */

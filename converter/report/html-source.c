@@ -77,11 +77,19 @@ void
 html_sources (const struct page *page)
 {
   const struct heat *heat = page->annotation->heat;
-  fprintf (page->stream, "<p class=note>%s</p>\n",
-           heat->files ? "How often each line ran, over all its inlined "
-                         "copies, and what it called."
-                       : "The profile does not say where its functions are "
-                         "defined.");
+  for (size_t next = 0; next < arrlenu (heat->edited);)
+    {
+      AUTO_FREE char *note = heat_describe_edits (heat, &next);
+      fputs ("<p class=note>Note: ", page->stream);
+      html_text (page, note);
+      fputs (".</p>\n", page->stream);
+    }
+  if (heat->files || !heat->edited)
+    fprintf (page->stream, "<p class=note>%s</p>\n",
+             heat->files ? "How often each line ran, over all its inlined "
+                           "copies, and what it called."
+                         : "The profile does not say where its functions are "
+                           "defined.");
   for (size_t i = 0; i < arrlenu (heat->files); i++)
     write_file (page, i);
 }

@@ -4,6 +4,7 @@
 #include "converter/report/html.h"
 
 #include "common/base.h"
+#include "common/utf8.h"
 #include "converter/report/display.h"
 
 #include <libiberty/safe-ctype.h>
@@ -11,11 +12,12 @@
 void
 html_text (const struct page *page, const char *text)
 {
-  for (; *text; text++)
-    if (strchr ("<>&\"'", *text))
-      fprintf (page->stream, "&#%d;", *text);
+  AUTO_FREE char *valid = valid_utf8 (text);
+  for (const char *c = valid; *c; c++)
+    if (strchr ("<>&\"'", *c))
+      fprintf (page->stream, "&#%d;", *c);
     else
-      putc (ISCNTRL (*text) ? '?' : *text, page->stream);
+      putc (ISCNTRL (*c) ? '?' : *c, page->stream);
 }
 
 void
@@ -41,10 +43,13 @@ html_link_to_source (const struct page *page, const struct instance *instance)
   const char *source = instance->id.source;
   const struct heat_file *file
       = source ? map_find_string (&page->files, source) : NULL;
-  if (!file || !instance->id.line)
+  uint32_t first
+      = file ? heat_definition_line (page->annotation->heat, &instance->id)
+             : 0;
+  if (!first)
     return;
   ARRAY_FOR_EACH (line, file->lines.items)
-    if (line->count && (uint32_t)line->at.line >= instance->id.line)
+    if (line->count && (uint32_t)line->at.line >= first)
       {
         fprintf (page->stream, " href='#f%td-%" PRId32 "'",
                  file - page->annotation->heat->files, line->at.line);

@@ -54,6 +54,10 @@ matching_print (FILE *stream, const struct matching *matching, size_t top)
   if (matching->unclaimed)
     fprintf (stream, "%7.2f%% is lost because no unit has its code\n",
              percentage (matching->unclaimed, total));
+  if (matching->n_unverified)
+    fprintf (stream,
+             "Not verified: %" PRIu64 " function%s matched by layout alone\n",
+             matching->n_unverified, matching->n_unverified == 1 ? "" : "s");
 
   size_t n = count_listed (matching, top);
   if (n)
@@ -99,10 +103,11 @@ matching_print_json (FILE *stream, const struct matching *matching, size_t top)
                                 weights_object (&function->weights)));
     }
   json_print (stream,
-              json_pack ("{sf so so so so}", "matched",
+              json_pack ("{sf so so so so so}", "matched",
                          match_percentage (&matching->weights), "units",
                          json_from_count (matching->n_units), "weight",
                          weights_object (&matching->weights), "unclaimed",
-                         json_from_count (matching->unclaimed), "functions",
+                         json_from_count (matching->unclaimed), "unverified",
+                         json_from_count (matching->n_unverified), "functions",
                          functions));
 }

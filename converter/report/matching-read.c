@@ -178,6 +178,9 @@ add_summary (struct matching *matching, const json_t *summary)
     return "a function lacks its \"name\", \"status\" or \"weight\"";
   add_profile (matching, profile_weight);
   matching->has_counts |= match_total (&weights) > 0;
+  matching->n_unverified = saturating_add (
+      matching->n_unverified,
+      to_count (json_number_value (json_object_get (summary, "unverified"))));
   matching->n_units++;
   return NULL;
 }

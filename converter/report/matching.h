@@ -52,6 +52,7 @@ struct matching
      units claim is counted once.  */
   struct match_weights weights;
   uint64_t unclaimed; /* The part of the lost weight that no unit claims.  */
+  uint64_t n_unverified; /* Functions whose source was not compared.  */
   struct matched_function **functions; /* Those that lost most come first.  */
 
   /* These are for reading.  */

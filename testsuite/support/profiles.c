@@ -66,6 +66,9 @@ fill_instance (const struct maker *maker, struct instance *instance,
   add_random_counts (maker, &instance->entry);
   if (maker->random () % 8 == 0)
     instance->checksum = maker->random ();
+  if (maker->random () % 8 == 0)
+    instance_note_text (maker->profile, instance, maker->random (),
+                        maker->random () % 2 ? "N2P1,0" : "N4=5I3,0");
   for (uint64_t n = maker->random () % 6; n; n--)
     {
       struct position at = random_position (maker);

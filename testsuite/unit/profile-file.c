@@ -52,6 +52,9 @@ check_same_instance (const struct instance *a, const struct instance *b)
   check_same_counts (&a->entry, &b->entry);
   CHECK_EQ (a->checksum, b->checksum);
   CHECK_EQ (a->shape, b->shape);
+  CHECK_EQ (a->digest, b->digest);
+  CHECK (!a->wording == !b->wording);
+  CHECK (!a->wording || strcmp (a->wording, b->wording) == 0);
   CHECK_EQ (a->compiler, b->compiler);
   CHECK_EQ (a->first_run, b->first_run);
   CHECK_EQ (arrlen (a->points), arrlen (b->points));

@@ -104,7 +104,7 @@ TEST (mistakes_are_reported_with_their_line)
     { "!Evidence: luck\n", "line 1: unknown evidence" },
     { "!Evidence: timer scale=0\n", "line 1: the scale is 0" },
     { "!Evidence: timer period=1\n", "line 1: unknown setting" },
-    { "!Format: 2\n", "line 1: unknown format 2" },
+    { "!Format: 3\n", "line 1: unknown format 3" },
   };
   for (size_t i = 0; i < ARRAY_SIZE (mistakes); i++)
     {
