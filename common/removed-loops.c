@@ -14,6 +14,7 @@
 struct remains
 {
   uint32_t n_expected, n_found;
+  const struct body_statement *top; /* Its first marker, or null.  */
 };
 
 static bool
@@ -68,6 +69,14 @@ find_top_exits (const struct body *body, const struct dominance *dominance)
   return exits;
 }
 
+/* In C++ the increment of a loop has the position of "for", as has the marker
+   before the loop.  */
+static bool
+is_above (const struct body_statement *a, const struct body_statement *b)
+{
+  return a->frame == b->frame && position_compare (&a->at, &b->at) < 0;
+}
+
 /* Expect a point of KIND for STATEMENT.  */
 static void
 note_remains (struct remains *remains, const struct match *match,
@@ -103,11 +112,16 @@ find_remains (const struct match *match, const struct dominance *dominance)
       if (statement->kind != (by_marker ? STATEMENT_MARKER : STATEMENT_TEST))
         continue;
       uint32_t header = dominance->blocks[statement->place].loop;
-      if (header != NO_BLOCK
-          && !(by_marker
-               && precedes_exit (dominance, exits, statement->place)))
-        note_remains (&remains[header], match, statement,
-                      by_marker ? POINT_STATEMENT : POINT_TEST);
+      if (header == NO_BLOCK)
+        continue;
+      struct remains *loop = &remains[header];
+      if (!by_marker)
+        note_remains (loop, match, statement, POINT_TEST);
+      else if (!loop->top)
+        loop->top = statement;
+      if (by_marker && !precedes_exit (dominance, exits, statement->place)
+          && !is_above (statement, loop->top))
+        note_remains (loop, match, statement, POINT_STATEMENT);
     }
   return remains;
 }

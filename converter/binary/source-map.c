@@ -128,6 +128,9 @@ read_inlined_scopes (const struct reader *reader, Dwarf_Die *parent,
       else if (tag == DW_TAG_label)
         arrput (reader->map->scopes[scope].label_lines,
                 inherited_number (reader->binary, &entry, DW_AT_decl_line));
+      else if (tag == DW_TAG_variable)
+        arrput (reader->map->scopes[scope].variable_lines,
+                inherited_number (reader->binary, &entry, DW_AT_decl_line));
     }
   while (next_sibling (reader->binary, &entry));
 }
@@ -230,7 +233,10 @@ read_map (struct reader *reader, const struct symbol *symbol)
   if (entry)
     read_inlined_scopes (reader, entry, 0, 0, 0);
   ARRAY_FOR_EACH (scope, map->scopes)
-    ARRAY_SORT (scope->label_lines, compare_lines);
+    {
+      ARRAY_SORT (scope->label_lines, compare_lines);
+      ARRAY_SORT (scope->variable_lines, compare_lines);
+    }
   find_spans (map);
   read_rows (map, binary, reader->unit, symbol);
   if (entry && rows_are_folded (reader->unit, symbol))
@@ -293,6 +299,7 @@ source_map_deinit (struct source_map *map)
     {
       arrfree (scope->ranges);
       arrfree (scope->label_lines);
+      arrfree (scope->variable_lines);
     }
   arrfree (map->scopes);
   arrfree (map->spans);

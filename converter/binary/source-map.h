@@ -29,7 +29,8 @@ struct source_scope
   /* Empty ranges are kept: they place the statement markers of a call whose
      instructions are elsewhere.  */
   struct address_range *ranges;
-  uint32_t *label_lines; /* Where its labels are defined, in order.  */
+  /* Where its labels and its variables are defined, in order.  */
+  uint32_t *label_lines, *variable_lines;
 };
 
 /* A row of the line table.  */

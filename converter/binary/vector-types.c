@@ -41,15 +41,22 @@ origin_has_vectors (struct search *search, Dwarf_Die entry, int depth)
          || children_have_vectors (search, &top, depth);
 }
 
-/* The two parts of a complex number can share a vector too.  */
+/* Whether ENTRY, an array or a pointer type, is a vector or leads to complex
+   numbers, whose two parts can share a vector too.  */
 static bool
-is_vector_type (struct binary *binary, Dwarf_Die *entry)
+is_vector_type (struct binary *binary, Dwarf_Die entry)
 {
   Dwarf_Attribute found;
-  return own_attribute (binary, entry, DW_AT_GNU_vector, &found)
+  if (own_attribute (binary, &entry, DW_AT_GNU_vector, &found))
+    return true;
+  if (!follow_reference (binary, &entry, DW_AT_type)
+      || dwarf_peel_type (&entry, &entry) != 0)
+    return false;
+  const char *name = string_attribute (binary, &entry, DW_AT_name);
+  return (name && starts_with (name, "complex<"))
          || attribute_number (
-                binary, entry,
-                own_attribute (binary, entry, DW_AT_encoding, &found))
+                binary, &entry,
+                own_attribute (binary, &entry, DW_AT_encoding, &found))
                 == DW_ATE_complex_float;
 }
 
@@ -61,8 +68,8 @@ children_have_vectors (struct search *search, Dwarf_Die *parent, int depth)
        more = next_sibling (search->binary, &entry))
     {
       int tag = dwarf_tag (&entry);
-      if ((tag == DW_TAG_array_type || tag == DW_TAG_base_type)
-          && is_vector_type (search->binary, &entry))
+      if ((tag == DW_TAG_array_type || tag == DW_TAG_pointer_type)
+          && is_vector_type (search->binary, entry))
         return true;
       if ((tag == DW_TAG_inlined_subroutine || tag == DW_TAG_imported_unit)
           && origin_has_vectors (search, entry, depth + 1))

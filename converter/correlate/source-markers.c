@@ -118,25 +118,44 @@ is_at_definition (const struct source_row *row,
          && row->column == scope->column;
 }
 
-/* An entry marker has the position of the function's name.  So has every
-   marker of a function that one macro defines; there, only the address tells
-   them apart.  */
-static void
-find_entries (struct marker *markers, const struct source_map *map)
+/* Return, for each scope of MAP, whether it is of a function that one macro
+   defines.  All its MARKERS have the position of its name, and that of its
+   first statement follows that of its entry.  A C++ function with a single
+   statement has only the latter.  */
+static bool *
+find_macro_functions (const struct marker *markers,
+                      const struct source_map *map)
 {
-  AUTO_FREE bool *is_spelled_out = XCNEWVEC (bool, arrlenu (map->scopes));
-  AUTO_FREE bool *was_entered = XCNEWVEC (bool, arrlenu (map->scopes));
+  bool *is_macro = XCNEWVEC (bool, arrlenu (map->scopes));
+  const struct marker *previous = NULL;
+  ARRAY_FOR_EACH (marker, markers)
+    if (!marker->checksum)
+      {
+        if (previous && previous->scope == marker->scope
+            && previous->block == marker->block)
+          is_macro[marker->scope] = true;
+        previous = marker;
+      }
   ARRAY_FOR_EACH (marker, markers)
     if (!marker->checksum
         && !is_at_definition (marker->row, &map->scopes[marker->scope]))
-      is_spelled_out[marker->scope] = true;
+      is_macro[marker->scope] = false;
+  return is_macro;
+}
 
+/* An entry marker has the position of the function's name.  In a function that
+   one macro defines, only the address tells it from the others.  */
+static void
+find_entries (struct marker *markers, const struct source_map *map)
+{
+  AUTO_FREE bool *is_macro = find_macro_functions (markers, map);
+  AUTO_FREE bool *was_entered = XCNEWVEC (bool, arrlenu (map->scopes));
   ARRAY_FOR_EACH (marker, markers)
     {
       const struct source_scope *scope = &map->scopes[marker->scope];
       if (marker->scope == 0 || !is_at_definition (marker->row, scope))
         continue;
-      marker->is_entry = is_spelled_out[marker->scope]
+      marker->is_entry = !is_macro[marker->scope]
                          || (marker->row->address == scope->entry_address
                              && !was_entered[marker->scope]);
       was_entered[marker->scope] |= marker->is_entry;

@@ -16,18 +16,12 @@
 /* How many blocks after a vector loop may prepare for its epilogue.  */
 #define EXIT_BLOCKS 3
 
-/* A marker or a vector instruction of a statement.  */
-struct trace
-{
-  const struct statement *statement;
-  bool is_marker;
-};
-
-/* How much of each a statement has in a loop.  */
+/* What a statement has in a loop.  A macro has a marker for each of its own
+   statements, which all but the first repeat.  */
 struct presence
 {
   const struct statement *statement;
-  uint32_t n_markers, n_vector_instructions;
+  uint32_t n_markers, n_repeats, n_vector_instructions;
 };
 
 uint32_t
@@ -105,16 +99,15 @@ factor_of_epilogue (const struct factor_finder *finder,
 }
 
 static int
-compare_traces (const void *left, const void *right)
+compare_presences (const void *left, const void *right)
 {
-  const struct trace *a = left, *b = right;
+  const struct presence *a = left, *b = right;
   return COMPARE (a->statement, b->statement);
 }
 
-/* The markers of a macro's statements count as one.  */
 static void
-trace_markers (struct trace **traces, const struct source_graph *graph,
-               uint32_t block)
+list_markers (struct presence **parts, const struct source_graph *graph,
+              uint32_t block)
 {
   struct marker_span span = markers_of_block (graph, block);
   const struct statement *previous = NULL;
@@ -123,8 +116,10 @@ trace_markers (struct trace **traces, const struct source_graph *graph,
       const struct statement *statement = statement_of_marker (graph, marker);
       if (!statement || marker->is_before_label)
         continue;
-      if (statement != previous)
-        arrput (*traces, ((struct trace){ statement, true }));
+      struct presence part = { .statement = statement,
+                               .n_markers = statement != previous,
+                               .n_repeats = statement == previous };
+      arrput (*parts, part);
       previous = statement;
     }
 }
@@ -134,29 +129,32 @@ static struct presence *
 list_statements (const struct source_graph *graph,
                  const struct machine_loop *loop)
 {
-  AUTO_ARRAY struct trace *traces = NULL;
+  AUTO_ARRAY struct presence *parts = NULL;
   ARRAY_FOR_EACH (block, loop->blocks)
-    trace_markers (&traces, graph, *block);
+    list_markers (&parts, graph, *block);
   ARRAY_FOR_EACH (index, loop->instructions)
     {
       const struct instruction *insn = &graph->code->instructions[*index];
-      struct trace trace = { statement_of_instruction (graph, insn), false };
-      if (insn->vector_size && trace.statement)
-        arrput (traces, trace);
+      struct presence part = { statement_of_instruction (graph, insn),
+                               .n_vector_instructions = 1 };
+      if (insn->vector_size && part.statement)
+        arrput (parts, part);
     }
-  ARRAY_SORT (traces, compare_traces);
+  ARRAY_SORT (parts, compare_presences);
 
   struct presence *statements = NULL;
-  for (size_t first = 0, end = 0; first < arrlenu (traces); first = end)
+  for (size_t first = 0, end = 0; first < arrlenu (parts); first = end)
     {
-      struct presence presence = { .statement = traces[first].statement };
-      for (; end < arrlenu (traces)
-             && traces[end].statement == presence.statement;
+      struct presence sum = { .statement = parts[first].statement };
+      for (; end < arrlenu (parts) && parts[end].statement == sum.statement;
            end++)
-        ++*(traces[end].is_marker ? &presence.n_markers
-                                  : &presence.n_vector_instructions);
-      if (presence.n_markers)
-        arrput (statements, presence);
+        {
+          sum.n_markers += parts[end].n_markers;
+          sum.n_repeats += parts[end].n_repeats;
+          sum.n_vector_instructions += parts[end].n_vector_instructions;
+        }
+      if (sum.n_markers)
+        arrput (statements, sum);
     }
   return statements;
 }
@@ -219,23 +217,43 @@ count_lanes (const struct source_graph *graph, const struct machine_loop *loop)
   return largest ? MAX (size / (resizes ? smallest : largest), 1) : 1;
 }
 
+/* Whether ITEM of the stb array STATEMENTS needs no code of its own: it runs
+   the loop with CONDITION, defines a variable, or is the test of an arm.  */
+static bool
+needs_no_code (const struct source_map *map, const struct presence *statements,
+               const struct presence *item, const struct statement *condition)
+{
+  const struct statement *statement = item->statement;
+  if (statement->scope == condition->scope
+      && statement->line == condition->line)
+    return true;
+  const uint32_t *lines = map->scopes[statement->scope].variable_lines;
+  size_t next
+      = PARTITION_POINT (i, arrlenu (lines), lines[i] < statement->line);
+  if (next < arrlenu (lines) && lines[next] == statement->line)
+    return true;
+  return item != &arrlast (statements)
+         && item[1].statement->scope == statement->scope
+         && item[1].statement->line > statement->line
+         && item[1].statement->column > statement->column;
+}
+
 /* Like statements can share the lanes of one instruction, which leaves all but
    one of them without code.  Return the part of LANES that iterations fill. */
 static uint32_t
-lanes_for_iterations (const struct presence *statements,
+lanes_for_iterations (const struct source_map *map,
+                      const struct presence *statements,
                       const struct statement *condition, uint32_t lanes)
 {
   uint64_t n_with_code = 0, n_all = 0;
   ARRAY_FOR_EACH (item, statements)
-    {
-      const struct statement *statement = item->statement;
-      bool is_control = statement->scope == condition->scope
-                        && statement->line == condition->line;
-      if (item->n_vector_instructions)
+    if (item->n_vector_instructions)
+      {
         n_with_code++;
-      if (item->n_vector_instructions || !is_control)
-        n_all++;
-    }
+        n_all += 1 + item->n_repeats / item->n_markers;
+      }
+    else if (!needs_no_code (map, statements, item, condition))
+      n_all++;
   uint32_t factor = lanes;
   while (factor > 1 && factor * n_all > lanes * n_with_code)
     factor /= 2;
@@ -258,7 +276,7 @@ factor_of_lanes (struct factor_finder *finder, const struct machine_loop *loop,
   finder->knows_types = true;
   return finder->has_vector_types
              ? 1
-             : lanes_for_iterations (statements, condition, lanes);
+             : lanes_for_iterations (graph->map, statements, condition, lanes);
 }
 
 uint32_t
