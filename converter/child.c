@@ -124,6 +124,10 @@ take_status (struct child *child)
       child->interrupted = SIGKILL;
       status = W_EXITCODE (0, SIGKILL);
     }
+  /* Whatever the signal, a recorder ends its own child with SIGTERM.  */
+  if (child->is_recorder && child->interrupted
+      && status == W_EXITCODE (0, SIGTERM))
+    status = W_EXITCODE (0, child->interrupted);
   child_limit_time (0);
   child->status
       = (child->timed_out       ? 0

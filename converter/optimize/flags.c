@@ -141,8 +141,7 @@ flags_find_plugin (const char *const *compiler, const char *chosen,
 struct error *
 flags_check (const struct flags *flags)
 {
-  bool has_arguments
-      = flags->probes || flags->no_dependency || flags->summary_directory;
+  bool has_arguments = flags->probes || flags->no_dependency;
   if (!flags->plugin || !has_arguments
       || strcmp (lbasename (flags->plugin), "afdo.so") == 0)
     return NULL;
@@ -197,9 +196,6 @@ flags_write (const struct flags *flags, FILE *stream)
     fputs (" -fplugin-arg-afdo-probes", stream);
   if (flags->no_dependency)
     fputs (" -fplugin-arg-afdo-no-deps", stream);
-  if (flags->summary_directory)
-    write_path_option (" -fplugin-arg-afdo-summary=", flags->summary_directory,
-                       stream);
   putc ('\n', stream);
 }
 

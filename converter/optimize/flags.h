@@ -16,7 +16,6 @@ struct flags
 {
   const char *plugin;  /* Null if neither a profile nor probes need it.  */
   const char *profile; /* Null for the build that is to be recorded.  */
-  const char *summary_directory; /* May be null.  */
   bool probes, no_dependency;
 };
 
