@@ -40,7 +40,7 @@ new_file_mode (void)
 static FILE *
 open_temporary (struct output *output, mode_t mode)
 {
-  SCOPED (signal_block) block = signal_block_all ();
+  SCOPED (signal_block) block ATTRIBUTE_UNUSED = signal_block_all ();
   char *name = concat (output->path, ".XXXXXX", NULL);
   int descriptor = mkostemp (name, O_CLOEXEC);
   if (descriptor < 0)

@@ -28,7 +28,7 @@ remove_tree (void *path)
 struct error *
 scratch_init (struct scratch *scratch)
 {
-  SCOPED (signal_block) block = signal_block_all ();
+  SCOPED (signal_block) block ATTRIBUTE_UNUSED = signal_block_all ();
   AUTO_FREE char *name = concat (choose_tmpdir (), "afdo-XXXXXX", NULL);
   if (!mkdtemp (name))
     return error_from_errno (name, "create");

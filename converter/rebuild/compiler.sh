@@ -68,17 +68,17 @@ log_source ()
 # Run the linker with these arguments, less those that strip.
 link_unstripped ()
 {
-  local argument kept=() strip='-s|-S|--strip-all|--strip-debug'
+  local argument arguments=() strip='-s|-S|--strip-all|--strip-debug'
   for argument; do
     if [[ $argument = @* && -f ${argument#@} ]]; then
-      kept+=("@$(mktemp -p "$work")")
-      sed -E "/^($strip)\$/d" <"${argument#@}" >"${kept[-1]#@}"
+      arguments+=("@$(mktemp -p "$work")")
+      sed -E "/^($strip)\$/d" <"${argument#@}" >"${arguments[-1]#@}"
     elif [[ ! $argument =~ ^($strip)$ ]]; then
-      kept+=("$argument")
+      arguments+=("$argument")
     fi
   done
   # After -g0, lto-wrapper would leave out what lto1 refers to.
-  COLLECT_GCC_OPTIONS+=" '-g'" exec "$real" "${kept[@]}"
+  COLLECT_GCC_OPTIONS+=" '-g'" exec "$real" "${arguments[@]}"
 }
 
 # Print the program that the driver would have run without this directory.
