@@ -51,9 +51,10 @@ program_own_part (const char *part)
 
 /* Like program_capture, but send the standard error to ERRORS.  */
 static char *
-capture (const char *const *argv, int errors, int *status)
+capture (const char *const *argv, char *const *envp, int errors, int *status)
 {
   const struct child_command command = { .argv = (char *const *)argv,
+                                         .envp = envp,
                                          .output = CHILD_PIPE,
                                          .errors = errors };
   SCOPED (child) child = { 0 };
@@ -79,14 +80,20 @@ capture (const char *const *argv, int errors, int *status)
 char *
 program_capture (const char *const *argv, int *status)
 {
-  return capture (argv, CHILD_PIPE, status);
+  return capture (argv, NULL, CHILD_PIPE, status);
+}
+
+char *
+program_capture_with (char *const *argv, char *const *envp, int *status)
+{
+  return capture ((const char *const *)argv, envp, CHILD_PIPE, status);
 }
 
 char *
 program_answer (const char *const *argv)
 {
   int status, discard = open (_PATH_DEVNULL, O_WRONLY | O_CLOEXEC);
-  AUTO_FREE char *output = capture (argv, discard, &status);
+  AUTO_FREE char *output = capture (argv, NULL, discard, &status);
   close (discard);
   const char *newline = strrchr (output, '\n');
   return status == 0 ? xstrdup (newline ? newline + 1 : output) : NULL;

@@ -17,6 +17,9 @@ char *program_own_part (const char *part);
    status as the shell would give it.  */
 char *program_capture (const char *const *argv, int *status);
 
+/* Likewise, with the environment ENVP.  */
+char *program_capture_with (char *const *argv, char *const *envp, int *status);
+
 /* Run ARGV, and return the last line of its standard output, or null if it
    fails.  A wrapper around the program may have said other things.  */
 char *program_answer (const char *const *argv);

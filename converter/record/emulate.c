@@ -19,6 +19,12 @@
 
 #define DEFAULT_PERIOD 10007
 
+static uint64_t
+period_of (const struct record_request *request)
+{
+  return request->period ? request->period : DEFAULT_PERIOD;
+}
+
 /* Where the emulated processes send their records.  */
 struct inbox
 {
@@ -74,58 +80,132 @@ collect (struct child *child, struct inbox *inbox, struct perf_file *file)
     ;
 }
 
-static struct error *
-prepare_launch (struct launch *launch, const struct record_request *request,
-                uint64_t period, const char *inbox)
+/* The QEMU that can run a command.  */
+struct emulator
 {
-  AUTO_FREE char *program = program_find (request->command[0]);
-  const char *name = launch_emulator (program);
-  if (!name)
+  const char *name;
+  char *program, *path, *plugin;
+  char *directory;
+  int interface;
+};
+
+static struct error *
+emulator_find (struct emulator *emulator, const char *command)
+{
+  emulator->program = program_find (command);
+  emulator->name = launch_emulator (emulator->program);
+  if (!emulator->name)
     return error_new ("%s: cannot be emulated; give an x86-64 or AArch64 "
                       "program that is not set-user-ID, or a script whose "
                       "'#!' line names one",
-                      program);
-  AUTO_FREE char *emulator = program_find (name);
-  if (!emulator)
+                      emulator->program);
+  emulator->path = program_find (emulator->name);
+  if (!emulator->path)
     return error_new ("%s: not found on PATH; install QEMU's user-mode "
-                      "emulators (on Debian, the package qemu-user)",
-                      name);
-  AUTO_FREE char *plugin = program_own_part ("lib/afdo/qemu-branches.so");
-  if (access (plugin, R_OK) != 0)
+                      "emulators with plugin support (on Debian 12, the "
+                      "package qemu-user), or use another --mode",
+                      emulator->name);
+  AUTO_FREE char *path = xstrdup (emulator->path);
+  emulator->directory = lrealpath (dirname (path));
+  emulator->plugin = program_own_part ("lib/afdo/qemu-branches.so");
+  if (access (emulator->plugin, R_OK) != 0)
     return error_new ("%s: our QEMU plugin is missing; reinstall gcc-afdo",
-                      plugin);
-
-  AUTO_FREE char *directory = lrealpath (dirname (emulator));
-  const struct emulation emulation = { .directory = directory,
-                                       .plugin = plugin,
-                                       .inbox = inbox,
-                                       .period = period,
-                                       .seed = request->seed,
-                                       .stacks = request->stacks };
-  if (!launch_init (launch, &emulation, program, request->command, environ))
-    return error_from_errno (program, "read");
-  command_note ("recording branches under %s, one sample in about %" PRIu64
-                " taken branches",
-                name, period);
+                      emulator->plugin);
   return NULL;
+}
+
+static void
+emulator_deinit (struct emulator *emulator)
+{
+  free (emulator->program);
+  free (emulator->path);
+  free (emulator->plugin);
+  free (emulator->directory);
+}
+
+/* Prepare to record REQUEST into INBOX, or for a trial if that is null.  */
+static struct error *
+prepare_launch (struct launch *launch, const struct emulator *emulator,
+                const struct record_request *request, const char *inbox)
+{
+  const struct emulation emulation = { .directory = emulator->directory,
+                                       .plugin = emulator->plugin,
+                                       .inbox = inbox ? inbox : "",
+                                       .period = period_of (request),
+                                       .seed = request->seed,
+                                       .interface = emulator->interface,
+                                       .stacks = request->stacks,
+                                       .is_trial = !inbox };
+  if (!launch_init (launch, &emulation, emulator->program, request->command,
+                    environ))
+    return error_from_errno (emulator->program, "read");
+  return NULL;
+}
+
+static struct error *
+explain_refusal (const struct emulator *emulator, const char *complaint)
+{
+  if (strstr (complaint, "unknown option 'plugin'"))
+    return error_new ("%s: this QEMU was built without plugins, so it cannot "
+                      "record; use another --mode, or put a QEMU that was "
+                      "configured with --enable-plugins first on PATH",
+                      emulator->path);
+  return error_new ("%s: does not load our plugin; use another --mode, or put "
+                    "QEMU 7.2 to 11 with plugin support first on PATH%s%s",
+                    emulator->path, *complaint ? "\n" : "", complaint);
+}
+
+/* QEMU does not tell which interfaces it accepts until it has accepted one, so
+   try each.  */
+static struct error *
+choose_interface (struct emulator *emulator,
+                  const struct record_request *request)
+{
+  static const int interfaces[]
+      = { INTERFACE_QEMU_7_2, INTERFACE_QEMU_9_0, INTERFACE_QEMU_11_1 };
+  for (size_t i = 0;; i++)
+    {
+      emulator->interface = interfaces[i];
+      SCOPED (launch) trial = { 0 };
+      struct error *err = prepare_launch (&trial, emulator, request, NULL);
+      if (err)
+        return err;
+      int status;
+      AUTO_FREE char *complaint
+          = program_capture_with (trial.arguments, trial.environment, &status);
+      if (status == 0)
+        return NULL;
+      /* Any other complaint would only be hidden by the next trial's.  */
+      if (!strstr (complaint, "API version")
+          || i + 1 == ARRAY_SIZE (interfaces))
+        return explain_refusal (emulator, complaint);
+    }
 }
 
 struct error *
 record_with_qemu (const struct record_request *request,
                   struct record_result *result)
 {
-  uint64_t period = request->period ? request->period : DEFAULT_PERIOD;
+  uint64_t period = period_of (request);
+  SCOPED (emulator) emulator = { 0 };
   /* Released last, since it holds back the signals that would end us.  */
   SCOPED (child) child = { 0 };
   SCOPED (perf_file) file = { 0 };
   SCOPED (inbox) inbox = { 0 };
   SCOPED (launch) launch = { 0 };
-  struct error *err
-      = perf_file_init (&file, request->output, period, request->stacks);
+  struct error *err = emulator_find (&emulator, request->command[0]);
+  if (!err)
+    err = choose_interface (&emulator, request);
+  if (!err)
+    err = perf_file_init (&file, request->output, period, request->stacks);
   if (!err)
     err = inbox_init (&inbox);
   if (!err)
-    err = prepare_launch (&launch, request, period, inbox.directory.path);
+    err = prepare_launch (&launch, &emulator, request, inbox.directory.path);
+  if (!err)
+    command_note ("recording branches under %s, one sample in about %" PRIu64
+                  " taken branches",
+                  emulator.name, period);
   const struct child_command command
       = { .argv = launch.arguments,
           .envp = launch.environment,
@@ -140,8 +220,7 @@ record_with_qemu (const struct record_request *request,
   if (!inbox.used && !child.interrupted && !child.timed_out)
     return error_new ("%s: QEMU did not start it; if it is for another "
                       "architecture, set QEMU_LD_PREFIX to the root of its "
-                      "libraries; otherwise check that QEMU is older than "
-                      "9.0 and has plugin support",
+                      "libraries",
                       request->command[0]);
   *result = (struct record_result){ .status = child.status,
                                     .interrupted = child.interrupted,

@@ -14,6 +14,8 @@
 #define HEAD_SIZE 256
 #define MAX_INTERPRETERS 5
 
+#define INTERFACE_KEY ",interface="
+
 union head
 {
   char text[HEAD_SIZE + 1];
@@ -120,10 +122,24 @@ plugin_option (const struct emulation *emulation, const char *path)
   AUTO_FREE char *plugin = escape_commas (emulation->plugin);
   AUTO_FREE char *directory = escape_commas (emulation->directory);
   AUTO_FREE char *inbox = escape_commas (emulation->inbox);
-  return xasprintf ("file=%s,plugin=%s,directory=%s,inbox=%s,program=%s,"
-                    "period=%" PRIu64 ",seed=%" PRIu64 ",stacks=%d",
-                    plugin, plugin, directory, inbox, program,
-                    emulation->period, emulation->seed, emulation->stacks);
+  return xasprintf ("file=%s" INTERFACE_KEY "%d,plugin=%s,directory=%s,"
+                    "inbox=%s,program=%s,period=%" PRIu64 ",seed=%" PRIu64
+                    ",stacks=%d,trial=%d",
+                    plugin, emulation->interface, plugin, directory, inbox,
+                    program, emulation->period, emulation->seed,
+                    emulation->stacks, emulation->is_trial);
+}
+
+int
+launch_interface (int argc, char **argv)
+{
+  for (int i = 1; i < argc; i++)
+    {
+      const char *key = strstr (argv[i], INTERFACE_KEY);
+      if (key)
+        return strtol (key + strlen (INTERFACE_KEY), NULL, 10);
+    }
+  return 0;
 }
 
 /* Return what follows KEY in the argument that starts with it, or "".  */
@@ -145,7 +161,10 @@ emulation_parse (struct emulation *emulation, int argc, char **argv)
   emulation->program = xstrdup (find_value (argc, argv, "program="));
   emulation->period = strtoull (find_value (argc, argv, "period="), NULL, 10);
   emulation->seed = strtoull (find_value (argc, argv, "seed="), NULL, 10);
+  emulation->interface = strtol (find_value (argc, argv, "interface="), NULL,
+                                 10);
   emulation->stacks = *find_value (argc, argv, "stacks=") == '1';
+  emulation->is_trial = *find_value (argc, argv, "trial=") == '1';
 }
 
 static void

@@ -8,6 +8,15 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+/* The versions of QEMU's plugin interface that we can declare.  From each on,
+   QEMU refuses plugins that declare the one before.  */
+enum
+{
+  INTERFACE_QEMU_7_2 = 1,
+  INTERFACE_QEMU_9_0 = 2,
+  INTERFACE_QEMU_11_1 = 7
+};
+
 /* What each emulated process hands on to the next.  */
 struct emulation
 {
@@ -16,11 +25,16 @@ struct emulation
   const char *program; /* The emulated one; set by emulation_parse.  */
   const char *inbox;   /* The directory of the socket for records.  */
   uint64_t period, seed;
+  int interface;
   bool stacks;
+  bool is_trial; /* Exit with status 0 as soon as the plugin is accepted.  */
 };
 
 /* Set EMULATION from the plugin's arguments.  */
 void emulation_parse (struct emulation *emulation, int argc, char **argv);
+
+/* Return the interface named on QEMU's own command line, or 0.  */
+int launch_interface (int argc, char **argv);
 
 /* Return the name of the emulator for the program or script at PATH.  Return
    null if there is none, or if only the kernel can run PATH properly.  */

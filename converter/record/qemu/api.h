@@ -1,5 +1,5 @@
-/* The part of QEMU's plugin interface that we use.  Distributions ship no
-   header for it.
+/* The part of QEMU's plugin interface that we use, in versions 1 to 7.
+   Distributions ship no header for it.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
 #ifndef AFDO_QEMU_API_H
@@ -32,8 +32,17 @@ extern int qemu_plugin_version;
 int qemu_plugin_install (uint64_t id, const struct qemu_info *info, int argc,
                          char **argv);
 
-void qemu_plugin_register_vcpu_tb_trans_cb (
-    uint64_t id, void (*callback) (uint64_t id, struct qemu_plugin_tb *tb));
+/* Version 7 took the plugin's id from the front of these callbacks' arguments,
+   and gave DATA to all.  Earlier versions ignore it where they have none.  */
+typedef void (*qemu_callback) (void);
+void qemu_plugin_register_vcpu_tb_trans_cb (uint64_t id,
+                                            qemu_callback callback,
+                                            void *data);
+void qemu_plugin_register_vcpu_syscall_cb (uint64_t id, qemu_callback callback,
+                                           void *data);
+void qemu_plugin_register_atexit_cb (uint64_t id, qemu_callback callback,
+                                     void *data);
+
 void qemu_plugin_register_vcpu_tb_exec_cb (struct qemu_plugin_tb *tb,
                                            void (*callback) (unsigned cpu,
                                                              void *data),
@@ -44,18 +53,13 @@ void qemu_plugin_register_vcpu_mem_cb (struct qemu_plugin_insn *insn,
                                                          uint64_t address,
                                                          void *data),
                                        int flags, int accesses, void *data);
-void qemu_plugin_register_vcpu_syscall_cb (
-    uint64_t id, void (*callback) (uint64_t id, unsigned cpu, int64_t number,
-                                   uint64_t, uint64_t, uint64_t, uint64_t,
-                                   uint64_t, uint64_t, uint64_t, uint64_t));
-void qemu_plugin_register_atexit_cb (
-    uint64_t id, void (*callback) (uint64_t id, void *data), void *data);
 
 size_t qemu_plugin_tb_n_insns (const struct qemu_plugin_tb *tb);
 struct qemu_plugin_insn *
 qemu_plugin_tb_get_insn (const struct qemu_plugin_tb *tb, size_t index);
 size_t qemu_plugin_insn_size (const struct qemu_plugin_insn *insn);
 uint64_t qemu_plugin_insn_vaddr (const struct qemu_plugin_insn *insn);
+/* In user mode, this points into the program's memory, which is linear.  */
 void *qemu_plugin_insn_haddr (const struct qemu_plugin_insn *insn);
 bool qemu_plugin_mem_is_store (uint32_t access);
 

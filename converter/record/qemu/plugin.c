@@ -6,12 +6,13 @@
 #include "converter/record/qemu/process.h"
 #include "converter/record/qemu/sampler.h"
 
+#include <fcntl.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
-/* QEMU refuses a plugin whose version it does not support.  */
-int qemu_plugin_version = 1;
+int qemu_plugin_version;
 
-/* QEMU keeps a record for each page, even of address space that is only
+/* Older QEMU keeps a record for each page, even of address space that is only
    reserved.  From this size on, that would exhaust the machine's memory.  */
 #define HUGE_MAPPING ((uint64_t)1 << 40)
 
@@ -46,24 +47,27 @@ host_vector (uint64_t address)
   return vector;
 }
 
-/* Return a name for PATH that will mean the same in the next emulator.  */
+/* Return a name for PATH that will mean the same in the next emulator, or null
+   if there is none.  */
 static char *
 lasting_path (const char *path)
 {
   if (strcmp (path, "/proc/self/exe") == 0)
     return xstrdup (program);
-  return starts_with (path, "/proc/") ? lrealpath (path) : xstrdup (path);
+  return starts_with (path, "/proc/") ? realpath (path, NULL) : xstrdup (path);
 }
 
 /* QEMU would run the new program natively, so start another emulator first.
    If we return, QEMU goes ahead, and any error reaches the program.  */
 static void
-follow_exec (uint64_t path, uint64_t argv, uint64_t envp)
+follow_exec (const char *path, uint64_t argv, uint64_t envp)
 {
   channel_flush ();
-  if (access (host_pointer (path), F_OK) != 0)
+  if (access (path, F_OK) != 0)
     return;
-  AUTO_FREE char *file = lasting_path (host_pointer (path));
+  AUTO_FREE char *file = lasting_path (path);
+  if (!file)
+    return;
   AUTO_ARRAY char **arguments = host_vector (argv);
   AUTO_ARRAY char **environment = host_vector (envp);
   struct emulation next = emulation;
@@ -73,35 +77,53 @@ follow_exec (uint64_t path, uint64_t argv, uint64_t envp)
     execve (launch.arguments[0], launch.arguments, launch.environment);
 }
 
+/* Likewise for execveat, which is behind fexecve.  */
+static void
+follow_exec_at (int directory, const char *path, uint64_t argv, uint64_t envp,
+                int flags)
+{
+  channel_flush ();
+  struct stat status;
+  if (fstatat (directory, path, &status, flags) != 0
+      || !S_ISREG (status.st_mode))
+    return;
+  AUTO_FREE char *file = (*path == '/' || directory == AT_FDCWD
+                              ? xstrdup (path)
+                              : xasprintf ("/proc/self/fd/%d%s%s", directory,
+                                           *path ? "/" : "", path));
+  follow_exec (file, argv, envp);
+}
+
 static void
 refuse_huge_mapping (uint64_t size)
 {
   fprintf (stderr,
-           "afdo record: error: %s: maps %" PRIu64 " TiB, which QEMU "
-           "cannot emulate; build it without sanitizers, or use another "
-           "--mode\n",
+           "afdo record: error: %s: maps %" PRIu64 " TiB, which this QEMU "
+           "cannot emulate; build it without sanitizers, or use QEMU 9 or "
+           "later, or another --mode\n",
            program, size / HUGE_MAPPING);
   channel_flush ();
   _exit (EXIT_FAILURE);
 }
 
+/* The callbacks leave out the last arguments, which they do not need.  */
 static void
-on_system_call (uint64_t id ATTRIBUTE_UNUSED, unsigned cpu ATTRIBUTE_UNUSED,
-                int64_t number, uint64_t a1, uint64_t a2, uint64_t a3,
-                uint64_t a4 ATTRIBUTE_UNUSED, uint64_t a5 ATTRIBUTE_UNUSED,
-                uint64_t a6 ATTRIBUTE_UNUSED, uint64_t a7 ATTRIBUTE_UNUSED,
-                uint64_t a8 ATTRIBUTE_UNUSED)
+on_system_call (unsigned cpu ATTRIBUTE_UNUSED, int64_t number, uint64_t a1,
+                uint64_t a2, uint64_t a3, uint64_t a4, uint64_t a5)
 {
   if (number == target->execve)
-    follow_exec (a1, a2, a3);
-  else if (number == target->mmap && a2 >= HUGE_MAPPING && a2 < ADDRESS_SPACE)
+    follow_exec (host_pointer (a1), a2, a3);
+  else if (number == target->execveat && a2)
+    follow_exec_at (a1, host_pointer (a2), a3, a4, a5);
+  else if (number == target->mmap && a2 >= HUGE_MAPPING && a2 < ADDRESS_SPACE
+           && emulation.interface < INTERFACE_QEMU_9_0)
     refuse_huge_mapping (a2);
   else if ((number == target->mmap || number == target->munmap) && a1)
     process_forget_code (a1, a2);
 }
 
 static void
-on_translation (uint64_t id ATTRIBUTE_UNUSED, struct qemu_plugin_tb *tb)
+on_translation (struct qemu_plugin_tb *tb)
 {
   const struct qemu_plugin_insn *first = qemu_plugin_tb_get_insn (tb, 0);
   uint64_t address = qemu_plugin_insn_vaddr (first);
@@ -115,9 +137,41 @@ on_translation (uint64_t id ATTRIBUTE_UNUSED, struct qemu_plugin_tb *tb)
 }
 
 static void
-on_program_exit (uint64_t id ATTRIBUTE_UNUSED, void *data ATTRIBUTE_UNUSED)
+on_system_call_with_id (uint64_t id ATTRIBUTE_UNUSED, unsigned cpu,
+                        int64_t number, uint64_t a1, uint64_t a2, uint64_t a3,
+                        uint64_t a4, uint64_t a5)
 {
-  channel_flush ();
+  on_system_call (cpu, number, a1, a2, a3, a4, a5);
+}
+
+static void
+on_translation_with_id (uint64_t id ATTRIBUTE_UNUSED,
+                        struct qemu_plugin_tb *tb)
+{
+  on_translation (tb);
+}
+
+static void
+register_callbacks (uint64_t id, int version)
+{
+  qemu_callback translation = (qemu_callback)on_translation;
+  qemu_callback system_call = (qemu_callback)on_system_call;
+  if (version < INTERFACE_QEMU_11_1)
+    {
+      translation = (qemu_callback)on_translation_with_id;
+      system_call = (qemu_callback)on_system_call_with_id;
+    }
+  qemu_plugin_register_vcpu_tb_trans_cb (id, translation, NULL);
+  qemu_plugin_register_vcpu_syscall_cb (id, system_call, NULL);
+  qemu_plugin_register_atexit_cb (id, channel_flush, NULL);
+}
+
+/* QEMU checks our version before it gives us any arguments.  The C library
+   gives QEMU's own to constructors.  */
+static void __attribute__ ((constructor))
+declare_version (int argc, char **argv)
+{
+  qemu_plugin_version = launch_interface (argc, argv);
 }
 
 int
@@ -131,12 +185,12 @@ qemu_plugin_install (uint64_t id, const struct qemu_info *info, int argc,
       fputs ("this plugin is for 'afdo record --mode emulate'\n", stderr);
       return 1;
     }
+  if (emulation.is_trial)
+    _exit (EXIT_SUCCESS);
   program = lrealpath (emulation.program);
   channel_init (emulation.inbox);
   process_init (emulation.program);
   sampler_init (target, &emulation);
-  qemu_plugin_register_vcpu_tb_trans_cb (id, on_translation);
-  qemu_plugin_register_vcpu_syscall_cb (id, on_system_call);
-  qemu_plugin_register_atexit_cb (id, on_program_exit, NULL);
+  register_callbacks (id, info->version);
   return 0;
 }

@@ -55,6 +55,7 @@ classify_aarch64 (const unsigned char *code, size_t size)
     { 0xfc000000, 0x94000000, TRANSFER_CALL },        /* bl */
     { 0xff000000, 0x54000000, TRANSFER_CONDITIONAL }, /* b.cond */
     { 0x7c000000, 0x34000000, TRANSFER_CONDITIONAL }, /* cbz, tbz... */
+    { 0x7e000000, 0x74000000, TRANSFER_CONDITIONAL }, /* cbgt, cbbeq... */
     { 0xfee00000, 0xd6000000, TRANSFER_JUMP },        /* br, braa... */
     { 0xfee00000, 0xd6200000, TRANSFER_CALL },        /* blr, blraa... */
     { 0xfee00000, 0xd6400000, TRANSFER_RETURN },      /* ret, retaa... */
@@ -72,8 +73,8 @@ const struct target *
 target_find (const char *name)
 {
   static const struct target targets[]
-      = { { "x86_64", 9, 11, 59, true, classify_x86_64 },
-          { "aarch64", 222, 215, 221, false, classify_aarch64 } };
+      = { { "x86_64", 9, 11, 59, 322, true, classify_x86_64 },
+          { "aarch64", 222, 215, 221, 281, false, classify_aarch64 } };
   for (size_t i = 0; i < ARRAY_SIZE (targets); i++)
     if (strcmp (targets[i].name, name) == 0)
       return &targets[i];

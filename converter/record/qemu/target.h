@@ -18,8 +18,8 @@ enum transfer
 
 struct target
 {
-  const char *name;         /* As QEMU spells it.  */
-  int mmap, munmap, execve; /* System call numbers.  */
+  const char *name;                   /* As QEMU spells it.  */
+  int mmap, munmap, execve, execveat; /* System call numbers.  */
   bool calls_push; /* A call stores its return address on the stack.  */
   /* Say how the instruction in the SIZE bytes at CODE transfers control.  */
   enum transfer (*classify) (const unsigned char *code, size_t size);
