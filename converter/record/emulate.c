@@ -76,7 +76,7 @@ collect (struct child *child, struct inbox *inbox, struct perf_file *file)
     receive (inbox, file);
   /* Turn away processes that outlive the command, and take what is left.  */
   shutdown (inbox->socket, SHUT_RD);
-  while (receive (inbox, file))
+  while (!ferror (file->output.stream) && receive (inbox, file))
     ;
 }
 
