@@ -79,12 +79,12 @@ def make_parser() -> argparse.ArgumentParser:
     add("--results", type=Path, metavar="DIR",
         help="where results are saved (default: WORK/results, or with "
         "--define WORK/experiments)")
-    add("-r", "--rounds", type=positive, default=100, metavar="N",
+    add("-r", "--rounds", type=positive, default=15, metavar="N",
         help="timed runs of each variant (default: %(default)s)")
     add("-j", "--jobs", type=positive, default=os.cpu_count(), metavar="N",
-        help="compilers run at once")
-    add("--timing-jobs", type=positive, default=1, metavar="N",
-        help="programs timed at once; more is quicker and noisier")
+        help="cores to use")
+    add("--in-turn", action="store_true",
+        help="time by runs in turn, not by racing; this needs some 100 rounds")
     add("--worst", type=positive, default=5, metavar="N",
         help="list this many of the least accurate functions")
     instead = parser.add_mutually_exclusive_group().add_argument
@@ -109,7 +109,7 @@ def make_selection(options: argparse.Namespace) -> Selection:
     return Selection(
         [PROGRAMS[name] for name in names_among(PROGRAMS, options.programs)],
         [known[name] for name in names],
-        options.rounds, options.timing_jobs, options.worst)
+        options.rounds, not options.in_turn, options.worst)
 
 
 def make_table(name: str, pipeline: Pipeline, selection: Selection,

@@ -4,16 +4,16 @@ SPDX-License-Identifier: GPL-3.0-or-later"""
 import sys
 from collections.abc import Mapping
 from pathlib import Path
-from random import Random
 from typing import Any
 
 from compiler import Build
 from estimates import Interval, Ratios, gain, share
 from pipeline import Pipeline
-from process import BenchError, Jobs
+from process import BenchError
 from programs import Program
 from results import Results, markdown, variant_names
 from selection import Selection
+from timing import Timer
 from variants import BASELINE, PROFILE_USE, Feedback, Variant
 from workload import Workload
 
@@ -49,40 +49,38 @@ def measure(pipeline: Pipeline, selection: Selection,
             workload: str = "timed") -> Results:
     # Finish all builds first: they would disturb the timing.
     builds = build_all(pipeline, selection)
+    timer = Timer(selection.races)
 
     def time_program(program: Program) -> dict[str, dict[str, Any]]:
         own = builds[program.name]
-        seconds = time_binaries(
-            pipeline.workload(program, workload),
-            {name: build.binary for name, build in own.items()},
-            selection.rounds)
-        return {name: {"ratios": [round(base / time, 5) for base, time in
-                                  zip(seconds[BASELINE.name], seconds[name])],
+        work = pipeline.workload(program, workload)
+        baseline = own[BASELINE.name].binary
+        return {name: {"ratios": [] if name == BASELINE.name else speed_ups(
+                           timer, work, baseline, build.binary,
+                           selection.rounds),
                        "text_bytes": build.text_bytes,
                        "compile_seconds": build.cpu_seconds}
                 for name, build in own.items()}
 
-    return dict(zip(builds, Jobs(selection.timing_jobs).map(
-        time_program, selection.programs)))
+    return dict(zip(builds, pipeline.jobs.map(time_program,
+                                              selection.programs)))
 
 
-def time_binaries(workload: Workload, binaries: Mapping[str, Path],
-                  rounds: int) -> dict[str, list[float]]:
-    """Run BINARIES in a new random order each round, and check that each
-    prints what the baseline does."""
-    expected = workload.run(binaries[BASELINE.name]).results
-    random = Random(1)
-    seconds: dict[str, list[float]] = {name: [] for name in binaries}
+def speed_ups(timer: Timer, workload: Workload, baseline: Path, binary: Path,
+              rounds: int) -> list[float]:
+    """BASELINE's time over BINARY's in each round.  Both must print the same
+    results."""
+    ratios = []
     for _ in range(rounds):
-        for name in random.sample(list(binaries), len(binaries)):
-            outcome = workload.run(binaries[name])
-            if outcome.results != expected:
-                raise BenchError(
-                    f"{binaries[name]} ({name}) prints other results than "
-                    f"the baseline for {workload.runs} in "
-                    f"{workload.directory}; it may be miscompiled")
-            seconds[name].append(outcome.cpu_seconds)
-    return seconds
+        old, new = timer.run_pair(lambda: workload.run(baseline),
+                                  lambda: workload.run(binary))
+        if old.results != new.results:
+            raise BenchError(
+                f"{binary} prints other results than the baseline for "
+                f"{workload.runs} in {workload.directory}; it may be "
+                "miscompiled")
+        ratios.append(round(old.cpu_seconds / new.cpu_seconds, 5))
+    return ratios
 
 
 def compared_variants(results: Results) -> list[str]:

@@ -9,12 +9,12 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
-from random import Random
 
 from estimates import gain
 from process import BenchError, Command, run
 from programs import WORKLOADS
 from results import markdown
+from timing import Timer
 
 LIBRARIES = "usr/lib/x86_64-linux-gnu"
 # The training has the seed 1.
@@ -59,18 +59,17 @@ def subjects(scratch: Path) -> Iterator[Subject]:
 
 def speed_up(subject: Subject, arguments: str, roots: tuple[Path, Path],
              rounds: int) -> str:
-    shipped, rebuilt = roots
-    random = Random(1)
+    racers = [partial(run, [*subject.start(root), *arguments.split()],
+                      WORKLOADS, {"LD_LIBRARY_PATH": f"{root}/{LIBRARIES}"})
+              for root in roots]
+    timer = Timer(races=True)
     ratios = []
     for _ in range(rounds):
-        pair = {root: run([*subject.start(root), *arguments.split()],
-                          WORKLOADS,
-                          {"LD_LIBRARY_PATH": f"{root}/{LIBRARIES}"})
-                for root in random.sample(roots, 2)}
-        if pair[shipped].output != pair[rebuilt].output:
-            raise BenchError(f"{rebuilt / subject.file} prints other results "
+        shipped, rebuilt = timer.run_pair(*racers)
+        if shipped.output != rebuilt.output:
+            raise BenchError(f"{roots[1] / subject.file} prints other results "
                              f"for {arguments}; it may be miscompiled")
-        ratios.append(pair[shipped].cpu_seconds / pair[rebuilt].cpu_seconds)
+        ratios.append(shipped.cpu_seconds / rebuilt.cpu_seconds)
     interval = gain([ratios])
     return f"{interval.value:+.1%} ±{100 * interval.margin:.1f}"
 
@@ -87,7 +86,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.split("\nSPDX")[0])
     parser.add_argument("shipped", type=Path)
     parser.add_argument("rebuilt", type=Path)
-    parser.add_argument("--rounds", type=int, default=60)
+    parser.add_argument("--rounds", type=int, default=15)
     options = parser.parse_args()
     roots = options.shipped.resolve(), options.rebuilt.resolve()
     with tempfile.TemporaryDirectory() as scratch:

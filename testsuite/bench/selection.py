@@ -12,8 +12,8 @@ class Selection:
     programs: list[Program]
     variants: list[Variant]
     rounds: int
-    # How many programs are timed at once.
-    timing_jobs: int
+    # Whether a variant and the baseline run at once, rather than in turn.
+    races: bool
     # How many of the worst functions are listed.
     worst: int
 

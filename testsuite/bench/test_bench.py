@@ -6,6 +6,7 @@ import tempfile
 import unittest
 from pathlib import Path
 from random import Random
+from threading import Barrier
 from unittest import mock
 from xml.etree import ElementTree
 
@@ -22,6 +23,7 @@ from pipeline import Pipeline
 from process import BenchError, Jobs, run
 from programs import Program, Units
 from publish import publish
+from timing import Timer
 from variants import BASELINE, PROFILE_USE, VARIANTS, Variant
 
 SOURCE = """\
@@ -128,11 +130,25 @@ class WithFiles(unittest.TestCase):
 
     def test_other_output_is_an_error(self) -> None:
         wrong = Variant("wrong", flags=("-UWORD", '-DWORD="wrong"'))
-        binaries = {variant.name: self.pipeline.build(TINY, variant).binary
-                    for variant in (BASELINE, wrong)}
-        with self.assertRaisesRegex(BenchError, "wrong.*other results"):
-            payoff.time_binaries(self.pipeline.workload(TINY, "train"),
-                                 binaries, 1)
+        baseline, binary = (self.pipeline.build(TINY, variant).binary
+                            for variant in (BASELINE, wrong))
+        with self.assertRaisesRegex(BenchError, "other results"):
+            payoff.speed_ups(Timer(races=True),
+                             self.pipeline.workload(TINY, "train"),
+                             baseline, binary, 1)
+
+    def test_racers_run_at_once_on_one_core(self) -> None:
+        both_started = Barrier(2, timeout=60)
+
+        def racer(name: str) -> tuple[str, bytes]:
+            both_started.wait()
+            return name, run(["grep", "Cpus_allowed_list",
+                              "/proc/self/status"]).output
+
+        first, second = Timer(races=True).run_pair(lambda: racer("first"),
+                                                   lambda: racer("second"))
+        self.assertEqual(second, ("second", first[1]))
+        self.assertRegex(first[1], rb":\s*\d+$")
 
     def test_edits_change_the_text_and_keep_the_meaning(self) -> None:
         step = ("  total += f (total, 3);\n  if (total > 9 && total % 2)\n"
