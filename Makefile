@@ -43,16 +43,31 @@ CONVERTER_LIBS = -ldw -lelf -lZydis -lcapstone -lz -pthread $(COMMON_LIBS)
 
 SOURCE_DIRECTORIES = $(wildcard .ci build-aux common converter demo docs \
                                 gcc-patches plugin testsuite)
-COMMON_SOURCES = $(sort $(wildcard common/*.c))
-CONVERTER_SOURCES = $(sort $(wildcard converter/*.c converter/*/*.c))
-COMMANDS = $(sort $(basename $(notdir $(wildcard converter/cmd/*.c))))
-OLD_NAMES = $(filter $(COMMANDS),create_gcov dump_gcov profile_merger \
-                                 profile_diff sample_merger)
+# The files that match the pattern $(2), at any depth below the folders $(1).
+find_files = $(sort $(shell find $(1) -name '$(2)'))
+
+COMMON_SOURCES := $(call find_files,common,*.c)
+# These are programs and libraries of their own; a rules.mk builds each.
+SEPARATE_SOURCES = %/main.c converter/build/compiler/% \
+                   converter/record/emulate/qemu/%
+CONVERTER_SOURCES := $(filter-out $(SEPARATE_SOURCES), \
+                       $(call find_files,converter,*.c))
+OLD_NAMES = create_gcov dump_gcov profile_merger profile_diff sample_merger
+COMMANDS = $(sort $(OLD_NAMES) $(filter-out main, \
+             $(basename $(notdir $(wildcard converter/cmd/*.c)))))
 
 objects = $(patsubst %,$(BUILD)/obj/%.o,$(basename $(1)))
 
 # Give the target what the command $(1) prints, unless it has that already.
 update_with = @mkdir -p $(@D); { $(1); } | cmp -s - $@ || { $(1); } >$@
+
+# Build a library that is loaded into other people's programs, where a
+# sanitizer's run-time library cannot follow.
+define link_guest_library
+@mkdir -p $(@D)
+$(CC) $(ALL_CPPFLAGS) $(filter-out -fsanitize%,$(ALL_CFLAGS) $(LDFLAGS)) \
+  -shared $(filter %.c,$^) -Wl,--exclude-libs,ALL -liberty -pthread -o $@
+endef
 
 all: $(BUILD)/bin/afdo $(OLD_NAMES:%=$(BUILD)/bin/%)
 
@@ -67,7 +82,7 @@ $(BUILD)/obj/%.o: %.c | $(BUILD)/obj/dependencies.ok
 $(BUILD)/include/commands.def: FORCE
 	$(call update_with,printf 'COMMAND (%s)\n' $(COMMANDS))
 
-$(BUILD)/obj/converter/main.o: $(BUILD)/include/commands.def
+$(BUILD)/obj/converter/cmd/main.o: $(BUILD)/include/commands.def
 
 $(BUILD)/obj/libcommon.a: $(call objects,$(COMMON_SOURCES))
 $(BUILD)/obj/libconverter.a: $(call objects,$(CONVERTER_SOURCES))
@@ -76,8 +91,8 @@ $(BUILD)/obj/lib%.a:
 	@rm -f $@
 	$(AR) rcs $@ $^
 
-$(BUILD)/bin/afdo: $(BUILD)/obj/converter/main.o $(BUILD)/obj/libconverter.a \
-                   $(BUILD)/obj/libcommon.a
+$(BUILD)/bin/afdo: $(BUILD)/obj/converter/cmd/main.o \
+                   $(BUILD)/obj/libconverter.a $(BUILD)/obj/libcommon.a
 	@mkdir -p $(@D)
 	$(CC) $(CFLAGS) $(LDFLAGS) $^ $(CONVERTER_LIBS) -o $@
 
@@ -92,7 +107,8 @@ ifeq ($(origin BUILD),environment)
 endif
 	rm -rf $(BUILD)
 
-include $(wildcard */rules.mk */*/rules.mk build-aux/*.mk)
--include $(wildcard $(addprefix $(BUILD)/obj/,*/*.d */*/*.d */*/*/*.d))
+include $(call find_files,$(SOURCE_DIRECTORIES),rules.mk) \
+        $(wildcard build-aux/*.mk)
+-include $(if $(wildcard $(BUILD)/obj),$(call find_files,$(BUILD)/obj,*.d))
 
 endif

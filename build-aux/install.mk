@@ -21,7 +21,7 @@ INSTALLED_DOC = $(call installed,$(PREFIX))/share/doc/gcc-afdo
 INSTALLED_COMPLETION = \
   $(call installed,$(PREFIX))/share/bash-completion/completions
 
-VERSION = $(shell sed -n 's/.*AFDO_VERSION "\(.*\)"/\1/p' common/version.h)
+VERSION = $(shell sed -n 's/.*AFDO_VERSION "\(.*\)"/\1/p' common/util/version.h)
 DIST = gcc-afdo-$(VERSION)
 MAN_PAGES = afdo.1 afdo-rebuild.1 $(OLD_NAMES:=.1) \
             $(patsubst %,afdo-%.1,$(filter-out $(OLD_NAMES),$(COMMANDS)))

@@ -3,14 +3,17 @@
 
 # The files to check.  Those whose layout is the test are left out.
 LINT_FILES := $(sort $(shell find $(SOURCE_DIRECTORIES) -type f \
-  ! -path 'testsuite/fixtures/*' ! -path 'testsuite/afdo.*'))
+  ! -path 'testsuite/fixtures/*' ! -path 'testsuite/afdo.plugin/*'))
 LINT = $(BUILD)/lint
 SHELL_SCRIPTS = $(filter %.sh %.bash .ci/run,$(LINT_FILES))
 PYTHON_SCRIPTS = $(filter %.py,$(LINT_FILES))
 # The benchmark's workloads include headers that only "make bench" fetches.
 TIDY_FILES = $(filter-out testsuite/bench/workloads/%, \
                $(filter %.cc,$(LINT_FILES)) $(filter %.c,$(LINT_FILES)))
+LAYERED_FILES = $(filter %.c %.cc %.h, \
+                  $(call find_files,common converter plugin,*))
 LINT_STAMPS = \
+  $(LINT)/layers \
   $(patsubst %,$(LINT)/%.format,$(filter %.c %.cc %.h,$(LINT_FILES))) \
   $(patsubst %,$(LINT)/%.shellcheck,$(SHELL_SCRIPTS)) \
   $(if $(PYTHON_SCRIPTS),$(LINT)/python) \
@@ -29,6 +32,10 @@ lint:
 
 lint-stamps: $(LINT_STAMPS)
 	@echo 'Lint found nothing'
+
+$(LINT)/layers: build-aux/check-layers.awk build-aux/layers.txt $(LAYERED_FILES)
+	@awk -f $^
+	@mkdir -p $(@D) && touch $@
 
 $(LINT)/%.format: % .clang-format
 	@clang-format --dry-run -Werror $<

@@ -9,12 +9,12 @@
 
 #include "plugin/annotate.h"
 #include "plugin/comdat.h"
-#include "plugin/mend.h"
+#include "plugin/fixup.h"
 #include "plugin/promote-link.h"
 
 extern "C"
 {
-#include "common/reconcile.h"
+#include "common/flow/fixup.h"
 }
 
 /* The cddce pass leads edges that bring a PHI the same values through one new

@@ -2,8 +2,8 @@
    versions of GCC.  Each file of the plugin includes this first.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#ifndef AFDO_GCC_COMPAT_H
-#define AFDO_GCC_COMPAT_H
+#ifndef AFDO_PLUGIN_GCC_COMPAT_H
+#define AFDO_PLUGIN_GCC_COMPAT_H
 
 #define INCLUDE_ALGORITHM
 #define INCLUDE_FUNCTIONAL

@@ -6,10 +6,10 @@
 #include "langhooks.h"
 #include "plugin-version.h"
 
-#include "common/version.h"
+#include "common/util/version.h"
 #include "plugin/arguments.h"
 #include "plugin/flags.h"
-#include "plugin/mend.h"
+#include "plugin/fixup.h"
 #include "plugin/pass.h"
 #include "plugin/probes.h"
 #include "plugin/reproducible.h"

@@ -6,7 +6,7 @@
 
 extern "C"
 {
-#include "common/probe.h"
+#include "common/profile/probe.h"
 }
 
 /* Add the pass that stamps blocks.  It runs if the user asked for probes, or

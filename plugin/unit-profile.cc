@@ -7,7 +7,7 @@
 
 extern "C"
 {
-#include "common/error.h"
+#include "common/util/error.h"
 }
 
 /* One sample must survive GCC's divisions, and the largest count its sums:

@@ -6,7 +6,7 @@
 
 extern "C"
 {
-#include "common/unit.h"
+#include "common/annotate/unit.h"
 }
 
 class unit_profile

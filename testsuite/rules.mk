@@ -8,22 +8,24 @@ CASE =
 
 TEST_BUILD = $(BUILD)/testsuite
 TEST_RESULTS = $(TEST_BUILD)/results
-UNIT_SOURCES = $(filter-out %/check.c,$(wildcard testsuite/unit/*.c))
+UNIT_SOURCES := $(call find_files,testsuite/afdo.common \
+                                  testsuite/afdo.converter,*.c)
 UNIT_PROGRAMS = $(UNIT_SOURCES:%.c=$(BUILD)/%)
 TEST_TOOLS = $(patsubst %.c,$(BUILD)/%,$(wildcard testsuite/tools/*.c))
 
-# A suite is named plugin/NAME, converter/NAME, manual/NAME or unit/NAME.
-ALL_SUITES = \
-  $(patsubst testsuite/afdo.%.exp,%, \
-    $(wildcard $(patsubst %,testsuite/afdo.%/*.exp,plugin converter manual))) \
-  $(UNIT_SOURCES:testsuite/%.c=%)
+# The suite FOLDER/NAME is the file afdo.FOLDER/NAME.c or afdo.FOLDER/NAME.exp.
+UNIT_SUITES = $(UNIT_SOURCES:testsuite/afdo.%.c=%)
+SCRIPT_SUITES := $(patsubst testsuite/afdo.%.exp,%,$(call find_files, \
+  $(addprefix testsuite/afdo.,converter plugin manual tree),*.exp))
+ALL_SUITES = $(UNIT_SUITES) $(SCRIPT_SUITES)
 suites_matching = \
   $(or $(strip $(foreach suite,$(ALL_SUITES), \
                  $(if $(findstring $(1),$(suite)),$(suite)))), \
        $(error no test suite matches '$(1)'))
 SUITES = $(sort $(foreach word,$(or $(TESTS),/), \
                   $(call suites_matching,$(word:.exp=))))
-SUMMARIES = $(SUITES:%=$(TEST_RESULTS)/%/afdo.sum)
+summaries = $(patsubst %,$(TEST_RESULTS)/%/afdo.sum,$(1))
+SUMMARIES = $(call summaries,$(SUITES))
 
 .PHONY: check
 
@@ -33,9 +35,10 @@ check:
 	@$(MAKE) $(IN_PARALLEL) $(SUMMARIES)
 	@awk -f testsuite/summarize.awk $(SUMMARIES)
 
-$(BUILD)/obj/libsupport.a: $(call objects,$(wildcard testsuite/support/*.c))
+$(BUILD)/obj/libsupport.a: $(call objects, \
+  $(filter-out %/check.c,$(wildcard testsuite/support/*.c)))
 
-$(UNIT_PROGRAMS): $(BUILD)/obj/testsuite/unit/check.o
+$(UNIT_PROGRAMS): $(BUILD)/obj/testsuite/support/check.o
 $(UNIT_PROGRAMS) $(TEST_TOOLS): $(BUILD)/%: $(BUILD)/obj/%.o \
     $(BUILD)/obj/libsupport.a $(BUILD)/obj/libconverter.a \
     $(BUILD)/obj/libcommon.a
@@ -43,29 +46,24 @@ $(UNIT_PROGRAMS) $(TEST_TOOLS): $(BUILD)/%: $(BUILD)/obj/%.o \
 	$(CC) $(CFLAGS) $(LDFLAGS) $(filter %.o,$^) $(filter %.a,$^) \
 	  $(CONVERTER_LIBS) -o $@
 
-# Run the file $(2) of testsuite/afdo.$(1) in the target's directory.  Its
-# verdict is in the summary, so a failure does not stop the other suites.
+# Run the suite $* in the target's directory, with the arguments $(1) of
+# runtest.  Its verdict is in the summary, so a failure does not stop the other
+# suites.
 define runtest
 @rm -rf $(@D) && mkdir -p $(@D)
 @cd $(@D) && { AFDO_BUILD='$(abspath $(BUILD))' TARGET_GCC='$(TARGET_GCC)' \
-  CASE='$(CASE)' DEJAGNU=/dev/null runtest --tool afdo \
-  --srcdir '$(CURDIR)/testsuite' --directory afdo.$(1) $(2) \
+  SUITE=$* CASE='$(CASE)' DEJAGNU=/dev/null runtest --tool afdo \
+  --srcdir '$(CURDIR)/testsuite' $(1) \
   </dev/null >runtest.out 2>&1 || sed -n '/^Running .*exp/,$$p' runtest.out; }
-@echo 'Ran $(1)/$*'
+@echo 'Ran $*'
 endef
 
-$(TEST_RESULTS)/unit/%/afdo.sum: $(TEST_BUILD)/unit/% FORCE
-	$(call runtest,unit,unit.exp=$*)
+$(call summaries,$(UNIT_SUITES)): $(call summaries,%): $(TEST_BUILD)/afdo.% FORCE
+	$(call runtest,afdo.unit/unit.exp)
 
-$(TEST_RESULTS)/converter/%/afdo.sum: all $(TEST_TOOLS) FORCE
-	$(call runtest,converter,$*.exp)
-
-$(TEST_RESULTS)/plugin/%/afdo.sum: all $(TEST_TOOLS) FORCE
-	$(call runtest,plugin,$*.exp)
-
-$(TEST_RESULTS)/manual/%/afdo.sum: all man FORCE
-	$(call runtest,manual,$*.exp)
+$(call summaries,$(SCRIPT_SUITES)): $(call summaries,%): all $(TEST_TOOLS) FORCE
+	$(call runtest,afdo.$*.exp)
 
 # These run make in the sources, side by side, and must find nothing to build.
-$(TEST_RESULTS)/converter/install/afdo.sum: man
-$(TEST_RESULTS)/manual/estimation/afdo.sum: cost-fit
+$(call summaries,tree/install $(filter manual/%,$(SCRIPT_SUITES))): man
+$(call summaries,manual/estimation): cost-fit

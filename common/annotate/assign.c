@@ -1,9 +1,9 @@
 /* Share out the instances of a profile among the functions of a unit.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#include "common/unit-private.h"
+#include "common/annotate/unit-private.h"
 
-#include "common/base.h"
+#include "common/util/base.h"
 
 #include <math.h>
 

@@ -2,10 +2,10 @@
    to it.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#include "common/unit-private.h"
+#include "common/annotate/unit-private.h"
 
-#include "common/base.h"
-#include "common/infer.h"
+#include "common/annotate/infer.h"
+#include "common/util/base.h"
 
 /* A call must exceed its callee's entries by this factor to be more than
    noise.  */

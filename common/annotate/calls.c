@@ -1,10 +1,10 @@
 /* The callees that a profile has for the calls of a body.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#include "common/unit-private.h"
+#include "common/annotate/unit-private.h"
 
-#include "common/base.h"
-#include "common/contexts.h"
+#include "common/profile/contexts.h"
+#include "common/util/base.h"
 
 #include <math.h>
 

@@ -1,9 +1,9 @@
 /* The instances of a profile that a unit answers for.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#include "common/unit-claims.h"
+#include "common/annotate/claims.h"
 
-#include "common/base.h"
+#include "common/util/base.h"
 
 static void
 add_keys (struct map *set, const struct declaration *function)

@@ -2,10 +2,10 @@
    one instance, and what none claims is lost to the build.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#ifndef AFDO_UNIT_CLAIMS_H
-#define AFDO_UNIT_CLAIMS_H
+#ifndef AFDO_ANNOTATE_CLAIMS_H
+#define AFDO_ANNOTATE_CLAIMS_H
 
-#include "common/unit-private.h"
+#include "common/annotate/unit-private.h"
 
 /* What became of an instance, less the calls that are inlined in it.  */
 struct claim

@@ -1,11 +1,11 @@
 /* Count the blocks of the functions of a unit.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#include "common/unit-private.h"
+#include "common/annotate/unit-private.h"
 
-#include "common/base.h"
-#include "common/doubt.h"
-#include "common/reroute.h"
+#include "common/annotate/reroute.h"
+#include "common/annotate/staleness.h"
+#include "common/util/base.h"
 
 #include <math.h>
 

@@ -1,10 +1,10 @@
 /* Show what was decided for a unit: as text and as graphs.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#include "common/unit-private.h"
+#include "common/annotate/unit-private.h"
 
-#include "common/base.h"
-#include "common/utf8.h"
+#include "common/util/base.h"
+#include "common/util/utf8.h"
 
 #include <math.h>
 

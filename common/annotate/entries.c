@@ -6,10 +6,10 @@
    noise, and often zero.  So such entries, and the calls of them, all get the
    count of one sample.  */
 
-#include "common/unit-private.h"
+#include "common/annotate/unit-private.h"
 
-#include "common/base.h"
-#include "common/measure.h"
+#include "common/annotate/measure.h"
+#include "common/util/base.h"
 
 #include <math.h>
 

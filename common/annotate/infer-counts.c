@@ -1,9 +1,9 @@
 /* Arithmetic on the counts of a body.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#include "common/infer.h"
+#include "common/annotate/infer.h"
 
-#include "common/base.h"
+#include "common/util/base.h"
 
 #include <math.h>
 

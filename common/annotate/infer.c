@@ -1,10 +1,10 @@
 /* Turn measurements into wishes for the flow solver.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#include "common/infer.h"
+#include "common/annotate/infer.h"
 
-#include "common/base.h"
-#include "common/flow.h"
+#include "common/flow/flow.h"
+#include "common/util/base.h"
 
 #include <math.h>
 

@@ -1,10 +1,10 @@
 /* Consistent counts for a body, from measurements of it.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#ifndef AFDO_INFER_H
-#define AFDO_INFER_H
+#ifndef AFDO_ANNOTATE_INFER_H
+#define AFDO_ANNOTATE_INFER_H
 
-#include "common/measure.h"
+#include "common/annotate/measure.h"
 
 /* Executions, for each block and edge of a body.  */
 struct tally

@@ -1,9 +1,9 @@
 /* Match the inline contexts of a body with those of a profile.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#include "common/match.h"
+#include "common/annotate/match.h"
 
-#include "common/base.h"
+#include "common/util/base.h"
 
 static int
 compare_spots (const struct position *a, const struct position *b)

@@ -1,11 +1,11 @@
 /* Match the inline contexts of a body with those of a profile.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#ifndef AFDO_MATCH_H
-#define AFDO_MATCH_H
+#ifndef AFDO_ANNOTATE_MATCH_H
+#define AFDO_ANNOTATE_MATCH_H
 
-#include "common/align.h"
-#include "common/catalog.h"
+#include "common/stale/align.h"
+#include "common/unit/catalog.h"
 
 enum match_kind
 {

@@ -1,12 +1,12 @@
 /* Pair the statements of a body with the counts of a matched profile.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#include "common/measure.h"
+#include "common/annotate/measure.h"
 
-#include "common/base.h"
-#include "common/merged-blocks.h"
-#include "common/removed-loops.h"
-#include "common/repeats.h"
+#include "common/annotate/merged-blocks.h"
+#include "common/annotate/removed-loops.h"
+#include "common/flow/repeats.h"
+#include "common/util/base.h"
 
 /* The kinds of count that a statement can lay claim to.  */
 enum claim_kind

@@ -1,11 +1,11 @@
 /* What a matched profile says about the blocks of a body.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#ifndef AFDO_MEASURE_H
-#define AFDO_MEASURE_H
+#ifndef AFDO_ANNOTATE_MEASURE_H
+#define AFDO_ANNOTATE_MEASURE_H
 
-#include "common/dominance.h"
-#include "common/match.h"
+#include "common/annotate/match.h"
+#include "common/flow/dominance.h"
 
 /* A block or an edge that has a measured position.  */
 struct member

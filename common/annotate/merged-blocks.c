@@ -5,9 +5,9 @@
    keep one.  The profile then has the count of all at the positions of that
    one, and no trace of the others.  */
 
-#include "common/merged-blocks.h"
+#include "common/annotate/merged-blocks.h"
 
-#include "common/base.h"
+#include "common/util/base.h"
 
 #include <libiberty/hashtab.h>
 

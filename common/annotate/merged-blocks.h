@@ -1,10 +1,10 @@
 /* Find the blocks whose code the recorded binary had merged with another's.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#ifndef AFDO_MERGED_BLOCKS_H
-#define AFDO_MERGED_BLOCKS_H
+#ifndef AFDO_ANNOTATE_MERGED_BLOCKS_H
+#define AFDO_ANNOTATE_MERGED_BLOCKS_H
 
-#include "common/measure.h"
+#include "common/annotate/measure.h"
 
 /* Make each such block of MATCH's body a member of the other's
    MEASUREMENTS.  */

@@ -5,9 +5,9 @@
    What is left at its positions runs once for each entry, and says nothing of
    the iterations.  */
 
-#include "common/removed-loops.h"
+#include "common/annotate/removed-loops.h"
 
-#include "common/base.h"
+#include "common/util/base.h"
 
 /* How many of the points that a loop would leave the profile has, apart from
    those of its inner loops.  */

@@ -1,10 +1,10 @@
 /* Find the loops that the recorded binary did without.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#ifndef AFDO_REMOVED_LOOPS_H
-#define AFDO_REMOVED_LOOPS_H
+#ifndef AFDO_ANNOTATE_REMOVED_LOOPS_H
+#define AFDO_ANNOTATE_REMOVED_LOOPS_H
 
-#include "common/measure.h"
+#include "common/annotate/measure.h"
 
 /* Make lower bounds of the MEASUREMENTS within such loops.  DOMINANCE is that
    of MATCH's body.  */

@@ -1,9 +1,9 @@
 /* Forget which way the changed tests of a function went.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#include "common/reroute.h"
+#include "common/annotate/reroute.h"
 
-#include "common/base.h"
+#include "common/util/base.h"
 
 #include <math.h>
 

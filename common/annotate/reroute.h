@@ -1,10 +1,10 @@
 /* Counts for a function in which a test has changed its meaning.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#ifndef AFDO_REROUTE_H
-#define AFDO_REROUTE_H
+#ifndef AFDO_ANNOTATE_REROUTE_H
+#define AFDO_ANNOTATE_REROUTE_H
 
-#include "common/infer.h"
+#include "common/annotate/infer.h"
 
 /* So many times the hot count keeps all likely arms of a test hot.  */
 #define TEST_HEAT 16

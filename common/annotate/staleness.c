@@ -1,9 +1,9 @@
 /* Lean towards the compiler's guess where a function has changed.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#include "common/doubt.h"
+#include "common/annotate/staleness.h"
 
-#include "common/base.h"
+#include "common/util/base.h"
 
 #include <math.h>
 

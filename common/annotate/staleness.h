@@ -1,10 +1,10 @@
 /* Counts for a function that is newer than its profile.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#ifndef AFDO_DOUBT_H
-#define AFDO_DOUBT_H
+#ifndef AFDO_ANNOTATE_STALENESS_H
+#define AFDO_ANNOTATE_STALENESS_H
 
-#include "common/infer.h"
+#include "common/annotate/infer.h"
 
 /* Mix the compiler's guess into TALLY, which was inferred from the stb array
    MATCHES, as far as they are in doubt, and keep code that none of them knows

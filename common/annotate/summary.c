@@ -1,10 +1,10 @@
 /* The JSON summary of a unit, which "afdo check" reads.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#include "common/unit-claims.h"
+#include "common/annotate/claims.h"
 
-#include "common/base.h"
-#include "common/json.h"
+#include "common/util/base.h"
+#include "common/util/json.h"
 
 #include <libiberty/hashtab.h>
 #include <math.h>

@@ -1,12 +1,12 @@
 /* What the files behind unit.h share.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#ifndef AFDO_UNIT_PRIVATE_H
-#define AFDO_UNIT_PRIVATE_H
+#ifndef AFDO_ANNOTATE_UNIT_PRIVATE_H
+#define AFDO_ANNOTATE_UNIT_PRIVATE_H
 
-#include "common/match.h"
-#include "common/unit.h"
-#include "common/verify.h"
+#include "common/annotate/match.h"
+#include "common/annotate/unit.h"
+#include "common/annotate/verify.h"
 
 struct unit
 {

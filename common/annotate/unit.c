@@ -1,10 +1,10 @@
 /* Open a profile for one translation unit, and name its functions.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#include "common/unit-private.h"
+#include "common/annotate/unit-private.h"
 
-#include "common/base.h"
-#include "common/name.h"
+#include "common/profile/name.h"
+#include "common/util/base.h"
 
 #include <libiberty/hashtab.h>
 #include <math.h>

@@ -2,10 +2,10 @@
    compiler's side sees.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#ifndef AFDO_UNIT_H
-#define AFDO_UNIT_H
+#ifndef AFDO_ANNOTATE_UNIT_H
+#define AFDO_ANNOTATE_UNIT_H
 
-#include "common/body.h"
+#include "common/unit/body.h"
 
 #include <stdio.h>
 

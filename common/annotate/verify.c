@@ -1,10 +1,10 @@
 /* From the clauses that have changed to the blocks that end in their tests.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#include "common/verify.h"
+#include "common/annotate/verify.h"
 
-#include "common/base.h"
-#include "common/wording-compare.h"
+#include "common/source/fingerprint-compare.h"
+#include "common/util/base.h"
 
 struct present_function
 {

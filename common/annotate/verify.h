@@ -1,11 +1,11 @@
 /* Check the source of a function against what was recorded of it.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#ifndef AFDO_VERIFY_H
-#define AFDO_VERIFY_H
+#ifndef AFDO_ANNOTATE_VERIFY_H
+#define AFDO_ANNOTATE_VERIFY_H
 
-#include "common/match.h"
-#include "common/wording.h"
+#include "common/annotate/match.h"
+#include "common/source/fingerprint.h"
 
 /* A zeroed verifier has read nothing yet.  */
 struct verifier

@@ -1,9 +1,9 @@
 /* How much of a profile found its place.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#include "common/unit-private.h"
+#include "common/annotate/unit-private.h"
 
-#include "common/base.h"
+#include "common/util/base.h"
 
 /* With less of its weight than this, a hot function would seem cold.  */
 #define MIN_USABLE_SHARE 0.05

@@ -14,8 +14,8 @@
 #include <math.h>
 #include <sys/param.h>
 
-#include "common/flow-tree.h"
-#include "common/flow.h"
+#include "common/flow/flow.h"
+#include "common/flow/tree.h"
 
 /* A branch must be e times off its guess to pull a count 1% off its ideal.  */
 #define IDEAL_WEIGHT 100

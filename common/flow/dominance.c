@@ -1,9 +1,9 @@
 /* The dominators and natural loops of a control-flow graph.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#include "common/dominance.h"
+#include "common/flow/dominance.h"
 
-#include "common/base.h"
+#include "common/util/base.h"
 
 /* A depth-first search.  Blocks get their numbers as it leaves them.  */
 struct search

@@ -1,8 +1,8 @@
 /* The dominators and natural loops of a control-flow graph.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#ifndef AFDO_DOMINANCE_H
-#define AFDO_DOMINANCE_H
+#ifndef AFDO_FLOW_DOMINANCE_H
+#define AFDO_FLOW_DOMINANCE_H
 
 #include <stdbool.h>
 #include <stdint.h>

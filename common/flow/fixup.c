@@ -1,9 +1,9 @@
 /* Make counts consistent again after the compiler has transformed the code.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#include "common/reconcile.h"
+#include "common/flow/fixup.h"
 
-#include "common/base.h"
+#include "common/util/base.h"
 
 #include <math.h>
 

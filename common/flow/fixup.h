@@ -1,10 +1,10 @@
 /* Make counts consistent again after the compiler has transformed the code.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#ifndef AFDO_RECONCILE_H
-#define AFDO_RECONCILE_H
+#ifndef AFDO_FLOW_FIXUP_H
+#define AFDO_FLOW_FIXUP_H
 
-#include "common/flow.h"
+#include "common/flow/flow.h"
 
 #include <stdbool.h>
 

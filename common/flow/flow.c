@@ -6,12 +6,12 @@
    closes the circulation.  The arcs of blocks come first, then those of
    edges.  */
 
-#include "common/flow.h"
+#include "common/flow/flow.h"
 
 #include <math.h>
 #include <sys/param.h>
 
-#include "common/flow-network.h"
+#include "common/flow/network.h"
 
 #define CALLERS 0
 

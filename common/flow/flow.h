@@ -1,8 +1,8 @@
 /* Consistent counts for a control-flow graph, by minimum-cost flow.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#ifndef AFDO_FLOW_H
-#define AFDO_FLOW_H
+#ifndef AFDO_FLOW_FLOW_H
+#define AFDO_FLOW_FLOW_H
 
 #include <stddef.h>
 #include <stdint.h>

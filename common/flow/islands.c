@@ -1,7 +1,7 @@
 /* Connecting loops that have counts but no way in.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#include "common/flow-network.h"
+#include "common/flow/network.h"
 
 /* How much more a measurement weighs than leaving an arc as it was.  */
 #define PENALTY_WEIGHT 16

@@ -1,7 +1,7 @@
 /* Networks, walks over them, and the costs of their arcs.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#include "common/flow-network.h"
+#include "common/flow/network.h"
 
 uint32_t
 network_add_arc (struct network *network, uint32_t src, uint32_t dest,

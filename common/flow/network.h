@@ -4,7 +4,7 @@
 #ifndef AFDO_FLOW_NETWORK_H
 #define AFDO_FLOW_NETWORK_H
 
-#include "common/base.h"
+#include "common/util/base.h"
 
 /* The upper bound of an arc that has none.  Two flows can still be added.  */
 #define UNBOUNDED (INT64_C (1) << 61)

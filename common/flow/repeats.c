@@ -5,9 +5,9 @@
    of the position can have begun in between.  That takes the back edge of a
    loop or, where a loop was unrolled, the marker of a statement.  */
 
-#include "common/repeats.h"
+#include "common/flow/repeats.h"
 
-#include "common/base.h"
+#include "common/util/base.h"
 
 struct visit
 {

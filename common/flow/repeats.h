@@ -1,11 +1,11 @@
 /* Telling the parts of one position from its copies.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#ifndef AFDO_REPEATS_H
-#define AFDO_REPEATS_H
+#ifndef AFDO_FLOW_REPEATS_H
+#define AFDO_FLOW_REPEATS_H
 
-#include "common/dominance.h"
-#include "common/profile.h"
+#include "common/flow/dominance.h"
+#include "common/profile/profile.h"
 
 /* A position can occur many times in a function.  The optimiser's copies each
    take some of its executions, and add up.  The jumps that a switch becomes,

@@ -8,7 +8,7 @@
    The tree stays strongly feasible: every step up has room in its current
    piece.  That rules out endless pivots that move nothing.  */
 
-#include "common/flow-tree.h"
+#include "common/flow/tree.h"
 
 /* A round tries cycles of this height first, then ever higher ones.  */
 #define FIRST_HEIGHT 16

@@ -9,8 +9,8 @@
 #include <math.h>
 #include <sys/param.h>
 
-#include "common/flow-network.h"
-#include "common/flow.h"
+#include "common/flow/flow.h"
+#include "common/flow/network.h"
 
 /* A node with more routes than this stays in the core, which bounds the work
    for each node.  */

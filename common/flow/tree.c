@@ -1,7 +1,7 @@
 /* A spanning tree of a network, and the cycles that the other arcs close.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#include "common/flow-tree.h"
+#include "common/flow/tree.h"
 
 /* Hang from TOP, breadth first, all loose nodes that can send flow to it.
    QUEUE has space for every node.  */

@@ -4,7 +4,7 @@
 #ifndef AFDO_FLOW_TREE_H
 #define AFDO_FLOW_TREE_H
 
-#include "common/flow-network.h"
+#include "common/flow/network.h"
 
 struct step
 {

@@ -2,10 +2,10 @@
    be trusted, and no number in it decides the size of an allocation.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#include "common/gcov.h"
+#include "common/format/gcov.h"
 
-#include "common/base.h"
-#include "common/name.h"
+#include "common/profile/name.h"
+#include "common/util/base.h"
 
 struct name
 {

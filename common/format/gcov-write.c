@@ -1,10 +1,10 @@
 /* Writing the standard part of a profile file.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#include "common/gcov.h"
+#include "common/format/gcov.h"
 
-#include "common/base.h"
-#include "common/histogram.h"
+#include "common/profile/histogram.h"
+#include "common/util/base.h"
 
 /* The name table or the file table.  */
 struct table

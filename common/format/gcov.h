@@ -1,11 +1,11 @@
 /* The standard part of a profile file: gcov afdo versions 2 and 3.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#ifndef AFDO_GCOV_H
-#define AFDO_GCOV_H
+#ifndef AFDO_FORMAT_GCOV_H
+#define AFDO_FORMAT_GCOV_H
 
-#include "common/fields.h"
-#include "common/projection.h"
+#include "common/format/projection.h"
+#include "common/util/fields.h"
 
 #define GCOV_MAGIC 0x67636461
 #define GCOV_TAG_SUMMARY 0xa8000000

@@ -1,15 +1,15 @@
 /* Telling the forms of a profile apart, and reading and writing each.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#include "common/profile-file.h"
+#include "common/format/profile-file.h"
 
-#include "common/base.h"
-#include "common/contexts.h"
-#include "common/error.h"
-#include "common/file-kind.h"
-#include "common/gcov.h"
-#include "common/section.h"
-#include "common/text.h"
+#include "common/format/gcov.h"
+#include "common/format/section.h"
+#include "common/format/text.h"
+#include "common/profile/contexts.h"
+#include "common/util/base.h"
+#include "common/util/error.h"
+#include "common/util/file-kind.h"
 
 #include <sys/stat.h>
 

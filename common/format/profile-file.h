@@ -1,10 +1,10 @@
 /* Profiles as files, in every form.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#ifndef AFDO_PROFILE_FILE_H
-#define AFDO_PROFILE_FILE_H
+#ifndef AFDO_FORMAT_PROFILE_FILE_H
+#define AFDO_FORMAT_PROFILE_FILE_H
 
-#include "common/profile.h"
+#include "common/profile/profile.h"
 
 #include <stdio.h>
 

@@ -5,11 +5,11 @@
    GCC's reader, which docs/file-format.md lists.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#include "common/projection.h"
+#include "common/format/projection.h"
 
-#include "common/base.h"
-#include "common/lines.h"
-#include "common/name.h"
+#include "common/profile/lines.h"
+#include "common/profile/name.h"
+#include "common/util/base.h"
 
 /* GCC 13 to 15 look a call up by a discriminator that they do not record.  */
 #define MAX_CALL_DISCRIMINATOR 4

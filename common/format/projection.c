@@ -1,10 +1,10 @@
 /* Choosing the functions that a stock GCC is given, and their heads.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#include "common/projection.h"
+#include "common/format/projection.h"
 
-#include "common/base.h"
-#include "common/lines.h"
+#include "common/profile/lines.h"
+#include "common/util/base.h"
 
 /* A function whose counts go to the function NAME of the projection.  */
 struct part

@@ -1,10 +1,10 @@
 /* The model as a stock GCC can best use it.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#ifndef AFDO_PROJECTION_H
-#define AFDO_PROJECTION_H
+#ifndef AFDO_FORMAT_PROJECTION_H
+#define AFDO_FORMAT_PROJECTION_H
 
-#include "common/profile.h"
+#include "common/profile/profile.h"
 
 /* The first GCC that reads gcov version 3.  Those before it read 2.  */
 #define FIRST_GCC_OF_VERSION_3 16

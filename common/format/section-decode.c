@@ -1,9 +1,9 @@
 /* Turning the records of our section into functions.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#include "common/section.h"
+#include "common/format/section.h"
 
-#include "common/base.h"
+#include "common/util/base.h"
 
 struct decoder
 {

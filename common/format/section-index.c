@@ -1,10 +1,10 @@
 /* Choosing what the index of our section lists.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#include "common/section.h"
+#include "common/format/section.h"
 
-#include "common/base.h"
-#include "common/name.h"
+#include "common/profile/name.h"
+#include "common/util/base.h"
 
 #include <limits.h>
 

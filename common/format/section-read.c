@@ -2,10 +2,10 @@
    read, not mapped, so that one cut short meanwhile raises no signal.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#include "common/section.h"
+#include "common/format/section.h"
 
-#include "common/base.h"
-#include "common/error.h"
+#include "common/util/base.h"
+#include "common/util/error.h"
 
 #include <zstd.h>
 

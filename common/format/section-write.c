@@ -1,9 +1,9 @@
 /* Writing our section of a profile file.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#include "common/section.h"
+#include "common/format/section.h"
 
-#include "common/base.h"
+#include "common/util/base.h"
 
 #include <zstd.h>
 

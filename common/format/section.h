@@ -2,11 +2,11 @@
    values here are a promise to users: docs/file-format.md describes them.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#ifndef AFDO_SECTION_H
-#define AFDO_SECTION_H
+#ifndef AFDO_FORMAT_SECTION_H
+#define AFDO_FORMAT_SECTION_H
 
-#include "common/fields.h"
-#include "common/profile-file.h"
+#include "common/format/profile-file.h"
+#include "common/util/fields.h"
 
 /* The section begins and ends with these bytes.  */
 #define SECTION_MAGIC "gcc-afdo"

@@ -1,10 +1,10 @@
 /* Reading headings such as "[main:1 @ foo]", which name a calling context.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#include "common/text-contexts.h"
+#include "common/format/text-contexts.h"
 
-#include "common/base.h"
-#include "common/text.h"
+#include "common/format/text.h"
+#include "common/util/base.h"
 
 /* Return the instance of the complete frame CONTEXT.  */
 static struct instance *

@@ -1,10 +1,10 @@
 /* Reading headings such as "[main:1 @ foo]", which name a calling context.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#ifndef AFDO_TEXT_CONTEXTS_H
-#define AFDO_TEXT_CONTEXTS_H
+#ifndef AFDO_FORMAT_TEXT_CONTEXTS_H
+#define AFDO_FORMAT_TEXT_CONTEXTS_H
 
-#include "common/text-scan.h"
+#include "common/format/text-scan.h"
 
 /* The innermost frame of a context.  */
 struct scanned_context

@@ -1,12 +1,12 @@
 /* Reading the text form.  Indentation says which instance a line is about.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#include "common/base.h"
-#include "common/error.h"
-#include "common/lines.h"
-#include "common/name.h"
-#include "common/text-contexts.h"
-#include "common/text.h"
+#include "common/format/text-contexts.h"
+#include "common/format/text.h"
+#include "common/profile/lines.h"
+#include "common/profile/name.h"
+#include "common/util/base.h"
+#include "common/util/error.h"
 
 #include <fnmatch.h>
 #include <libiberty/safe-ctype.h>

@@ -1,13 +1,13 @@
 /* The words of the text form: numbers, counts, positions and names.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#include "common/text-scan.h"
+#include "common/format/text-scan.h"
 
-#include "common/base.h"
-#include "common/error.h"
-#include "common/lines.h"
-#include "common/name.h"
-#include "common/text.h"
+#include "common/format/text.h"
+#include "common/profile/lines.h"
+#include "common/profile/name.h"
+#include "common/util/base.h"
+#include "common/util/error.h"
 
 #include <errno.h>
 #include <libiberty/safe-ctype.h>

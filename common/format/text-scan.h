@@ -1,10 +1,10 @@
 /* The words of the text form: numbers, counts, positions and names.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#ifndef AFDO_TEXT_SCAN_H
-#define AFDO_TEXT_SCAN_H
+#ifndef AFDO_FORMAT_TEXT_SCAN_H
+#define AFDO_FORMAT_TEXT_SCAN_H
 
-#include "common/profile.h"
+#include "common/profile/profile.h"
 
 #include <stddef.h>
 

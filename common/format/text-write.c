@@ -2,10 +2,10 @@
    that begin with "!" say whatever those cannot.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#include "common/base.h"
-#include "common/lines.h"
-#include "common/profile-file.h"
-#include "common/text.h"
+#include "common/format/profile-file.h"
+#include "common/format/text.h"
+#include "common/profile/lines.h"
+#include "common/util/base.h"
 
 const char *const evidence_names[N_EVIDENCES] = { "branch", "timer" };
 const char *const point_kind_names[N_POINT_KINDS]

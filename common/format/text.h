@@ -1,11 +1,11 @@
 /* What the reader and the writer of the text form share.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#ifndef AFDO_TEXT_H
-#define AFDO_TEXT_H
+#ifndef AFDO_FORMAT_TEXT_H
+#define AFDO_FORMAT_TEXT_H
 
-#include "common/profile.h"
-#include "common/text-lines.h"
+#include "common/profile/profile.h"
+#include "common/util/text-lines.h"
 
 /* The words that name the values of three enums.  */
 extern const char *const evidence_names[N_EVIDENCES];

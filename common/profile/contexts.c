@@ -1,9 +1,9 @@
 /* Folding the calling contexts of a profile back into its functions.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#include "common/contexts.h"
+#include "common/profile/contexts.h"
 
-#include "common/base.h"
+#include "common/util/base.h"
 
 struct folder
 {

@@ -1,10 +1,10 @@
 /* Folding the calling contexts of a profile back into its functions.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#ifndef AFDO_CONTEXTS_H
-#define AFDO_CONTEXTS_H
+#ifndef AFDO_PROFILE_CONTEXTS_H
+#define AFDO_PROFILE_CONTEXTS_H
 
-#include "common/profile.h"
+#include "common/profile/profile.h"
 
 /* Return PROFILE with the counts of each calling context added to the callee's
    base profile.  The result is PROFILE itself if that has no contexts, and

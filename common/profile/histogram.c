@@ -1,10 +1,10 @@
 /* How a profile's weight is spread over its counts.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#include "common/histogram.h"
+#include "common/profile/histogram.h"
 
-#include "common/base.h"
-#include "common/profile-file.h"
+#include "common/format/profile-file.h"
+#include "common/util/base.h"
 
 static void
 add_instance (struct histogram *histogram, const struct profile *profile,

@@ -1,10 +1,10 @@
 /* How a profile's weight is spread over its counts.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#ifndef AFDO_HISTOGRAM_H
-#define AFDO_HISTOGRAM_H
+#ifndef AFDO_PROFILE_HISTOGRAM_H
+#define AFDO_PROFILE_HISTOGRAM_H
 
-#include "common/profile.h"
+#include "common/profile/profile.h"
 
 #include <stddef.h>
 

@@ -1,9 +1,9 @@
 /* A profile's counts by source line, for the forms that know no columns.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#include "common/lines.h"
+#include "common/profile/lines.h"
 
-#include "common/base.h"
+#include "common/util/base.h"
 
 #include <limits.h>
 

@@ -1,10 +1,10 @@
 /* A profile's counts by source line, for the forms that know no columns.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#ifndef AFDO_LINES_H
-#define AFDO_LINES_H
+#ifndef AFDO_PROFILE_LINES_H
+#define AFDO_PROFILE_LINES_H
 
-#include "common/profile.h"
+#include "common/profile/profile.h"
 
 /* The kind of evidence in PROFILE that has the smallest scale.  */
 enum evidence profile_finest_evidence (const struct profile *profile);

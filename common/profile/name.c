@@ -1,9 +1,9 @@
 /* Canonical function names.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#include "common/name.h"
+#include "common/profile/name.h"
 
-#include "common/base.h"
+#include "common/util/base.h"
 
 #include <libiberty/demangle.h>
 

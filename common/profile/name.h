@@ -1,8 +1,8 @@
 /* Canonical function names.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#ifndef AFDO_NAME_H
-#define AFDO_NAME_H
+#ifndef AFDO_PROFILE_NAME_H
+#define AFDO_PROFILE_NAME_H
 
 #include <stdbool.h>
 

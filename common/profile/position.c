@@ -1,9 +1,9 @@
 /* Positions and identities, and their order.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#include "common/position.h"
+#include "common/profile/position.h"
 
-#include "common/base.h"
+#include "common/util/base.h"
 
 #include <libiberty/hashtab.h>
 

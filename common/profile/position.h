@@ -1,8 +1,8 @@
 /* Places in the source, and the functions that hold them.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#ifndef AFDO_POSITION_H
-#define AFDO_POSITION_H
+#ifndef AFDO_PROFILE_POSITION_H
+#define AFDO_PROFILE_POSITION_H
 
 #include <stdint.h>
 

@@ -1,9 +1,9 @@
 /* The names of the files that hold probes.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#include "common/probe.h"
+#include "common/profile/probe.h"
 
-#include "common/base.h"
+#include "common/util/base.h"
 
 #define PREFIX "afdo-probes-"
 

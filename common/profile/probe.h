@@ -1,8 +1,8 @@
 /* How a probe is written into a line table.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#ifndef AFDO_PROBE_H
-#define AFDO_PROBE_H
+#ifndef AFDO_PROFILE_PROBE_H
+#define AFDO_PROFILE_PROBE_H
 
 #include <stdbool.h>
 #include <stdint.h>

@@ -1,9 +1,9 @@
 /* Building, merging and releasing profiles.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#include "common/profile.h"
+#include "common/profile/profile.h"
 
-#include "common/base.h"
+#include "common/util/base.h"
 
 /* Set *INDEX to the place of KEY among the N sorted ITEMS of SIZE bytes, and
    return whether it is there already.  */

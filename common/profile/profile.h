@@ -1,11 +1,11 @@
 /* The profile model, which every tool and the plugin share.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#ifndef AFDO_PROFILE_H
-#define AFDO_PROFILE_H
+#ifndef AFDO_PROFILE_PROFILE_H
+#define AFDO_PROFILE_PROFILE_H
 
-#include "common/map.h"
-#include "common/position.h"
+#include "common/profile/position.h"
+#include "common/util/map.h"
 
 #include <stdbool.h>
 

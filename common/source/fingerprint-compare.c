@@ -1,9 +1,9 @@
 /* Compare two wordings of a function, as diff would.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#include "common/wording-compare.h"
+#include "common/source/fingerprint-compare.h"
 
-#include "common/base.h"
+#include "common/util/base.h"
 
 #include <sys/param.h>
 

@@ -1,10 +1,10 @@
 /* Tell which statements of a function have changed their meaning.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#ifndef AFDO_WORDING_COMPARE_H
-#define AFDO_WORDING_COMPARE_H
+#ifndef AFDO_SOURCE_FINGERPRINT_COMPARE_H
+#define AFDO_SOURCE_FINGERPRINT_COMPARE_H
 
-#include "common/wording.h"
+#include "common/source/fingerprint.h"
 
 /* Set CHANGED for each clause of PRESENT whose branches may go otherwise than
    those that RECORDED had in its place.  New clauses have not changed, and nor

@@ -1,9 +1,9 @@
 /* A wording as the string that a profile stores; see docs/file-format.md.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#include "common/wording.h"
+#include "common/source/fingerprint.h"
 
-#include "common/base.h"
+#include "common/util/base.h"
 
 #include <libiberty/safe-ctype.h>
 

@@ -2,9 +2,9 @@
    they must not change between releases.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#include "common/wording.h"
+#include "common/source/fingerprint.h"
 
-#include "common/base.h"
+#include "common/util/base.h"
 
 #define FORM_BITS 20
 

@@ -1,10 +1,10 @@
 /* What the statements of a function say, as hashes of their tokens.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#ifndef AFDO_WORDING_H
-#define AFDO_WORDING_H
+#ifndef AFDO_SOURCE_FINGERPRINT_H
+#define AFDO_SOURCE_FINGERPRINT_H
 
-#include "common/source-index.h"
+#include "common/source/index.h"
 
 /* All arrays here are stb arrays.  */
 

@@ -2,9 +2,9 @@
    has none, and the plugin must come to the same results.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#include "common/source-index.h"
+#include "common/source/index.h"
 
-#include "common/base.h"
+#include "common/util/base.h"
 
 /* A function with a body of no more tokens is read like a macro.  Inlining may
    leave no trace of it.  */

@@ -4,7 +4,7 @@
 #ifndef AFDO_SOURCE_INDEX_H
 #define AFDO_SOURCE_INDEX_H
 
-#include "common/source-text.h"
+#include "common/source/tokens.h"
 
 /* The arrays are stb arrays.  */
 struct source_file

@@ -2,9 +2,9 @@
    these, so the results must not change between releases.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#include "common/source-text.h"
+#include "common/source/tokens.h"
 
-#include "common/base.h"
+#include "common/util/base.h"
 
 #include <libiberty/safe-ctype.h>
 #include <sys/stat.h>

@@ -1,10 +1,10 @@
 /* A source file as tokens, without its spacing and comments.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#ifndef AFDO_SOURCE_TEXT_H
-#define AFDO_SOURCE_TEXT_H
+#ifndef AFDO_SOURCE_TOKENS_H
+#define AFDO_SOURCE_TOKENS_H
 
-#include "common/profile.h"
+#include "common/profile/profile.h"
 
 #include <time.h>
 

@@ -1,10 +1,10 @@
 /* Align two outlines: first their statements, then the spots within each.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#include "common/align.h"
+#include "common/stale/align.h"
 
-#include "common/align-anchors.h"
-#include "common/base.h"
+#include "common/stale/anchors.h"
+#include "common/util/base.h"
 
 #include <sys/param.h>
 

@@ -2,10 +2,10 @@
    code was then.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#ifndef AFDO_ALIGN_H
-#define AFDO_ALIGN_H
+#ifndef AFDO_STALE_ALIGN_H
+#define AFDO_STALE_ALIGN_H
 
-#include "common/align-outline.h"
+#include "common/stale/outline.h"
 
 enum change
 {

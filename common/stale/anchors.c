@@ -1,9 +1,9 @@
 /* What the names of callees tell of two versions of a function.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#include "common/align-anchors.h"
+#include "common/stale/anchors.h"
 
-#include "common/base.h"
+#include "common/util/base.h"
 
 struct anchor_span
 {

@@ -1,10 +1,10 @@
 /* What the names of callees tell of two versions of a function.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#ifndef AFDO_ALIGN_ANCHORS_H
-#define AFDO_ALIGN_ANCHORS_H
+#ifndef AFDO_STALE_ANCHORS_H
+#define AFDO_STALE_ANCHORS_H
 
-#include "common/align-moves.h"
+#include "common/stale/moves.h"
 
 /* Both outlines must have columns.  */
 

@@ -3,9 +3,9 @@
    optimiser removes some from each.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#include "common/align-chain.h"
+#include "common/stale/chain.h"
 
-#include "common/base.h"
+#include "common/util/base.h"
 
 #include <sys/param.h>
 

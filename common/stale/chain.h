@@ -1,10 +1,10 @@
 /* Pair the statements of two versions of a function.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#ifndef AFDO_ALIGN_CHAIN_H
-#define AFDO_ALIGN_CHAIN_H
+#ifndef AFDO_STALE_CHAIN_H
+#define AFDO_STALE_CHAIN_H
 
-#include "common/align-passages.h"
+#include "common/stale/passages.h"
 
 /* A recorded passage and a present one, by their indices.  */
 struct link

@@ -1,9 +1,9 @@
 /* Pair the spots within the statements that a chain has paired.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#include "common/align-moves.h"
+#include "common/stale/moves.h"
 
-#include "common/base.h"
+#include "common/util/base.h"
 
 /* How many recorded spots of a passage are tried for each present one.  */
 #define MAX_LOOKAHEAD 32

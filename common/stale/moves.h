@@ -1,10 +1,10 @@
 /* Pair the spots within the statements that a chain has paired.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#ifndef AFDO_ALIGN_MOVES_H
-#define AFDO_ALIGN_MOVES_H
+#ifndef AFDO_STALE_MOVES_H
+#define AFDO_STALE_MOVES_H
 
-#include "common/align-chain.h"
+#include "common/stale/chain.h"
 
 /* From a present spot to a recorded one.  */
 struct move

@@ -1,9 +1,9 @@
 /* Reduce instances and bodies to outlines.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#include "common/align-outline.h"
+#include "common/stale/outline.h"
 
-#include "common/base.h"
+#include "common/util/base.h"
 
 #include <libiberty/hashtab.h>
 

@@ -1,10 +1,10 @@
 /* The layout of a function's source, as a profile or a body shows it.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#ifndef AFDO_ALIGN_OUTLINE_H
-#define AFDO_ALIGN_OUTLINE_H
+#ifndef AFDO_STALE_OUTLINE_H
+#define AFDO_STALE_OUTLINE_H
 
-#include "common/catalog.h"
+#include "common/unit/catalog.h"
 
 /* A line and column that has code or a marker.  */
 struct spot

@@ -1,9 +1,9 @@
 /* Cut outlines into passages, and compare those.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#include "common/align-passages.h"
+#include "common/stale/passages.h"
 
-#include "common/base.h"
+#include "common/util/base.h"
 
 #include <sys/param.h>
 

@@ -1,10 +1,10 @@
 /* The pieces by which two versions of a function are compared.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#ifndef AFDO_ALIGN_PASSAGES_H
-#define AFDO_ALIGN_PASSAGES_H
+#ifndef AFDO_STALE_PASSAGES_H
+#define AFDO_STALE_PASSAGES_H
 
-#include "common/align-outline.h"
+#include "common/stale/outline.h"
 
 /* How much of the source's layout is taken to have lasted.  */
 enum layout

@@ -1,9 +1,9 @@
 /* Where in the profile the functions of a unit's own file come from.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#include "common/heritage.h"
+#include "common/stale/rename-files.h"
 
-#include "common/base.h"
+#include "common/util/base.h"
 
 /* Only the unit's own file is sure to show all its functions here.  What seems
    gone from a header may be in use elsewhere.  */

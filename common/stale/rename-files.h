@@ -1,10 +1,10 @@
 /* Where in the profile the functions of a unit's own file come from.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#ifndef AFDO_HERITAGE_H
-#define AFDO_HERITAGE_H
+#ifndef AFDO_STALE_RENAME_FILES_H
+#define AFDO_STALE_RENAME_FILES_H
 
-#include "common/unit-private.h"
+#include "common/annotate/unit-private.h"
 
 struct heritage
 {

@@ -1,9 +1,9 @@
 /* Find the profiles of functions that were renamed or moved.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#include "common/align.h"
-#include "common/base.h"
-#include "common/heritage.h"
+#include "common/stale/align.h"
+#include "common/stale/rename-files.h"
+#include "common/util/base.h"
 
 /* How much two outlines must have in common to be of one function.  A kept
    plain name, as after a change of signature, counts for NAMESAKE_BONUS.  */

@@ -1,9 +1,9 @@
 /* Facts about the shape of a body.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#include "common/body.h"
+#include "common/unit/body.h"
 
-#include "common/base.h"
+#include "common/util/base.h"
 
 #include <math.h>
 

@@ -1,10 +1,10 @@
 /* A function as the compiler sees it, in plain structures.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#ifndef AFDO_BODY_H
-#define AFDO_BODY_H
+#ifndef AFDO_UNIT_BODY_H
+#define AFDO_UNIT_BODY_H
 
-#include "common/position.h"
+#include "common/profile/position.h"
 
 #include <stdbool.h>
 #include <stddef.h>

@@ -1,12 +1,12 @@
 /* Find the instances of a profile that belong to a function.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#include "common/catalog.h"
+#include "common/unit/catalog.h"
 
-#include "common/base.h"
-#include "common/contexts.h"
-#include "common/error.h"
-#include "common/name.h"
+#include "common/profile/contexts.h"
+#include "common/profile/name.h"
+#include "common/util/base.h"
+#include "common/util/error.h"
 
 size_t
 shared_components (const char *a, const char *b)

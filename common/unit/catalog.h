@@ -1,11 +1,11 @@
 /* The part of a profile that one compilation has asked for, by name.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#ifndef AFDO_CATALOG_H
-#define AFDO_CATALOG_H
+#ifndef AFDO_UNIT_CATALOG_H
+#define AFDO_UNIT_CATALOG_H
 
-#include "common/body.h"
-#include "common/profile-file.h"
+#include "common/format/profile-file.h"
+#include "common/unit/body.h"
 
 /* A function or an inlined call of the profile.  */
 struct listing

@@ -2,7 +2,7 @@
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
 #define STB_DS_IMPLEMENTATION
-#include "common/base.h"
+#include "common/util/base.h"
 
 #include <libiberty/safe-ctype.h>
 

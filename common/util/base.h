@@ -1,8 +1,8 @@
 /* What every C file uses: allocation, arrays and scoped cleanup.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#ifndef AFDO_BASE_H
-#define AFDO_BASE_H
+#ifndef AFDO_UTIL_BASE_H
+#define AFDO_UTIL_BASE_H
 
 #include <inttypes.h>
 #include <stdbool.h>

@@ -1,10 +1,10 @@
 /* Bounded reading of binary data.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#include "common/cursor.h"
+#include "common/util/cursor.h"
 
-#include "common/base.h"
-#include "common/error.h"
+#include "common/util/base.h"
+#include "common/util/error.h"
 
 #include <endian.h>
 #include <stdarg.h>

@@ -1,8 +1,8 @@
 /* Bounded reading of binary data.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#ifndef AFDO_CURSOR_H
-#define AFDO_CURSOR_H
+#ifndef AFDO_UTIL_CURSOR_H
+#define AFDO_UTIL_CURSOR_H
 
 #include <stddef.h>
 #include <stdint.h>

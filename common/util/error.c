@@ -1,9 +1,9 @@
 /* Errors as values.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#include "common/error.h"
+#include "common/util/error.h"
 
-#include "common/base.h"
+#include "common/util/base.h"
 
 #include <errno.h>
 #include <stdarg.h>

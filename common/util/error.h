@@ -1,8 +1,8 @@
 /* Errors as values.  A function that can fail returns one, or null.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#ifndef AFDO_ERROR_H
-#define AFDO_ERROR_H
+#ifndef AFDO_UTIL_ERROR_H
+#define AFDO_UTIL_ERROR_H
 
 /* MESSAGE reads "FILE: PLACE: cause; next step", with no final newline.  */
 struct error

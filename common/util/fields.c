@@ -1,9 +1,9 @@
 /* Bytes in memory, and records of tagged fields in them.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#include "common/fields.h"
+#include "common/util/fields.h"
 
-#include "common/base.h"
+#include "common/util/base.h"
 
 #include <endian.h>
 

@@ -1,10 +1,10 @@
 /* Bytes in memory, and records of tagged fields in them.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#ifndef AFDO_FIELDS_H
-#define AFDO_FIELDS_H
+#ifndef AFDO_UTIL_FIELDS_H
+#define AFDO_UTIL_FIELDS_H
 
-#include "common/cursor.h"
+#include "common/util/cursor.h"
 
 #include <stdbool.h>
 

@@ -1,9 +1,9 @@
 /* Naming a file that was given in place of a recording or a profile.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#include "common/file-kind.h"
+#include "common/util/file-kind.h"
 
-#include "common/base.h"
+#include "common/util/base.h"
 
 #include <regex.h>
 #include <sys/param.h>

@@ -1,8 +1,8 @@
 /* Naming a file that was given in place of a recording or a profile.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#ifndef AFDO_FILE_KIND_H
-#define AFDO_FILE_KIND_H
+#ifndef AFDO_UTIL_FILE_KIND_H
+#define AFDO_UTIL_FILE_KIND_H
 
 #include <stddef.h>
 

@@ -1,10 +1,10 @@
 /* Text and counts as JSON values.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#include "common/json.h"
+#include "common/util/json.h"
 
-#include "common/base.h"
-#include "common/utf8.h"
+#include "common/util/base.h"
+#include "common/util/utf8.h"
 
 json_t *
 json_from_text (const char *text)

@@ -1,8 +1,8 @@
 /* Text and counts as JSON values.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#ifndef AFDO_JSON_H
-#define AFDO_JSON_H
+#ifndef AFDO_UTIL_JSON_H
+#define AFDO_UTIL_JSON_H
 
 #include <jansson.h>
 #include <stdint.h>

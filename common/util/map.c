@@ -1,9 +1,9 @@
 /* Hash tables from byte strings to pointers, on libiberty's htab.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#include "common/map.h"
+#include "common/util/map.h"
 
-#include "common/base.h"
+#include "common/util/base.h"
 
 #include <libiberty/hashtab.h>
 

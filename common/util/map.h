@@ -1,8 +1,8 @@
 /* Hash tables from byte strings to pointers.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#ifndef AFDO_MAP_H
-#define AFDO_MAP_H
+#ifndef AFDO_UTIL_MAP_H
+#define AFDO_UTIL_MAP_H
 
 #include <stddef.h>
 

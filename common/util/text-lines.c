@@ -1,10 +1,10 @@
 /* Reading text line by line.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#include "common/text-lines.h"
+#include "common/util/text-lines.h"
 
-#include "common/base.h"
-#include "common/error.h"
+#include "common/util/base.h"
+#include "common/util/error.h"
 
 #include <libiberty/safe-ctype.h>
 #include <stdarg.h>

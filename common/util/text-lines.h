@@ -1,10 +1,10 @@
 /* Reading text line by line.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#ifndef AFDO_TEXT_LINES_H
-#define AFDO_TEXT_LINES_H
+#ifndef AFDO_UTIL_TEXT_LINES_H
+#define AFDO_UTIL_TEXT_LINES_H
 
-#include "common/cursor.h"
+#include "common/util/cursor.h"
 
 #include <stdbool.h>
 

@@ -1,9 +1,9 @@
 /* Sources, paths and symbols may be in any encoding.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#include "common/utf8.h"
+#include "common/util/utf8.h"
 
-#include "common/base.h"
+#include "common/util/base.h"
 
 #include <jansson.h>
 

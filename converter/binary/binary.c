@@ -3,9 +3,9 @@
 
 #include "converter/binary/internal.h"
 
-#include "common/error.h"
-#include "converter/binary/decoder.h"
+#include "common/util/error.h"
 #include "converter/binary/file-kinds.h"
+#include "converter/binary/machine/decoder.h"
 #include "converter/binary/search.h"
 #include "converter/binary/units.h"
 

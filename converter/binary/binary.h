@@ -1,10 +1,10 @@
 /* An ELF file with its symbols and debug information.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#ifndef AFDO_BINARY_H
-#define AFDO_BINARY_H
+#ifndef AFDO_BINARY_BINARY_H
+#define AFDO_BINARY_BINARY_H
 
-#include "converter/drop-reason.h"
+#include "converter/input/drop-reason.h"
 
 #include <stdbool.h>
 #include <stddef.h>

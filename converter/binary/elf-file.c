@@ -3,9 +3,9 @@
 
 #include "converter/binary/elf-file.h"
 
-#include "common/base.h"
-#include "common/cursor.h"
-#include "common/error.h"
+#include "common/util/base.h"
+#include "common/util/cursor.h"
+#include "common/util/error.h"
 #include "converter/binary/file-kinds.h"
 
 #include <elfutils/libdwelf.h>

@@ -1,8 +1,8 @@
 /* An open ELF file.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#ifndef AFDO_ELF_FILE_H
-#define AFDO_ELF_FILE_H
+#ifndef AFDO_BINARY_ELF_FILE_H
+#define AFDO_BINARY_ELF_FILE_H
 
 #include <elfutils/libdw.h>
 #include <gelf.h>

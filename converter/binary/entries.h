@@ -1,8 +1,8 @@
 /* Reading the entries of debug information through libdw.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#ifndef AFDO_ENTRIES_H
-#define AFDO_ENTRIES_H
+#ifndef AFDO_BINARY_ENTRIES_H
+#define AFDO_BINARY_ENTRIES_H
 
 #include "converter/binary/internal.h"
 #include "converter/binary/source-map.h"

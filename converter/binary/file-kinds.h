@@ -1,8 +1,8 @@
 /* Saying what a file is, where it is no binary that we read.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#ifndef AFDO_FILE_KINDS_H
-#define AFDO_FILE_KINDS_H
+#ifndef AFDO_BINARY_FILE_KINDS_H
+#define AFDO_BINARY_FILE_KINDS_H
 
 #include "converter/binary/elf-file.h"
 

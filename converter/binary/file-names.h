@@ -1,8 +1,8 @@
 /* The full names of the source files that debug information mentions.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#ifndef AFDO_FILE_NAMES_H
-#define AFDO_FILE_NAMES_H
+#ifndef AFDO_BINARY_FILE_NAMES_H
+#define AFDO_BINARY_FILE_NAMES_H
 
 #include "converter/binary/entries.h"
 

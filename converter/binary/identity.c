@@ -3,7 +3,7 @@
 
 #include "converter/binary/identity.h"
 
-#include "common/name.h"
+#include "common/profile/name.h"
 
 #include <dwarf.h>
 

@@ -1,8 +1,8 @@
 /* Which source function an entry of the debug information describes.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#ifndef AFDO_IDENTITY_H
-#define AFDO_IDENTITY_H
+#ifndef AFDO_BINARY_IDENTITY_H
+#define AFDO_BINARY_IDENTITY_H
 
 #include "converter/binary/units.h"
 

@@ -4,8 +4,8 @@
 #ifndef AFDO_BINARY_INTERNAL_H
 #define AFDO_BINARY_INTERNAL_H
 
-#include "common/base.h"
-#include "common/map.h"
+#include "common/util/base.h"
+#include "common/util/map.h"
 #include "converter/binary/binary.h"
 #include "converter/binary/elf-file.h"
 

@@ -9,8 +9,8 @@
 
 #include "converter/binary/line-fixup.h"
 
-#include "common/cursor.h"
-#include "common/error.h"
+#include "common/util/cursor.h"
+#include "common/util/error.h"
 
 #include <dwarf.h>
 

@@ -1,8 +1,8 @@
 /* Changing in a line table what libdw would refuse or misread.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#ifndef AFDO_LINE_FIXUP_H
-#define AFDO_LINE_FIXUP_H
+#ifndef AFDO_BINARY_LINE_FIXUP_H
+#define AFDO_BINARY_LINE_FIXUP_H
 
 #include "converter/binary/internal.h"
 

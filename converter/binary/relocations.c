@@ -4,7 +4,7 @@
 
 #include "converter/binary/internal.h"
 
-#include "common/error.h"
+#include "common/util/error.h"
 
 /* Not 0, which debug information uses for discarded code.  */
 #define FIRST_ADDRESS 0x10000

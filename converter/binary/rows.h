@@ -1,8 +1,8 @@
 /* The rows of the line table that belong to one function.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#ifndef AFDO_ROWS_H
-#define AFDO_ROWS_H
+#ifndef AFDO_BINARY_ROWS_H
+#define AFDO_BINARY_ROWS_H
 
 #include "converter/binary/units.h"
 

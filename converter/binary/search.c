@@ -3,8 +3,8 @@
 
 #include "converter/binary/search.h"
 
-#include "common/base.h"
-#include "common/error.h"
+#include "common/util/base.h"
+#include "common/util/error.h"
 
 #include <elfutils/libdwelf.h>
 #include <elfutils/libdwfl.h>

@@ -1,8 +1,8 @@
 /* Finding files that belong to a binary.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#ifndef AFDO_SEARCH_H
-#define AFDO_SEARCH_H
+#ifndef AFDO_BINARY_SEARCH_H
+#define AFDO_BINARY_SEARCH_H
 
 #include "converter/binary/binary.h"
 #include "converter/binary/elf-file.h"

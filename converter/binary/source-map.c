@@ -3,7 +3,7 @@
 
 #include "converter/binary/source-map.h"
 
-#include "common/profile.h"
+#include "common/profile/profile.h"
 #include "converter/binary/identity.h"
 #include "converter/binary/line-fixup.h"
 #include "converter/binary/rows.h"

@@ -1,10 +1,10 @@
 /* Where in the source the code of one function came from.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#ifndef AFDO_SOURCE_MAP_H
-#define AFDO_SOURCE_MAP_H
+#ifndef AFDO_BINARY_SOURCE_MAP_H
+#define AFDO_BINARY_SOURCE_MAP_H
 
-#include "common/position.h"
+#include "common/profile/position.h"
 #include "converter/binary/binary.h"
 
 /* All arrays here are stb arrays.  Strings live as long as the binary, and

@@ -3,7 +3,7 @@
 
 #include "converter/binary/internal.h"
 
-#include "common/error.h"
+#include "common/util/error.h"
 
 bool
 binary_address_of_name (const struct binary *binary, const char *name,

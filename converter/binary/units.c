@@ -3,7 +3,7 @@
 
 #include "converter/binary/units.h"
 
-#include "common/error.h"
+#include "common/util/error.h"
 
 #include <ctype.h>
 #include <dwarf.h>

@@ -1,8 +1,8 @@
 /* The compilation units of a binary, read as they are needed.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#ifndef AFDO_UNITS_H
-#define AFDO_UNITS_H
+#ifndef AFDO_BINARY_UNITS_H
+#define AFDO_BINARY_UNITS_H
 
 #include "converter/binary/file-names.h"
 #include "converter/binary/source-map.h"

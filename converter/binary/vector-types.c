@@ -3,8 +3,8 @@
 
 #include "converter/binary/vector-types.h"
 
-#include "common/base.h"
-#include "common/map.h"
+#include "common/util/base.h"
+#include "common/util/map.h"
 #include "converter/binary/entries.h"
 #include "converter/binary/units.h"
 

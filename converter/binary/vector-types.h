@@ -1,8 +1,8 @@
 /* Whether a function's source has vectors of its own.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#ifndef AFDO_VECTOR_TYPES_H
-#define AFDO_VECTOR_TYPES_H
+#ifndef AFDO_BINARY_VECTOR_TYPES_H
+#define AFDO_BINARY_VECTOR_TYPES_H
 
 #include "converter/binary/binary.h"
 

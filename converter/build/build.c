@@ -1,12 +1,12 @@
 /* Run an unmodified build with more options for GCC, and see what it compiles.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#include "converter/optimize/build.h"
+#include "converter/build/build.h"
 
-#include "common/base.h"
-#include "common/error.h"
-#include "converter/output.h"
-#include "converter/programs.h"
+#include "common/util/base.h"
+#include "common/util/error.h"
+#include "converter/util/output.h"
+#include "converter/util/programs.h"
 
 #include <fcntl.h>
 #include <sys/stat.h>

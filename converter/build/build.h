@@ -1,13 +1,13 @@
 /* Run an unmodified build with more options for GCC, and see what it compiles.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#ifndef AFDO_BUILD_H
-#define AFDO_BUILD_H
+#ifndef AFDO_BUILD_BUILD_H
+#define AFDO_BUILD_BUILD_H
 
-#include "common/map.h"
-#include "converter/optimize/flags.h"
-#include "converter/optimize/step.h"
-#include "converter/scratch.h"
+#include "common/util/map.h"
+#include "converter/build/flags.h"
+#include "converter/build/step.h"
+#include "converter/util/scratch.h"
 
 #include <time.h>
 

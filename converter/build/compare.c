@@ -1,12 +1,12 @@
 /* Time a command with the programs of two builds, turn about.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#include "converter/optimize/compare.h"
+#include "converter/build/compare.h"
 
-#include "common/base.h"
-#include "common/error.h"
-#include "converter/cleanup.h"
-#include "converter/output.h"
+#include "common/util/base.h"
+#include "common/util/error.h"
+#include "converter/util/cleanup.h"
+#include "converter/util/output.h"
 
 #include <fcntl.h>
 #include <sys/stat.h>

@@ -1,11 +1,11 @@
 /* Time a command with the programs of two builds, turn about.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#ifndef AFDO_COMPARE_H
-#define AFDO_COMPARE_H
+#ifndef AFDO_BUILD_COMPARE_H
+#define AFDO_BUILD_COMPARE_H
 
-#include "converter/optimize/build.h"
-#include "converter/scratch.h"
+#include "converter/build/build.h"
+#include "converter/util/scratch.h"
 
 /* Copies of the binaries of the first build.  */
 struct baseline

@@ -1,11 +1,11 @@
 /* The compiler options that use a profile, and the plugin that they load.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#include "converter/optimize/flags.h"
+#include "converter/build/flags.h"
 
-#include "common/base.h"
-#include "common/error.h"
-#include "converter/programs.h"
+#include "common/util/base.h"
+#include "common/util/error.h"
+#include "converter/util/programs.h"
 
 #include <ctype.h>
 #include <unistd.h>

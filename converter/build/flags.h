@@ -1,8 +1,8 @@
 /* The compiler options that use a profile, and the plugin that they load.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#ifndef AFDO_FLAGS_H
-#define AFDO_FLAGS_H
+#ifndef AFDO_BUILD_FLAGS_H
+#define AFDO_BUILD_FLAGS_H
 
 #include <stdbool.h>
 #include <stdio.h>

@@ -1,17 +1,17 @@
 /* Build a project, record it, and build it again with the profile.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#include "converter/optimize/optimize.h"
+#include "converter/build/optimize.h"
 
-#include "common/base.h"
-#include "common/error.h"
-#include "common/profile-file.h"
-#include "converter/cleanup.h"
-#include "converter/command.h"
-#include "converter/conversion.h"
-#include "converter/optimize/build.h"
-#include "converter/optimize/compare.h"
-#include "converter/optimize/reach.h"
+#include "common/format/profile-file.h"
+#include "common/util/base.h"
+#include "common/util/error.h"
+#include "converter/build/build.h"
+#include "converter/build/compare.h"
+#include "converter/build/reach.h"
+#include "converter/convert/conversion.h"
+#include "converter/util/cleanup.h"
+#include "converter/util/command.h"
 
 #include <sys/stat.h>
 #include <time.h>

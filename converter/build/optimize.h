@@ -1,8 +1,8 @@
 /* Build a project, record it, and build it again with the profile.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#ifndef AFDO_OPTIMIZE_H
-#define AFDO_OPTIMIZE_H
+#ifndef AFDO_BUILD_OPTIMIZE_H
+#define AFDO_BUILD_OPTIMIZE_H
 
 #include "converter/record/record.h"
 

@@ -1,9 +1,9 @@
 /* Find the part of a profile whose code a build did not compile.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#include "converter/optimize/reach.h"
+#include "converter/build/reach.h"
 
-#include "common/base.h"
+#include "common/util/base.h"
 
 /* Directories are left out, since debug information may have other ones.  */
 static char *

@@ -1,10 +1,10 @@
 /* Find the part of a profile whose code a build did not compile.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#ifndef AFDO_REACH_H
-#define AFDO_REACH_H
+#ifndef AFDO_BUILD_REACH_H
+#define AFDO_BUILD_REACH_H
 
-#include "common/profile.h"
+#include "common/profile/profile.h"
 #include "converter/report/matching.h"
 
 struct unreached

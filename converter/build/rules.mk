@@ -13,20 +13,20 @@ all: $(REBUILD_PROGRAM) $(REBUILD_COMPILERS) $(REBUILD_FRAGMENT)
 
 $(BUILD)/bin/afdo: | $(REBUILD_COMPILERS) $(PRELOAD_LIBRARY)
 
-$(PRELOAD_LIBRARY): converter/rebuild/preload/relocated-gcc.c
+$(PRELOAD_LIBRARY): converter/build/compiler/relocated-gcc.c
 	$(link_guest_library)
 
-$(REBUILD_PROGRAM): $(BUILD)/obj/converter/rebuild/launcher/main.o \
+$(REBUILD_PROGRAM): $(BUILD)/obj/converter/cmd/afdo-rebuild/main.o \
                     $(BUILD)/obj/libconverter.a $(BUILD)/obj/libcommon.a \
                     | $(REBUILD_SCRIPT)
 	@mkdir -p $(@D)
 	$(CC) $(CFLAGS) $(LDFLAGS) $^ -liberty -lm -o $@
 
-$(REBUILD_SCRIPT): converter/rebuild/afdo-rebuild.sh
+$(REBUILD_SCRIPT): converter/build/rebuild/afdo-rebuild.sh
 	install -D $< $@
 
-$(REBUILD_COMPILERS): converter/rebuild/compiler.sh
+$(REBUILD_COMPILERS): converter/build/compiler/compiler.sh
 	install -D $< $@
 
-$(REBUILD_FRAGMENT): converter/rebuild/debian.mk
+$(REBUILD_FRAGMENT): converter/build/rebuild/debian.mk
 	install -D -m 644 $< $@

@@ -1,12 +1,12 @@
 /* Run one of the user's shell commands, and show its output if it fails.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#include "converter/optimize/step.h"
+#include "converter/build/step.h"
 
-#include "common/base.h"
-#include "common/error.h"
-#include "converter/child.h"
-#include "converter/output.h"
+#include "common/util/base.h"
+#include "common/util/error.h"
+#include "converter/util/child.h"
+#include "converter/util/output.h"
 
 #include <errno.h>
 

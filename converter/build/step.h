@@ -1,8 +1,8 @@
 /* Run one of the user's shell commands, and show its output if it fails.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#ifndef AFDO_STEP_H
-#define AFDO_STEP_H
+#ifndef AFDO_BUILD_STEP_H
+#define AFDO_BUILD_STEP_H
 
 #include "converter/record/record.h"
 

@@ -1,13 +1,13 @@
 /* afdo annotate: show source with its counts.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#include "common/base.h"
-#include "common/error.h"
-#include "common/profile-file.h"
-#include "converter/arguments.h"
-#include "converter/command.h"
+#include "common/format/profile-file.h"
+#include "common/util/base.h"
+#include "common/util/error.h"
 #include "converter/report/annotate.h"
 #include "converter/report/show.h"
+#include "converter/util/arguments.h"
+#include "converter/util/command.h"
 
 #include <unistd.h>
 

@@ -1,12 +1,12 @@
 /* afdo check: say how much of its profile a build used.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#include "common/base.h"
-#include "common/error.h"
-#include "converter/arguments.h"
-#include "converter/command.h"
+#include "common/util/base.h"
+#include "common/util/error.h"
 #include "converter/report/display.h"
 #include "converter/report/matching.h"
+#include "converter/util/arguments.h"
+#include "converter/util/command.h"
 
 struct request
 {

@@ -1,9 +1,9 @@
 /* afdo convert: turn recordings into a profile.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#include "common/base.h"
-#include "converter/command.h"
-#include "converter/conversion.h"
+#include "common/util/base.h"
+#include "converter/convert/conversion.h"
+#include "converter/util/command.h"
 
 enum
 {

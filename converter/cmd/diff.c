@@ -1,12 +1,12 @@
 /* afdo diff: say how far two profiles agree.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#include "common/base.h"
-#include "common/error.h"
-#include "converter/arguments.h"
-#include "converter/command.h"
+#include "common/util/base.h"
+#include "common/util/error.h"
 #include "converter/report/comparison.h"
 #include "converter/report/display.h"
+#include "converter/util/arguments.h"
+#include "converter/util/command.h"
 
 struct request
 {

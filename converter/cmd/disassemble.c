@@ -1,10 +1,10 @@
 /* afdo disassemble: list the code of a binary.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#include "common/base.h"
-#include "converter/command.h"
+#include "common/util/base.h"
+#include "converter/convert/targets.h"
 #include "converter/report/disassembly.h"
-#include "converter/targets.h"
+#include "converter/util/command.h"
 
 struct request
 {

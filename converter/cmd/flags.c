@@ -1,12 +1,12 @@
 /* afdo flags: print the compiler options that use a profile.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#include "common/base.h"
-#include "common/error.h"
-#include "common/profile-file.h"
-#include "converter/command.h"
-#include "converter/optimize/flags.h"
-#include "converter/plain-path.h"
+#include "common/format/profile-file.h"
+#include "common/util/base.h"
+#include "common/util/error.h"
+#include "converter/build/flags.h"
+#include "converter/util/command.h"
+#include "converter/util/plain-path.h"
 
 #include <argp.h>
 #include <unistd.h>

@@ -1,9 +1,9 @@
 /* The afdo program: choose a subcommand and run it.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#include "common/base.h"
-#include "common/version.h"
-#include "converter/command.h"
+#include "common/util/base.h"
+#include "common/util/version.h"
+#include "converter/util/command.h"
 
 #include <argp.h>
 #include <errno.h>

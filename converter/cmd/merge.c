@@ -1,11 +1,11 @@
 /* afdo merge: add up profiles.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#include "common/base.h"
-#include "converter/arguments.h"
-#include "converter/command.h"
-#include "converter/merging.h"
-#include "converter/profile-output.h"
+#include "common/util/base.h"
+#include "converter/convert/merging.h"
+#include "converter/convert/profile-output.h"
+#include "converter/util/arguments.h"
+#include "converter/util/command.h"
 
 struct request
 {

@@ -1,11 +1,11 @@
 /* afdo optimize: speed up a project in one command.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#include "common/base.h"
-#include "converter/arguments.h"
-#include "converter/command.h"
-#include "converter/conversion.h"
-#include "converter/optimize/optimize.h"
+#include "common/util/base.h"
+#include "converter/build/optimize.h"
+#include "converter/convert/conversion.h"
+#include "converter/util/arguments.h"
+#include "converter/util/command.h"
 
 #include <argp.h>
 

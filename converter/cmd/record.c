@@ -1,10 +1,10 @@
 /* afdo record: run a command and record where it spends its time.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#include "common/base.h"
-#include "converter/arguments.h"
-#include "converter/command.h"
+#include "common/util/base.h"
 #include "converter/record/record.h"
+#include "converter/util/arguments.h"
+#include "converter/util/command.h"
 
 #include <argp.h>
 #include <errno.h>

@@ -3,7 +3,7 @@
 
 #include "converter/context/call-graph.h"
 
-#include "common/base.h"
+#include "common/util/base.h"
 
 #define MAX_INSTRUCTION_SIZE 15
 

@@ -1,10 +1,10 @@
 /* The calls of a binary, and the routes by which one can reach a function.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#ifndef AFDO_CALL_GRAPH_H
-#define AFDO_CALL_GRAPH_H
+#ifndef AFDO_CONTEXT_CALL_GRAPH_H
+#define AFDO_CONTEXT_CALL_GRAPH_H
 
-#include "converter/correlate/roster.h"
+#include "converter/estimate/function-table.h"
 
 #define MAX_ROUTE_LENGTH 5
 

@@ -3,7 +3,7 @@
 
 #include "converter/context/context-options.h"
 
-#include "converter/arguments.h"
+#include "converter/util/arguments.h"
 
 #include <stdlib.h>
 

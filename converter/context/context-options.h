@@ -1,8 +1,8 @@
 /* The options for calling contexts.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#ifndef AFDO_CONTEXT_OPTIONS_H
-#define AFDO_CONTEXT_OPTIONS_H
+#ifndef AFDO_CONTEXT_CONTEXT_OPTIONS_H
+#define AFDO_CONTEXT_CONTEXT_OPTIONS_H
 
 #include <argp.h>
 #include <stdbool.h>

@@ -7,7 +7,7 @@
 
 #include "converter/context/preinline.h"
 
-#include "common/name.h"
+#include "common/profile/name.h"
 #include "converter/correlate/source-points.h"
 
 #include <math.h>

@@ -1,8 +1,8 @@
 /* Choosing the calling contexts that are worth inlining.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#ifndef AFDO_PREINLINE_H
-#define AFDO_PREINLINE_H
+#ifndef AFDO_CONTEXT_PREINLINE_H
+#define AFDO_CONTEXT_PREINLINE_H
 
 #include "converter/context/trie.h"
 

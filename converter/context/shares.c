@@ -6,7 +6,7 @@
 
 #include "converter/context/shares.h"
 
-#include "converter/correlate/timer-counts.h"
+#include "converter/estimate/timer/counts.h"
 
 /* The counts of FUNCTION are numbered: its entry, blocks, edges and calls.
    Return those of number INDEX, or null after the last.  */

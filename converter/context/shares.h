@@ -1,8 +1,8 @@
 /* Dividing the counts of a function among its calling contexts.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#ifndef AFDO_SHARES_H
-#define AFDO_SHARES_H
+#ifndef AFDO_CONTEXT_SHARES_H
+#define AFDO_CONTEXT_SHARES_H
 
 #include "converter/context/trie.h"
 

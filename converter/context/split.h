@@ -1,8 +1,8 @@
 /* Splitting an execution by calling context.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#ifndef AFDO_SPLIT_H
-#define AFDO_SPLIT_H
+#ifndef AFDO_CONTEXT_SPLIT_H
+#define AFDO_CONTEXT_SPLIT_H
 
 #include "converter/context/call-graph.h"
 #include "converter/context/context-options.h"

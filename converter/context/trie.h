@@ -1,10 +1,10 @@
 /* Calling contexts, and what was seen to run in each.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#ifndef AFDO_TRIE_H
-#define AFDO_TRIE_H
+#ifndef AFDO_CONTEXT_TRIE_H
+#define AFDO_CONTEXT_TRIE_H
 
-#include "converter/correlate/execution.h"
+#include "converter/estimate/execution.h"
 #include "converter/input/tally.h"
 
 /* A range of branch records, or a plain sample, within a function.  */

@@ -1,8 +1,8 @@
 /* Finding the calling context of each range and plain sample.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#ifndef AFDO_UNWIND_H
-#define AFDO_UNWIND_H
+#ifndef AFDO_CONTEXT_UNWIND_H
+#define AFDO_CONTEXT_UNWIND_H
 
 #include "converter/context/call-graph.h"
 #include "converter/context/context-options.h"

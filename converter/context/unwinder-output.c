@@ -3,8 +3,8 @@
 
 #include "converter/context/unwinder-output.h"
 
-#include "common/name.h"
-#include "common/text.h"
+#include "common/format/text.h"
+#include "common/profile/name.h"
 #include "converter/binary/source-map.h"
 #include "converter/report/display.h"
 

@@ -1,8 +1,8 @@
 /* Printing what the unwinder found in each calling context.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#ifndef AFDO_UNWINDER_OUTPUT_H
-#define AFDO_UNWINDER_OUTPUT_H
+#ifndef AFDO_CONTEXT_UNWINDER_OUTPUT_H
+#define AFDO_CONTEXT_UNWINDER_OUTPUT_H
 
 #include "converter/context/trie.h"
 

@@ -1,9 +1,9 @@
 /* The sample account, for people.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#include "converter/report/account.h"
+#include "converter/convert/account.h"
 
-#include "common/base.h"
+#include "common/util/base.h"
 #include "converter/report/display.h"
 
 #include <math.h>

@@ -1,10 +1,10 @@
 /* What became of every sample of a conversion.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#include "converter/report/account.h"
+#include "converter/convert/account.h"
 
-#include "common/base.h"
-#include "common/error.h"
+#include "common/util/base.h"
+#include "common/util/error.h"
 #include "converter/binary/source-map.h"
 #include "converter/input/tally.h"
 

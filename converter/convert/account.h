@@ -1,10 +1,10 @@
 /* What became of every sample of a conversion.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#ifndef AFDO_ACCOUNT_H
-#define AFDO_ACCOUNT_H
+#ifndef AFDO_CONVERT_ACCOUNT_H
+#define AFDO_CONVERT_ACCOUNT_H
 
-#include "converter/correlate/execution.h"
+#include "converter/estimate/execution.h"
 
 #include <stdio.h>
 

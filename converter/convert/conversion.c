@@ -1,18 +1,18 @@
 /* A whole conversion, from recordings and binaries to profiles.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#include "converter/conversion.h"
+#include "converter/convert/conversion.h"
 
-#include "common/base.h"
-#include "common/error.h"
-#include "converter/command.h"
+#include "common/util/base.h"
+#include "common/util/error.h"
 #include "converter/context/split.h"
+#include "converter/convert/emptiness.h"
+#include "converter/convert/targets.h"
 #include "converter/correlate/correlate.h"
-#include "converter/emptiness.h"
-#include "converter/progress.h"
 #include "converter/report/address-map.h"
 #include "converter/report/perf-maps.h"
-#include "converter/targets.h"
+#include "converter/util/command.h"
+#include "converter/util/progress.h"
 
 struct conversion
 {

@@ -1,10 +1,10 @@
 /* Why a conversion used nothing of worth.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#include "converter/emptiness.h"
+#include "converter/convert/emptiness.h"
 
-#include "common/base.h"
-#include "common/error.h"
+#include "common/util/base.h"
+#include "common/util/error.h"
 
 #include <sys/param.h>
 

@@ -1,11 +1,11 @@
 /* Why a conversion used nothing of worth.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#ifndef AFDO_EMPTINESS_H
-#define AFDO_EMPTINESS_H
+#ifndef AFDO_CONVERT_EMPTINESS_H
+#define AFDO_CONVERT_EMPTINESS_H
 
-#include "converter/conversion-request.h"
-#include "converter/targets.h"
+#include "converter/convert/request.h"
+#include "converter/convert/targets.h"
 
 /* Return why converting TARGETS for REQUEST gave nothing to write, by its
    finished ACCOUNT; or null if it gave something.  */

@@ -1,9 +1,9 @@
 /* The evidence that a recorded binary is a given file.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#include "converter/likeness.h"
+#include "converter/convert/likeness.h"
 
-#include "common/base.h"
+#include "common/util/base.h"
 
 /* perf keeps this many digits of a longer build id.  */
 #define RECORDED_ID_LENGTH 40

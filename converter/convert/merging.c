@@ -1,13 +1,13 @@
 /* Adding up profile files, and ageing and trimming the sum.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#include "converter/merging.h"
+#include "converter/convert/merging.h"
 
-#include "common/base.h"
-#include "common/error.h"
-#include "common/profile-file.h"
-#include "converter/list-file.h"
+#include "common/format/profile-file.h"
+#include "common/util/base.h"
+#include "common/util/error.h"
 #include "converter/report/ranking.h"
+#include "converter/util/list-file.h"
 
 #include <errno.h>
 #include <libiberty/safe-ctype.h>

@@ -1,10 +1,10 @@
 /* Adding up profile files, and ageing and trimming the sum.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#ifndef AFDO_MERGING_H
-#define AFDO_MERGING_H
+#ifndef AFDO_CONVERT_MERGING_H
+#define AFDO_CONVERT_MERGING_H
 
-#include "common/profile.h"
+#include "common/profile/profile.h"
 
 /* A zeroed merger is empty.  It holds one input at a time.  */
 struct merger

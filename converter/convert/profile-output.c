@@ -1,13 +1,13 @@
 /* Writing a profile where and how the command line asks.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#include "converter/profile-output.h"
+#include "converter/convert/profile-output.h"
 
-#include "common/base.h"
-#include "common/error.h"
-#include "common/profile-file.h"
-#include "common/projection.h"
-#include "converter/programs.h"
+#include "common/format/profile-file.h"
+#include "common/format/projection.h"
+#include "common/util/base.h"
+#include "common/util/error.h"
+#include "converter/util/programs.h"
 
 #include <unistd.h>
 

@@ -1,11 +1,11 @@
 /* Writing a profile where and how the command line asks.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#ifndef AFDO_PROFILE_OUTPUT_H
-#define AFDO_PROFILE_OUTPUT_H
+#ifndef AFDO_CONVERT_PROFILE_OUTPUT_H
+#define AFDO_CONVERT_PROFILE_OUTPUT_H
 
-#include "common/profile.h"
-#include "converter/output.h"
+#include "common/profile/profile.h"
+#include "converter/util/output.h"
 
 #include <argp.h>
 

@@ -1,10 +1,10 @@
 /* Turning the addresses of a recorded binary into offsets in its file.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#include "converter/rebase.h"
+#include "converter/convert/rebase.h"
 
-#include "common/base.h"
-#include "common/error.h"
+#include "common/util/base.h"
+#include "common/util/error.h"
 #include "converter/input/tally.h"
 
 /* Recorded addresses below SIZE count from ADDRESS in BINARY.  */

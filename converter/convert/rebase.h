@@ -1,8 +1,8 @@
 /* Turning the addresses of a recorded binary into offsets in its file.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#ifndef AFDO_REBASE_H
-#define AFDO_REBASE_H
+#ifndef AFDO_CONVERT_REBASE_H
+#define AFDO_CONVERT_REBASE_H
 
 #include "converter/binary/binary.h"
 #include "converter/input/recorded-binary.h"

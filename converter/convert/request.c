@@ -1,10 +1,10 @@
 /* What a conversion is asked to do, and checks of the files that it names.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#include "converter/conversion-request.h"
+#include "converter/convert/request.h"
 
-#include "common/base.h"
-#include "common/error.h"
+#include "common/util/base.h"
+#include "common/util/error.h"
 
 #include <errno.h>
 #include <sys/stat.h>

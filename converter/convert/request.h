@@ -1,13 +1,13 @@
 /* What a conversion is asked to do, and checks of the files that it names.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#ifndef AFDO_CONVERSION_REQUEST_H
-#define AFDO_CONVERSION_REQUEST_H
+#ifndef AFDO_CONVERT_REQUEST_H
+#define AFDO_CONVERT_REQUEST_H
 
 #include "converter/binary/binary.h"
 #include "converter/context/context-options.h"
+#include "converter/convert/profile-output.h"
 #include "converter/input/recording.h"
-#include "converter/profile-output.h"
 #include "converter/report/disassembly.h"
 
 #include <regex.h>

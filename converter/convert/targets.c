@@ -1,13 +1,13 @@
 /* The binaries to convert, and which recorded samples are theirs.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#include "converter/targets.h"
+#include "converter/convert/targets.h"
 
-#include "common/base.h"
-#include "common/error.h"
+#include "common/util/base.h"
+#include "common/util/error.h"
 #include "converter/binary/elf-file.h"
-#include "converter/likeness.h"
-#include "converter/rebase.h"
+#include "converter/convert/likeness.h"
+#include "converter/convert/rebase.h"
 
 /* Return the target that is the same file or build as BINARY, or null.  */
 static struct target *

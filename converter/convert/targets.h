@@ -1,10 +1,10 @@
 /* The binaries to convert, and which recorded samples are theirs.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#ifndef AFDO_TARGETS_H
-#define AFDO_TARGETS_H
+#ifndef AFDO_CONVERT_TARGETS_H
+#define AFDO_CONVERT_TARGETS_H
 
-#include "converter/report/account.h"
+#include "converter/convert/account.h"
 
 #include <regex.h>
 

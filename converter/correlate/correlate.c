@@ -3,7 +3,7 @@
 
 #include "converter/correlate/correlate.h"
 
-#include "common/base.h"
+#include "common/util/base.h"
 #include "converter/correlate/recorded-text.h"
 #include "converter/correlate/source-markers.h"
 #include "converter/correlate/source-points.h"

@@ -1,10 +1,10 @@
 /* From counts of machine blocks to counts by source position.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#ifndef AFDO_CORRELATE_H
-#define AFDO_CORRELATE_H
+#ifndef AFDO_CORRELATE_CORRELATE_H
+#define AFDO_CORRELATE_CORRELATE_H
 
-#include "converter/correlate/execution.h"
+#include "converter/estimate/execution.h"
 
 /* Fill the empty PROFILE from EXECUTION, and list in it the functions of
    BINARY that got no sample.  Functions without debug information are left

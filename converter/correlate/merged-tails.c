@@ -8,7 +8,7 @@
 
 #include "converter/correlate/merged-tails.h"
 
-#include "common/base.h"
+#include "common/util/base.h"
 
 struct survey
 {

@@ -1,8 +1,8 @@
 /* Statements that share their block with others like them.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#ifndef AFDO_MERGED_TAILS_H
-#define AFDO_MERGED_TAILS_H
+#ifndef AFDO_CORRELATE_MERGED_TAILS_H
+#define AFDO_CORRELATE_MERGED_TAILS_H
 
 #include "converter/correlate/source-graph.h"
 

@@ -4,8 +4,8 @@
 
 #include "converter/correlate/recorded-text.h"
 
-#include "common/base.h"
-#include "common/wording.h"
+#include "common/source/fingerprint.h"
+#include "common/util/base.h"
 
 #include <sys/param.h>
 

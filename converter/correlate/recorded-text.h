@@ -1,10 +1,10 @@
 /* Note in a profile what the source of its functions said.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#ifndef AFDO_RECORDED_TEXT_H
-#define AFDO_RECORDED_TEXT_H
+#ifndef AFDO_CORRELATE_RECORDED_TEXT_H
+#define AFDO_CORRELATE_RECORDED_TEXT_H
 
-#include "common/profile.h"
+#include "common/profile/profile.h"
 
 #include <time.h>
 

@@ -3,8 +3,8 @@
 
 #include "converter/correlate/source-counts.h"
 
-#include "common/base.h"
-#include "common/repeats.h"
+#include "common/flow/repeats.h"
+#include "common/util/base.h"
 #include "converter/correlate/merged-tails.h"
 #include "converter/correlate/vector-loops.h"
 

@@ -1,8 +1,8 @@
 /* How often each source position of one machine function ran.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#ifndef AFDO_SOURCE_COUNTS_H
-#define AFDO_SOURCE_COUNTS_H
+#ifndef AFDO_CORRELATE_SOURCE_COUNTS_H
+#define AFDO_CORRELATE_SOURCE_COUNTS_H
 
 #include "converter/correlate/source-markers.h"
 

@@ -3,7 +3,7 @@
 
 #include "converter/correlate/source-graph.h"
 
-#include "common/base.h"
+#include "common/util/base.h"
 
 static int
 compare_statements (const void *left, const void *right)

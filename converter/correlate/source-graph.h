@@ -1,10 +1,10 @@
 /* The blocks of a machine function, with the statements that they hold.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#ifndef AFDO_SOURCE_GRAPH_H
-#define AFDO_SOURCE_GRAPH_H
+#ifndef AFDO_CORRELATE_SOURCE_GRAPH_H
+#define AFDO_CORRELATE_SOURCE_GRAPH_H
 
-#include "common/dominance.h"
+#include "common/flow/dominance.h"
 #include "converter/correlate/source-markers.h"
 
 /* Where the markers of one statement say that it begins.  */

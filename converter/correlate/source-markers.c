@@ -3,8 +3,8 @@
 
 #include "converter/correlate/source-markers.h"
 
-#include "common/base.h"
-#include "common/probe.h"
+#include "common/profile/probe.h"
+#include "common/util/base.h"
 
 /* The line table does not say which inlined call a row belongs to, and a
    marker takes no room, so it may lie at either end of a scope's range.  */

@@ -1,11 +1,11 @@
 /* The statement markers of a function, each with its scope and count.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#ifndef AFDO_SOURCE_MARKERS_H
-#define AFDO_SOURCE_MARKERS_H
+#ifndef AFDO_CORRELATE_SOURCE_MARKERS_H
+#define AFDO_CORRELATE_SOURCE_MARKERS_H
 
 #include "converter/binary/source-map.h"
-#include "converter/correlate/execution.h"
+#include "converter/estimate/execution.h"
 
 /* With -g, GCC writes a line-table row where each statement and each inlined
    call begins.  The optimiser moves instructions freely, but leaves these

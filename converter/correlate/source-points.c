@@ -3,8 +3,8 @@
 
 #include "converter/correlate/source-points.h"
 
-#include "common/base.h"
-#include "common/name.h"
+#include "common/profile/name.h"
+#include "common/util/base.h"
 #include "converter/correlate/source-counts.h"
 
 /* What becomes of a scope.  */

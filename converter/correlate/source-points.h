@@ -1,11 +1,11 @@
 /* The counts of one machine function, by source position.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#ifndef AFDO_SOURCE_POINTS_H
-#define AFDO_SOURCE_POINTS_H
+#ifndef AFDO_CORRELATE_SOURCE_POINTS_H
+#define AFDO_CORRELATE_SOURCE_POINTS_H
 
 #include "converter/binary/source-map.h"
-#include "converter/correlate/execution.h"
+#include "converter/estimate/execution.h"
 
 /* Whether SYMBOL is the tail that partial inlining split off a function.  */
 bool symbol_is_split_tail (const struct symbol *symbol);

@@ -3,8 +3,8 @@
 
 #include "converter/correlate/vector-factor.h"
 
-#include "common/base.h"
-#include "converter/binary/decoder.h"
+#include "common/util/base.h"
+#include "converter/binary/machine/decoder.h"
 #include "converter/binary/vector-types.h"
 
 #include <sys/param.h>

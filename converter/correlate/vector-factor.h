@@ -1,8 +1,8 @@
 /* How many iterations of the source one of a machine loop does.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#ifndef AFDO_VECTOR_FACTOR_H
-#define AFDO_VECTOR_FACTOR_H
+#ifndef AFDO_CORRELATE_VECTOR_FACTOR_H
+#define AFDO_CORRELATE_VECTOR_FACTOR_H
 
 #include "converter/correlate/source-graph.h"
 

@@ -3,7 +3,7 @@
 
 #include "converter/correlate/vector-loops.h"
 
-#include "common/base.h"
+#include "common/util/base.h"
 #include "converter/correlate/vector-factor.h"
 
 #include <sys/param.h>

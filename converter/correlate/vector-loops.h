@@ -1,8 +1,8 @@
 /* Counting vectorised loops by the iterations of their source.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#ifndef AFDO_VECTOR_LOOPS_H
-#define AFDO_VECTOR_LOOPS_H
+#ifndef AFDO_CORRELATE_VECTOR_LOOPS_H
+#define AFDO_CORRELATE_VECTOR_LOOPS_H
 
 #include "converter/correlate/source-graph.h"
 

@@ -7,9 +7,9 @@
    branches only say how the ranges that end at an indirect jump or call divide
    among its targets, and which of those that start a function entered it.  */
 
-#include "converter/correlate/branch-counts.h"
+#include "converter/estimate/branch-counts.h"
 
-#include "common/base.h"
+#include "common/util/base.h"
 
 #include <sys/param.h>
 

@@ -1,10 +1,10 @@
 /* Counts of machine blocks, edges and calls from branch records.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#ifndef AFDO_BRANCH_COUNTS_H
-#define AFDO_BRANCH_COUNTS_H
+#ifndef AFDO_ESTIMATE_BRANCH_COUNTS_H
+#define AFDO_ESTIMATE_BRANCH_COUNTS_H
 
-#include "converter/correlate/roster.h"
+#include "converter/estimate/function-table.h"
 
 /* How much of a run the usable ranges cover.  */
 struct coverage

@@ -1,13 +1,13 @@
 /* How often each machine block ran.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#include "converter/correlate/execution.h"
+#include "converter/estimate/execution.h"
 
-#include "common/base.h"
-#include "converter/correlate/branch-counts.h"
-#include "converter/correlate/sampled-branches.h"
-#include "converter/correlate/timer-choice.h"
-#include "converter/correlate/timer-counts.h"
+#include "common/util/base.h"
+#include "converter/estimate/branch-counts.h"
+#include "converter/estimate/sampled-branches.h"
+#include "converter/estimate/timer/choice.h"
+#include "converter/estimate/timer/counts.h"
 
 #include <math.h>
 

@@ -1,12 +1,12 @@
 /* How often each machine block ran.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#ifndef AFDO_EXECUTION_H
-#define AFDO_EXECUTION_H
+#ifndef AFDO_ESTIMATE_EXECUTION_H
+#define AFDO_ESTIMATE_EXECUTION_H
 
-#include "common/profile.h"
-#include "converter/binary/machine.h"
-#include "converter/correlate/timer-model.h"
+#include "common/profile/profile.h"
+#include "converter/binary/machine/machine.h"
+#include "converter/estimate/timer/model.h"
 #include "converter/input/recording.h"
 
 /* All arrays here are stb arrays.  */

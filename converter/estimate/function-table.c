@@ -1,10 +1,10 @@
 /* The functions of an execution while it is being worked out.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#include "converter/correlate/roster.h"
+#include "converter/estimate/function-table.h"
 
-#include "common/base.h"
-#include "common/name.h"
+#include "common/profile/name.h"
+#include "common/util/base.h"
 
 struct roster_entry
 {

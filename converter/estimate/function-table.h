@@ -1,10 +1,10 @@
 /* The functions of an execution while it is being worked out.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#ifndef AFDO_ROSTER_H
-#define AFDO_ROSTER_H
+#ifndef AFDO_ESTIMATE_FUNCTION_TABLE_H
+#define AFDO_ESTIMATE_FUNCTION_TABLE_H
 
-#include "converter/correlate/execution.h"
+#include "converter/estimate/execution.h"
 
 /* Functions are decoded when first asked for, and never move.  */
 struct roster

@@ -5,9 +5,9 @@
    which says where it went.  So those count their blocks and edges directly,
    and a block that has none ran as often as the edges that lead to it.  */
 
-#include "converter/correlate/sampled-branches.h"
+#include "converter/estimate/sampled-branches.h"
 
-#include "common/base.h"
+#include "common/util/base.h"
 
 /* The samples of one instruction.  */
 struct outcomes

@@ -1,10 +1,10 @@
 /* Counts of machine blocks, edges and calls from samples of single branches.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#ifndef AFDO_SAMPLED_BRANCHES_H
-#define AFDO_SAMPLED_BRANCHES_H
+#ifndef AFDO_ESTIMATE_SAMPLED_BRANCHES_H
+#define AFDO_ESTIMATE_SAMPLED_BRANCHES_H
 
-#include "converter/correlate/roster.h"
+#include "converter/estimate/function-table.h"
 
 /* Set the EVIDENCE_BRANCH counts of ROSTER's functions from SAMPLES, which are
    a TRACE_BRANCHES.  */

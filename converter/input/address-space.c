@@ -3,7 +3,7 @@
 
 #include "converter/input/address-space.h"
 
-#include "common/base.h"
+#include "common/util/base.h"
 
 #include <sys/param.h>
 

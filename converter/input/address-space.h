@@ -1,10 +1,10 @@
 /* Which file each address of each recorded process belongs to.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#ifndef AFDO_ADDRESS_SPACE_H
-#define AFDO_ADDRESS_SPACE_H
+#ifndef AFDO_INPUT_ADDRESS_SPACE_H
+#define AFDO_INPUT_ADDRESS_SPACE_H
 
-#include "common/map.h"
+#include "common/util/map.h"
 
 #include <stdbool.h>
 #include <stdint.h>

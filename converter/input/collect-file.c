@@ -3,8 +3,8 @@
 
 #include "converter/input/collector.h"
 
-#include "common/base.h"
-#include "common/error.h"
+#include "common/util/base.h"
+#include "common/util/error.h"
 
 #define DELETED_SUFFIX " (deleted)"
 

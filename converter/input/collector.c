@@ -3,7 +3,7 @@
 
 #include "converter/input/collector.h"
 
-#include "common/error.h"
+#include "common/util/error.h"
 
 #include <stdarg.h>
 

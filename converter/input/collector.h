@@ -1,8 +1,8 @@
 /* Tallying the samples of one file, whatever its format.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#ifndef AFDO_COLLECTOR_H
-#define AFDO_COLLECTOR_H
+#ifndef AFDO_INPUT_COLLECTOR_H
+#define AFDO_INPUT_COLLECTOR_H
 
 #include "converter/input/address-space.h"
 #include "converter/input/file-version.h"

@@ -1,7 +1,7 @@
 /* Why a sample, or a range of its branch records, went unused.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#include "converter/drop-reason.h"
+#include "converter/input/drop-reason.h"
 
 #include <stddef.h>
 

@@ -1,8 +1,8 @@
 /* Why a sample, or a range of its branch records, went unused.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#ifndef AFDO_DROP_REASON_H
-#define AFDO_DROP_REASON_H
+#ifndef AFDO_INPUT_DROP_REASON_H
+#define AFDO_INPUT_DROP_REASON_H
 
 #include <stdbool.h>
 

@@ -3,7 +3,7 @@
 
 #include "converter/input/event-name.h"
 
-#include "common/base.h"
+#include "common/util/base.h"
 
 #include <linux/perf_event.h>
 

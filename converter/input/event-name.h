@@ -1,8 +1,8 @@
 /* What the names of perf's events say.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#ifndef AFDO_EVENT_NAME_H
-#define AFDO_EVENT_NAME_H
+#ifndef AFDO_INPUT_EVENT_NAME_H
+#define AFDO_INPUT_EVENT_NAME_H
 
 #include "converter/input/recording.h"
 

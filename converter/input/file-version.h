@@ -1,8 +1,8 @@
 /* Telling whether the file that a process mapped is still at its path.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#ifndef AFDO_FILE_VERSION_H
-#define AFDO_FILE_VERSION_H
+#ifndef AFDO_INPUT_FILE_VERSION_H
+#define AFDO_INPUT_FILE_VERSION_H
 
 #include <stdbool.h>
 #include <stdint.h>

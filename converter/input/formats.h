@@ -1,8 +1,8 @@
 /* The readers of each kind of recording.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#ifndef AFDO_FORMATS_H
-#define AFDO_FORMATS_H
+#ifndef AFDO_INPUT_FORMATS_H
+#define AFDO_INPUT_FORMATS_H
 
 #include "converter/input/collector.h"
 #include "converter/input/stream.h"

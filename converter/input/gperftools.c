@@ -2,7 +2,7 @@
    call stacks in 64-bit words, and then the text of /proc/self/maps.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#include "common/error.h"
+#include "common/util/error.h"
 #include "converter/input/formats.h"
 #include "converter/input/text-words.h"
 

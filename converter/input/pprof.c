@@ -1,7 +1,7 @@
 /* Reading the pprof files that continuous profilers write.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#include "common/error.h"
+#include "common/util/error.h"
 #include "converter/input/event-name.h"
 #include "converter/input/formats.h"
 #include "converter/input/text-words.h"

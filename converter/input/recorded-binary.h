@@ -1,8 +1,8 @@
 /* The samples that fell in one binary, tallied by file offset.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#ifndef AFDO_RECORDED_BINARY_H
-#define AFDO_RECORDED_BINARY_H
+#ifndef AFDO_INPUT_RECORDED_BINARY_H
+#define AFDO_INPUT_RECORDED_BINARY_H
 
 #include "converter/input/stack-store.h"
 

@@ -3,8 +3,8 @@
 
 #include "converter/input/recording.h"
 
-#include "common/error.h"
-#include "common/file-kind.h"
+#include "common/util/error.h"
+#include "common/util/file-kind.h"
 #include "converter/input/formats.h"
 
 #include <sys/stat.h>

@@ -1,10 +1,10 @@
 /* What recordings hold, tallied by binary and file offset.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#ifndef AFDO_RECORDING_H
-#define AFDO_RECORDING_H
+#ifndef AFDO_INPUT_RECORDING_H
+#define AFDO_INPUT_RECORDING_H
 
-#include "converter/drop-reason.h"
+#include "converter/input/drop-reason.h"
 #include "converter/input/recorded-binary.h"
 
 #include <stdio.h>

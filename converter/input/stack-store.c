@@ -3,7 +3,7 @@
 
 #include "converter/input/stack-store.h"
 
-#include "common/base.h"
+#include "common/util/base.h"
 
 /* Ranks are hashed, so that the choice cannot fall into step with a loop.  */
 uint8_t

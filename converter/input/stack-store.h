@@ -1,8 +1,8 @@
 /* The samples with call stacks that are kept for unwinding.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#ifndef AFDO_STACK_STORE_H
-#define AFDO_STACK_STORE_H
+#ifndef AFDO_INPUT_STACK_STORE_H
+#define AFDO_INPUT_STACK_STORE_H
 
 #include <stdbool.h>
 #include <stddef.h>

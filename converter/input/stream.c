@@ -3,8 +3,8 @@
 
 #include "converter/input/stream.h"
 
-#include "common/base.h"
-#include "common/error.h"
+#include "common/util/base.h"
+#include "common/util/error.h"
 
 #include <fcntl.h>
 #include <sys/param.h>

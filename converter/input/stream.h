@@ -1,10 +1,10 @@
 /* Reading a file or a pipe through a window, in bounded memory.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#ifndef AFDO_STREAM_H
-#define AFDO_STREAM_H
+#ifndef AFDO_INPUT_STREAM_H
+#define AFDO_INPUT_STREAM_H
 
-#include "common/text-lines.h"
+#include "common/util/text-lines.h"
 #include "converter/input/recording.h"
 
 /* What every message about a damaged file ends with.  */

@@ -1,10 +1,10 @@
 /* Counting addresses, ranges and branches.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#ifndef AFDO_TALLY_H
-#define AFDO_TALLY_H
+#ifndef AFDO_INPUT_TALLY_H
+#define AFDO_INPUT_TALLY_H
 
-#include "common/base.h"
+#include "common/util/base.h"
 #include "converter/input/recording.h"
 
 /* What one sample adds to each entry that it holds.  COUNT is not 0.  */

@@ -4,7 +4,7 @@
 
 #include "converter/input/formats.h"
 
-#include "common/error.h"
+#include "common/util/error.h"
 #include "converter/input/text-words.h"
 
 #define DETECTION_WINDOW ((size_t)64 << 10)

@@ -3,7 +3,7 @@
 
 #include "converter/input/text-words.h"
 
-#include "common/base.h"
+#include "common/util/base.h"
 
 #include <libiberty/safe-ctype.h>
 

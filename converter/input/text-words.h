@@ -1,8 +1,8 @@
 /* Taking numbers and words off the start of a line.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#ifndef AFDO_TEXT_WORDS_H
-#define AFDO_TEXT_WORDS_H
+#ifndef AFDO_INPUT_TEXT_WORDS_H
+#define AFDO_INPUT_TEXT_WORDS_H
 
 #include <stdbool.h>
 #include <stdint.h>

@@ -3,8 +3,8 @@
 
 #include "converter/record/perf-file.h"
 
-#include "common/base.h"
-#include "common/error.h"
+#include "common/util/base.h"
+#include "common/util/error.h"
 #include "converter/binary/elf-file.h"
 #include "converter/record/records.h"
 

@@ -1,10 +1,10 @@
 /* Write the records of emulated processes as a perf.data file.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#ifndef AFDO_PERF_FILE_H
-#define AFDO_PERF_FILE_H
+#ifndef AFDO_RECORD_PERF_FILE_H
+#define AFDO_RECORD_PERF_FILE_H
 
-#include "converter/output.h"
+#include "converter/util/output.h"
 
 #include <stdbool.h>
 #include <stdint.h>

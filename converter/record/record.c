@@ -3,11 +3,11 @@
 
 #include "converter/record/record.h"
 
-#include "common/base.h"
-#include "common/error.h"
-#include "converter/command.h"
-#include "converter/report/account.h"
-#include "converter/programs.h"
+#include "common/util/base.h"
+#include "common/util/error.h"
+#include "converter/convert/account.h"
+#include "converter/util/command.h"
+#include "converter/util/programs.h"
 
 /* Below these, chance decides which of a hot function's blocks are seen.  A
    sample with branch records tells about many blocks.  */

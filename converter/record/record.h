@@ -1,8 +1,8 @@
 /* Record a program with the best evidence that the machine offers.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#ifndef AFDO_RECORD_H
-#define AFDO_RECORD_H
+#ifndef AFDO_RECORD_RECORD_H
+#define AFDO_RECORD_RECORD_H
 
 #include <stdbool.h>
 #include <stdint.h>

@@ -1,8 +1,8 @@
 /* The perf records that emulated processes send to "afdo record".
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#ifndef AFDO_RECORDS_H
-#define AFDO_RECORDS_H
+#ifndef AFDO_RECORD_RECORDS_H
+#define AFDO_RECORD_RECORDS_H
 
 #include <limits.h>
 #include <linux/perf_event.h>

@@ -3,7 +3,7 @@
 
 #include "converter/report/address-map.h"
 
-#include "common/base.h"
+#include "common/util/base.h"
 #include "converter/binary/source-map.h"
 
 static void

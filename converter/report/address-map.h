@@ -1,8 +1,8 @@
 /* The dump of where in the source the recorded addresses lie.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#ifndef AFDO_ADDRESS_MAP_H
-#define AFDO_ADDRESS_MAP_H
+#ifndef AFDO_REPORT_ADDRESS_MAP_H
+#define AFDO_REPORT_ADDRESS_MAP_H
 
 #include "converter/binary/binary.h"
 #include "converter/input/recording.h"

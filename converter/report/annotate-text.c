@@ -3,9 +3,9 @@
 
 #include "converter/report/annotate.h"
 
-#include "common/base.h"
-#include "converter/command.h"
+#include "common/util/base.h"
 #include "converter/report/display.h"
+#include "converter/util/command.h"
 
 #define MAX_TARGETS 4
 

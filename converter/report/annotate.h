@@ -1,8 +1,8 @@
 /* Source with its counts, on a terminal and as a web page.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#ifndef AFDO_ANNOTATE_H
-#define AFDO_ANNOTATE_H
+#ifndef AFDO_REPORT_ANNOTATE_H
+#define AFDO_REPORT_ANNOTATE_H
 
 #include "converter/report/excerpt.h"
 #include "converter/report/matching.h"

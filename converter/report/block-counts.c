@@ -3,7 +3,7 @@
 
 #include "converter/report/block-counts.h"
 
-#include "common/base.h"
+#include "common/util/base.h"
 #include "converter/input/tally.h"
 
 static struct sighting **

@@ -1,10 +1,10 @@
 /* Samples and estimated executions by block, over all kinds of samples.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#ifndef AFDO_BLOCK_COUNTS_H
-#define AFDO_BLOCK_COUNTS_H
+#ifndef AFDO_REPORT_BLOCK_COUNTS_H
+#define AFDO_REPORT_BLOCK_COUNTS_H
 
-#include "converter/correlate/execution.h"
+#include "converter/estimate/execution.h"
 
 struct block_count
 {

@@ -3,10 +3,10 @@
 
 #include "converter/report/comparison.h"
 
-#include "common/base.h"
-#include "common/contexts.h"
-#include "common/lines.h"
-#include "common/profile-file.h"
+#include "common/format/profile-file.h"
+#include "common/profile/contexts.h"
+#include "common/profile/lines.h"
+#include "common/util/base.h"
 #include "converter/report/ranking.h"
 
 #include <math.h>

@@ -1,10 +1,10 @@
 /* How far two profiles agree.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#ifndef AFDO_COMPARISON_H
-#define AFDO_COMPARISON_H
+#ifndef AFDO_REPORT_COMPARISON_H
+#define AFDO_REPORT_COMPARISON_H
 
-#include "common/profile.h"
+#include "common/profile/profile.h"
 
 #include <stdio.h>
 

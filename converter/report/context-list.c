@@ -3,8 +3,8 @@
 
 #include "converter/report/context-list.h"
 
-#include "common/base.h"
-#include "common/text.h"
+#include "common/format/text.h"
+#include "common/util/base.h"
 #include "converter/report/display.h"
 #include "converter/report/ranking.h"
 

@@ -1,10 +1,10 @@
 /* The calling contexts of a profile, from the hottest down.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#ifndef AFDO_CONTEXT_LIST_H
-#define AFDO_CONTEXT_LIST_H
+#ifndef AFDO_REPORT_CONTEXT_LIST_H
+#define AFDO_REPORT_CONTEXT_LIST_H
 
-#include "common/profile.h"
+#include "common/profile/profile.h"
 
 struct listed_context
 {

@@ -3,8 +3,8 @@
 
 #include "converter/report/disassembly.h"
 
-#include "common/base.h"
-#include "converter/arguments.h"
+#include "common/util/base.h"
+#include "converter/util/arguments.h"
 
 #define DEFAULT_PREVIEW_LENGTH 10
 

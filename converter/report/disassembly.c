@@ -3,9 +3,9 @@
 
 #include "converter/report/disassembly.h"
 
-#include "common/base.h"
-#include "common/error.h"
-#include "common/name.h"
+#include "common/profile/name.h"
+#include "common/util/base.h"
+#include "common/util/error.h"
 #include "converter/binary/source-map.h"
 #include "converter/correlate/source-markers.h"
 #include "converter/report/block-counts.h"

@@ -1,10 +1,10 @@
 /* The listing of a binary's code, with its source positions and its counts.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#ifndef AFDO_DISASSEMBLY_H
-#define AFDO_DISASSEMBLY_H
+#ifndef AFDO_REPORT_DISASSEMBLY_H
+#define AFDO_REPORT_DISASSEMBLY_H
 
-#include "converter/targets.h"
+#include "converter/convert/targets.h"
 
 #include <argp.h>
 

@@ -3,7 +3,7 @@
 
 #include "converter/report/display.h"
 
-#include "common/base.h"
+#include "common/util/base.h"
 
 #include <libiberty/demangle.h>
 #include <math.h>

@@ -1,10 +1,10 @@
 /* Names, text and numbers as the reports show them.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#ifndef AFDO_DISPLAY_H
-#define AFDO_DISPLAY_H
+#ifndef AFDO_REPORT_DISPLAY_H
+#define AFDO_REPORT_DISPLAY_H
 
-#include "common/json.h"
+#include "common/util/json.h"
 
 #include <stdbool.h>
 #include <stdint.h>

@@ -3,8 +3,8 @@
 
 #include "converter/report/excerpt.h"
 
-#include "common/base.h"
-#include "common/text.h"
+#include "common/format/text.h"
+#include "common/util/base.h"
 #include "converter/report/follow.h"
 
 #define TAB_WIDTH 8

@@ -1,8 +1,8 @@
 /* Finding a source file, and choosing the lines of it to show.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#ifndef AFDO_EXCERPT_H
-#define AFDO_EXCERPT_H
+#ifndef AFDO_REPORT_EXCERPT_H
+#define AFDO_REPORT_EXCERPT_H
 
 #include "converter/report/heat.h"
 

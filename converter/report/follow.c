@@ -3,8 +3,8 @@
 
 #include "converter/report/follow.h"
 
-#include "common/base.h"
-#include "common/name.h"
+#include "common/profile/name.h"
+#include "common/util/base.h"
 #include "converter/report/display.h"
 
 #include <unistd.h>

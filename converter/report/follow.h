@@ -1,10 +1,10 @@
 /* Where the functions of a profile are in today's source.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#ifndef AFDO_FOLLOW_H
-#define AFDO_FOLLOW_H
+#ifndef AFDO_REPORT_FOLLOW_H
+#define AFDO_REPORT_FOLLOW_H
 
-#include "common/source-text.h"
+#include "common/source/tokens.h"
 
 /* Return the file to read for the recorded PATH, or null.  Ever shorter tails
    of PATH are tried in each of the stb array DIRECTORIES, and then PATH

@@ -3,7 +3,7 @@
 
 #include "converter/report/heat.h"
 
-#include "common/base.h"
+#include "common/util/base.h"
 #include "converter/report/display.h"
 #include "converter/report/follow.h"
 #include "converter/report/ranking.h"

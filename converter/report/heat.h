@@ -1,10 +1,10 @@
 /* A profile's counts laid over its source files.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#ifndef AFDO_HEAT_H
-#define AFDO_HEAT_H
+#ifndef AFDO_REPORT_HEAT_H
+#define AFDO_REPORT_HEAT_H
 
-#include "common/lines.h"
+#include "common/profile/lines.h"
 
 /* All arrays here are stb arrays, and all counts are real executions.  */
 

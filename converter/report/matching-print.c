@@ -3,7 +3,7 @@
 
 #include "converter/report/matching.h"
 
-#include "common/base.h"
+#include "common/util/base.h"
 #include "converter/report/display.h"
 
 uint64_t

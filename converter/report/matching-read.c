@@ -3,8 +3,8 @@
 
 #include "converter/report/matching.h"
 
-#include "common/base.h"
-#include "common/error.h"
+#include "common/util/base.h"
+#include "common/util/error.h"
 
 #include <errno.h>
 #include <fnmatch.h>

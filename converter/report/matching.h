@@ -1,10 +1,10 @@
 /* How much of a profile a build used, from the plugin's JSON summaries.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#ifndef AFDO_MATCHING_H
-#define AFDO_MATCHING_H
+#ifndef AFDO_REPORT_MATCHING_H
+#define AFDO_REPORT_MATCHING_H
 
-#include "common/map.h"
+#include "common/util/map.h"
 
 #include <stdbool.h>
 #include <stdint.h>

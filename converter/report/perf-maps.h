@@ -1,8 +1,8 @@
 /* The dump of what was recorded in one binary.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#ifndef AFDO_PERF_MAPS_H
-#define AFDO_PERF_MAPS_H
+#ifndef AFDO_REPORT_PERF_MAPS_H
+#define AFDO_REPORT_PERF_MAPS_H
 
 #include "converter/input/recording.h"
 

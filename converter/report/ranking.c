@@ -3,10 +3,10 @@
 
 #include "converter/report/ranking.h"
 
-#include "common/base.h"
-#include "common/contexts.h"
-#include "common/lines.h"
-#include "converter/command.h"
+#include "common/profile/contexts.h"
+#include "common/profile/lines.h"
+#include "common/util/base.h"
+#include "converter/util/command.h"
 
 uint64_t
 plain_executions (const struct profile *profile, uint64_t plain)

@@ -1,8 +1,8 @@
 /* A profile's functions from the hottest down.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#ifndef AFDO_RANKING_H
-#define AFDO_RANKING_H
+#ifndef AFDO_REPORT_RANKING_H
+#define AFDO_REPORT_RANKING_H
 
 #include "converter/report/context-list.h"
 

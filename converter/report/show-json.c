@@ -3,10 +3,10 @@
 
 #include "converter/report/show.h"
 
-#include "common/base.h"
-#include "common/lines.h"
-#include "common/profile-file.h"
-#include "common/text.h"
+#include "common/format/profile-file.h"
+#include "common/format/text.h"
+#include "common/profile/lines.h"
+#include "common/util/base.h"
 #include "converter/report/display.h"
 
 static json_t *

@@ -3,8 +3,8 @@
 
 #include "converter/report/show.h"
 
-#include "common/base.h"
-#include "common/profile-file.h"
+#include "common/format/profile-file.h"
+#include "common/util/base.h"
 #include "converter/report/display.h"
 
 char *

@@ -3,8 +3,8 @@
 
 #include "converter/report/show.h"
 
-#include "common/base.h"
-#include "common/lines.h"
+#include "common/profile/lines.h"
+#include "common/util/base.h"
 #include "converter/report/display.h"
 
 /* Whether INSTANCE is or holds WANTED; if AS_CONTEXT, as a calling

@@ -1,8 +1,8 @@
 /* What a profile holds, for people and as JSON.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#ifndef AFDO_SHOW_H
-#define AFDO_SHOW_H
+#ifndef AFDO_REPORT_SHOW_H
+#define AFDO_REPORT_SHOW_H
 
 #include "converter/report/ranking.h"
 

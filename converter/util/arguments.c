@@ -1,9 +1,9 @@
 /* Arguments that several commands take.  A bad one is a usage error.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#include "converter/arguments.h"
+#include "converter/util/arguments.h"
 
-#include "common/base.h"
+#include "common/util/base.h"
 
 #include <libiberty/safe-ctype.h>
 

@@ -1,8 +1,8 @@
 /* Arguments that several commands take.  A bad one is a usage error.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#ifndef AFDO_ARGUMENTS_H
-#define AFDO_ARGUMENTS_H
+#ifndef AFDO_UTIL_ARGUMENTS_H
+#define AFDO_UTIL_ARGUMENTS_H
 
 #include <argp.h>
 #include <stdbool.h>

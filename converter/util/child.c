@@ -1,13 +1,13 @@
 /* Run another program, below a reaper that sees to its end.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#include "converter/child.h"
+#include "converter/util/child.h"
 
-#include "common/base.h"
-#include "common/error.h"
-#include "converter/cleanup.h"
-#include "converter/descendants.h"
-#include "converter/reaper.h"
+#include "common/util/base.h"
+#include "common/util/error.h"
+#include "converter/util/cleanup.h"
+#include "converter/util/descendants.h"
+#include "converter/util/reaper.h"
 
 #include <errno.h>
 #include <fcntl.h>

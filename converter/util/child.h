@@ -2,8 +2,8 @@
    killed, unless we release it.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#ifndef AFDO_CHILD_H
-#define AFDO_CHILD_H
+#ifndef AFDO_UTIL_CHILD_H
+#define AFDO_UTIL_CHILD_H
 
 #include <signal.h>
 #include <stdbool.h>

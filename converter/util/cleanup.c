@@ -1,9 +1,9 @@
 /* Processes that tidy up after us, however we end.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#include "converter/cleanup.h"
+#include "converter/util/cleanup.h"
 
-#include "common/base.h"
+#include "common/util/base.h"
 
 #include <errno.h>
 #include <sys/prctl.h>

@@ -1,8 +1,8 @@
 /* Processes that tidy up after us, however we end.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#ifndef AFDO_CLEANUP_H
-#define AFDO_CLEANUP_H
+#ifndef AFDO_UTIL_CLEANUP_H
+#define AFDO_UTIL_CLEANUP_H
 
 #include <signal.h>
 #include <stdbool.h>

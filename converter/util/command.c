@@ -1,10 +1,10 @@
 /* Messages of the subcommands.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#include "converter/command.h"
+#include "converter/util/command.h"
 
-#include "common/base.h"
-#include "common/error.h"
+#include "common/util/base.h"
+#include "common/util/error.h"
 
 #include <errno.h>
 #include <stdarg.h>

@@ -1,8 +1,8 @@
 /* What a subcommand provides, and what all of them share.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#ifndef AFDO_COMMAND_H
-#define AFDO_COMMAND_H
+#ifndef AFDO_UTIL_COMMAND_H
+#define AFDO_UTIL_COMMAND_H
 
 #define EXIT_BAD_INPUT 1
 #define EXIT_BAD_USAGE 2

@@ -1,9 +1,9 @@
 /* The processes below a given one.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#include "converter/descendants.h"
+#include "converter/util/descendants.h"
 
-#include "common/base.h"
+#include "common/util/base.h"
 
 #include <ctype.h>
 #include <dirent.h>

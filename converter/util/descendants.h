@@ -1,8 +1,8 @@
 /* The processes below a given one.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#ifndef AFDO_DESCENDANTS_H
-#define AFDO_DESCENDANTS_H
+#ifndef AFDO_UTIL_DESCENDANTS_H
+#define AFDO_UTIL_DESCENDANTS_H
 
 #include <stdbool.h>
 #include <stdint.h>

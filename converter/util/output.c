@@ -1,11 +1,11 @@
 /* Output files that appear whole or not at all.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#include "converter/output.h"
+#include "converter/util/output.h"
 
-#include "common/base.h"
-#include "common/error.h"
-#include "converter/cleanup.h"
+#include "common/util/base.h"
+#include "common/util/error.h"
+#include "converter/util/cleanup.h"
 
 #include <elf.h>
 #include <errno.h>

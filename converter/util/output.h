@@ -1,8 +1,8 @@
 /* Output files that appear whole or not at all.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#ifndef AFDO_OUTPUT_H
-#define AFDO_OUTPUT_H
+#ifndef AFDO_UTIL_OUTPUT_H
+#define AFDO_UTIL_OUTPUT_H
 
 #include <stdbool.h>
 #include <stdio.h>

@@ -5,10 +5,10 @@
    whereas eval and Make's recipes need those quotes.  No spelling of a path
    with a space suits both, so such a file gets a second name.  */
 
-#include "converter/plain-path.h"
+#include "converter/util/plain-path.h"
 
-#include "common/base.h"
-#include "common/error.h"
+#include "common/util/base.h"
+#include "common/util/error.h"
 
 #include <ctype.h>
 #include <errno.h>

@@ -1,8 +1,8 @@
 /* Names for files that every shell and Make take as they stand.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#ifndef AFDO_PLAIN_PATH_H
-#define AFDO_PLAIN_PATH_H
+#ifndef AFDO_UTIL_PLAIN_PATH_H
+#define AFDO_UTIL_PLAIN_PATH_H
 
 #include <stdbool.h>
 

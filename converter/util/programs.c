@@ -1,11 +1,11 @@
 /* Finding other programs and our own parts, and asking programs questions.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#include "converter/programs.h"
+#include "converter/util/programs.h"
 
-#include "common/base.h"
-#include "common/error.h"
-#include "converter/child.h"
+#include "common/util/base.h"
+#include "common/util/error.h"
+#include "converter/util/child.h"
 
 #include <ctype.h>
 #include <fcntl.h>

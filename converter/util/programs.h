@@ -1,8 +1,8 @@
 /* Finding other programs and our own parts, and asking programs questions.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#ifndef AFDO_PROGRAMS_H
-#define AFDO_PROGRAMS_H
+#ifndef AFDO_UTIL_PROGRAMS_H
+#define AFDO_UTIL_PROGRAMS_H
 
 /* The caller frees the strings that these return.  */
 

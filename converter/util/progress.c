@@ -1,9 +1,9 @@
 /* A line on the terminal that shows how far a long run has come.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#include "converter/progress.h"
+#include "converter/util/progress.h"
 
-#include "common/base.h"
+#include "common/util/base.h"
 
 #include <time.h>
 #include <unistd.h>

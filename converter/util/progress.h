@@ -1,8 +1,8 @@
 /* A line on the terminal that shows how far a long run has come.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#ifndef AFDO_PROGRESS_H
-#define AFDO_PROGRESS_H
+#ifndef AFDO_UTIL_PROGRESS_H
+#define AFDO_UTIL_PROGRESS_H
 
 #include <stdint.h>
 

@@ -3,10 +3,10 @@
    of its own loses the terminal.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#include "converter/reaper.h"
+#include "converter/util/reaper.h"
 
-#include "common/base.h"
-#include "converter/descendants.h"
+#include "common/util/base.h"
+#include "converter/util/descendants.h"
 
 #include <errno.h>
 #include <poll.h>

@@ -1,10 +1,10 @@
 /* The process that stands between us and a child, and ends all below it.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#ifndef AFDO_REAPER_H
-#define AFDO_REAPER_H
+#ifndef AFDO_UTIL_REAPER_H
+#define AFDO_UTIL_REAPER_H
 
-#include "converter/child.h"
+#include "converter/util/child.h"
 
 /* Start COMMAND with the signal mask MASK, and adopt the orphans below it.
    Each message on SOCKET is an int.  The reaper sends the child's process id,

@@ -1,11 +1,11 @@
 /* A private temporary directory.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#include "converter/scratch.h"
+#include "converter/util/scratch.h"
 
-#include "common/base.h"
-#include "common/error.h"
-#include "converter/cleanup.h"
+#include "common/util/base.h"
+#include "common/util/error.h"
+#include "converter/util/cleanup.h"
 
 #include <ftw.h>
 

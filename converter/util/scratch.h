@@ -1,8 +1,8 @@
 /* A private temporary directory.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#ifndef AFDO_SCRATCH_H
-#define AFDO_SCRATCH_H
+#ifndef AFDO_UTIL_SCRATCH_H
+#define AFDO_UTIL_SCRATCH_H
 
 struct scratch
 {

@@ -12,8 +12,8 @@ check-gcc: $(TEST_RESULTS)/gcc/self-profile/afdo.sum
 	  $< | sort | uniq -c
 	@! grep -qE '^(FAIL: [^ ]+ plugin execution|UNRESOLVED|ERROR)' $<
 
-$(TEST_RESULTS)/gcc/%/afdo.sum: all FORCE
+$(TEST_RESULTS)/gcc/self-profile/afdo.sum: $(TEST_RESULTS)/%/afdo.sum: all FORCE
 	@test -d '$(GCC_TREE)/gcc/testsuite' || { echo >&2 \
 	  "Give the top of GCC's sources: make check-gcc GCC_TREE=DIR"; exit 2; }
-	$(call runtest,gcc,$*.exp TORTURE_STEP=$(TORTURE_STEP) \
+	$(call runtest,afdo.$*.exp TORTURE_STEP=$(TORTURE_STEP) \
 	  GCC_TREE='$(abspath $(GCC_TREE))')

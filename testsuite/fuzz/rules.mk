@@ -13,7 +13,7 @@ FUZZ_CFLAGS = -O1 -g -fsanitize=fuzzer-no-link,address,undefined \
 fuzz: $(FUZZ_RUNS)
 
 fuzz-build:
-	@$(MAKE) check TESTS=converter/mutation
+	@$(MAKE) check TESTS=converter/input/mutation
 	@$(MAKE) $(IN_PARALLEL) BUILD=$(FUZZ_BUILD) CC=clang CFLAGS='$(FUZZ_CFLAGS)' \
 	  $(FUZZ_TARGETS:%=$(FUZZ_BUILD)/fuzzers/%)
 
@@ -27,4 +27,4 @@ $(FUZZ_RUNS): fuzz-%: fuzz-build
 	@mkdir -p $(FUZZ_BUILD)/corpus/$*
 	$(FUZZ_BUILD)/fuzzers/$* -max_total_time=$(FUZZ_SECONDS) -timeout=10 \
 	  -artifact_prefix=$(FUZZ_BUILD)/$*- $(FUZZ_BUILD)/corpus/$* \
-	  $(BUILD)/testsuite/results/converter/mutation/mutation-$*s/seeds
+	  $(BUILD)/testsuite/results/converter/input/mutation/mutation-$*s/seeds

@@ -3,7 +3,7 @@
 
 #include "testsuite/support/bytes.h"
 
-#include "common/base.h"
+#include "common/util/base.h"
 
 void
 put_padded (bytes *to, const void *source, size_t length, size_t size)

@@ -2,7 +2,7 @@
    with a name it runs that case, and with --list it prints their names.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#include "testsuite/unit/check.h"
+#include "testsuite/support/check.h"
 
 #include <math.h>
 #include <stdarg.h>

@@ -4,8 +4,8 @@
 #ifndef AFDO_CHECK_H
 #define AFDO_CHECK_H
 
-#include "common/base.h"
-#include "common/error.h"
+#include "common/util/base.h"
+#include "common/util/error.h"
 
 /* Define the case NAME.  Its body follows, in braces.  */
 #define TEST(name)                                                            \

@@ -4,8 +4,8 @@
 #ifndef AFDO_FLOW_GRAPHS_H
 #define AFDO_FLOW_GRAPHS_H
 
-#include "common/base.h"
-#include "common/flow.h"
+#include "common/flow/flow.h"
+#include "common/util/base.h"
 
 /* A zeroed graph is empty.  The pointers are stb arrays.  */
 struct test_graph

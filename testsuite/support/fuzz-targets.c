@@ -3,8 +3,8 @@
 
 #include "testsuite/support/fuzz-targets.h"
 
-#include "common/error.h"
-#include "common/profile-file.h"
+#include "common/format/profile-file.h"
+#include "common/util/error.h"
 #include "converter/input/tally.h"
 
 #include <sys/mman.h>

@@ -3,7 +3,7 @@
 
 #include "testsuite/support/perf-writer.h"
 
-#include "common/base.h"
+#include "common/util/base.h"
 
 #include <zstd.h>
 

@@ -3,7 +3,7 @@
 
 #include "testsuite/support/profiles.h"
 
-#include "common/base.h"
+#include "common/util/base.h"
 
 #include <unistd.h>
 

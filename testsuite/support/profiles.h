@@ -4,8 +4,8 @@
 #ifndef AFDO_TEST_PROFILES_H
 #define AFDO_TEST_PROFILES_H
 
-#include "common/fields.h"
-#include "common/profile-file.h"
+#include "common/format/profile-file.h"
+#include "common/util/fields.h"
 
 /* Fill the empty PROFILE with up to N_FUNCTIONS functions, drawing on RANDOM.
    Two such profiles overlap, and use all of the model between them.  */

@@ -2,10 +2,10 @@
    functions whose symbols start so, with names in place of addresses.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#include "common/base.h"
-#include "converter/binary/pointers.h"
+#include "common/util/base.h"
+#include "converter/binary/machine/pointers.h"
 #include "converter/binary/source-map.h"
-#include "converter/command.h"
+#include "converter/util/command.h"
 
 static const char *
 name_at (const struct binary *binary, uint64_t address)

@@ -20,7 +20,7 @@
      trace HEX [tid=]                  an AUXTRACE record and its payload
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#include "common/base.h"
+#include "common/util/base.h"
 #include "testsuite/support/perf-writer.h"
 
 #include <error.h>

@@ -5,7 +5,7 @@
    Each input is first saved as "mutant", where a crash leaves it.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#include "common/base.h"
+#include "common/util/base.h"
 #include "testsuite/support/fuzz-targets.h"
 
 #include <error.h>

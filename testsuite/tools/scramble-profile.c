@@ -4,9 +4,9 @@
 
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#include "common/base.h"
-#include "common/error.h"
-#include "common/profile-file.h"
+#include "common/format/profile-file.h"
+#include "common/util/base.h"
+#include "common/util/error.h"
 
 #include <assert.h>
 

@@ -1,9 +1,9 @@
 /* The decoder for AArch64, on Capstone.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#include "converter/binary/decoder.h"
+#include "converter/binary/machine/decoder.h"
 
-#include "common/base.h"
+#include "common/util/base.h"
 
 #include <capstone/capstone.h>
 #include <sys/param.h>

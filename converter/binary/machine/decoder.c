@@ -1,7 +1,7 @@
 /* Decoding instructions, whatever the architecture.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#include "converter/binary/decoder.h"
+#include "converter/binary/machine/decoder.h"
 
 #include "converter/binary/internal.h"
 

@@ -1,10 +1,10 @@
 /* Decoding instructions, whatever the architecture.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#ifndef AFDO_DECODER_H
-#define AFDO_DECODER_H
+#ifndef AFDO_BINARY_MACHINE_DECODER_H
+#define AFDO_BINARY_MACHINE_DECODER_H
 
-#include "converter/binary/machine.h"
+#include "converter/binary/machine/machine.h"
 
 /* Somewhere that holds a value: nowhere, a general register, or a slot of the
    stack frame.  */

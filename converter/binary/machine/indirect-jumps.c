@@ -3,7 +3,7 @@
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
 #include "converter/binary/internal.h"
-#include "converter/binary/value.h"
+#include "converter/binary/machine/value.h"
 
 /* An address that the function computes or reads.  */
 struct reference

@@ -1,10 +1,10 @@
 /* The instructions of a function, while its graph is being found.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#ifndef AFDO_LISTING_H
-#define AFDO_LISTING_H
+#ifndef AFDO_BINARY_MACHINE_LISTING_H
+#define AFDO_BINARY_MACHINE_LISTING_H
 
-#include "converter/binary/decoder.h"
+#include "converter/binary/machine/decoder.h"
 
 /* The ways into and out of one instruction.  The arrays are stb arrays of
    instruction numbers.  */

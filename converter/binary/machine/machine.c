@@ -1,11 +1,11 @@
 /* The instructions and control-flow graph of one function.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#include "converter/binary/machine.h"
+#include "converter/binary/machine/machine.h"
 
 #include "converter/binary/internal.h"
-#include "converter/binary/listing.h"
-#include "converter/binary/no-return.h"
+#include "converter/binary/machine/listing.h"
+#include "converter/binary/machine/no-return.h"
 
 static void
 listing_deinit (struct listing *listing)

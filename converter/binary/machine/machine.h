@@ -1,8 +1,8 @@
 /* The instructions and control-flow graph of one function.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#ifndef AFDO_MACHINE_H
-#define AFDO_MACHINE_H
+#ifndef AFDO_BINARY_MACHINE_MACHINE_H
+#define AFDO_BINARY_MACHINE_MACHINE_H
 
 #include "converter/binary/binary.h"
 

@@ -3,7 +3,7 @@
    to one that does.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#include "converter/binary/no-return.h"
+#include "converter/binary/machine/no-return.h"
 
 #include "converter/binary/internal.h"
 

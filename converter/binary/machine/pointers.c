@@ -1,10 +1,10 @@
 /* Pointers to functions: where data holds them, and where code calls them.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#include "converter/binary/pointers.h"
+#include "converter/binary/machine/pointers.h"
 
-#include "converter/binary/decoder.h"
 #include "converter/binary/internal.h"
+#include "converter/binary/machine/decoder.h"
 
 #define WORD_SIZE sizeof (uint64_t)
 #define MAX_SLOTS 4096

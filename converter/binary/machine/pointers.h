@@ -1,10 +1,10 @@
 /* Pointers to functions: where data holds them, and where code calls them.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#ifndef AFDO_POINTERS_H
-#define AFDO_POINTERS_H
+#ifndef AFDO_BINARY_MACHINE_POINTERS_H
+#define AFDO_BINARY_MACHINE_POINTERS_H
 
-#include "converter/binary/machine.h"
+#include "converter/binary/machine/machine.h"
 
 /* A slot is an index into a C++ virtual table, or this.  */
 #define NOT_VIRTUAL (-1)

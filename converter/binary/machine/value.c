@@ -3,7 +3,7 @@
    definition that makes sense is as good as all of them.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#include "converter/binary/value.h"
+#include "converter/binary/machine/value.h"
 
 #include "converter/binary/internal.h"
 

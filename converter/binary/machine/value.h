@@ -1,10 +1,10 @@
 /* What the registers of a function hold, as far as addresses go.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#ifndef AFDO_VALUE_H
-#define AFDO_VALUE_H
+#ifndef AFDO_BINARY_MACHINE_VALUE_H
+#define AFDO_BINARY_MACHINE_VALUE_H
 
-#include "converter/binary/listing.h"
+#include "converter/binary/machine/listing.h"
 
 /* CONSTANT, plus an entry of a table shifted left by SHIFT if TABLE is
    set.  */

@@ -2,11 +2,11 @@
    since a script cannot see to it that its build ends when it does.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#include "common/base.h"
-#include "converter/child.h"
-#include "converter/command.h"
-#include "converter/programs.h"
-#include "converter/scratch.h"
+#include "common/util/base.h"
+#include "converter/util/child.h"
+#include "converter/util/command.h"
+#include "converter/util/programs.h"
+#include "converter/util/scratch.h"
 
 int
 main (int argc, char **argv)

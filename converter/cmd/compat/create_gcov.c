@@ -1,10 +1,10 @@
 /* create_gcov: "afdo convert" with the flags of google/autofdo's tool.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#include "common/base.h"
-#include "converter/command.h"
-#include "converter/conversion.h"
-#include "converter/old-flags.h"
+#include "common/util/base.h"
+#include "converter/cmd/compat/old-flags.h"
+#include "converter/convert/conversion.h"
+#include "converter/util/command.h"
 
 struct flags
 {

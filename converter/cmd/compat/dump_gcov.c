@@ -1,12 +1,12 @@
 /* dump_gcov: list a profile as google/autofdo's tool does.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#include "common/base.h"
-#include "common/profile-file.h"
-#include "converter/command.h"
-#include "converter/old-flags.h"
-#include "converter/report/gcov-dump.h"
+#include "common/format/profile-file.h"
+#include "common/util/base.h"
+#include "converter/cmd/compat/gcov-dump.h"
+#include "converter/cmd/compat/old-flags.h"
 #include "converter/report/ranking.h"
+#include "converter/util/command.h"
 
 static int
 run (int argc, char **argv)

@@ -1,10 +1,10 @@
 /* The listing that google/autofdo's dump_gcov prints.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#include "converter/report/gcov-dump.h"
+#include "converter/cmd/compat/gcov-dump.h"
 
-#include "common/base.h"
-#include "common/lines.h"
+#include "common/profile/lines.h"
+#include "common/util/base.h"
 #include "converter/report/display.h"
 #include "converter/report/ranking.h"
 

@@ -1,10 +1,10 @@
 /* The listing that google/autofdo's dump_gcov prints.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#ifndef AFDO_GCOV_DUMP_H
-#define AFDO_GCOV_DUMP_H
+#ifndef AFDO_CMD_COMPAT_GCOV_DUMP_H
+#define AFDO_CMD_COMPAT_GCOV_DUMP_H
 
-#include "common/profile.h"
+#include "common/profile/profile.h"
 
 #include <stdio.h>
 

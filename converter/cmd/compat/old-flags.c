@@ -1,11 +1,11 @@
 /* The command lines of google/autofdo's tools, which follow Abseil's rules.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#include "converter/old-flags.h"
+#include "converter/cmd/compat/old-flags.h"
 
-#include "common/base.h"
-#include "converter/command.h"
-#include "converter/list-file.h"
+#include "common/util/base.h"
+#include "converter/util/command.h"
+#include "converter/util/list-file.h"
 
 #include <argp.h>
 

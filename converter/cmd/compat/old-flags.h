@@ -1,8 +1,8 @@
 /* The command lines of google/autofdo's tools, which follow Abseil's rules.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#ifndef AFDO_OLD_FLAGS_H
-#define AFDO_OLD_FLAGS_H
+#ifndef AFDO_CMD_COMPAT_OLD_FLAGS_H
+#define AFDO_CMD_COMPAT_OLD_FLAGS_H
 
 #include <stdbool.h>
 #include <stdint.h>

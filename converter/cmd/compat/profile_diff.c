@@ -1,10 +1,10 @@
 /* profile_diff: "afdo diff" in the form of google/autofdo's tool.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#include "common/base.h"
-#include "converter/command.h"
-#include "converter/old-flags.h"
+#include "common/util/base.h"
+#include "converter/cmd/compat/old-flags.h"
 #include "converter/report/comparison.h"
+#include "converter/util/command.h"
 
 static int
 run (int argc, char **argv)

@@ -1,11 +1,11 @@
 /* profile_merger: "afdo merge" with the flags of google/autofdo's tool.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#include "common/base.h"
-#include "converter/command.h"
-#include "converter/merging.h"
-#include "converter/old-flags.h"
-#include "converter/profile-output.h"
+#include "common/util/base.h"
+#include "converter/cmd/compat/old-flags.h"
+#include "converter/convert/merging.h"
+#include "converter/convert/profile-output.h"
+#include "converter/util/command.h"
 
 static int
 run (int argc, char **argv)

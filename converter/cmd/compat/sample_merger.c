@@ -2,14 +2,14 @@
    tool does.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#include "common/base.h"
-#include "common/error.h"
-#include "converter/command.h"
+#include "common/util/base.h"
+#include "common/util/error.h"
+#include "converter/cmd/compat/old-flags.h"
+#include "converter/cmd/compat/text-samples.h"
+#include "converter/convert/targets.h"
 #include "converter/input/formats.h"
-#include "converter/old-flags.h"
-#include "converter/output.h"
-#include "converter/report/text-samples.h"
-#include "converter/targets.h"
+#include "converter/util/command.h"
+#include "converter/util/output.h"
 
 #include <sys/stat.h>
 

@@ -1,9 +1,9 @@
 /* Writing google/autofdo's text sample files.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#include "converter/report/text-samples.h"
+#include "converter/cmd/compat/text-samples.h"
 
-#include "common/base.h"
+#include "common/util/base.h"
 
 /* SEPARATOR joins the two ends of an entry, or is null for addresses.  The
    format cannot name a place in another binary.  */

@@ -1,8 +1,8 @@
 /* Writing google/autofdo's text sample files.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#ifndef AFDO_TEXT_SAMPLES_H
-#define AFDO_TEXT_SAMPLES_H
+#ifndef AFDO_CMD_COMPAT_TEXT_SAMPLES_H
+#define AFDO_CMD_COMPAT_TEXT_SAMPLES_H
 
 #include "converter/input/recording.h"
 

@@ -4,9 +4,9 @@
 /* The samples decide, and not the name of the processor, which most kinds of
    recording lack.  */
 
-#include "converter/correlate/timer-choice.h"
+#include "converter/estimate/timer/choice.h"
 
-#include "common/base.h"
+#include "common/util/base.h"
 
 /* Fused jumps hide their edges if they get this many times the samples that
    land past them, and this many more.  */

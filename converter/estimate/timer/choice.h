@@ -1,11 +1,11 @@
 /* Which timer model suits a recording.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#ifndef AFDO_TIMER_CHOICE_H
-#define AFDO_TIMER_CHOICE_H
+#ifndef AFDO_ESTIMATE_TIMER_CHOICE_H
+#define AFDO_ESTIMATE_TIMER_CHOICE_H
 
-#include "converter/correlate/roster.h"
-#include "converter/correlate/timer-model.h"
+#include "converter/estimate/function-table.h"
+#include "converter/estimate/timer/model.h"
 
 /* Return the model for the plain SAMPLES of ROSTER's binary.  */
 struct timer_model choose_timer_model (struct roster *roster,

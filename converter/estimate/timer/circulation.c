@@ -1,9 +1,9 @@
 /* The most likely flow around a graph, approached step by step.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#include "converter/correlate/circulation.h"
+#include "converter/estimate/timer/circulation.h"
 
-#include "common/base.h"
+#include "common/util/base.h"
 
 #include <libiberty/fibheap.h>
 #include <math.h>

@@ -1,10 +1,10 @@
 /* The most likely flow around a graph, approached step by step.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#ifndef AFDO_CIRCULATION_H
-#define AFDO_CIRCULATION_H
+#ifndef AFDO_ESTIMATE_TIMER_CIRCULATION_H
+#define AFDO_ESTIMATE_TIMER_CIRCULATION_H
 
-#include "converter/correlate/network.h"
+#include "converter/estimate/timer/laplacian.h"
 
 #include <stddef.h>
 

@@ -5,12 +5,12 @@
    Between rounds, a function's entry and its calls are drawn together, since
    their counts must agree.  docs/estimation.md has more.  */
 
-#include "converter/correlate/timer-counts.h"
+#include "converter/estimate/timer/counts.h"
 
-#include "common/base.h"
-#include "converter/correlate/indirect-calls.h"
-#include "converter/correlate/timer-evidence.h"
-#include "converter/correlate/timer-link.h"
+#include "common/util/base.h"
+#include "converter/estimate/timer/evidence.h"
+#include "converter/estimate/timer/indirect-calls.h"
+#include "converter/estimate/timer/link.h"
 
 #include <math.h>
 

@@ -1,11 +1,11 @@
 /* Counts of machine blocks, edges and calls from plain samples.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#ifndef AFDO_TIMER_COUNTS_H
-#define AFDO_TIMER_COUNTS_H
+#ifndef AFDO_ESTIMATE_TIMER_COUNTS_H
+#define AFDO_ESTIMATE_TIMER_COUNTS_H
 
-#include "converter/correlate/roster.h"
-#include "converter/correlate/timer-model.h"
+#include "converter/estimate/function-table.h"
+#include "converter/estimate/timer/model.h"
 
 /* Set the EVIDENCE_TIMER counts of ROSTER's functions from the sampled
    addresses of SAMPLES.  */

@@ -1,9 +1,9 @@
 /* What the samples and the layout of a function say about its flows.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#include "converter/correlate/timer-evidence.h"
+#include "converter/estimate/timer/evidence.h"
 
-#include "common/base.h"
+#include "common/util/base.h"
 
 /* The lower this is, the sooner a reading far above its prediction is put down
    to a stall.  */

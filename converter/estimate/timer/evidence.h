@@ -1,10 +1,10 @@
 /* What the samples and the layout of a function say about its flows.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#ifndef AFDO_TIMER_EVIDENCE_H
-#define AFDO_TIMER_EVIDENCE_H
+#ifndef AFDO_ESTIMATE_TIMER_EVIDENCE_H
+#define AFDO_ESTIMATE_TIMER_EVIDENCE_H
 
-#include "converter/correlate/timer-graph.h"
+#include "converter/estimate/timer/graph.h"
 
 /* For each class of cost, the samples that were seen and those that the flows
    predict, both weighted by how far they can be trusted.  */

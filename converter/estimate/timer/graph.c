@@ -1,10 +1,10 @@
 /* One function as a circulation, with its samples.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#include "converter/correlate/timer-graph.h"
+#include "converter/estimate/timer/graph.h"
 
-#include "common/base.h"
-#include "common/map.h"
+#include "common/util/base.h"
+#include "common/util/map.h"
 
 #include <math.h>
 

@@ -1,11 +1,11 @@
 /* One function as a circulation, with its samples.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#ifndef AFDO_TIMER_GRAPH_H
-#define AFDO_TIMER_GRAPH_H
+#ifndef AFDO_ESTIMATE_TIMER_GRAPH_H
+#define AFDO_ESTIMATE_TIMER_GRAPH_H
 
-#include "converter/correlate/circulation.h"
-#include "converter/correlate/timer-model.h"
+#include "converter/estimate/timer/circulation.h"
+#include "converter/estimate/timer/model.h"
 
 #define NO_BLOCK UINT32_MAX
 

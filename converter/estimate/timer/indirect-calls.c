@@ -7,9 +7,9 @@
    call and a function both have a large share of their pool, they can hardly
    have avoided each other.  */
 
-#include "converter/correlate/indirect-calls.h"
+#include "converter/estimate/timer/indirect-calls.h"
 
-#include "common/base.h"
+#include "common/util/base.h"
 
 #include <math.h>
 

@@ -1,11 +1,11 @@
 /* Guessing the targets of indirect calls, which plain samples do not show.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#ifndef AFDO_INDIRECT_CALLS_H
-#define AFDO_INDIRECT_CALLS_H
+#ifndef AFDO_ESTIMATE_TIMER_INDIRECT_CALLS_H
+#define AFDO_ESTIMATE_TIMER_INDIRECT_CALLS_H
 
-#include "converter/binary/pointers.h"
-#include "converter/correlate/roster.h"
+#include "converter/binary/machine/pointers.h"
+#include "converter/estimate/function-table.h"
 
 /* Add the targets that the EVIDENCE_TIMER counts of ROSTER leave little doubt
    about.  POINTERS is the stb array of those in its binary.  */

@@ -6,9 +6,9 @@
    they differ by many orders of magnitude.  In a control-flow graph there is
    nearly always a node with few neighbours to take next.  */
 
-#include "converter/correlate/network.h"
+#include "converter/estimate/timer/laplacian.h"
 
-#include "common/base.h"
+#include "common/util/base.h"
 
 #define NOT_RANKED UINT32_MAX
 

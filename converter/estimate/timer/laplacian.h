@@ -1,8 +1,8 @@
 /* Electrical networks: the linear algebra of least squares on a graph.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#ifndef AFDO_NETWORK_H
-#define AFDO_NETWORK_H
+#ifndef AFDO_ESTIMATE_TIMER_LAPLACIAN_H
+#define AFDO_ESTIMATE_TIMER_LAPLACIAN_H
 
 #include <stdbool.h>
 #include <stdint.h>

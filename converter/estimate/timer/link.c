@@ -1,9 +1,9 @@
 /* The tie between a function's entry and its direct calls.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#include "converter/correlate/timer-link.h"
+#include "converter/estimate/timer/link.h"
 
-#include "common/base.h"
+#include "common/util/base.h"
 
 #include <math.h>
 

@@ -1,10 +1,10 @@
 /* The tie between a function's entry and its direct calls.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#ifndef AFDO_TIMER_LINK_H
-#define AFDO_TIMER_LINK_H
+#ifndef AFDO_ESTIMATE_TIMER_LINK_H
+#define AFDO_ESTIMATE_TIMER_LINK_H
 
-#include "converter/correlate/timer-graph.h"
+#include "converter/estimate/timer/graph.h"
 
 /* A zeroed link has no calls.  The arrays are stb arrays.  */
 struct call_link

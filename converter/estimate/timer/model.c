@@ -1,9 +1,9 @@
 /* What plain samples are assumed to say about the code that they hit.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#include "converter/correlate/timer-model.h"
+#include "converter/estimate/timer/model.h"
 
-#include "common/base.h"
+#include "common/util/base.h"
 
 #define SHORT_BLOCK 2
 

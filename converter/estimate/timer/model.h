@@ -1,10 +1,10 @@
 /* What plain samples are assumed to say about the code that they hit.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#ifndef AFDO_TIMER_MODEL_H
-#define AFDO_TIMER_MODEL_H
+#ifndef AFDO_ESTIMATE_TIMER_MODEL_H
+#define AFDO_ESTIMATE_TIMER_MODEL_H
 
-#include "converter/binary/machine.h"
+#include "converter/binary/machine/machine.h"
 
 /* What an instruction takes on average.  */
 #define CYCLES_PER_INSTRUCTION 0.5

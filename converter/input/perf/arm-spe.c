@@ -1,9 +1,9 @@
 /* Decoding the packets of Arm's Statistical Profiling Extension.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#include "converter/input/arm-spe.h"
+#include "converter/input/perf/arm-spe.h"
 
-#include "common/error.h"
+#include "common/util/error.h"
 
 #include <sys/param.h>
 

@@ -1,10 +1,10 @@
 /* Decoding the packets of Arm's Statistical Profiling Extension.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#ifndef AFDO_ARM_SPE_H
-#define AFDO_ARM_SPE_H
+#ifndef AFDO_INPUT_PERF_ARM_SPE_H
+#define AFDO_INPUT_PERF_ARM_SPE_H
 
-#include "converter/input/perf-events.h"
+#include "converter/input/perf/events.h"
 
 /* SPE samples single operations.  They carry no usable time, so they wait here
    until the mappings that came with them are known.  Zero it to start.  */

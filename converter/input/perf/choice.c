@@ -1,9 +1,9 @@
 /* Choosing which events of a perf.data file to use.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#include "converter/input/perf-events.h"
+#include "converter/input/perf/events.h"
 
-#include "common/error.h"
+#include "common/util/error.h"
 #include "converter/input/event-name.h"
 
 /* Return whether ATTR counts what the kernel does, such as page faults.  */

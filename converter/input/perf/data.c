@@ -1,13 +1,13 @@
 /* Reading perf.data: a file, a pipe or a directory.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#include "common/error.h"
-#include "converter/input/arm-spe.h"
+#include "common/util/error.h"
 #include "converter/input/formats.h"
-#include "converter/input/perf-deferred.h"
-#include "converter/input/perf-header.h"
-#include "converter/input/perf-queue.h"
-#include "converter/input/perf-tasks.h"
+#include "converter/input/perf/arm-spe.h"
+#include "converter/input/perf/deferred.h"
+#include "converter/input/perf/header.h"
+#include "converter/input/perf/queue.h"
+#include "converter/input/perf/tasks.h"
 
 #include <unistd.h>
 

@@ -1,9 +1,9 @@
 /* Joining samples to the user call stacks that the kernel writes later.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#include "converter/input/perf-deferred.h"
+#include "converter/input/perf/deferred.h"
 
-#include "common/base.h"
+#include "common/util/base.h"
 
 #define CONTEXT_USER_DEFERRED ((uint64_t)-640)
 

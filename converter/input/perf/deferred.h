@@ -1,11 +1,11 @@
 /* Joining samples to the user call stacks that the kernel writes later.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#ifndef AFDO_PERF_DEFERRED_H
-#define AFDO_PERF_DEFERRED_H
+#ifndef AFDO_INPUT_PERF_DEFERRED_H
+#define AFDO_INPUT_PERF_DEFERRED_H
 
 #include "converter/input/collector.h"
-#include "converter/input/perf-records.h"
+#include "converter/input/perf/records.h"
 
 /* The kernel may put off unwinding a thread until that returns to user space.
    The call stacks of its samples then end in a cookie, which a later record

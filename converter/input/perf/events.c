@@ -1,7 +1,7 @@
 /* The events of a perf.data file, and the layout of their samples.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#include "converter/input/perf-events.h"
+#include "converter/input/perf/events.h"
 
 #include "converter/input/event-name.h"
 

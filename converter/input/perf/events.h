@@ -1,11 +1,11 @@
 /* The events of a perf.data file, and the layout of their samples.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#ifndef AFDO_PERF_EVENTS_H
-#define AFDO_PERF_EVENTS_H
+#ifndef AFDO_INPUT_PERF_EVENTS_H
+#define AFDO_INPUT_PERF_EVENTS_H
 
 #include "converter/input/collector.h"
-#include "converter/input/perf-records.h"
+#include "converter/input/perf/records.h"
 
 #include <linux/perf_event.h>
 

@@ -1,9 +1,9 @@
 /* What a perf.data file says about itself, before and after its data.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#include "converter/input/perf-header.h"
+#include "converter/input/perf/header.h"
 
-#include "common/error.h"
+#include "common/util/error.h"
 #include "converter/binary/elf-file.h"
 
 #include <sys/param.h>

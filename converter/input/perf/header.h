@@ -1,10 +1,10 @@
 /* What a perf.data file says about itself, before and after its data.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#ifndef AFDO_PERF_HEADER_H
-#define AFDO_PERF_HEADER_H
+#ifndef AFDO_INPUT_PERF_HEADER_H
+#define AFDO_INPUT_PERF_HEADER_H
 
-#include "converter/input/perf-events.h"
+#include "converter/input/perf/events.h"
 
 #define PERF_MAGIC "PERFILE2"
 #define PERF_MAGIC_SWAPPED "2ELIFREP"

@@ -1,9 +1,9 @@
 /* Putting the records of a perf.data file into the order of time.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#include "converter/input/perf-queue.h"
+#include "converter/input/perf/queue.h"
 
-#include "common/base.h"
+#include "common/util/base.h"
 
 /* When the queue holds this many bytes, its older half is delivered.  Rounds
    can be long on a large machine, but they end; files without them would

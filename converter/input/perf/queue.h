@@ -1,10 +1,10 @@
 /* Putting the records of a perf.data file into the order of time.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#ifndef AFDO_PERF_QUEUE_H
-#define AFDO_PERF_QUEUE_H
+#ifndef AFDO_INPUT_PERF_QUEUE_H
+#define AFDO_INPUT_PERF_QUEUE_H
 
-#include "converter/input/perf-records.h"
+#include "converter/input/perf/records.h"
 
 /* perf empties one processor's buffer after another, so a sample can come
    before the mapping that it needs.  When a round of that ends, nothing can

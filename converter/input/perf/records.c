@@ -1,10 +1,10 @@
 /* Splitting the data of a perf.data file into records.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#include "converter/input/perf-records.h"
+#include "converter/input/perf/records.h"
 
-#include "common/base.h"
-#include "common/error.h"
+#include "common/util/base.h"
+#include "common/util/error.h"
 
 #include <zstd.h>
 

@@ -1,8 +1,8 @@
 /* Splitting the data of a perf.data file into records.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#ifndef AFDO_PERF_RECORDS_H
-#define AFDO_PERF_RECORDS_H
+#ifndef AFDO_INPUT_PERF_RECORDS_H
+#define AFDO_INPUT_PERF_RECORDS_H
 
 #include "converter/input/stream.h"
 

@@ -1,9 +1,9 @@
 /* Following the mappings and processes of a perf.data file.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#include "converter/input/perf-tasks.h"
+#include "converter/input/perf/tasks.h"
 
-#include "converter/input/perf-header.h"
+#include "converter/input/perf/header.h"
 
 #include <sys/sysmacros.h>
 

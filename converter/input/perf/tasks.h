@@ -1,11 +1,11 @@
 /* Following the mappings and processes of a perf.data file.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#ifndef AFDO_PERF_TASKS_H
-#define AFDO_PERF_TASKS_H
+#ifndef AFDO_INPUT_PERF_TASKS_H
+#define AFDO_INPUT_PERF_TASKS_H
 
 #include "converter/input/collector.h"
-#include "converter/input/perf-records.h"
+#include "converter/input/perf/records.h"
 
 /* Pass RECORD, an MMAP, MMAP2, COMM, FORK or EXIT of that TIME, to COLLECTOR.
    Its body keeps any error in reading it.  */

@@ -2,10 +2,10 @@
    samples, which are a call stack and then a line of branch records.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#include "common/error.h"
+#include "common/util/error.h"
 #include "converter/input/event-name.h"
 #include "converter/input/formats.h"
-#include "converter/input/script-line.h"
+#include "converter/input/script/sample-line.h"
 #include "converter/input/text-words.h"
 
 /* The outer frames of a deeper call stack are dropped.  */

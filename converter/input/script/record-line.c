@@ -1,7 +1,7 @@
 /* Parsing a line of "perf script" that shows a mapping or a task.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#include "converter/input/script-line.h"
+#include "converter/input/script/sample-line.h"
 
 #include "converter/input/text-words.h"
 

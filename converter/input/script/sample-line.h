@@ -1,8 +1,8 @@
 /* Parsing one line of what "perf script" prints.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#ifndef AFDO_SCRIPT_LINE_H
-#define AFDO_SCRIPT_LINE_H
+#ifndef AFDO_INPUT_SCRIPT_SAMPLE_LINE_H
+#define AFDO_INPUT_SCRIPT_SAMPLE_LINE_H
 
 #include "converter/input/collector.h"
 

@@ -3,15 +3,15 @@
 
 #include "converter/record/record.h"
 
-#include "common/base.h"
-#include "common/error.h"
-#include "converter/child.h"
-#include "converter/command.h"
-#include "converter/programs.h"
-#include "converter/record/launch.h"
+#include "common/util/base.h"
+#include "common/util/error.h"
+#include "converter/record/emulate/launch.h"
 #include "converter/record/perf-file.h"
 #include "converter/record/records.h"
-#include "converter/scratch.h"
+#include "converter/util/child.h"
+#include "converter/util/command.h"
+#include "converter/util/programs.h"
+#include "converter/util/scratch.h"
 
 #include <fcntl.h>
 #include <libgen.h>

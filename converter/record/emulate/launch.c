@@ -1,9 +1,9 @@
 /* The command line that runs a program under QEMU with our plugin.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#include "converter/record/launch.h"
+#include "converter/record/emulate/launch.h"
 
-#include "common/base.h"
+#include "common/util/base.h"
 
 #include <elf.h>
 #include <sys/stat.h>

@@ -2,8 +2,8 @@
    "afdo record" uses it for the first program, and the plugin for each exec.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#ifndef AFDO_LAUNCH_H
-#define AFDO_LAUNCH_H
+#ifndef AFDO_RECORD_EMULATE_LAUNCH_H
+#define AFDO_RECORD_EMULATE_LAUNCH_H
 
 #include <stdbool.h>
 #include <stdint.h>

@@ -1,12 +1,12 @@
 /* The kinds of sampling that perf can do, and which of them works here.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#include "converter/record/method.h"
+#include "converter/record/perf/method.h"
 
-#include "common/base.h"
-#include "common/error.h"
-#include "converter/command.h"
-#include "converter/programs.h"
+#include "common/util/base.h"
+#include "common/util/error.h"
+#include "converter/util/command.h"
+#include "converter/util/programs.h"
 
 #include <stdarg.h>
 #include <sys/param.h>

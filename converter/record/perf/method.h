@@ -1,8 +1,8 @@
 /* The kinds of sampling that perf can do, and which of them works here.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#ifndef AFDO_METHOD_H
-#define AFDO_METHOD_H
+#ifndef AFDO_RECORD_PERF_METHOD_H
+#define AFDO_RECORD_PERF_METHOD_H
 
 #include "converter/record/record.h"
 

@@ -3,15 +3,15 @@
 
 #include "converter/record/record.h"
 
-#include "common/base.h"
-#include "common/error.h"
-#include "converter/child.h"
-#include "converter/command.h"
+#include "common/util/base.h"
+#include "common/util/error.h"
 #include "converter/input/recording.h"
-#include "converter/output.h"
-#include "converter/programs.h"
-#include "converter/record/method.h"
-#include "converter/record/rotation.h"
+#include "converter/record/perf/method.h"
+#include "converter/record/perf/rotation.h"
+#include "converter/util/child.h"
+#include "converter/util/command.h"
+#include "converter/util/output.h"
+#include "converter/util/programs.h"
 
 #include <errno.h>
 #include <sys/stat.h>

@@ -1,11 +1,11 @@
 /* The file that perf writes before it gives it the name FILE.TIMESTAMP.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#include "converter/record/rotation.h"
+#include "converter/record/perf/rotation.h"
 
-#include "common/base.h"
-#include "common/error.h"
-#include "converter/cleanup.h"
+#include "common/util/base.h"
+#include "common/util/error.h"
+#include "converter/util/cleanup.h"
 
 #include <unistd.h>
 

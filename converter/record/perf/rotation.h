@@ -1,8 +1,8 @@
 /* The file that perf writes before it gives it the name FILE.TIMESTAMP.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#ifndef AFDO_ROTATION_H
-#define AFDO_ROTATION_H
+#ifndef AFDO_RECORD_PERF_ROTATION_H
+#define AFDO_RECORD_PERF_ROTATION_H
 
 /* perf takes PATH itself for that file.  An earlier file of that name is kept
    at ASIDE meanwhile.  However we end, PATH is afterwards as it was.  */

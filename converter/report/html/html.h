@@ -1,8 +1,8 @@
 /* The parts of the web page, and what they share.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#ifndef AFDO_HTML_H
-#define AFDO_HTML_H
+#ifndef AFDO_REPORT_HTML_HTML_H
+#define AFDO_REPORT_HTML_HTML_H
 
 #include "converter/report/annotate.h"
 

@@ -1,9 +1,9 @@
 /* The icicle graph: functions side by side, with inlined calls below.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#include "converter/report/html.h"
+#include "converter/report/html/html.h"
 
-#include "common/base.h"
+#include "common/util/base.h"
 #include "converter/report/display.h"
 
 /* A box narrower than this many percent of the page cannot be seen.  */

@@ -1,12 +1,12 @@
 /* The web page as a whole.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#include "converter/report/html.h"
+#include "converter/report/html/html.h"
 
-#include "common/base.h"
-#include "common/error.h"
-#include "converter/output.h"
+#include "common/util/base.h"
+#include "common/util/error.h"
 #include "converter/report/show.h"
+#include "converter/util/output.h"
 
 #include <errno.h>
 #include <sys/stat.h>

@@ -1,11 +1,11 @@
 /* Source with its counts, in the web page.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#include "converter/report/html.h"
+#include "converter/report/html/html.h"
 
-#include "common/base.h"
-#include "converter/command.h"
+#include "common/util/base.h"
 #include "converter/report/display.h"
+#include "converter/util/command.h"
 
 static void
 write_targets (const struct page *page, const struct line *line)

@@ -1,7 +1,7 @@
 /* The style sheet of the web page.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#include "converter/report/html.h"
+#include "converter/report/html/html.h"
 
 void
 html_style (const struct page *page)

@@ -1,9 +1,9 @@
 /* The tables of the web page.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#include "converter/report/html.h"
+#include "converter/report/html/html.h"
 
-#include "common/base.h"
+#include "common/util/base.h"
 #include "converter/report/display.h"
 
 #define MAX_TABLE_ROWS 500

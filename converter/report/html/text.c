@@ -1,10 +1,10 @@
 /* Users' text, numbers and links in the web page.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#include "converter/report/html.h"
+#include "converter/report/html/html.h"
 
-#include "common/base.h"
-#include "common/utf8.h"
+#include "common/util/base.h"
+#include "common/util/utf8.h"
 #include "converter/report/display.h"
 
 #include <libiberty/safe-ctype.h>

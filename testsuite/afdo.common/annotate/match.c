@@ -1,10 +1,10 @@
 /* Matching inline contexts, on bodies built by hand.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#include "common/match.h"
-#include "common/unit-private.h"
+#include "common/annotate/match.h"
+#include "common/annotate/unit-private.h"
+#include "testsuite/support/check.h"
 #include "testsuite/support/profiles.h"
-#include "testsuite/unit/check.h"
 
 #define MAX_FRAMES 8
 

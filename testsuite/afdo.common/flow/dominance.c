@@ -1,9 +1,9 @@
 /* Tests of dominators and loops.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#include "common/dominance.h"
+#include "common/flow/dominance.h"
 
-#include "testsuite/unit/check.h"
+#include "testsuite/support/check.h"
 
 #define N_BLOCKS 12
 

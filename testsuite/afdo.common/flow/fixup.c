@@ -1,8 +1,8 @@
 /* Mending the counts that a compiler has broken.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#include "common/reconcile.h"
-#include "testsuite/unit/check.h"
+#include "common/flow/fixup.h"
+#include "testsuite/support/check.h"
 
 enum
 {

@@ -3,8 +3,8 @@
 
 #include <math.h>
 
+#include "testsuite/support/check.h"
 #include "testsuite/support/flow-graphs.h"
-#include "testsuite/unit/check.h"
 
 #define CHECK_COUNT(block, expected)                                          \
   CHECK_NEAR (graph.counts[block], expected, 0.005 * (expected))

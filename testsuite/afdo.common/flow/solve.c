@@ -3,8 +3,8 @@
 
 #include <math.h>
 
+#include "testsuite/support/check.h"
 #include "testsuite/support/flow-graphs.h"
-#include "testsuite/unit/check.h"
 
 /* Wishes in the exhaustive search are below this.  */
 #define SMALL_COUNT 4

@@ -1,11 +1,11 @@
 /* Tests of profile files: round trips, damage, and reading by key.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#include "common/gcov.h"
-#include "common/name.h"
-#include "common/section.h"
+#include "common/format/gcov.h"
+#include "common/format/section.h"
+#include "common/profile/name.h"
+#include "testsuite/support/check.h"
 #include "testsuite/support/profiles.h"
-#include "testsuite/unit/check.h"
 
 #include <zstd.h>
 

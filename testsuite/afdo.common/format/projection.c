@@ -1,9 +1,9 @@
 /* Tests of what a stock GCC is given.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#include "common/projection.h"
+#include "common/format/projection.h"
+#include "testsuite/support/check.h"
 #include "testsuite/support/profiles.h"
-#include "testsuite/unit/check.h"
 
 static void
 check_projection (const char *given, unsigned gcc_major, const char *expected)

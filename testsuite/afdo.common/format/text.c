@@ -1,8 +1,8 @@
 /* Tests of the text form as people and llvm-profgen write it.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
+#include "testsuite/support/check.h"
 #include "testsuite/support/profiles.h"
-#include "testsuite/unit/check.h"
 
 /* Check that GIVEN is written back with the functions EXPECTED.  */
 static void

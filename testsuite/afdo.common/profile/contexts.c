@@ -1,9 +1,9 @@
 /* Tests of calling contexts in the profile and in its forms.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#include "common/contexts.h"
+#include "common/profile/contexts.h"
+#include "testsuite/support/check.h"
 #include "testsuite/support/profiles.h"
-#include "testsuite/unit/check.h"
 
 static const char two_callers[] = "[foo]:1:1\n 2: 1\n"
                                   "[main]:14:1\n 1: 14 foo:14\n"

@@ -1,8 +1,8 @@
 /* Tests of merging profiles.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
+#include "testsuite/support/check.h"
 #include "testsuite/support/profiles.h"
-#include "testsuite/unit/check.h"
 
 static void
 check_same_bytes (struct profile *a, struct profile *b, unsigned gcc_major)

@@ -1,8 +1,8 @@
 /* Tests of canonical names and lookup keys.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#include "common/name.h"
-#include "testsuite/unit/check.h"
+#include "common/profile/name.h"
+#include "testsuite/support/check.h"
 
 struct example
 {

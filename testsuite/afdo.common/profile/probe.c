@@ -1,8 +1,8 @@
 /* Tests of the names of the files that probes lie in.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#include "common/probe.h"
-#include "testsuite/unit/check.h"
+#include "common/profile/probe.h"
+#include "testsuite/support/check.h"
 
 TEST (a_name_is_recognized_in_any_directory)
 {

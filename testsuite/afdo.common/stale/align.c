@@ -1,8 +1,8 @@
 /* Tests of the aligner, on generated outlines and edits of them.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#include "common/align.h"
-#include "testsuite/unit/check.h"
+#include "common/stale/align.h"
+#include "testsuite/support/check.h"
 
 #define N_SEEDS 100
 

@@ -1,8 +1,8 @@
 /* Bounded reading of binary data.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#include "common/cursor.h"
-#include "testsuite/unit/check.h"
+#include "common/util/cursor.h"
+#include "testsuite/support/check.h"
 
 static const unsigned char bytes[] = { 0x01, 0x02, 0x03, 0x04, 0x05 };
 

@@ -2,7 +2,7 @@
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
 #include "converter/input/stack-store.h"
-#include "testsuite/unit/check.h"
+#include "testsuite/support/check.h"
 
 #define N_CALLERS 99
 #define N_PLACES 4

@@ -2,7 +2,7 @@
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
 #include "converter/input/tally.h"
-#include "testsuite/unit/check.h"
+#include "testsuite/support/check.h"
 
 #define SIDE 40
 

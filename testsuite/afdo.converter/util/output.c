@@ -1,8 +1,8 @@
 /* Tests of output files that appear whole or not at all.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#include "converter/output.h"
-#include "testsuite/unit/check.h"
+#include "converter/util/output.h"
+#include "testsuite/support/check.h"
 
 #include <glob.h>
 #include <signal.h>

@@ -1,12 +1,12 @@
 /* Measure the timer model against branch records, and fit it to them.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#include "common/base.h"
-#include "common/error.h"
-#include "converter/command.h"
-#include "converter/correlate/branch-counts.h"
-#include "converter/correlate/timer-choice.h"
-#include "converter/correlate/timer-counts.h"
+#include "common/util/base.h"
+#include "common/util/error.h"
+#include "converter/estimate/branch-counts.h"
+#include "converter/estimate/timer/choice.h"
+#include "converter/estimate/timer/counts.h"
+#include "converter/util/command.h"
 #include "testsuite/bench/cost-fit/score.h"
 
 #include <argp.h>

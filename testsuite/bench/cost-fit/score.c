@@ -3,8 +3,8 @@
 
 #include "testsuite/bench/cost-fit/score.h"
 
-#include "common/base.h"
-#include "converter/correlate/timer-model.h"
+#include "common/util/base.h"
+#include "converter/estimate/timer/model.h"
 
 #include <math.h>
 

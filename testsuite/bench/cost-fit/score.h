@@ -4,7 +4,7 @@
 #ifndef AFDO_SCORE_H
 #define AFDO_SCORE_H
 
-#include "converter/correlate/roster.h"
+#include "converter/estimate/function-table.h"
 
 /* All but the last two are shares of 1.  An overlap is the weight that two
    distributions have in common.  */

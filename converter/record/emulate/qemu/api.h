@@ -2,8 +2,8 @@
    Distributions ship no header for it.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#ifndef AFDO_QEMU_API_H
-#define AFDO_QEMU_API_H
+#ifndef AFDO_RECORD_EMULATE_QEMU_API_H
+#define AFDO_RECORD_EMULATE_QEMU_API_H
 
 #include <stdbool.h>
 #include <stddef.h>

@@ -1,9 +1,9 @@
 /* The stream of records from one emulated process.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#include "converter/record/qemu/channel.h"
+#include "converter/record/emulate/qemu/channel.h"
 
-#include "common/base.h"
+#include "common/util/base.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -1,8 +1,8 @@
 /* The stream of records from one emulated process.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#ifndef AFDO_QEMU_CHANNEL_H
-#define AFDO_QEMU_CHANNEL_H
+#ifndef AFDO_RECORD_EMULATE_QEMU_CHANNEL_H
+#define AFDO_RECORD_EMULATE_QEMU_CHANNEL_H
 
 #include "converter/record/records.h"
 

@@ -1,10 +1,10 @@
 /* A QEMU plugin that records taken branches as a processor would.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#include "common/base.h"
-#include "converter/record/qemu/channel.h"
-#include "converter/record/qemu/process.h"
-#include "converter/record/qemu/sampler.h"
+#include "common/util/base.h"
+#include "converter/record/emulate/qemu/channel.h"
+#include "converter/record/emulate/qemu/process.h"
+#include "converter/record/emulate/qemu/sampler.h"
 
 #include <fcntl.h>
 #include <sys/stat.h>

@@ -1,10 +1,10 @@
 /* Announce the emulated process, its threads and the code that it maps.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#include "converter/record/qemu/process.h"
+#include "converter/record/emulate/qemu/process.h"
 
-#include "common/base.h"
-#include "converter/record/qemu/channel.h"
+#include "common/util/base.h"
+#include "converter/record/emulate/qemu/channel.h"
 
 #include <pthread.h>
 #include <sys/mman.h>

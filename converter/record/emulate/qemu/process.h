@@ -1,8 +1,8 @@
 /* Announce the emulated process, its threads and the code that it maps.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#ifndef AFDO_QEMU_PROCESS_H
-#define AFDO_QEMU_PROCESS_H
+#ifndef AFDO_RECORD_EMULATE_QEMU_PROCESS_H
+#define AFDO_RECORD_EMULATE_QEMU_PROCESS_H
 
 #include <stdint.h>
 

@@ -1,11 +1,11 @@
 /* Follow each thread from block to block, and sample its taken branches.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#include "converter/record/qemu/sampler.h"
+#include "converter/record/emulate/qemu/sampler.h"
 
-#include "common/base.h"
-#include "converter/record/qemu/channel.h"
-#include "converter/record/qemu/process.h"
+#include "common/util/base.h"
+#include "converter/record/emulate/qemu/channel.h"
+#include "converter/record/emulate/qemu/process.h"
 
 #include <pthread.h>
 #include <unistd.h>

@@ -1,12 +1,12 @@
 /* Follow each thread from block to block, and sample its taken branches.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#ifndef AFDO_QEMU_SAMPLER_H
-#define AFDO_QEMU_SAMPLER_H
+#ifndef AFDO_RECORD_EMULATE_QEMU_SAMPLER_H
+#define AFDO_RECORD_EMULATE_QEMU_SAMPLER_H
 
-#include "converter/record/launch.h"
-#include "converter/record/qemu/api.h"
-#include "converter/record/qemu/target.h"
+#include "converter/record/emulate/launch.h"
+#include "converter/record/emulate/qemu/api.h"
+#include "converter/record/emulate/qemu/target.h"
 
 void sampler_init (const struct target *emulated,
                    const struct emulation *emulation);

@@ -1,9 +1,9 @@
 /* What the recorder knows about each emulated architecture.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#include "converter/record/qemu/target.h"
+#include "converter/record/emulate/qemu/target.h"
 
-#include "common/base.h"
+#include "common/util/base.h"
 
 static bool
 is_x86_prefix (unsigned char byte)

@@ -1,8 +1,8 @@
 /* What the recorder knows about each emulated architecture.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#ifndef AFDO_QEMU_TARGET_H
-#define AFDO_QEMU_TARGET_H
+#ifndef AFDO_RECORD_EMULATE_QEMU_TARGET_H
+#define AFDO_RECORD_EMULATE_QEMU_TARGET_H
 
 #include <stdbool.h>
 #include <stddef.h>

@@ -1,8 +1,8 @@
 /* Tests of estimating flows from samples, on functions built by hand.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#include "converter/correlate/timer-evidence.h"
-#include "testsuite/unit/check.h"
+#include "converter/estimate/timer/evidence.h"
+#include "testsuite/support/check.h"
 
 #include <math.h>
 

@@ -1,8 +1,8 @@
 /* Tests of the solver for electrical networks.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#include "converter/correlate/network.h"
-#include "testsuite/unit/check.h"
+#include "converter/estimate/timer/laplacian.h"
+#include "testsuite/support/check.h"
 
 #include <math.h>
 

@@ -1,8 +1,8 @@
 /* Putting perf's records into the order of time.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#include "converter/input/perf-queue.h"
-#include "testsuite/unit/check.h"
+#include "converter/input/perf/queue.h"
+#include "testsuite/support/check.h"
 
 struct deliveries
 {
