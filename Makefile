@@ -47,9 +47,10 @@ SOURCE_DIRECTORIES = $(wildcard .ci build-aux common converter demo docs \
 find_files = $(sort $(shell find $(1) -name '$(2)'))
 
 COMMON_SOURCES := $(call find_files,common,*.c)
-# These are programs and libraries of their own; a rules.mk builds each.
+# A rules.mk builds each of these: they are programs and libraries of their
+# own, or depend on the processor.
 SEPARATE_SOURCES = %/main.c converter/build/compiler/% \
-                   converter/record/emulate/qemu/%
+                   converter/record/emulate/qemu/% converter/record/lookahead/%
 CONVERTER_SOURCES := $(filter-out $(SEPARATE_SOURCES), \
                        $(call find_files,converter,*.c))
 OLD_NAMES = create_gcov dump_gcov profile_merger profile_diff sample_merger

@@ -51,6 +51,7 @@ install: all man install-plugin
 	  || ln -sr --backup=simple '$(INSTALLED_BIN)/afdo' "$$link" || exit; \
 	done
 	$(INSTALL) -D -m 644 -t '$(INSTALLED_LIB)' $(BUILD)/lib/afdo/*.so
+	$(if $(LOOKAHEAD_ENGINE),$(INSTALL) -t '$(INSTALLED_LIB)' $(LOOKAHEAD_ENGINE))
 	$(INSTALL) -D -t '$(INSTALLED_LIB)/rebuild' $(REBUILD_SCRIPT) \
 	  $(REBUILD_COMPILERS)
 	$(INSTALL) -D -m 644 -t '$(INSTALLED_DATA)' $(REBUILD_FRAGMENT)

@@ -37,7 +37,7 @@ mkdir "$build/demo"
 cp "$(dirname "$0")"/*.{c,h,script} "$build/demo"
 cd "$build/demo"
 
-mode=timer
+mode=auto
 if ! complaint=$(afdo record --mode $mode -- true 2>&1); then
   printf '%s\nSo the example is recorded under QEMU, which is slower.\n' "$complaint"
   mode=emulate

@@ -93,7 +93,7 @@ static struct error *
 check_recording (struct job *job)
 {
   const struct record_request request = recording_request (job);
-  return request.mode == RECORD_EMULATE ? NULL : record_check_perf (&request);
+  return record_check (&request);
 }
 
 static struct error *

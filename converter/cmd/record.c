@@ -84,6 +84,8 @@ find_conflict (const struct record_request *request)
   if (strcmp (request->output, "-") == 0 && isatty (STDOUT_FILENO))
     return "standard output is a terminal; name a file with -o, or pipe the "
            "recording into 'afdo convert -'";
+  if (request->mode == RECORD_LOOKAHEAD && record_is_machine_wide (request))
+    return "--mode lookahead conflicts with --cgroup and --all";
   if (request->mode != RECORD_EMULATE)
     return request->seed ? "--seed needs --mode emulate" : NULL;
   if (targets > 0 || request->rotate || request->frequency)

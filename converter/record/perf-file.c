@@ -1,4 +1,4 @@
-/* Write the records of emulated processes as a perf.data file.
+/* Write records of our own making as a perf.data file.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
 #include "converter/record/perf-file.h"
@@ -102,10 +102,12 @@ perf_file_init (struct perf_file *file, const char *path, uint64_t period,
   return NULL;
 }
 
-static void
-write_record (struct perf_file *file, const struct perf_event_header *header)
+void
+perf_file_write (struct perf_file *file,
+                 const struct perf_event_header *header)
 {
   fwrite (header, header->size, 1, file->output.stream);
+  file->samples += header->type == PERF_RECORD_SAMPLE;
 }
 
 static void
@@ -144,7 +146,7 @@ write_code_segments (struct perf_file *file,
       part.start += low - whole->offset;
       part.size = high - low;
       part.offset = low;
-      write_record (file, &part.header);
+      perf_file_write (file, &part.header);
       found = true;
     }
   return found;
@@ -176,7 +178,7 @@ write_mapping (struct perf_file *file, const struct perf_event_header *header)
   if (mapped.elf)
     set_build_id (&mapping, mapped.elf);
   if (!mapped.elf || !write_code_segments (file, &mapping, mapped.elf))
-    write_record (file, &mapping.header);
+    perf_file_write (file, &mapping.header);
 }
 
 void
@@ -189,8 +191,7 @@ perf_file_add (struct perf_file *file, const void *datagram, size_t size)
       if (header->type == PERF_RECORD_MMAP2)
         write_mapping (file, header);
       else
-        write_record (file, header);
-      file->samples += header->type == PERF_RECORD_SAMPLE;
+        perf_file_write (file, header);
       next += header->size;
     }
 }

@@ -1,4 +1,4 @@
-/* Write the records of emulated processes as a perf.data file.
+/* Write records of our own making as a perf.data file.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
 #ifndef AFDO_RECORD_PERF_FILE_H
@@ -6,6 +6,7 @@
 
 #include "converter/util/output.h"
 
+#include <linux/perf_event.h>
 #include <stdbool.h>
 #include <stdint.h>
 
@@ -19,6 +20,10 @@ struct perf_file
 /* Start the file at PATH, for samples about PERIOD taken branches apart.  */
 struct error *perf_file_init (struct perf_file *file, const char *path,
                               uint64_t period, bool stacks);
+
+/* Add the record that starts with HEADER, as it is.  */
+void perf_file_write (struct perf_file *file,
+                      const struct perf_event_header *header);
 
 /* Add the records in the SIZE bytes at DATAGRAM, which is 8-aligned.  */
 void perf_file_add (struct perf_file *file, const void *datagram, size_t size);

@@ -20,6 +20,7 @@ record_parse_mode (const char *name, enum record_mode *mode)
 {
   static const char *const names[] = { [RECORD_AUTO] = "auto",
                                        [RECORD_BRANCH] = "branch",
+                                       [RECORD_LOOKAHEAD] = "lookahead",
                                        [RECORD_TIMER] = "timer",
                                        [RECORD_EMULATE] = "emulate" };
   for (size_t i = 0; i < ARRAY_SIZE (names); i++)
@@ -61,14 +62,53 @@ report_samples (const struct record_request *request,
         result->branches ? ", or lower --period" : "");
 }
 
+static bool
+has_branch_hardware (struct record_request request)
+{
+  request.mode = RECORD_BRANCH;
+  struct error *err = record_check_perf (&request);
+  bool works = !err;
+  error_free (err);
+  return works;
+}
+
+/* Whether "auto" should look ahead for REQUEST.  If only a refusal prevents
+   that, say so.  */
+static bool
+prefers_lookahead (const struct record_request *request)
+{
+  if (request->mode != RECORD_AUTO || record_is_machine_wide (request)
+      || has_branch_hardware (*request))
+    return false;
+  struct error *err = record_check_lookahead (request);
+  if (!err)
+    return true;
+  command_note ("cannot look ahead: %s", err->message);
+  error_free (err);
+  return false;
+}
+
+struct error *
+record_check (const struct record_request *request)
+{
+  if (request->mode == RECORD_LOOKAHEAD)
+    return record_check_lookahead (request);
+  return (request->mode == RECORD_EMULATE || prefers_lookahead (request)
+              ? NULL
+              : record_check_perf (request));
+}
+
 struct error *
 record (const struct record_request *request, struct record_result *result)
 {
   struct error *err
       = request->command ? check_command (request->command[0]) : NULL;
+  if (!err && request->mode == RECORD_LOOKAHEAD)
+    err = record_check_lookahead (request);
   if (!err)
-    err = (request->mode == RECORD_EMULATE
-               ? record_with_qemu (request, result)
+    err = (request->mode == RECORD_EMULATE ? record_with_qemu (request, result)
+           : request->mode == RECORD_LOOKAHEAD || prefers_lookahead (request)
+               ? record_with_lookahead (request, result)
                : record_with_perf (request, result));
   if (!err && result->counted)
     report_samples (request, result);

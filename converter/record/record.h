@@ -7,12 +7,13 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-#define RECORD_MODES "auto, branch, timer or emulate"
+#define RECORD_MODES "auto, branch, lookahead, timer or emulate"
 
 enum record_mode
 {
   RECORD_AUTO,
   RECORD_BRANCH,
+  RECORD_LOOKAHEAD,
   RECORD_TIMER,
   RECORD_EMULATE
 };
@@ -53,10 +54,15 @@ bool record_parse_mode (const char *name, enum record_mode *mode);
 struct error *record (const struct record_request *request,
                       struct record_result *result);
 
-/* Find out, without recording, whether perf can carry out REQUEST.  */
+/* Find out, without recording, whether REQUEST can be carried out: at all, by
+   perf, or by looking ahead.  */
+struct error *record_check (const struct record_request *request);
 struct error *record_check_perf (const struct record_request *request);
+struct error *record_check_lookahead (const struct record_request *request);
 
-/* The two ways in which record works.  */
+/* The ways in which record works.  */
+struct error *record_with_lookahead (const struct record_request *request,
+                                     struct record_result *result);
 struct error *record_with_perf (const struct record_request *request,
                                 struct record_result *result);
 struct error *record_with_qemu (const struct record_request *request,

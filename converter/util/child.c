@@ -85,6 +85,13 @@ child_init (struct child *child, const struct child_command *command)
 }
 
 void
+child_init_none (struct child *child)
+{
+  *child = (struct child){ 0 };
+  catch_signals (child);
+}
+
+void
 child_limit_time (double seconds)
 {
   long long microseconds = llround (ceil (seconds * 1e6));
@@ -109,7 +116,8 @@ pass_on_signal (struct child *child)
   /* The terminal's own interrupts have reached the child already.  */
   else if (info.ssi_code == SI_KERNEL && number != SIGHUP)
     number = 0;
-  reaper_send (child->reaper->socket, number);
+  if (child->reaper)
+    reaper_send (child->reaper->socket, number);
 }
 
 static void
@@ -142,11 +150,16 @@ child_wait (struct child *child, int descriptor)
     {
       struct pollfd events[]
           = { { .fd = child->signals, .events = POLLIN },
-              { .fd = child->reaper->socket, .events = POLLIN },
+              { .fd = child->reaper ? child->reaper->socket : -1,
+                .events = POLLIN },
               { .fd = descriptor, .events = POLLIN } };
       poll (events, ARRAY_SIZE (events), -1);
       if (events[0].revents)
-        pass_on_signal (child);
+        {
+          pass_on_signal (child);
+          if (!child->reaper)
+            return false;
+        }
       else if (events[1].revents)
         {
           take_status (child);

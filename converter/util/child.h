@@ -23,6 +23,8 @@ struct child_command
   bool is_recorder;
   /* Keep SIGHUP and SIGQUIT from it, and so from all that it starts.  */
   bool is_shielded;
+  /* Unless it was asked to end, it runs on however we end.  */
+  bool outlives_us;
 };
 
 /* Until child_deinit, signals that would end us stop the child, so that Ctrl-C
@@ -42,6 +44,9 @@ struct child
 
 struct error *child_init (struct child *child,
                           const struct child_command *command);
+
+/* Start no program: CHILD is one that ends, with status 0, when asked to.  */
+void child_init_none (struct child *child);
 
 /* Ask the child to end after SECONDS, unless that is 0.  */
 void child_limit_time (double seconds);

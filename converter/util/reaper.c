@@ -30,7 +30,7 @@ struct reaper
 {
   pid_t owner, child; /* CHILD is 0 once it has ended.  */
   int socket;         /* -1 once the owner has done with us.  */
-  bool spare_child;
+  bool spare_child, outlives_owner;
   int64_t term_time, kill_time; /* When to send those signals to all.  */
 };
 
@@ -102,6 +102,8 @@ take_request (struct reaper *reaper)
       schedule_stop (reaper, TERM_DELAY_MS);
       return;
     }
+  if (reaper->outlives_owner && reaper->kill_time == NEVER)
+    _exit (EXIT_SUCCESS);
   reaper->socket = -1;
   reaper->spare_child = false;
   schedule_stop (reaper, 0);
@@ -178,6 +180,7 @@ reaper_run (const struct child_command *command, const sigset_t *mask,
   struct reaper reaper = { .owner = getppid (),
                            .socket = socket,
                            .spare_child = command->is_recorder,
+                           .outlives_owner = command->outlives_us,
                            .term_time = NEVER,
                            .kill_time = NEVER };
   /* The child stays in the owner's group and session.  */

@@ -1,0 +1,290 @@
+/* The recorder's side of the engine.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+/* The engine runs instructions that the program chose, so nothing that it
+   writes is used before it has been copied and checked.  */
+
+#include "converter/record/lookahead/engine-process.h"
+
+#include "common/util/base.h"
+#include "common/util/error.h"
+#include "converter/record/lookahead/clock.h"
+#include "converter/util/programs.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <poll.h>
+#include <sched.h>
+#include <spawn.h>
+#include <sys/mman.h>
+#include <sys/param.h>
+#include <sys/socket.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#define START_TIMEOUT (30 * SECOND)
+#define HANG_TIMEOUT SECOND
+#define MAX_LIKELY_PAGES 64
+
+/* What receive returns in place of a message.  */
+enum
+{
+  LATE = -1,
+  DEAD = -2
+};
+
+static int
+receive (const struct engine *engine, int64_t deadline)
+{
+  struct pollfd event = { .fd = engine->channel, .events = POLLIN };
+  struct timespec timeout = time_until (deadline);
+  if (ppoll (&event, 1, &timeout, NULL) <= 0)
+    return LATE;
+  uint8_t byte;
+  return recv (engine->channel, &byte, 1, MSG_DONTWAIT) == 1 ? byte : DEAD;
+}
+
+static void
+send_message (const struct engine *engine, enum message message)
+{
+  uint8_t byte = message;
+  send (engine->channel, &byte, 1, MSG_DONTWAIT | MSG_NOSIGNAL);
+}
+
+/* Return a descriptor of the new exchange, or -1.  */
+static int
+make_exchange (struct engine *engine)
+{
+  int file = memfd_create ("afdo-lookahead", MFD_CLOEXEC);
+  void *mapped = MAP_FAILED;
+  if (file >= 0 && ftruncate (file, sizeof *engine->exchange) == 0)
+    mapped = mmap (NULL, sizeof *engine->exchange, PROT_READ | PROT_WRITE,
+                   MAP_SHARED | MAP_POPULATE, file, 0);
+  if (mapped == MAP_FAILED)
+    {
+      close (file);
+      return -1;
+    }
+  engine->exchange = mapped;
+  return file;
+}
+
+/* Return 0 or an errno.  In a group of its own, the engine gets no signals
+   from the terminal.  */
+static int
+spawn (struct engine *engine, char *program, int channel, int exchange)
+{
+  posix_spawnattr_t attributes;
+  posix_spawnattr_init (&attributes);
+  posix_spawnattr_setflags (&attributes, POSIX_SPAWN_SETPGROUP);
+  posix_spawn_file_actions_t actions;
+  posix_spawn_file_actions_init (&actions);
+  posix_spawn_file_actions_adddup2 (&actions, channel, CHANNEL_DESCRIPTOR);
+  posix_spawn_file_actions_adddup2 (&actions, exchange, EXCHANGE_DESCRIPTOR);
+  int cause = posix_spawn (&engine->pid, program, &actions, &attributes,
+                           (char *[]){ program, NULL }, (char *[]){ NULL });
+  posix_spawn_file_actions_destroy (&actions);
+  posix_spawnattr_destroy (&attributes);
+  return cause;
+}
+
+/* End the engine's process, and return its status from waitpid.  */
+static int
+end_process (struct engine *engine)
+{
+  int status = 0;
+  if (engine->pid > 0 && kill (engine->pid, SIGKILL) == 0)
+    waitpid (engine->pid, &status, 0);
+  else if (engine->pid > 0)
+    waitpid (engine->pid, &status, WNOHANG);
+  engine->pid = 0;
+  return status;
+}
+
+/* Return 0 or an errno.  */
+static int
+launch (struct engine *engine, char *program)
+{
+  int ends[2];
+  if (socketpair (AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0)
+    return errno;
+  engine->channel = ends[0];
+  int exchange = make_exchange (engine);
+  int cause
+      = exchange < 0 ? errno : spawn (engine, program, ends[1], exchange);
+  close (exchange);
+  close (ends[1]);
+  if (cause || receive (engine, clock_now () + START_TIMEOUT) == MESSAGE_DONE)
+    return cause;
+  int status = end_process (engine);
+  return WIFEXITED (status) && status ? WEXITSTATUS (status) : EPROTO;
+}
+
+struct error *
+engine_start (struct engine *engine, const char *part)
+{
+  if (engine->pid)
+    return NULL;
+  AUTO_FREE char *program = program_own_part (part);
+  engine->processor = -1;
+  int cause = launch (engine, program);
+  if (!cause)
+    return NULL;
+  engine_deinit (engine);
+  return error_new ("%s: cannot start: %s; %s", program, strerror (cause),
+                    cause == ENOENT
+                        ? "reinstall gcc-afdo"
+                        : "it needs seccomp filters, and memory that can be "
+                          "both written and executed");
+}
+
+static void
+add_page (struct engine *engine, struct memory *memory, uint64_t address)
+{
+  uint32_t i = engine->n_pages++;
+  struct exchange *exchange = engine->exchange;
+  engine->pages[i] = address;
+  exchange->pages[i] = (struct page_entry){
+    .address = address,
+    .protection
+    = memory_read (memory, address, exchange->contents[i], COPY_PAGE_SIZE)
+  };
+  exchange->n_pages = engine->n_pages;
+}
+
+/* Waking another processor takes far longer than copying a page, so the
+   engine and we take turns on one.  */
+static void
+share_processor (struct engine *engine)
+{
+  int processor = sched_getcpu ();
+  cpu_set_t one;
+  CPU_ZERO (&one);
+  CPU_SET (processor, &one);
+  sched_setaffinity (0, sizeof one, &one);
+  if (engine->processor != processor)
+    sched_setaffinity (engine->pid, sizeof one, &one);
+  engine->processor = processor;
+}
+
+static void
+serve_pages (struct engine *engine, const struct engine_request *request)
+{
+  int message;
+  while ((message = receive (engine, request->deadline)) == MESSAGE_NEED_PAGE)
+    {
+      if (engine->n_pages == MAX_PAGES || clock_now () > request->deadline)
+        {
+          send_message (engine, MESSAGE_STOP);
+          return;
+        }
+      uint64_t address = *(volatile uint64_t *)&engine->exchange->wanted_page;
+      add_page (engine, request->memory, address & -COPY_PAGE_SIZE);
+      send_message (engine, MESSAGE_PAGE_ADDED);
+    }
+  engine->is_busy = message != MESSAGE_DONE;
+}
+
+void
+engine_follow (struct engine *engine, const struct engine_request *request)
+{
+  struct exchange *exchange = engine->exchange;
+  exchange->registers = *request->registers;
+  exchange->pid = request->memory->pid;
+  exchange->budget = request->budget;
+  exchange->n_pages = engine->n_pages = 0;
+  ARRAY_FOR_EACH (use, request->history)
+    if (page_is_likely (use) && engine->n_pages < MAX_LIKELY_PAGES)
+      add_page (engine, request->memory, use->address);
+
+  cpu_set_t usual;
+  bool can_bind = sched_getaffinity (0, sizeof usual, &usual) == 0;
+  if (can_bind)
+    share_processor (engine);
+  engine->is_busy = true;
+  send_message (engine, MESSAGE_FOLLOW);
+  serve_pages (engine, request);
+  if (can_bind)
+    sched_setaffinity (0, sizeof usual, &usual);
+}
+
+static bool
+await_end (struct engine *engine)
+{
+  int64_t deadline = clock_now () + HANG_TIMEOUT;
+  int message = receive (engine, deadline);
+  if (message == MESSAGE_NEED_PAGE)
+    {
+      send_message (engine, MESSAGE_STOP);
+      message = receive (engine, deadline);
+    }
+  return message == MESSAGE_DONE;
+}
+
+static bool
+lies_in_code (const struct memory *memory, const struct path_branch *branch)
+{
+  return (memory_allows (memory, branch->from, 1, PROT_EXEC)
+          && memory_allows (memory, branch->to, 1, PROT_EXEC));
+}
+
+static bool
+copy_path (struct path *path, const struct path *given,
+           const struct memory *memory)
+{
+  memcpy (path, given, offsetof (struct path, branches));
+  /* Check the copy, not what the engine may yet change.  */
+  __atomic_signal_fence (__ATOMIC_SEQ_CST);
+  if (path->n_branches > MAX_BRANCHES || path->end >= N_PATH_ENDS)
+    return false;
+  memcpy (path->branches, given->branches,
+          path->n_branches * sizeof *path->branches);
+  __atomic_signal_fence (__ATOMIC_SEQ_CST);
+  for (uint32_t i = 0; i < path->n_branches; i++)
+    if (!lies_in_code (memory, &path->branches[i]))
+      {
+        path->n_branches = i;
+        path->end = END_MEMORY;
+      }
+  return true;
+}
+
+bool
+engine_take_path (struct engine *engine, const struct memory *memory,
+                  struct path *path)
+{
+  if ((!engine->is_busy || await_end (engine))
+      && copy_path (path, &engine->exchange->path, memory))
+    return true;
+  engine_deinit (engine);
+  return false;
+}
+
+uint64_t *
+engine_used_pages (const struct engine *engine)
+{
+  uint64_t *pages = NULL;
+  for (uint32_t i = 0; i < engine->n_pages; i++)
+    if (engine->exchange->pages[i].used)
+      arrput (pages, engine->pages[i]);
+  return pages;
+}
+
+int64_t
+engine_processor_time (const struct engine *engine)
+{
+  clockid_t clock;
+  return clock_getcpuclockid (engine->pid, &clock) == 0 ? clock_read (clock)
+                                                        : 0;
+}
+
+void
+engine_deinit (struct engine *engine)
+{
+  if (engine->channel > 0)
+    close (engine->channel);
+  end_process (engine);
+  if (engine->exchange)
+    munmap (engine->exchange, sizeof *engine->exchange);
+  *engine = (struct engine){ 0 };
+}

@@ -1,0 +1,43 @@
+/* What the engine needs of a processor.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#ifndef AFDO_RECORD_LOOKAHEAD_ENGINE_CPU_H
+#define AFDO_RECORD_LOOKAHEAD_ENGINE_CPU_H
+
+/* The engine is compiled to use general registers only, so the thread's other
+   registers can stay in the real ones.  Any call of a library that may use
+   those must come after they are saved.  */
+
+#include "converter/record/lookahead/protocol.h"
+
+#include <stdbool.h>
+
+#define MAX_STEP_REGISTERS 32
+
+/* What one instruction did.  */
+struct step
+{
+  uint64_t address, next;
+  /* The address of its operand in memory; 0 if it has none, or that is a local
+     or a global variable, which will be in the caches.  */
+  uint64_t data;
+  bool loads;
+  uint32_t reads, writes; /* General registers and flags, one bit each.  */
+  uint32_t cost;          /* Apart from waiting for memory.  */
+  uint8_t length;
+  bool has_choice; /* It is a conditional or an indirect jump or call.  */
+  bool taken;      /* It is a branch, and was taken.  */
+  enum branch_kind kind; /* If so.  */
+};
+
+/* Prepare, while system calls are allowed.  Return whether that worked.  */
+bool cpu_init (void);
+
+/* Start from REGISTERS, and return the address of the next instruction.  */
+uint64_t cpu_load (const struct cpu_registers *registers);
+
+/* Execute the instruction at STEP->address on the copy, and fill in the rest
+   of STEP.  If that cannot be done, call follow_end.  */
+void cpu_step (struct step *step);
+
+#endif

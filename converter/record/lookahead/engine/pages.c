@@ -1,0 +1,110 @@
+/* The copy of the thread's memory, fetched as it is touched.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#include "converter/record/lookahead/engine/pages.h"
+
+#include "converter/record/lookahead/engine/channel.h"
+#include "converter/record/lookahead/engine/follow.h"
+#include "converter/record/lookahead/engine/hash.h"
+
+#include <sys/param.h>
+
+#define SLOT_BITS 10
+#define N_SLOTS (1 << SLOT_BITS)
+_Static_assert(N_SLOTS > MAX_PAGES, "a search ends at a free slot");
+
+static struct exchange *shared;
+
+/* A hash table of indices into the pages, plus 1.  */
+static uint16_t slots[N_SLOTS];
+
+/* The page of the last instruction, and its copy or null.  */
+static uint64_t code_page;
+static const uint8_t *code_copy;
+
+static inline uint16_t *
+find_slot (uint64_t page)
+{
+  size_t i = hash_bits (page / COPY_PAGE_SIZE, SLOT_BITS);
+  while (slots[i] && shared->pages[slots[i] - 1].address != page)
+    i = (i + 1) % N_SLOTS;
+  return &slots[i];
+}
+
+void
+pages_start (struct exchange *exchange)
+{
+  shared = exchange;
+  code_copy = NULL;
+  for (size_t i = 0; i < N_SLOTS; i++)
+    slots[i] = 0;
+  for (uint32_t i = 0; i < exchange->n_pages; i++)
+    *find_slot (exchange->pages[i].address) = i + 1;
+}
+
+/* Return the index, plus 1, at which the recorder has put PAGE.  */
+static uint16_t
+fetch (uint64_t page)
+{
+  shared->wanted_page = page;
+  if (channel_ask (MESSAGE_NEED_PAGE) != MESSAGE_PAGE_ADDED)
+    follow_end (END_STOPPED, 0, 0);
+  return shared->n_pages;
+}
+
+uint8_t *
+pages_find (uint64_t address, int access)
+{
+  uint64_t offset = address % COPY_PAGE_SIZE;
+  uint16_t *slot = find_slot (address - offset);
+  if (!*slot)
+    *slot = fetch (address - offset);
+  struct page_entry *page = &shared->pages[*slot - 1];
+  if ((page->protection & access) != access)
+    return NULL;
+  page->used = true;
+  return shared->contents[*slot - 1] + offset;
+}
+
+uint8_t *
+pages_require (uint64_t address, int access)
+{
+  uint8_t *copy = pages_find (address, access);
+  if (!copy)
+    follow_end (END_MEMORY, 0, 0);
+  return copy;
+}
+
+const uint8_t *
+pages_require_code (uint64_t address)
+{
+  uint64_t offset = address % COPY_PAGE_SIZE;
+  if (!code_copy || code_page != address - offset)
+    {
+      code_page = address - offset;
+      code_copy = pages_require (code_page, PROT_EXEC);
+    }
+  return code_copy + offset;
+}
+
+void
+pages_read (uint64_t address, void *to, size_t size)
+{
+  for (size_t done = 0, part; done < size; done += part)
+    {
+      part = MIN (size - done, page_room (address + done));
+      copy_bytes ((uint8_t *)to + done,
+                  pages_require (address + done, PROT_READ), part);
+    }
+}
+
+void
+pages_write (uint64_t address, const void *from, size_t size)
+{
+  for (size_t done = 0, part; done < size; done += part)
+    {
+      part = MIN (size - done, page_room (address + done));
+      copy_bytes (pages_require (address + done, PROT_WRITE),
+                  (const uint8_t *)from + done, part);
+    }
+}

@@ -1,0 +1,131 @@
+/* One look ahead: from a stopped thread to its samples.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#include "converter/record/lookahead/look.h"
+
+#include "common/util/base.h"
+#include "converter/record/lookahead/clock.h"
+#include "converter/record/lookahead/repair.h"
+
+#include <sys/param.h>
+
+static struct call_site
+call_site_at (const struct task *task, uint32_t number, uint64_t address)
+{
+  return (struct call_site){ task->program, number, address % COPY_PAGE_SIZE };
+}
+
+/* See to the system call that the thread may be in, and return the budgets to
+   spend on the path ahead.  Time in the kernel earns none.  */
+static struct budgets
+find_budgets (struct looker *looker, struct task *task,
+              const struct stop *stop)
+{
+  const struct budgets none = { 0 }, whole = { 1, { PATH_BUDGET } };
+  const struct cpu_registers *registers = &looker->registers;
+  if (stop->state == STOP_FOR_JOB_CONTROL
+      || !cpu_read_registers (stop->tid, &looker->registers))
+    return none;
+  bool can_follow = (memory_open (&task->memory, stop->tid)
+                     && stop->state == STOP_AS_ASKED && looker->engine.pid);
+  struct system_call call;
+  if (!cpu_leaves_system_call (registers, &call))
+    return can_follow && !cpu_leaves_fault (registers) ? whole : none;
+  if (!repair_system_call (stop->tid, registers, &call, &task->memory)
+      || !can_follow)
+    return none;
+  return remainders_take (
+      &looker->remainders,
+      call_site_at (task, call.number, cpu_program_counter (registers)));
+}
+
+static void
+follow_thread (struct looker *looker, struct task *task,
+               const struct budgets *budgets, int64_t deadline)
+{
+  struct engine_request request = { .registers = &looker->registers,
+                                    .memory = &task->memory,
+                                    .deadline = deadline,
+                                    .history = task->page_history };
+  for (uint32_t i = 0; i < budgets->n; i++)
+    request.budget = MAX (request.budget, budgets->each[i]);
+  if (looker->writer.request->stacks)
+    stack_reader_copy (&looker->stacks, &task->memory, &looker->registers);
+  engine_follow (&looker->engine, &request);
+}
+
+/* Write as much of the path as BUDGET pays for, and keep what is left.  */
+static void
+spend (struct looker *looker, struct stretch stretch, uint32_t budget,
+       struct images *images)
+{
+  const struct path *path = &looker->path;
+  size_t within
+      = PARTITION_POINT (i, path->n_branches, path->branches[i].cost < budget);
+  stretch.n_branches = MIN (within + 1, path->n_branches);
+  writer_add (&looker->writer, &stretch, images);
+  if (path->end == END_SYSTEM_CALL && path->cost < budget)
+    remainders_add (&looker->remainders,
+                    call_site_at (stretch.thread.task, path->end_number,
+                                  path->end_address),
+                    budget - path->cost);
+}
+
+static void
+record_path (struct looker *looker, struct stretch stretch,
+             const struct budgets *budgets, struct images *images)
+{
+  struct task *task = stretch.thread.task;
+  if (!engine_take_path (&looker->engine, &task->memory, &looker->path))
+    {
+      looker->account.engine_failures++;
+      return;
+    }
+  look_account_add_path (&looker->account, &looker->path);
+  AUTO_ARRAY uint64_t *pages = engine_used_pages (&looker->engine);
+  page_history_add (&task->page_history, pages);
+  AUTO_ARRAY uint64_t *callers
+      = (looker->writer.request->stacks
+             ? stack_reader_unwind (&looker->stacks, &task->memory, images)
+             : NULL);
+  stretch.branches = looker->path.branches;
+  stretch.callers = callers;
+  for (uint32_t i = 0; i < budgets->n; i++)
+    spend (looker, stretch, budgets->each[i], images);
+}
+
+static int64_t
+processor_time (const struct looker *looker)
+{
+  return clock_read (CLOCK_THREAD_CPUTIME_ID)
+         + engine_processor_time (&looker->engine);
+}
+
+void
+look (struct looker *looker, struct thread thread, struct stop *stop,
+      struct images *images, uint64_t period)
+{
+  struct task *task = thread.task;
+  int64_t start = clock_now (), used = processor_time (looker);
+  struct budgets budgets = find_budgets (looker, task, stop);
+  if (budgets.n)
+    follow_thread (looker, task, &budgets, start + looker->max_pause);
+  look_account_add_pause (&looker->account, clock_now () - start);
+  stop_release (stop);
+  clock_smooth (&looker->pause_work, processor_time (looker) - used);
+  memory_close (&task->memory);
+  if (budgets.n)
+    record_path (looker,
+                 (struct stretch){ .thread = thread, .period = period },
+                 &budgets, images);
+}
+
+void
+looker_deinit (struct looker *looker)
+{
+  writer_deinit (&looker->writer);
+  engine_deinit (&looker->engine);
+  remainders_deinit (&looker->remainders);
+  stack_reader_deinit (&looker->stacks);
+  look_account_deinit (&looker->account);
+}

@@ -1,0 +1,41 @@
+/* One look ahead: from a stopped thread to its samples.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#ifndef AFDO_RECORD_LOOKAHEAD_LOOK_H
+#define AFDO_RECORD_LOOKAHEAD_LOOK_H
+
+#include "converter/record/lookahead/account.h"
+#include "converter/record/lookahead/call-stacks.h"
+#include "converter/record/lookahead/engine-process.h"
+#include "converter/record/lookahead/remainders.h"
+#include "converter/record/lookahead/stop.h"
+#include "converter/record/lookahead/writer.h"
+
+/* The cost of a path.  A longer one tells less for its price, and a shorter
+   one is not worth the stop.  */
+#define PATH_BUDGET 6000
+
+/* All that lasts from one look to the next.  */
+struct looker
+{
+  struct cpu_registers registers;
+  struct writer writer;
+  struct engine engine;
+  struct remainders remainders;
+  struct stack_reader stacks;
+  struct look_account account;
+  struct path path;
+  int64_t max_pause;
+  /* The processor time that a pause has lately taken.  Unlike its length, that
+     does not grow when the machine is busy.  */
+  int64_t pause_work;
+};
+
+/* Record the path ahead of THREAD, which has come to STOP, in
+   samples of PERIOD, and release the thread.   */
+void look (struct looker *looker, struct thread thread, struct stop *stop,
+           struct images *images, uint64_t period);
+
+void looker_deinit (struct looker *looker);
+
+#endif

@@ -1,0 +1,62 @@
+/* The memory of another process.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#ifndef AFDO_RECORD_LOOKAHEAD_MEMORY_H
+#define AFDO_RECORD_LOOKAHEAD_MEMORY_H
+
+#include <stdbool.h>
+#include <stdint.h>
+#include <sys/types.h>
+
+struct region
+{
+  uint64_t start, end, offset;
+  ino_t inode;
+  int protection;
+  const char *name; /* A path, a word in brackets, or "".  */
+  enum
+  {
+    REGION_UNTESTED,
+    REGION_PLAIN,
+    REGION_DEVICE
+  } kind;
+};
+
+/* A zeroed one is empty.  */
+struct memory
+{
+  pid_t pid, tid;         /* The main thread may have exited.  */
+  struct region *regions; /* An stb array, in order.  */
+  uint32_t code_hash;     /* Of those that can be executed.  */
+  char *listing, *sizes;  /* The kernel's "maps" and "statm".  */
+  int descriptor;         /* For the contents, or 0.  */
+};
+
+/* Read the regions of the process PID, through its thread TID.  */
+bool memory_list (struct memory *memory, pid_t pid, pid_t tid);
+
+/* Get ready to read the contents, and list the regions again if their size
+   has changed.  That is much quicker than listing them.  */
+bool memory_open (struct memory *memory, pid_t tid);
+void memory_close (struct memory *memory);
+
+/* Return the region that holds ADDRESS, or null.  */
+struct region *memory_region_at (const struct memory *memory,
+                                 uint64_t address);
+
+/* Whether the SIZE bytes at ADDRESS lie in one region that allows ACCESS.  */
+bool memory_allows (const struct memory *memory, uint64_t address, size_t size,
+                    int access);
+
+/* Copy SIZE bytes of one region from ADDRESS, and return its protection.
+   Return 0 if that cannot be done, or might have effects.  */
+int memory_read (struct memory *memory, uint64_t address, void *to,
+                 size_t size);
+
+/* Return a path by which we can reach REGION's file.  The caller frees it.  */
+char *memory_region_path (const struct memory *memory,
+                          const struct region *region);
+
+void memory_deinit (struct memory *memory);
+
+#endif

@@ -1,0 +1,355 @@
+/* Choosing the moments to look ahead, and the threads.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+/* At random moments, a round stops each thread that is on a processor.  So
+   threads get samples in proportion to their processor time, however short
+   their lives, and those that sleep are not disturbed.  */
+
+#include "converter/record/lookahead/sampler.h"
+
+#include "common/util/base.h"
+#include "common/util/error.h"
+#include "converter/record/lookahead/clock.h"
+#include "converter/record/lookahead/refusal.h"
+#include "converter/record/records.h"
+
+#include <sys/epoll.h>
+#include <sys/param.h>
+#include <sys/signalfd.h>
+#include <sys/timerfd.h>
+#include <unistd.h>
+
+/* By default, rounds come this often, unless a thread's pauses would then take
+   more than one part in so many of its time.  */
+#define DEFAULT_FREQUENCY 251
+#define MIN_PAUSES_PER_INTERVAL 32
+
+#define MIN_INTERVAL (100 * MICROSECOND)
+
+/* A command's first looks come sooner, so that even a short run has some.  */
+#define EARLY_DOUBLINGS 4
+#define EARLY_LOOKS_PER_DOUBLING 4
+#define EARLY_TIME (2 * SECOND)
+
+/* This turns budgets into times, and so intervals into periods.  */
+#define COST_PER_NANOSECOND 6
+
+/* After this long a thread goes on, even if its path is unfinished.  */
+#define MAX_PAUSE_ATTACHED (700 * MICROSECOND)
+#define MAX_PAUSE_TRAINING (250 * MILLISECOND)
+
+/* How long to wait for one thread to stop before asking the next.  */
+#define STOP_PATIENCE (300 * MICROSECOND)
+
+/* A thread that has not stopped by then is stuck in the kernel.  */
+#define STOP_OVERDUE SECOND
+
+/* Rounds are this many scans apart at least, however many threads exist.  */
+#define MIN_SCANS_PER_INTERVAL 5
+
+/* A round that is later than this was probably suspended with the job.  */
+#define MAX_DELAY (100 * MILLISECOND)
+
+/* Return for how many taken branches a sample stands.  */
+static uint64_t
+period_of (int64_t interval)
+{
+  return interval * COST_PER_NANOSECOND * (BRANCH_DEPTH - 1) / PATH_BUDGET;
+}
+
+static int64_t
+interval_for (const struct record_request *request)
+{
+  int64_t interval
+      = (request->period
+             ? (int64_t)(request->period * SECOND / period_of (SECOND))
+         : request->frequency ? SECOND / (int64_t)request->frequency
+                              : SECOND / DEFAULT_FREQUENCY);
+  return MAX (interval, MIN_INTERVAL);
+}
+
+struct error *
+sampler_init (struct sampler *sampler, const struct record_request *request)
+{
+  sampler->interval = interval_for (request);
+  sampler->looker.max_pause
+      = request->pids ? MAX_PAUSE_ATTACHED : MAX_PAUSE_TRAINING;
+  int64_t seed = clock_now ();
+  memcpy (sampler->random, &seed, sizeof sampler->random);
+  struct error *err = writer_init (&sampler->looker.writer, request,
+                                   period_of (sampler->interval));
+  return err ? err : engine_start (&sampler->looker.engine, ENGINE_PART);
+}
+
+static sigset_t
+child_signal (void)
+{
+  sigset_t set;
+  sigemptyset (&set);
+  sigaddset (&set, SIGCHLD);
+  return set;
+}
+
+/* Unless the request fixes the interval, fit it to the run so far.  */
+static void
+adapt_interval (struct sampler *sampler)
+{
+  const struct looker *looker = &sampler->looker;
+  const struct record_request *request = looker->writer.request;
+  if (request->period || request->frequency)
+    return;
+  sampler->interval = MAX (interval_for (request),
+                           MIN_PAUSES_PER_INTERVAL * looker->pause_work);
+  uint64_t doublings = looker->account.paths / EARLY_LOOKS_PER_DOUBLING;
+  if (!request->pids && doublings < EARLY_DOUBLINGS
+      && clock_now () - sampler->start_time < EARLY_TIME)
+    sampler->interval >>= EARLY_DOUBLINGS - doublings;
+}
+
+/* Set the timer for a random moment, from LEAST to 2 - LEAST waits away.  */
+static void
+schedule_round (struct sampler *sampler, double least)
+{
+  double mean = (double)MAX (sampler->interval,
+                             MIN_SCANS_PER_INTERVAL * sampler->scan_time);
+  double factor = least + 2 * (1 - least) * erand48 (sampler->random);
+  sampler->mean_wait = (int64_t)mean;
+  int64_t time = sampler->next_round = clock_now () + (int64_t)(mean * factor);
+  const struct itimerspec setting
+      = { .it_value = { time / SECOND, time % SECOND } };
+  timerfd_settime (sampler->timer, TFD_TIMER_ABSTIME, &setting, NULL);
+}
+
+static bool
+watch (int events, int descriptor)
+{
+  struct epoll_event event = { .events = EPOLLIN };
+  return epoll_ctl (events, EPOLL_CTL_ADD, descriptor, &event) == 0;
+}
+
+struct error *
+sampler_start (struct sampler *sampler)
+{
+  sigset_t signals = child_signal ();
+  sigprocmask (SIG_BLOCK, &signals, &sampler->old_mask);
+  sampler->events = epoll_create1 (EPOLL_CLOEXEC);
+  sampler->timer = timerfd_create (CLOCK_MONOTONIC, TFD_CLOEXEC);
+  sampler->child_signals = signalfd (-1, &signals, SFD_CLOEXEC);
+  if (!watch (sampler->events, sampler->timer)
+      || !watch (sampler->events, sampler->child_signals))
+    return error_from_errno (sampler->looker.writer.request->output, "record");
+  sampler->start_time = clock_now ();
+  adapt_interval (sampler);
+  schedule_round (sampler, 0);
+  return NULL;
+}
+
+/* Whether a thread of TASK, or of any if that is null, has been awaited for
+   less than AGE.  */
+static bool
+awaits (const struct sampler *sampler, const struct task *task, int64_t age)
+{
+  ARRAY_FOR_EACH (awaited, sampler->awaited)
+    if ((!task || awaited->thread.task == task)
+        && clock_now () - awaited->since < age)
+      return true;
+  return false;
+}
+
+/* Were we suspended while we trace a thread, it would get its own signal only
+   when we go on.  */
+static void
+defer_suspension (const struct sampler *sampler, bool defer)
+{
+  static const int numbers[] = { SIGTSTP, SIGTTIN, SIGTTOU };
+  sigset_t set;
+  sigemptyset (&set);
+  for (size_t i = 0; i < ARRAY_SIZE (numbers); i++)
+    if (!sigismember (&sampler->old_mask, numbers[i]))
+      sigaddset (&set, numbers[i]);
+  sigprocmask (defer ? SIG_BLOCK : SIG_UNBLOCK, &set, NULL);
+}
+
+/* Wait until DEADLINE at most for news, and see to the threads that have
+   stopped or ended.  */
+static void
+serve_stops (struct sampler *sampler, int64_t deadline)
+{
+  sigset_t signals = child_signal ();
+  struct timespec timeout = time_until (deadline);
+  sigtimedwait (&signals, NULL, &timeout);
+  for (size_t i = arrlenu (sampler->awaited); i-- > 0;)
+    {
+      struct awaited *awaited = &sampler->awaited[i];
+      stop_poll (&awaited->stop);
+      if (awaited->stop.state > STOP_GONE)
+        look (&sampler->looker, awaited->thread, &awaited->stop,
+              &sampler->tasks.images, period_of (awaited->thread.time));
+      if (awaited->stop.state == STOP_GONE)
+        arrdel (sampler->awaited, i);
+    }
+}
+
+static void
+await_stops (struct sampler *sampler, int64_t patience)
+{
+  while (awaits (sampler, NULL, patience))
+    serve_stops (sampler, arrlast (sampler->awaited).since + patience);
+}
+
+static void
+note_refusal (struct sampler *sampler, struct task *task)
+{
+  struct look_account *account = &sampler->looker.account;
+  if (task->was_refused)
+    return;
+  struct error *err = refusal_for_process (task->pid);
+  bool is_foreign = task->program && !task->program->is_native;
+  task->was_refused = err || is_foreign;
+  if (err)
+    look_account_add_refusal (account, err);
+  else
+    account->foreign += is_foreign;
+}
+
+/* The regions are listed first, to keep that out of the pause, and the state
+   is checked last, so that the thread has no time to fall asleep.  */
+static void
+ask_to_stop (struct sampler *sampler, struct thread thread)
+{
+  struct task *task = thread.task;
+  struct awaited awaited = { .thread = thread };
+  bool can_read = (task->program && task->program->is_native
+                   && memory_list (&task->memory, task->pid, thread.tid));
+  if (can_read && !tasks_is_ready (&sampler->tasks, thread))
+    return;
+  if (!can_read || !stop_request (&awaited.stop, task->pid, thread.tid))
+    {
+      note_refusal (sampler, task);
+      return;
+    }
+  awaited.since = clock_now ();
+  arrput (sampler->awaited, awaited);
+}
+
+/* One thread of a process is asked at a time.  An exec waits until we have
+   seen the other threads end, and PTRACE_SEIZE would wait for the exec.  */
+static void
+ask_due_threads (struct sampler *sampler)
+{
+  for (size_t i = 0; i < arrlenu (sampler->due);)
+    {
+      struct thread thread = sampler->due[i];
+      if (awaits (sampler, thread.task, STOP_OVERDUE))
+        i++;
+      else
+        {
+          arrdel (sampler->due, i);
+          ask_to_stop (sampler, thread);
+          await_stops (sampler, STOP_PATIENCE);
+          i = 0;
+        }
+    }
+}
+
+static bool
+is_due (const struct sampler *sampler, const struct task *task, pid_t tid)
+{
+  ARRAY_FOR_EACH (thread, sampler->due)
+    if (thread->task == task && (!tid || thread->tid == tid))
+      return true;
+  return false;
+}
+
+/* Make THREAD due with the chance that gives it one sample for each interval
+   of its time.  If it has had more time, the sample counts for more.  */
+static void
+consider (struct sampler *sampler, struct thread thread)
+{
+  if (erand48 (sampler->random) * (double)sampler->interval
+          >= (double)thread.time
+      || is_due (sampler, thread.task, thread.tid))
+    return;
+  thread.time = MAX (thread.time, sampler->interval);
+  arrput (sampler->due, thread);
+}
+
+static void
+remove_ended_tasks (struct sampler *sampler)
+{
+  for (size_t i = arrlenu (sampler->tasks.all); i-- > 0;)
+    {
+      struct task *task = sampler->tasks.all[i];
+      if (task->has_ended && !awaits (sampler, task, INT64_MAX)
+          && !is_due (sampler, task, 0))
+        {
+          writer_end_task (&sampler->looker.writer, task);
+          tasks_remove (&sampler->tasks, i);
+        }
+    }
+}
+
+static void
+start_round (struct sampler *sampler)
+{
+  int64_t used = clock_read (CLOCK_THREAD_CPUTIME_ID);
+  AUTO_ARRAY struct thread *running
+      = tasks_scan (&sampler->tasks, sampler->mean_wait + sampler->delay);
+  clock_smooth (&sampler->scan_time,
+                clock_read (CLOCK_THREAD_CPUTIME_ID) - used);
+  ARRAY_FOR_EACH (thread, running)
+    consider (sampler, *thread);
+  remove_ended_tasks (sampler);
+}
+
+struct error *
+sampler_work (struct sampler *sampler)
+{
+  defer_suspension (sampler, true);
+  serve_stops (sampler, 0);
+  bool is_time = clock_now () >= sampler->next_round;
+  if (is_time)
+    start_round (sampler);
+  ask_due_threads (sampler);
+  if (is_time)
+    {
+      clock_smooth (&sampler->delay,
+                    MIN (clock_now () - sampler->next_round, MAX_DELAY));
+      adapt_interval (sampler);
+      schedule_round (sampler, 0.5);
+    }
+  defer_suspension (sampler, awaits (sampler, NULL, STOP_OVERDUE));
+  return engine_start (&sampler->looker.engine, ENGINE_PART);
+}
+
+bool
+sampler_has_tasks (const struct sampler *sampler)
+{
+  ARRAY_FOR_EACH (task, sampler->tasks.all)
+    if ((*task)->role != TASK_IGNORED && !(*task)->has_ended)
+      return true;
+  return false;
+}
+
+void
+sampler_finish (struct sampler *sampler)
+{
+  await_stops (sampler, STOP_OVERDUE);
+}
+
+void
+sampler_deinit (struct sampler *sampler)
+{
+  sampler_finish (sampler);
+  if (sampler->events)
+    {
+      close (sampler->events);
+      close (sampler->timer);
+      close (sampler->child_signals);
+      sigprocmask (SIG_SETMASK, &sampler->old_mask, NULL);
+    }
+  looker_deinit (&sampler->looker);
+  tasks_deinit (&sampler->tasks);
+  arrfree (sampler->due);
+  arrfree (sampler->awaited);
+}

@@ -1,0 +1,239 @@
+/* Finding the threads that are running, without tracing them.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#include "converter/record/lookahead/tasks.h"
+
+#include "common/util/base.h"
+#include "converter/record/lookahead/clock.h"
+
+#include <dirent.h>
+
+/* How long the share of a processor that a thread gets is measured for.  */
+#define SHARE_PERIOD (50 * MILLISECOND)
+
+/* A thread can have only one tracer.  So a process that a debugger starts is
+   left alone for this long, for the debugger to take it.  */
+#define DEBUGGER_HEAD_START SECOND
+
+/* LeakSanitizer traces its process as that ends, which a young one may do at
+   any moment.  */
+#define LEAK_CHECKER_MIN_AGE (200 * MILLISECOND)
+
+static struct task *
+find_task (const struct tasks *tasks, pid_t pid)
+{
+  ARRAY_FOR_EACH (task, tasks->all)
+    if ((*task)->pid == pid && !(*task)->has_ended)
+      return *task;
+  return NULL;
+}
+
+static struct task *
+new_task (struct tasks *tasks, pid_t pid, enum task_role role)
+{
+  struct task *task = XCNEW (struct task);
+  *task
+      = (struct task){ .pid = pid, .role = role, .first_seen = clock_now () };
+  arrput (tasks->all, task);
+  return task;
+}
+
+static void
+find_program (struct tasks *tasks, struct task *task, pid_t tid)
+{
+  AUTO_FREE char *path = xasprintf ("/proc/%d/exe", tid);
+  task->program = images_find (&tasks->images, path, 0);
+}
+
+/* Add, in ROLE, the new children of the thread TID of PARENT.  */
+static void
+add_children (struct tasks *tasks, struct task *parent, pid_t tid,
+              enum task_role role)
+{
+  AUTO_FREE char *list = proc_read ("%d/task/%d/children", parent->pid, tid);
+  pid_t pid;
+  for (char *rest = list; rest && (pid = (pid_t)strtol (rest, &rest, 10)) > 0;)
+    {
+      if (find_task (tasks, pid))
+        continue;
+      struct task *child = new_task (tasks, pid, role);
+      if (parent->role == TASK_RECORDED)
+        find_program (tasks, parent, tid);
+      child->has_debugger_parent
+          = parent->program && parent->program->calls_ptrace;
+    }
+}
+
+/* Return the ids of the threads of TASK, as an stb array.  */
+static pid_t *
+list_threads (const struct task *task)
+{
+  pid_t *tids = NULL;
+  if (task->status.n_threads == 1)
+    {
+      arrput (tids, task->pid);
+      return tids;
+    }
+  AUTO_FREE char *path = xasprintf ("/proc/%d/task", task->pid);
+  DIR *directory = opendir (path);
+  if (!directory)
+    return NULL;
+  for (struct dirent *entry; (entry = readdir (directory));)
+    if (*entry->d_name != '.')
+      arrput (tids, (pid_t)strtol (entry->d_name, NULL, 10));
+  closedir (directory);
+  return tids;
+}
+
+void
+tasks_add (struct tasks *tasks, pid_t pid, enum task_role role)
+{
+  struct task *task = find_task (tasks, pid);
+  task = task ? task : new_task (tasks, pid, role);
+  task->role = role;
+  AUTO_ARRAY pid_t *tids = role == TASK_RECORDED ? list_threads (task) : NULL;
+  ARRAY_FOR_EACH (tid, tids)
+    add_children (tasks, task, *tid, TASK_IGNORED);
+}
+
+/* The kernel calls a thread running even while it waits for a processor.
+   Return the part of such time in which TID has lately had one.  */
+static double
+running_share (struct tasks *tasks, pid_t tid)
+{
+  AUTO_FREE char *text = proc_read ("%d/schedstat", tid);
+  char *rest = text;
+  struct run_times now = { .tid = tid };
+  now.running = text ? strtoull (rest, &rest, 10) : 0;
+  now.waiting = text ? strtoull (rest, &rest, 10) : 0;
+
+  struct run_times *last = &tasks->times[tid % ARRAY_SIZE (tasks->times)];
+  if (last->tid != tid || last->running > now.running)
+    *last = (struct run_times){ .tid = tid };
+  double running = (double)(now.running - last->running);
+  double total = running + (double)(now.waiting - last->waiting);
+  now.share = running > 0 ? running / total : 1;
+  if (total >= SHARE_PERIOD)
+    *last = now;
+  return last->share > 0 ? last->share : now.share;
+}
+
+static bool
+is_runnable (const struct task *task, pid_t tid)
+{
+  struct thread_status status = task->status;
+  return ((tid == task->pid || proc_read_thread (task->pid, tid, &status))
+          && status.state == 'R');
+}
+
+static bool
+update_status (struct task *task)
+{
+  uint64_t start_time = task->status.start_time;
+  /* The id may have gone to another process.  A thread that execs takes over
+     the start time.  */
+  return (proc_read_thread (task->pid, task->pid, &task->status)
+          && (!start_time || start_time == task->status.start_time)
+          && (task->status.state != 'Z' || task->status.n_threads > 1));
+}
+
+/* Add the threads of TASK that can run to *RUNNABLE.  */
+static void
+scan_task (struct tasks *tasks, struct task *task, struct thread **runnable)
+{
+  task->has_ended = task->has_ended || !update_status (task);
+  if (task->has_ended || task->role == TASK_IGNORED)
+    return;
+  AUTO_ARRAY pid_t *tids = list_threads (task);
+  ARRAY_FOR_EACH (tid, tids)
+    {
+      add_children (tasks, task, *tid, TASK_RECORDED);
+      if (task->role == TASK_RECORDED && is_runnable (task, *tid))
+        {
+          find_program (tasks, task, *tid);
+          arrput (*runnable, ((struct thread){ .task = task, .tid = *tid }));
+        }
+    }
+}
+
+/* Whether a debugger among the tasks may be about to trace TASK.  */
+static bool
+may_be_wanted (const struct task *task, bool debugger_runs)
+{
+  return (
+      (task->has_debugger_parent
+       && clock_now () - task->first_seen < DEBUGGER_HEAD_START)
+      || (debugger_runs && !(task->program && task->program->calls_ptrace)));
+}
+
+struct thread *
+tasks_scan (struct tasks *tasks, int64_t interval)
+{
+  AUTO_ARRAY struct thread *runnable = NULL;
+  for (size_t i = 0; i < arrlenu (tasks->all); i++)
+    scan_task (tasks, tasks->all[i], &runnable);
+
+  bool debugger_runs = false;
+  ARRAY_FOR_EACH (thread, runnable)
+    debugger_runs
+        |= thread->task->program && thread->task->program->calls_ptrace;
+  struct thread *chosen = NULL;
+  ARRAY_FOR_EACH (thread, runnable)
+    if (may_be_wanted (thread->task, debugger_runs))
+      tasks->n_spared++;
+    else
+      {
+        thread->time
+            = (int64_t)((double)interval * running_share (tasks, thread->tid));
+        arrput (chosen, *thread);
+      }
+  return chosen;
+}
+
+/* LeakSanitizer traces from a child, which any thread may start while we hold
+   another.  */
+static bool
+may_check_leaks_now (const struct task *task, unsigned n_threads)
+{
+  if (!task->program || !task->program->checks_leaks)
+    return false;
+  if (n_threads > 1 || clock_now () - task->first_seen < LEAK_CHECKER_MIN_AGE)
+    return true;
+  AUTO_FREE char *children
+      = proc_read ("%d/task/%d/children", task->pid, task->pid);
+  return !children || *children;
+}
+
+bool
+tasks_is_ready (struct tasks *tasks, struct thread thread)
+{
+  const struct image *program = thread.task->program;
+  find_program (tasks, thread.task, thread.tid);
+  struct thread_status status;
+  if (thread.task->program != program
+      || !proc_read_thread (thread.task->pid, thread.tid, &status)
+      || status.state != 'R')
+    return false;
+  bool is_spared = may_check_leaks_now (thread.task, status.n_threads);
+  tasks->n_spared += is_spared;
+  return !is_spared;
+}
+
+void
+tasks_remove (struct tasks *tasks, size_t index)
+{
+  struct task *task = tasks->all[index];
+  memory_deinit (&task->memory);
+  arrfree (task->page_history);
+  free (task);
+  arrdel (tasks->all, index);
+}
+
+void
+tasks_deinit (struct tasks *tasks)
+{
+  while (arrlen (tasks->all) > 0)
+    tasks_remove (tasks, arrlenu (tasks->all) - 1);
+  arrfree (tasks->all);
+  images_deinit (&tasks->images);
+}

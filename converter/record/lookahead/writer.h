@@ -1,0 +1,49 @@
+/* Writing paths as the samples of perf.data files.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#ifndef AFDO_RECORD_LOOKAHEAD_WRITER_H
+#define AFDO_RECORD_LOOKAHEAD_WRITER_H
+
+#include "converter/record/lookahead/protocol.h"
+#include "converter/record/lookahead/tasks.h"
+#include "converter/record/perf-file.h"
+#include "converter/record/record.h"
+
+struct writer
+{
+  const struct record_request *request;
+  uint64_t period;
+  struct perf_file file;
+  uint64_t n_files;
+  uint64_t samples; /* In the finished files.  */
+  char **kept;      /* An stb array of their names, if they rotate.  */
+};
+
+/* A stretch of a thread's execution.  */
+struct stretch
+{
+  struct thread thread;
+  const struct path_branch *branches;
+  size_t n_branches;
+  const uint64_t *callers; /* At its start, if the request has stacks.  */
+  uint64_t period;
+};
+
+/* Start the first file for REQUEST, with the usual PERIOD.  */
+struct error *writer_init (struct writer *writer,
+                           const struct record_request *request,
+                           uint64_t period);
+
+void writer_add (struct writer *writer, const struct stretch *stretch,
+                 struct images *images);
+
+/* Note that TASK has ended.  */
+void writer_end_task (struct writer *writer, const struct task *task);
+
+/* Finish the file; for writer_rotate, start the next as well.  */
+struct error *writer_commit (struct writer *writer);
+struct error *writer_rotate (struct writer *writer);
+
+void writer_deinit (struct writer *writer);
+
+#endif

@@ -1,0 +1,117 @@
+/* Tests of looking ahead, for cases that a recording meets only by chance.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#include "testsuite/support/check.h"
+
+#include "common/util/base.h"
+#include "converter/record/lookahead/engine-process.h"
+#include "converter/record/lookahead/proc.h"
+#include "converter/record/lookahead/repair.h"
+#include "converter/record/lookahead/stop.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <signal.h>
+#include <sys/epoll.h>
+#include <sys/mman.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+static struct cpu_registers registers;
+static int ends[2];
+
+static void
+do_nothing (int number __attribute__ ((unused)))
+{
+}
+
+/* Return a child that sleeps in epoll_wait, and exits with its errno.  */
+static pid_t
+start_sleeper (void)
+{
+  CHECK (pipe (ends) == 0);
+  signal (SIGUSR1, do_nothing);
+  struct epoll_event event = { .events = EPOLLIN };
+  int set = epoll_create1 (0);
+  epoll_ctl (set, EPOLL_CTL_ADD, ends[0], &event);
+  pid_t pid = fork ();
+  if (pid == 0)
+    _exit (close (ends[1]) || epoll_wait (set, &event, 1, -1) != 1 ? errno
+                                                                   : 0);
+  struct thread_status status;
+  while (proc_read_thread (pid, pid, &status) && status.state != 'S')
+    usleep (1000);
+  return pid;
+}
+
+/* Stop a sleeper, send it the signal NUMBER, and return how it ends.  */
+static int
+pause_sleeper (int number)
+{
+  pid_t pid = start_sleeper ();
+  struct stop stop;
+  CHECK (stop_request (&stop, pid, pid));
+  while (stop_poll (&stop), stop.state == STOP_AWAITED)
+    usleep (1000);
+  struct system_call call;
+  CHECK (cpu_read_registers (pid, &registers));
+  CHECK (cpu_leaves_system_call (&registers, &call));
+  CHECK (!repair_system_call (pid, &registers, &call, &(struct memory){ 0 }));
+  kill (pid, number);
+  stop_release (&stop);
+  close (ends[1]);
+  int status;
+  CHECK (waitpid (pid, &status, 0) == pid && WIFEXITED (status));
+  return WEXITSTATUS (status);
+}
+
+TEST (a_pause_does_not_interrupt_epoll_wait)
+{
+  CHECK_EQ (pause_sleeper (0), 0);
+}
+
+TEST (a_signal_during_a_pause_still_does)
+{
+  CHECK_EQ (pause_sleeper (SIGUSR1), EINTR);
+}
+
+TEST (only_ordinary_memory_is_read)
+{
+  struct region regions[]
+      = { { .name = "[heap]" },         { .name = "/dev/nvidia0" },
+          { .name = "[vvar]" },         { .name = "anon_inode:[io_uring]" },
+          { .name = "/sys/resource0" }, { .name = "/./dev/null" } };
+  SCOPED (memory) memory = { .tid = getpid () };
+  memory.descriptor = open ("/proc/self/mem", O_RDONLY);
+  arrsetlen (memory.regions, 1);
+  for (size_t i = 0; i < ARRAY_SIZE (regions); i++)
+    {
+      memory.regions[0] = regions[i];
+      memory.regions[0].end = UINT64_MAX;
+      memory.regions[0].protection = PROT_READ;
+      int copy;
+      CHECK_EQ (memory_read (&memory, (uintptr_t)ends, &copy, sizeof copy),
+                i == 0 ? PROT_READ : 0);
+    }
+}
+
+TEST (the_answer_of_the_engine_is_checked)
+{
+  static struct path path;
+  SCOPED (engine) engine = { 0 };
+  SCOPED (memory) memory = { 0 };
+  CHECK (!engine_start (&engine, "../" ENGINE_PART));
+  CHECK (memory_list (&memory, getpid (), getpid ()));
+  struct path *given = &engine.exchange->path;
+  uint64_t code = (uintptr_t)do_nothing, data = (uintptr_t)ends;
+  given->branches[0] = given->branches[2]
+      = (struct path_branch){ .from = code, .to = code };
+  given->branches[1] = (struct path_branch){ .from = code, .to = data };
+  given->n_branches = 3;
+  CHECK (engine_take_path (&engine, &memory, &path));
+  CHECK_EQ (path.n_branches, 1);
+
+  given->n_branches = MAX_BRANCHES + 1;
+  CHECK (!engine_take_path (&engine, &memory, &path));
+  CHECK_EQ (engine.pid, 0);
+}
