@@ -5,6 +5,11 @@
 
 #include "plugin/arguments.h"
 
+extern "C"
+{
+#include "common/util/error.h"
+}
+
 plugin_arguments arguments;
 
 struct argument_spec
@@ -33,8 +38,26 @@ static const argument_spec specs[] = {
 };
 
 static bool
+set_param (const char *setting)
+{
+  if (strcmp (setting, "help") == 0)
+    {
+      params_print (PARAM_PLUGIN, stderr);
+      return true;
+    }
+  struct error *err = params_set (PARAM_PLUGIN, setting);
+  if (!err)
+    return true;
+  error ("%s", err->message);
+  error_free (err);
+  return false;
+}
+
+static bool
 parse_argument (const char *plugin, const plugin_argument &argument)
 {
+  if (strcmp (argument.key, "param") == 0)
+    return set_param (argument.value ? argument.value : "");
   for (const argument_spec &spec : specs)
     if (strcmp (argument.key, spec.key) == 0)
       {
@@ -73,5 +96,7 @@ arguments_help ()
         help += std::string ("[=") + spec.value_name + "]";
       help += std::string ("\n          ") + spec.help;
     }
+  help += "\n      -fplugin-arg-afdo-param=NAME=VALUE"
+          "\n          set a parameter, for an experiment; 'help' lists them";
   return xstrdup (help.c_str ());
 }

@@ -4,6 +4,11 @@
 #ifndef AFDO_PLUGIN_ARGUMENTS_H
 #define AFDO_PLUGIN_ARGUMENTS_H
 
+extern "C"
+{
+#include "common/util/params.h"
+}
+
 /* Each is null if it was not given, and empty if it was without a value.  */
 struct plugin_arguments
 {

@@ -3,11 +3,10 @@
 
 #include "plugin/gcc-compat.h"
 
+#include "plugin/arguments.h"
 #include "plugin/dumps.h"
 #include "plugin/promote-link.h"
 #include "plugin/promote.h"
-
-static const double MIN_SHARE = 0.2;
 
 /* Whether a new reference to NODE cannot make the link fail.  */
 static bool
@@ -119,7 +118,7 @@ deserves_promotion (const unit_profile &profile, const call_count &target,
                     double calls)
 {
   return flag_value_profile_transformations
-         && target.count >= MIN_SHARE * calls
+         && target.count >= params.min_promoted_share * calls
          && profile.to_count (calls) >= get_hot_bb_threshold ();
 }
 

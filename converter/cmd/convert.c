@@ -2,6 +2,8 @@
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
 #include "common/util/base.h"
+#include "common/util/error.h"
+#include "common/util/params.h"
 #include "converter/convert/conversion.h"
 #include "converter/util/command.h"
 
@@ -12,6 +14,7 @@ enum
   KEY_DISASSEMBLE_ONLY,
   KEY_IGNORE_BRANCHES,
   KEY_OUTPUT_DIR,
+  KEY_PARAM,
   KEY_RECORDED_AS,
   KEY_SHOW_MMAP_EVENTS,
   KEY_SYMFS,
@@ -53,6 +56,8 @@ static const struct argp_option options[] = {
     "Print each mapping that a sample falls in", 0 },
   { "show-disassembly-only", KEY_DISASSEMBLE_ONLY, NULL, 0,
     "List the code of the binaries, and stop", 0 },
+  { "param", KEY_PARAM, "NAME=VALUE", 0,
+    "Set a parameter, for an experiment; 'help' lists them", 0 },
   { 0 }
 };
 
@@ -105,6 +110,19 @@ set_verbosity (struct argp_state *state, enum verbosity verbosity)
   request->verbosity = verbosity;
 }
 
+static void
+set_param (struct argp_state *state, const char *setting)
+{
+  if (strcmp (setting, "help") == 0)
+    {
+      params_print (PARAM_CONVERTER, stdout);
+      exit (command_finish (NULL));
+    }
+  struct error *err = params_set (PARAM_CONVERTER, setting);
+  if (err)
+    argp_error (state, "%s", err->message);
+}
+
 static error_t
 parse_option (int key, char *arg, struct argp_state *state)
 {
@@ -143,6 +161,9 @@ parse_option (int key, char *arg, struct argp_state *state)
       break;
     case KEY_OUTPUT_DIR:
       request->directory = arg;
+      break;
+    case KEY_PARAM:
+      set_param (state, arg);
       break;
     case KEY_RECORDED_AS:
       if (!conversion_set_recorded_as (request, arg))

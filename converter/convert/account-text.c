@@ -4,6 +4,7 @@
 #include "converter/convert/account.h"
 
 #include "common/util/base.h"
+#include "common/util/params.h"
 #include "converter/report/display.h"
 
 #include <math.h>
@@ -102,7 +103,8 @@ losses_explain_lack (const struct account *account)
       struct amount lost = account->by_reason[reason].avoidable;
       if (reason != DROP_OTHER_EVENT && reason != DROP_OTHER_BINARY
           && account_share (account, lost) > used
-          && saturating_add (lost.samples, lost.ranges) >= MIN_OBSERVATIONS)
+          && saturating_add (lost.samples, lost.ranges)
+                 >= (uint64_t)params.min_observations)
         return true;
     }
   return false;

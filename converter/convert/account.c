@@ -4,6 +4,7 @@
 #include "converter/convert/account.h"
 
 #include "common/util/base.h"
+#include "common/util/params.h"
 #include "common/util/error.h"
 #include "converter/binary/source-map.h"
 #include "converter/input/tally.h"
@@ -348,7 +349,8 @@ bool
 account_is_sufficient (const struct account *account)
 {
   struct amount used = account->by_reason[DROP_NONE].amount;
-  return (saturating_add (used.samples, used.ranges) >= MIN_OBSERVATIONS
+  return (saturating_add (used.samples, used.ranges)
+              >= (uint64_t)params.min_observations
           && account_unseen_share (account) <= MAX_UNSEEN_SHARE
           && !account->has_misfit);
 }

@@ -8,9 +8,6 @@
 
 #include <stdio.h>
 
-/* Below this many samples and ranges, even hot counts are mostly noise.  */
-#define MIN_OBSERVATIONS 1000
-
 /* The part of one reason that fell in a binary, or in a function of it.  */
 struct share
 {

@@ -4,6 +4,7 @@
 #include "converter/record/record.h"
 
 #include "common/util/base.h"
+#include "common/util/params.h"
 #include "common/util/error.h"
 #include "converter/convert/account.h"
 #include "converter/util/command.h"
@@ -56,7 +57,7 @@ report_samples (const struct record_request *request,
                 request->output);
   /* Warn only where a conversion is sure to agree.  */
   unsigned each = result->branches ? MAX_OBSERVATIONS_PER_STACK : 1;
-  if (result->samples * each < MIN_OBSERVATIONS)
+  if (result->samples * each < (uint64_t)params.min_observations)
     command_note (
         "warning: too few samples for a good profile; record a longer run%s",
         result->branches ? ", or lower --period" : "");
