@@ -79,8 +79,23 @@ bool
 parse_arguments (const plugin_name_args *info)
 {
   bool ok = true;
-  for (int i = 0; i < info->argc; i++)
-    ok &= parse_argument (info->base_name, info->argv[i]);
+  /* INFO has them too, but GCC cuts a character off a value for each "=" in
+     it.  */
+  const std::string prefix = std::string (info->base_name) + "-";
+  for (unsigned i = 0; i < save_decoded_options_count; i++)
+    {
+      const cl_decoded_option &option = save_decoded_options[i];
+      if (option.opt_index != OPT_fplugin_arg_
+          || !startswith (option.arg, prefix.c_str ()))
+        continue;
+      plugin_argument argument = { xstrdup (option.arg + prefix.size ()), {} };
+      if (char *equals = strchr (argument.key, '='))
+        {
+          *equals = '\0';
+          argument.value = equals + 1;
+        }
+      ok &= parse_argument (info->base_name, argument);
+    }
   return ok;
 }
 

@@ -75,9 +75,9 @@ plugin_init (plugin_name_args *plugin_info, plugin_gcc_version *version)
 
   static struct plugin_info info = { AFDO_VERSION, arguments_help () };
   register_callback (plugin_info->base_name, PLUGIN_INFO, nullptr, &info);
+  bool ok = parse_arguments (plugin_info);
   hide_options (plugin_info);
-  bool ok = parse_arguments (plugin_info)
-            && (!flag_auto_profile || take_over (plugin_info->base_name));
+  ok = ok && (!flag_auto_profile || take_over (plugin_info->base_name));
   register_probe_pass (plugin_info->base_name);
   return ok ? 0 : 1;
 }
