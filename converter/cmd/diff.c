@@ -4,7 +4,7 @@
 #include "common/util/base.h"
 #include "common/util/error.h"
 #include "converter/report/comparison.h"
-#include "converter/report/display.h"
+#include "converter/util/display.h"
 #include "converter/util/arguments.h"
 #include "converter/util/command.h"
 

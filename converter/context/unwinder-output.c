@@ -6,7 +6,7 @@
 #include "common/format/text.h"
 #include "common/profile/name.h"
 #include "converter/binary/source-map.h"
-#include "converter/report/display.h"
+#include "converter/util/display.h"
 
 struct printer
 {

@@ -4,7 +4,7 @@
 #include "converter/convert/account.h"
 
 #include "common/util/base.h"
-#include "converter/report/display.h"
+#include "converter/util/display.h"
 
 static json_t *
 amount_object (struct amount amount)

@@ -4,7 +4,7 @@
 #include "converter/report/annotate.h"
 
 #include "common/util/base.h"
-#include "converter/report/display.h"
+#include "converter/util/display.h"
 #include "converter/util/command.h"
 
 #define MAX_TARGETS 4

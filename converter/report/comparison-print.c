@@ -4,7 +4,7 @@
 #include "converter/report/comparison.h"
 
 #include "common/util/base.h"
-#include "converter/report/display.h"
+#include "converter/util/display.h"
 
 #include <math.h>
 

@@ -5,7 +5,7 @@
 
 #include "common/format/text.h"
 #include "common/util/base.h"
-#include "converter/report/display.h"
+#include "converter/util/display.h"
 #include "converter/report/ranking.h"
 
 static void

@@ -9,7 +9,7 @@
 #include "converter/binary/source-map.h"
 #include "converter/correlate/source-markers.h"
 #include "converter/report/block-counts.h"
-#include "converter/report/display.h"
+#include "converter/util/display.h"
 
 /* How many instructions end a preview.  */
 #define PREVIEW_TAIL 3

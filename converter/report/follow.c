@@ -5,7 +5,7 @@
 
 #include "common/profile/name.h"
 #include "common/util/base.h"
-#include "converter/report/display.h"
+#include "converter/util/display.h"
 
 #include <unistd.h>
 

@@ -4,7 +4,7 @@
 #include "converter/report/heat.h"
 
 #include "common/util/base.h"
-#include "converter/report/display.h"
+#include "converter/util/display.h"
 #include "converter/report/follow.h"
 #include "converter/report/ranking.h"
 

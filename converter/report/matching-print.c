@@ -4,7 +4,7 @@
 #include "converter/report/matching.h"
 
 #include "common/util/base.h"
-#include "converter/report/display.h"
+#include "converter/util/display.h"
 
 uint64_t
 match_total (const struct match_weights *weights)

@@ -7,7 +7,7 @@
 #include "common/format/text.h"
 #include "common/profile/lines.h"
 #include "common/util/base.h"
-#include "converter/report/display.h"
+#include "converter/util/display.h"
 
 static json_t *
 evidence_object (const struct profile *profile)

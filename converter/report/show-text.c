@@ -5,7 +5,7 @@
 
 #include "common/format/profile-file.h"
 #include "common/util/base.h"
-#include "converter/report/display.h"
+#include "converter/util/display.h"
 
 char *
 describe_evidence (const struct profile *profile)

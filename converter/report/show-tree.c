@@ -5,7 +5,7 @@
 
 #include "common/profile/lines.h"
 #include "common/util/base.h"
-#include "converter/report/display.h"
+#include "converter/util/display.h"
 
 /* Whether INSTANCE is or holds WANTED; if AS_CONTEXT, as a calling
    context.  */

@@ -4,7 +4,7 @@
 #include "converter/report/html/html.h"
 
 #include "common/util/base.h"
-#include "converter/report/display.h"
+#include "converter/util/display.h"
 
 /* A box narrower than this many percent of the page cannot be seen.  */
 #define NARROWEST_BOX 0.1

@@ -4,7 +4,7 @@
 #include "converter/report/html/html.h"
 
 #include "common/util/base.h"
-#include "converter/report/display.h"
+#include "converter/util/display.h"
 
 #define MAX_TABLE_ROWS 500
 

@@ -5,7 +5,7 @@
 
 #include "common/util/base.h"
 #include "common/util/utf8.h"
-#include "converter/report/display.h"
+#include "converter/util/display.h"
 
 #include <libiberty/safe-ctype.h>
 

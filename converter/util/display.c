@@ -1,7 +1,7 @@
 /* Names, text and numbers as the reports show them.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#include "converter/report/display.h"
+#include "converter/util/display.h"
 
 #include "common/util/base.h"
 

@@ -1,8 +1,8 @@
 /* Names, text and numbers as the reports show them.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#ifndef AFDO_REPORT_DISPLAY_H
-#define AFDO_REPORT_DISPLAY_H
+#ifndef AFDO_UTIL_DISPLAY_H
+#define AFDO_UTIL_DISPLAY_H
 
 #include "common/util/json.h"
 
