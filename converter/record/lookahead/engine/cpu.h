@@ -14,6 +14,16 @@
 
 #define MAX_STEP_REGISTERS 32
 
+/* The instructions whose operand is of interest, and what that is.  */
+enum step_role
+{
+  ROLE_NONE,
+  ROLE_CONDITIONAL_JUMP, /* Its target, whether it was taken or not.  */
+  ROLE_CONDITIONAL_MOVE, /* 1 if its condition holds, else 0.  */
+  ROLE_DIVISION,         /* The divisor of integers, extended with zeros.  */
+  ROLE_BLOCK_OPERATION   /* How many bytes it copies or fills.  */
+};
+
 /* What one instruction did.  */
 struct step
 {
@@ -28,6 +38,12 @@ struct step
   bool has_choice; /* It is a conditional or an indirect jump or call.  */
   bool taken;      /* It is a branch, and was taken.  */
   enum branch_kind kind; /* If so.  */
+
+  enum step_role role;
+  uint64_t operand;
+  /* For a call or a jump: the third argument of a function; and where its
+     target was loaded from, if that may be in a global offset table.  */
+  uint64_t third_argument, slot;
 };
 
 /* Prepare, while system calls are allowed.  Return whether that worked.  */

@@ -415,6 +415,32 @@ cost_of (const struct decoded *decoded)
     }
 }
 
+static void
+describe_role (struct instruction *instruction, const struct decoded *decoded)
+{
+  const ZydisDecodedInstruction *info = &decoded->info;
+  enum operation operation = instruction->operation;
+  if (info->meta.category == ZYDIS_CATEGORY_COND_BR)
+    instruction->role = ROLE_CONDITIONAL_JUMP;
+  else if (info->meta.category == ZYDIS_CATEGORY_CMOV)
+    {
+      instruction->role = ROLE_CONDITIONAL_MOVE;
+      instruction->condition = info->opcode & 15;
+    }
+  else if (info->mnemonic == ZYDIS_MNEMONIC_DIV
+           || info->mnemonic == ZYDIS_MNEMONIC_IDIV)
+    {
+      /* AH and its kin are not the low bytes of their registers.  */
+      ZydisRegister reg = decoded->operands[0].reg.value;
+      if (instruction->access || reg < ZYDIS_REGISTER_AH
+          || reg > ZYDIS_REGISTER_BH)
+        instruction->role = ROLE_DIVISION;
+    }
+  else if ((operation == OP_MOVS || operation == OP_STOS)
+           && instruction->repeat != REPEAT_NOT)
+    instruction->role = ROLE_BLOCK_OPERATION;
+}
+
 void
 instruction_decode (struct instruction *instruction)
 {
@@ -439,6 +465,7 @@ instruction_decode (struct instruction *instruction)
   describe_operands (instruction, &decoded);
   describe_dependences (instruction, &decoded);
   instruction->operation = classify (instruction, &decoded);
+  describe_role (instruction, &decoded);
   instruction->has_choice
       = (decoded.info.meta.category == ZYDIS_CATEGORY_COND_BR
          || ((instruction->operation == OP_JUMP

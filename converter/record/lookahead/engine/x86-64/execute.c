@@ -248,6 +248,32 @@ execute (const struct instruction *instruction, struct step *step)
     }
 }
 
+static uint64_t
+divisor_of (const struct instruction *instruction)
+{
+  uint64_t value = state.registers[instruction->reg];
+  if (instruction->access)
+    pages_read (address_of (instruction), &value, instruction->size);
+  return value & UINT64_MAX >> (64 - 8 * instruction->size);
+}
+
+/* Return what the role of INSTRUCTION asks for, before it is executed.  */
+static uint64_t
+operand_of (const struct instruction *instruction)
+{
+  switch (instruction->role)
+    {
+    case ROLE_CONDITIONAL_JUMP:
+      return value_of (instruction);
+    case ROLE_CONDITIONAL_MOVE:
+      return holds (instruction->condition);
+    case ROLE_DIVISION:
+      return divisor_of (instruction);
+    default:
+      return state.registers[RCX] * instruction->size;
+    }
+}
+
 void
 cpu_step (struct step *step)
 {
@@ -262,5 +288,11 @@ cpu_step (struct step *step)
   if (instruction->access && instruction->operation != OP_NOTHING
       && instruction->base != RSP && instruction->base != RIP)
     step->data = address_of (instruction);
+  step->role = instruction->role;
+  if (step->role != ROLE_NONE)
+    step->operand = operand_of (instruction);
   execute (instruction, step);
+  step->third_argument = state.registers[RDX];
+  if (step->taken && instruction->base == RIP)
+    step->slot = address_of (instruction);
 }

@@ -104,6 +104,7 @@ struct instruction
   uint8_t reg;
   uint8_t condition, repeat;
   bool loads, has_choice;
+  uint8_t role; /* An enum step_role.  */
 };
 
 /* Fill in INSTRUCTION from its code.  */
