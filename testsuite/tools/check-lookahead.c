@@ -92,7 +92,7 @@ comes_true (const struct path_branch *branch)
 }
 
 static void
-foresee (struct engine *engine, uint32_t budget, struct path *path)
+foresee (struct engine *engine, uint32_t budget, struct branch_path *path)
 {
   SCOPED (memory) memory = { 0 };
   if (!memory_list (&memory, pid, pid) || !memory_open (&memory, pid))
@@ -143,7 +143,7 @@ main (int argc, char **argv)
   decoder = decoder_new (CPU_ELF_MACHINE);
   start (argv + 4);
 
-  static struct path path;
+  static struct branch_path path;
   SCOPED (look_account) account = { 0 };
   uint64_t branches = 0, wrong = 0;
   while (!has_ended && account.paths < wanted)

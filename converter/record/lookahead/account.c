@@ -24,7 +24,8 @@ count_unfollowed (struct look_account *account, const char *name)
 }
 
 void
-look_account_add_path (struct look_account *account, const struct path *path)
+look_account_add_path (struct look_account *account,
+                       const struct branch_path *path)
 {
   account->paths++;
   account->ends[path->end]++;

@@ -29,7 +29,7 @@ struct look_account
 };
 
 void look_account_add_path (struct look_account *account,
-                            const struct path *path);
+                            const struct branch_path *path);
 void look_account_add_pause (struct look_account *account, int64_t pause);
 
 /* Count a process as refused for the reason ERR, which is taken over.  */

@@ -48,19 +48,19 @@ void cpu_restart_system_call (pid_t tid,
 
 /* Code that makes one more system call, adds any count that it returns to the
    result of the last, and goes back to where the last was made.  */
-#define SEQUEL_CODE_WORDS 4
-extern const uint8_t cpu_sequel_code[8 * SEQUEL_CODE_WORDS];
+#define TRAMPOLINE_CODE_WORDS 4
+extern const uint8_t cpu_trampoline_code[8 * TRAMPOLINE_CODE_WORDS];
 
 /* What that code keeps on the stack.  */
-#define SEQUEL_FRAME_WORDS 6
-void cpu_sequel_frame (const struct cpu_registers *registers,
-                       uint64_t frame[SEQUEL_FRAME_WORDS]);
+#define TRAMPOLINE_FRAME_WORDS 6
+void cpu_trampoline_frame (const struct cpu_registers *registers,
+                           uint64_t frame[TRAMPOLINE_FRAME_WORDS]);
 
-/* Send TID to the sequel's code at CODE, with its frame at FRAME, to make
+/* Send TID to the trampoline's code at CODE, with its frame at FRAME, to make
    CALL.  Only the first three arguments differ from those of the last.  */
-void cpu_start_sequel (pid_t tid, const struct cpu_registers *registers,
-                       const struct system_call *call, uint64_t code,
-                       uint64_t frame);
+void cpu_start_trampoline (pid_t tid, const struct cpu_registers *registers,
+                           const struct system_call *call, uint64_t code,
+                           uint64_t frame);
 
 /* Return the name of the instruction that the engine calls NUMBER, or null if
    there is no such number.  */

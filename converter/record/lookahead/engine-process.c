@@ -229,10 +229,10 @@ lies_in_code (const struct memory *memory, const struct path_branch *branch)
 }
 
 static bool
-copy_path (struct path *path, const struct path *given,
+copy_path (struct branch_path *path, const struct branch_path *given,
            const struct memory *memory)
 {
-  memcpy (path, given, offsetof (struct path, branches));
+  memcpy (path, given, offsetof (struct branch_path, branches));
   /* Check the copy, not what the engine may yet change.  */
   __atomic_signal_fence (__ATOMIC_SEQ_CST);
   if (path->n_branches > MAX_BRANCHES || path->end >= N_PATH_ENDS)
@@ -251,7 +251,7 @@ copy_path (struct path *path, const struct path *given,
 
 bool
 engine_take_path (struct engine *engine, const struct memory *memory,
-                  struct path *path)
+                  struct branch_path *path)
 {
   if ((!engine->is_busy || await_end (engine))
       && copy_path (path, &engine->exchange->path, memory))

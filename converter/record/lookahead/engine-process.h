@@ -44,7 +44,7 @@ void engine_follow (struct engine *engine,
    code of MEMORY.  If the engine has died, hangs or talks nonsense, end it and
    return false.  */
 bool engine_take_path (struct engine *engine, const struct memory *memory,
-                       struct path *path);
+                       struct branch_path *path);
 
 /* Return an stb array of the pages that the last path used.  */
 uint64_t *engine_used_pages (const struct engine *engine);

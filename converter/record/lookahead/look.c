@@ -5,7 +5,7 @@
 
 #include "common/util/base.h"
 #include "converter/record/lookahead/clock.h"
-#include "converter/record/lookahead/repair.h"
+#include "converter/record/lookahead/fixup.h"
 
 #include <sys/param.h>
 
@@ -31,7 +31,7 @@ find_budgets (struct looker *looker, struct task *task,
   struct system_call call;
   if (!cpu_leaves_system_call (registers, &call))
     return can_follow && !cpu_leaves_fault (registers) ? whole : none;
-  if (!repair_system_call (stop->tid, registers, &call, &task->memory)
+  if (!fixup_system_call (stop->tid, registers, &call, &task->memory)
       || !can_follow)
     return none;
   return remainders_take (
@@ -59,7 +59,7 @@ static void
 spend (struct looker *looker, struct stretch stretch, uint32_t budget,
        struct images *images)
 {
-  const struct path *path = &looker->path;
+  const struct branch_path *path = &looker->path;
   size_t within
       = PARTITION_POINT (i, path->n_branches, path->branches[i].cost < budget);
   stretch.n_branches = MIN (within + 1, path->n_branches);
@@ -102,7 +102,7 @@ processor_time (const struct looker *looker)
 }
 
 void
-look (struct looker *looker, struct thread thread, struct stop *stop,
+look (struct looker *looker, struct task_thread thread, struct stop *stop,
       struct images *images, uint64_t period)
 {
   struct task *task = thread.task;

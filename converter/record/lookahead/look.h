@@ -19,12 +19,12 @@
 struct looker
 {
   struct cpu_registers registers;
-  struct writer writer;
+  struct sample_writer writer;
   struct engine engine;
   struct remainders remainders;
   struct stack_reader stacks;
   struct look_account account;
-  struct path path;
+  struct branch_path path;
   int64_t max_pause;
   /* The processor time that a pause has lately taken.  Unlike its length, that
      does not grow when the machine is busy.  */
@@ -33,7 +33,7 @@ struct looker
 
 /* Record the path ahead of THREAD, which has come to STOP, in
    samples of PERIOD, and release the thread.   */
-void look (struct looker *looker, struct thread thread, struct stop *stop,
+void look (struct looker *looker, struct task_thread thread, struct stop *stop,
            struct images *images, uint64_t period);
 
 void looker_deinit (struct looker *looker);

@@ -76,7 +76,7 @@ static struct error *
 sample (struct sampler *sampler, struct child *child,
         const struct record_request *request)
 {
-  struct writer *writer = &sampler->looker.writer;
+  struct sample_writer *writer = &sampler->looker.writer;
   int64_t file_start = clock_now ();
   struct error *err = NULL;
   while (!err && !ferror (writer->file.output.stream)

@@ -66,7 +66,7 @@ enum path_end
 };
 
 /* What a thread is about to do.  This is all that leaves the engine.  */
-struct path
+struct branch_path
 {
   uint32_t end, cost;
   /* For END_SYSTEM_CALL, its number and the address after it.  For
@@ -89,7 +89,7 @@ struct exchange
   struct page_entry pages[MAX_PAGES];
   _Alignas(COPY_PAGE_SIZE) uint8_t contents[MAX_PAGES][COPY_PAGE_SIZE];
 
-  struct path path;
+  struct branch_path path;
 };
 
 #endif

@@ -39,7 +39,7 @@
 #define MAX_PAUSE_TRAINING (250 * MILLISECOND)
 
 /* How long to wait for one thread to stop before asking the next.  */
-#define STOP_PATIENCE (300 * MICROSECOND)
+#define STOP_TIMEOUT (300 * MICROSECOND)
 
 /* A thread that has not stopped by then is stuck in the kernel.  */
 #define STOP_OVERDUE SECOND
@@ -191,10 +191,10 @@ serve_stops (struct sampler *sampler, int64_t deadline)
 }
 
 static void
-await_stops (struct sampler *sampler, int64_t patience)
+await_stops (struct sampler *sampler, int64_t timeout)
 {
-  while (awaits (sampler, NULL, patience))
-    serve_stops (sampler, arrlast (sampler->awaited).since + patience);
+  while (awaits (sampler, NULL, timeout))
+    serve_stops (sampler, arrlast (sampler->awaited).since + timeout);
 }
 
 static void
@@ -215,7 +215,7 @@ note_refusal (struct sampler *sampler, struct task *task)
 /* The regions are listed first, to keep that out of the pause, and the state
    is checked last, so that the thread has no time to fall asleep.  */
 static void
-ask_to_stop (struct sampler *sampler, struct thread thread)
+ask_to_stop (struct sampler *sampler, struct task_thread thread)
 {
   struct task *task = thread.task;
   struct awaited awaited = { .thread = thread };
@@ -239,14 +239,14 @@ ask_due_threads (struct sampler *sampler)
 {
   for (size_t i = 0; i < arrlenu (sampler->due);)
     {
-      struct thread thread = sampler->due[i];
+      struct task_thread thread = sampler->due[i];
       if (awaits (sampler, thread.task, STOP_OVERDUE))
         i++;
       else
         {
           arrdel (sampler->due, i);
           ask_to_stop (sampler, thread);
-          await_stops (sampler, STOP_PATIENCE);
+          await_stops (sampler, STOP_TIMEOUT);
           i = 0;
         }
     }
@@ -264,7 +264,7 @@ is_due (const struct sampler *sampler, const struct task *task, pid_t tid)
 /* Make THREAD due with the chance that gives it one sample for each interval
    of its time.  If it has had more time, the sample counts for more.  */
 static void
-consider (struct sampler *sampler, struct thread thread)
+consider (struct sampler *sampler, struct task_thread thread)
 {
   if (erand48 (sampler->random) * (double)sampler->interval
           >= (double)thread.time
@@ -293,7 +293,7 @@ static void
 start_round (struct sampler *sampler)
 {
   int64_t used = clock_read (CLOCK_THREAD_CPUTIME_ID);
-  AUTO_ARRAY struct thread *running
+  AUTO_ARRAY struct task_thread *running
       = tasks_scan (&sampler->tasks, sampler->mean_wait + sampler->delay);
   clock_smooth (&sampler->scan_time,
                 clock_read (CLOCK_THREAD_CPUTIME_ID) - used);

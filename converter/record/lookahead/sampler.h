@@ -11,7 +11,7 @@
 /* A thread that has been asked to stop.  */
 struct awaited
 {
-  struct thread thread;
+  struct task_thread thread;
   struct stop stop;
   int64_t since;
 };
@@ -20,7 +20,7 @@ struct sampler
 {
   struct looker looker;
   struct tasks tasks;
-  struct thread *due;      /* An stb array of those yet to be asked.  */
+  struct task_thread *due; /* An stb array of those yet to be asked.  */
   struct awaited *awaited; /* Likewise.  */
 
   int64_t interval;  /* A thread's processor time between its looks.  */

@@ -139,7 +139,8 @@ update_status (struct task *task)
 
 /* Add the threads of TASK that can run to *RUNNABLE.  */
 static void
-scan_task (struct tasks *tasks, struct task *task, struct thread **runnable)
+scan_task (struct tasks *tasks, struct task *task,
+           struct task_thread **runnable)
 {
   task->has_ended = task->has_ended || !update_status (task);
   if (task->has_ended || task->role == TASK_IGNORED)
@@ -151,7 +152,8 @@ scan_task (struct tasks *tasks, struct task *task, struct thread **runnable)
       if (task->role == TASK_RECORDED && is_runnable (task, *tid))
         {
           find_program (tasks, task, *tid);
-          arrput (*runnable, ((struct thread){ .task = task, .tid = *tid }));
+          arrput (*runnable,
+                  ((struct task_thread){ .task = task, .tid = *tid }));
         }
     }
 }
@@ -166,10 +168,10 @@ may_be_wanted (const struct task *task, bool debugger_runs)
       || (debugger_runs && !(task->program && task->program->calls_ptrace)));
 }
 
-struct thread *
+struct task_thread *
 tasks_scan (struct tasks *tasks, int64_t interval)
 {
-  AUTO_ARRAY struct thread *runnable = NULL;
+  AUTO_ARRAY struct task_thread *runnable = NULL;
   for (size_t i = 0; i < arrlenu (tasks->all); i++)
     scan_task (tasks, tasks->all[i], &runnable);
 
@@ -177,7 +179,7 @@ tasks_scan (struct tasks *tasks, int64_t interval)
   ARRAY_FOR_EACH (thread, runnable)
     debugger_runs
         |= thread->task->program && thread->task->program->calls_ptrace;
-  struct thread *chosen = NULL;
+  struct task_thread *chosen = NULL;
   ARRAY_FOR_EACH (thread, runnable)
     if (may_be_wanted (thread->task, debugger_runs))
       tasks->n_spared++;
@@ -205,7 +207,7 @@ may_check_leaks_now (const struct task *task, unsigned n_threads)
 }
 
 bool
-tasks_is_ready (struct tasks *tasks, struct thread thread)
+tasks_is_ready (struct tasks *tasks, struct task_thread thread)
 {
   const struct image *program = thread.task->program;
   find_program (tasks, thread.task, thread.tid);

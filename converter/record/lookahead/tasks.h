@@ -34,7 +34,7 @@ struct task
   uint32_t written_hash;
 };
 
-struct thread
+struct task_thread
 {
   struct task *task;
   pid_t tid;
@@ -64,11 +64,11 @@ void tasks_add (struct tasks *tasks, pid_t pid, enum task_role role);
 
 /* Find new and ended processes.  Return an stb array of the threads that can
    run, each with its likely part of the INTERVAL between scans.  */
-struct thread *tasks_scan (struct tasks *tasks, int64_t interval);
+struct task_thread *tasks_scan (struct tasks *tasks, int64_t interval);
 
 /* Whether THREAD can still run, and will not be wanted by a tracer of its
    own.  This is the last thing to ask before it is stopped.  */
-bool tasks_is_ready (struct tasks *tasks, struct thread thread);
+bool tasks_is_ready (struct tasks *tasks, struct task_thread thread);
 
 /* Free the process at INDEX.  */
 void tasks_remove (struct tasks *tasks, size_t index);

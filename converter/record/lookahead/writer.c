@@ -26,7 +26,7 @@ rotated_name (const char *output)
 }
 
 static struct error *
-start_file (struct writer *writer)
+start_file (struct sample_writer *writer)
 {
   const struct record_request *request = writer->request;
   AUTO_FREE char *path = (request->rotate ? rotated_name (request->output)
@@ -41,15 +41,15 @@ start_file (struct writer *writer)
 }
 
 struct error *
-writer_init (struct writer *writer, const struct record_request *request,
-             uint64_t period)
+writer_init (struct sample_writer *writer,
+             const struct record_request *request, uint64_t period)
 {
-  *writer = (struct writer){ .request = request, .period = period };
+  *writer = (struct sample_writer){ .request = request, .period = period };
   return start_file (writer);
 }
 
 static void
-write_mapping (struct writer *writer, const struct task *task,
+write_mapping (struct sample_writer *writer, const struct task *task,
                const struct region *region, struct images *images)
 {
   struct mapping_record record
@@ -83,7 +83,7 @@ write_mapping (struct writer *writer, const struct task *task,
 /* Unless the file has them, write the code regions of TASK, as if it had just
    started with them.  */
 static void
-write_mappings (struct writer *writer, struct task *task,
+write_mappings (struct sample_writer *writer, struct task *task,
                 struct images *images)
 {
   if (task->written_file == writer->n_files
@@ -105,7 +105,7 @@ write_mappings (struct writer *writer, struct task *task,
 
 /* Write the N branches from FIRST, after which the stack holds CALLERS.  */
 static void
-write_sample (struct writer *writer, const struct stretch *stretch,
+write_sample (struct sample_writer *writer, const struct stretch *stretch,
               const struct path_branch *first, size_t n,
               const uint64_t *callers)
 {
@@ -145,7 +145,7 @@ write_sample (struct writer *writer, const struct stretch *stretch,
 /* Tools expect the depth of hardware, so a stretch becomes many samples.  Each
    starts with the last branch of the one before, so that no range is lost.  */
 void
-writer_add (struct writer *writer, const struct stretch *stretch,
+writer_add (struct sample_writer *writer, const struct stretch *stretch,
             struct images *images)
 {
   if (stretch->n_branches < 2)
@@ -168,7 +168,7 @@ writer_add (struct writer *writer, const struct stretch *stretch,
 }
 
 void
-writer_end_task (struct writer *writer, const struct task *task)
+writer_end_task (struct sample_writer *writer, const struct task *task)
 {
   struct
   {
@@ -183,7 +183,7 @@ writer_end_task (struct writer *writer, const struct task *task)
 }
 
 struct error *
-writer_commit (struct writer *writer)
+writer_commit (struct sample_writer *writer)
 {
   writer->samples += writer->file.samples;
   uint64_t keep = writer->request->keep;
@@ -200,7 +200,7 @@ writer_commit (struct writer *writer)
 }
 
 struct error *
-writer_rotate (struct writer *writer)
+writer_rotate (struct sample_writer *writer)
 {
   struct error *err = writer_commit (writer);
   if (err)
@@ -211,7 +211,7 @@ writer_rotate (struct writer *writer)
 }
 
 void
-writer_deinit (struct writer *writer)
+writer_deinit (struct sample_writer *writer)
 {
   perf_file_deinit (&writer->file);
   ARRAY_FREE_ALL (writer->kept);

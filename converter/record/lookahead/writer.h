@@ -9,7 +9,7 @@
 #include "converter/record/perf-file.h"
 #include "converter/record/record.h"
 
-struct writer
+struct sample_writer
 {
   const struct record_request *request;
   uint64_t period;
@@ -22,7 +22,7 @@ struct writer
 /* A stretch of a thread's execution.  */
 struct stretch
 {
-  struct thread thread;
+  struct task_thread thread;
   const struct path_branch *branches;
   size_t n_branches;
   const uint64_t *callers; /* At its start, if the request has stacks.  */
@@ -30,20 +30,20 @@ struct stretch
 };
 
 /* Start the first file for REQUEST, with the usual PERIOD.  */
-struct error *writer_init (struct writer *writer,
+struct error *writer_init (struct sample_writer *writer,
                            const struct record_request *request,
                            uint64_t period);
 
-void writer_add (struct writer *writer, const struct stretch *stretch,
+void writer_add (struct sample_writer *writer, const struct stretch *stretch,
                  struct images *images);
 
 /* Note that TASK has ended.  */
-void writer_end_task (struct writer *writer, const struct task *task);
+void writer_end_task (struct sample_writer *writer, const struct task *task);
 
 /* Finish the file; for writer_rotate, start the next as well.  */
-struct error *writer_commit (struct writer *writer);
-struct error *writer_rotate (struct writer *writer);
+struct error *writer_commit (struct sample_writer *writer);
+struct error *writer_rotate (struct sample_writer *writer);
 
-void writer_deinit (struct writer *writer);
+void writer_deinit (struct sample_writer *writer);
 
 #endif

@@ -30,13 +30,13 @@
 #define RECENT_LINE_BITS 12
 #define RECENT_PAGE_BITS 11
 
-struct line
+struct cache_line
 {
   uint32_t tag;
   uint32_t arrival;
 };
 
-static struct line recent_lines[1 << RECENT_LINE_BITS];
+static struct cache_line recent_lines[1 << RECENT_LINE_BITS];
 static uint32_t recent_pages[1 << RECENT_PAGE_BITS];
 
 static struct process
@@ -66,7 +66,7 @@ tag_of (uint64_t number)
   return hash_bits (number ^ process->key, 32);
 }
 
-static struct line *
+static struct cache_line *
 line_slot (uint32_t tag)
 {
   return &recent_lines[tag >> (32 - RECENT_LINE_BITS)];
@@ -97,15 +97,15 @@ static uint64_t
 arrival_of (uint64_t address, uint64_t start)
 {
   uint32_t tag = tag_of (address / LINE_SIZE);
-  struct line *line = line_slot (tag);
+  struct cache_line *line = line_slot (tag);
   if (line->tag != tag)
-    *line = (struct line){ tag, start + miss_latency (address) };
+    *line = (struct cache_line){ tag, start + miss_latency (address) };
   uint32_t wait = line->arrival - (uint32_t)start;
   return wait <= LATENCY_COLD_PAGE ? start + wait : start;
 }
 
 uint32_t
-cost_after (const struct step *step)
+cost_after (const struct cpu_step *step)
 {
   uint64_t *oldest = &window[n_steps++ % WINDOW];
   uint64_t done = now = MAX (now + step->cost, *oldest);

@@ -25,7 +25,7 @@ enum step_role
 };
 
 /* What one instruction did.  */
-struct step
+struct cpu_step
 {
   uint64_t address, next;
   /* The address of its operand in memory; 0 if it has none, or that is a local
@@ -53,7 +53,7 @@ bool cpu_init (void);
 uint64_t cpu_load (const struct cpu_registers *registers);
 
 /* Execute the instruction at STEP->address on the copy, and fill in the rest
-   of STEP.  If that cannot be done, call follow_end.  */
-void cpu_step (struct step *step);
+   of STEP.  If that cannot be done, call end_path.  */
+void cpu_step (struct cpu_step *step);
 
 #endif

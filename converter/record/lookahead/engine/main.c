@@ -4,6 +4,7 @@
 #include "converter/record/lookahead/engine/channel.h"
 #include "converter/record/lookahead/engine/cpu.h"
 #include "converter/record/lookahead/engine/follow.h"
+#include "converter/record/lookahead/engine/path-end.h"
 #include "converter/record/lookahead/engine/sandbox.h"
 
 #include <errno.h>
@@ -16,7 +17,7 @@ main (void)
   struct exchange *exchange
       = mmap (NULL, sizeof *exchange, PROT_READ | PROT_WRITE,
               MAP_SHARED | MAP_POPULATE, EXCHANGE_DESCRIPTOR, 0);
-  if (exchange == MAP_FAILED || !cpu_init () || !follow_init ()
+  if (exchange == MAP_FAILED || !cpu_init () || !end_paths_at_faults ()
       || !sandbox_enter ())
     return errno;
   while (channel_ask (MESSAGE_DONE) == MESSAGE_FOLLOW)

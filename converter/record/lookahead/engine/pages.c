@@ -4,7 +4,7 @@
 #include "converter/record/lookahead/engine/pages.h"
 
 #include "converter/record/lookahead/engine/channel.h"
-#include "converter/record/lookahead/engine/follow.h"
+#include "converter/record/lookahead/engine/path-end.h"
 #include "converter/record/lookahead/engine/hash.h"
 
 #include <sys/param.h>
@@ -48,7 +48,7 @@ fetch (uint64_t page)
 {
   shared->wanted_page = page;
   if (channel_ask (MESSAGE_NEED_PAGE) != MESSAGE_PAGE_ADDED)
-    follow_end (END_STOPPED, 0, 0);
+    end_path (END_STOPPED, 0, 0);
   return shared->n_pages;
 }
 
@@ -71,7 +71,7 @@ pages_require (uint64_t address, int access)
 {
   uint8_t *copy = pages_find (address, access);
   if (!copy)
-    follow_end (END_MEMORY, 0, 0);
+    end_path (END_MEMORY, 0, 0);
   return copy;
 }
 

@@ -22,7 +22,7 @@ static uint64_t history;
 /* Only the low bits of addresses count, which all processes of a program
    share.  */
 bool
-predictor_is_surprised (const struct step *step)
+predictor_is_surprised (const struct cpu_step *step)
 {
   uint64_t place = hash_bits (step->address % COPY_PAGE_SIZE, 63);
   uint64_t hash = hash_bits (place ^ history, TABLE_BITS + 8);

@@ -8,6 +8,6 @@
 
 /* Learn from STEP, which had a choice.  Return whether it went another way
    than it usually does after the same branches.  */
-bool predictor_is_surprised (const struct step *step);
+bool predictor_is_surprised (const struct cpu_step *step);
 
 #endif

@@ -87,7 +87,7 @@ cpu_restart_system_call (pid_t tid, const struct cpu_registers *registers)
 }
 
 /* A system call leaves its return address in RCX and the flags in R11.  */
-const uint8_t cpu_sequel_code[8 * SEQUEL_CODE_WORDS] = {
+const uint8_t cpu_trampoline_code[8 * TRAMPOLINE_CODE_WORDS] = {
   0x0f, 0x05,       /* syscall */
   0x48, 0x85, 0xc0, /* test %rax, %rax */
   0x79, 0x02,       /* jns 1f */
@@ -101,19 +101,19 @@ const uint8_t cpu_sequel_code[8 * SEQUEL_CODE_WORDS] = {
 };
 
 void
-cpu_sequel_frame (const struct cpu_registers *registers,
-                  uint64_t frame[SEQUEL_FRAME_WORDS])
+cpu_trampoline_frame (const struct cpu_registers *registers,
+                      uint64_t frame[TRAMPOLINE_FRAME_WORDS])
 {
   const struct user_regs_struct *r = &registers->general;
-  const uint64_t popped[SEQUEL_FRAME_WORDS]
+  const uint64_t popped[TRAMPOLINE_FRAME_WORDS]
       = { r->rax, r->rdi, r->rsi, r->rdx, r->rip, r->rsp };
   memcpy (frame, popped, sizeof popped);
 }
 
 void
-cpu_start_sequel (pid_t tid, const struct cpu_registers *registers,
-                  const struct system_call *call, uint64_t code,
-                  uint64_t frame)
+cpu_start_trampoline (pid_t tid, const struct cpu_registers *registers,
+                      const struct system_call *call, uint64_t code,
+                      uint64_t frame)
 {
   struct user_regs_struct r = registers->general;
   r.orig_rax = -1;

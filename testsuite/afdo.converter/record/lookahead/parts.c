@@ -6,7 +6,7 @@
 #include "common/util/base.h"
 #include "converter/record/lookahead/engine-process.h"
 #include "converter/record/lookahead/proc.h"
-#include "converter/record/lookahead/repair.h"
+#include "converter/record/lookahead/fixup.h"
 #include "converter/record/lookahead/stop.h"
 
 #include <errno.h>
@@ -56,7 +56,7 @@ pause_sleeper (int number)
   struct system_call call;
   CHECK (cpu_read_registers (pid, &registers));
   CHECK (cpu_leaves_system_call (&registers, &call));
-  CHECK (!repair_system_call (pid, &registers, &call, &(struct memory){ 0 }));
+  CHECK (!fixup_system_call (pid, &registers, &call, &(struct memory){ 0 }));
   kill (pid, number);
   stop_release (&stop);
   close (ends[1]);
@@ -97,12 +97,12 @@ TEST (only_ordinary_memory_is_read)
 
 TEST (the_answer_of_the_engine_is_checked)
 {
-  static struct path path;
+  static struct branch_path path;
   SCOPED (engine) engine = { 0 };
   SCOPED (memory) memory = { 0 };
   CHECK (!engine_start (&engine, "../" ENGINE_PART));
   CHECK (memory_list (&memory, getpid (), getpid ()));
-  struct path *given = &engine.exchange->path;
+  struct branch_path *given = &engine.exchange->path;
   uint64_t code = (uintptr_t)do_nothing, data = (uintptr_t)ends;
   given->branches[0] = given->branches[2]
       = (struct path_branch){ .from = code, .to = code };

@@ -6,7 +6,7 @@
 
 #include "converter/record/lookahead/engine/x86-64/cache.h"
 
-#include "converter/record/lookahead/engine/follow.h"
+#include "converter/record/lookahead/engine/path-end.h"
 #include "converter/record/lookahead/engine/hash.h"
 #include "converter/record/lookahead/engine/pages.h"
 #include "converter/record/lookahead/engine/x86-64/stub.h"
@@ -18,10 +18,10 @@
 
 /* They are kept in the order in which they first ran, since a miss in the
    processor's caches costs more than following several.  The first is none. */
-static _Alignas(64) struct instruction cache[CACHE_SIZE];
+static _Alignas(64) struct cached_instruction cache[CACHE_SIZE];
 static size_t n_cached = 1;
 static uint16_t by_hash[1 << INDEX_BITS];
-static struct instruction *previous = cache;
+static struct cached_instruction *previous = cache;
 
 /* Set CODE to the bytes at ADDRESS, and return how many of them exist.  */
 static size_t
@@ -73,7 +73,7 @@ find_or_add (const uint64_t code[CODE_WORDS])
   return *slot;
 }
 
-const struct instruction *
+const struct cached_instruction *
 instruction_at (uint64_t address)
 {
   uint64_t code[CODE_WORDS] = { 0 };
@@ -83,6 +83,6 @@ instruction_at (uint64_t address)
     index = previous->successor = find_or_add (code);
   previous = &cache[index];
   if (previous->length > size)
-    follow_end (END_MEMORY, 0, 0);
+    end_path (END_MEMORY, 0, 0);
   return previous;
 }

@@ -8,6 +8,6 @@
 
 /* Return the instruction that the copy now has at ADDRESS, or end the path.
    The result lasts until the next call.  */
-const struct instruction *instruction_at (uint64_t address);
+const struct cached_instruction *instruction_at (uint64_t address);
 
 #endif

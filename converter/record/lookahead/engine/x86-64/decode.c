@@ -68,7 +68,7 @@ memory_operand (const struct decoded *decoded)
 }
 
 static void
-describe_operands (struct instruction *instruction,
+describe_operands (struct cached_instruction *instruction,
                    const struct decoded *decoded)
 {
   const ZydisDecodedOperand *first = decoded->operands;
@@ -103,7 +103,7 @@ describe_operands (struct instruction *instruction,
 }
 
 static void
-describe_dependences (struct instruction *instruction,
+describe_dependences (struct cached_instruction *instruction,
                       const struct decoded *decoded)
 {
   uint32_t reads = 1u << instruction->base | 1u << instruction->index;
@@ -207,9 +207,9 @@ is_integer_only (const ZydisDecodedInstruction *info)
 }
 
 /* Give INSTRUCTION a stub and return OPERATION, if it can run natively.  */
-static enum operation
-make_native (struct instruction *instruction, const struct decoded *decoded,
-             enum operation operation)
+static enum execution_kind
+make_native (struct cached_instruction *instruction,
+             const struct decoded *decoded, enum execution_kind operation)
 {
   unsigned registers = 0;
   if (has_hidden_effects (&decoded->info))
@@ -224,8 +224,8 @@ make_native (struct instruction *instruction, const struct decoded *decoded,
   return operation;
 }
 
-static enum operation
-classify_string (struct instruction *instruction,
+static enum execution_kind
+classify_string (struct cached_instruction *instruction,
                  const ZydisDecodedInstruction *info)
 {
   if (instruction->short_address
@@ -261,8 +261,9 @@ vector_size (ZydisRegister reg)
 
 /* The operands are DATA, MEMORY, MASK for AVX2; DATA, MASK, MEMORY for a
    gather of AVX-512; and MEMORY, MASK, DATA for a scatter.  */
-static enum operation
-classify_lanes (struct instruction *instruction, const struct decoded *decoded)
+static enum execution_kind
+classify_lanes (struct cached_instruction *instruction,
+                const struct decoded *decoded)
 {
   const ZydisDecodedInstruction *info = &decoded->info;
   if (info->operand_count_visible != 3)
@@ -288,8 +289,8 @@ classify_lanes (struct instruction *instruction, const struct decoded *decoded)
 
 /* Return OPERATION, if DECODED has the usual form: near, of 64 bits, and not
    about a segment register.  */
-static enum operation
-if_usual (const struct decoded *decoded, enum operation operation)
+static enum execution_kind
+if_usual (const struct decoded *decoded, enum execution_kind operation)
 {
   const ZydisDecodedOperand *first = decoded->operands;
   bool is_segment = (first->type == ZYDIS_OPERAND_TYPE_REGISTER
@@ -305,8 +306,8 @@ if_usual (const struct decoded *decoded, enum operation operation)
               : operation);
 }
 
-static enum operation
-classify_by_category (struct instruction *instruction,
+static enum execution_kind
+classify_by_category (struct cached_instruction *instruction,
                       const struct decoded *decoded)
 {
   const ZydisDecodedInstruction *info = &decoded->info;
@@ -338,8 +339,9 @@ classify_by_category (struct instruction *instruction,
     }
 }
 
-static enum operation
-classify (struct instruction *instruction, const struct decoded *decoded)
+static enum execution_kind
+classify (struct cached_instruction *instruction,
+          const struct decoded *decoded)
 {
   const ZydisDecodedOperand *second = &decoded->operands[1];
   switch (decoded->info.mnemonic)
@@ -416,10 +418,11 @@ cost_of (const struct decoded *decoded)
 }
 
 static void
-describe_role (struct instruction *instruction, const struct decoded *decoded)
+describe_role (struct cached_instruction *instruction,
+               const struct decoded *decoded)
 {
   const ZydisDecodedInstruction *info = &decoded->info;
-  enum operation operation = instruction->operation;
+  enum execution_kind operation = instruction->operation;
   if (info->meta.category == ZYDIS_CATEGORY_COND_BR)
     instruction->role = ROLE_CONDITIONAL_JUMP;
   else if (info->meta.category == ZYDIS_CATEGORY_CMOV)
@@ -442,15 +445,15 @@ describe_role (struct instruction *instruction, const struct decoded *decoded)
 }
 
 void
-instruction_decode (struct instruction *instruction)
+instruction_decode (struct cached_instruction *instruction)
 {
-  *instruction = (struct instruction){ .code = { instruction->code[0],
-                                                 instruction->code[1] },
-                                       .length = 1,
-                                       .segment = ZERO,
-                                       .base = ZERO,
-                                       .index = ZERO,
-                                       .reg = ZERO };
+  *instruction = (struct cached_instruction){ .code = { instruction->code[0],
+                                                        instruction->code[1] },
+                                              .length = 1,
+                                              .segment = ZERO,
+                                              .base = ZERO,
+                                              .index = ZERO,
+                                              .reg = ZERO };
   ZydisDecoder decoder;
   ZydisDecoderInit (&decoder, ZYDIS_MACHINE_MODE_LONG_64,
                     ZYDIS_STACK_WIDTH_64);

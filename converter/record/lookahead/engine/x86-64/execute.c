@@ -3,7 +3,7 @@
 
 #include "converter/record/lookahead/engine/cpu.h"
 
-#include "converter/record/lookahead/engine/follow.h"
+#include "converter/record/lookahead/engine/path-end.h"
 #include "converter/record/lookahead/engine/pages.h"
 #include "converter/record/lookahead/engine/x86-64/cache.h"
 #include "converter/record/lookahead/engine/x86-64/state.h"
@@ -49,7 +49,7 @@ cpu_load (const struct cpu_registers *registers)
 }
 
 static uint64_t
-address_of (const struct instruction *instruction)
+address_of (const struct cached_instruction *instruction)
 {
   return operand_address (instruction, state.registers[instruction->index]);
 }
@@ -64,7 +64,7 @@ read_word (uint64_t address)
 
 /* Return the one operand of INSTRUCTION, of 64 bits.  */
 static uint64_t
-value_of (const struct instruction *instruction)
+value_of (const struct cached_instruction *instruction)
 {
   return (instruction->access
               ? read_word (address_of (instruction))
@@ -87,7 +87,7 @@ pop (void)
 }
 
 static void
-pop_operand (const struct instruction *instruction)
+pop_operand (const struct cached_instruction *instruction)
 {
   uint64_t value = pop ();
   if (instruction->access)
@@ -104,7 +104,7 @@ move_shadow_stack (int64_t entries)
 }
 
 static void
-run_stub (const struct instruction *instruction)
+run_stub (const struct cached_instruction *instruction)
 {
   if (instruction->needs_vectors)
     vectors_load ();
@@ -114,7 +114,7 @@ run_stub (const struct instruction *instruction)
 /* Run INSTRUCTION, which accesses SIZE bytes at OFFSET from its operand's
    address.  The copy is aligned as they are, so it faults if they would.  */
 static void
-run_on_memory (const struct instruction *instruction, int64_t offset,
+run_on_memory (const struct cached_instruction *instruction, int64_t offset,
                size_t size)
 {
   static _Alignas(64) uint8_t joined[64 + XSAVE_SIZE];
@@ -131,7 +131,7 @@ run_on_memory (const struct instruction *instruction, int64_t offset,
 }
 
 static void
-run_on_bit_string (const struct instruction *instruction)
+run_on_bit_string (const struct cached_instruction *instruction)
 {
   int size = instruction->size;
   int64_t bit = sign_extend (state.registers[instruction->reg], size);
@@ -139,11 +139,11 @@ run_on_bit_string (const struct instruction *instruction)
 }
 
 static void
-run_xsave (const struct instruction *instruction)
+run_xsave (const struct cached_instruction *instruction)
 {
   if (!vectors_cover (state.registers[RDX] << 32
                       | (uint32_t)state.registers[RAX]))
-    follow_end (END_INSTRUCTION, instruction->mnemonic, 0);
+    end_path (END_INSTRUCTION, instruction->mnemonic, 0);
   run_on_memory (instruction, 0, XSAVE_SIZE);
 }
 
@@ -162,7 +162,7 @@ holds (int condition)
 }
 
 static void
-branch (struct step *step, enum branch_kind kind, uint64_t target)
+branch (struct cpu_step *step, enum branch_kind kind, uint64_t target)
 {
   step->taken = true;
   step->kind = kind;
@@ -170,22 +170,23 @@ branch (struct step *step, enum branch_kind kind, uint64_t target)
 }
 
 static void
-jump_if (bool taken, const struct instruction *instruction, struct step *step)
+jump_if (bool taken, const struct cached_instruction *instruction,
+         struct cpu_step *step)
 {
   if (taken)
     branch (step, BRANCH_JUMP, value_of (instruction));
 }
 
 static void
-execute (const struct instruction *instruction, struct step *step)
+execute (const struct cached_instruction *instruction, struct cpu_step *step)
 {
   uint64_t *registers = state.registers;
-  switch ((enum operation)instruction->operation)
+  switch ((enum execution_kind)instruction->operation)
     {
     case OP_UNFOLLOWED:
-      follow_end (END_INSTRUCTION, instruction->mnemonic, 0);
+      end_path (END_INSTRUCTION, instruction->mnemonic, 0);
     case OP_SYSTEM_CALL:
-      follow_end (END_SYSTEM_CALL, registers[RAX], step->next);
+      end_path (END_SYSTEM_CALL, registers[RAX], step->next);
     case OP_NOTHING:
       return;
     case OP_NATIVE:
@@ -232,7 +233,7 @@ execute (const struct instruction *instruction, struct step *step)
       return;
     case OP_POP_SHADOW_STACK:
       if (!state.shadow_stack)
-        follow_end (END_FAULT, 0, 0);
+        end_path (END_FAULT, 0, 0);
       return move_shadow_stack (registers[instruction->reg] & 0xff);
     case OP_MOVS:
     case OP_STOS:
@@ -249,7 +250,7 @@ execute (const struct instruction *instruction, struct step *step)
 }
 
 static uint64_t
-divisor_of (const struct instruction *instruction)
+divisor_of (const struct cached_instruction *instruction)
 {
   uint64_t value = state.registers[instruction->reg];
   if (instruction->access)
@@ -259,7 +260,7 @@ divisor_of (const struct instruction *instruction)
 
 /* Return what the role of INSTRUCTION asks for, before it is executed.  */
 static uint64_t
-operand_of (const struct instruction *instruction)
+operand_of (const struct cached_instruction *instruction)
 {
   switch (instruction->role)
     {
@@ -275,9 +276,10 @@ operand_of (const struct instruction *instruction)
 }
 
 void
-cpu_step (struct step *step)
+cpu_step (struct cpu_step *step)
 {
-  const struct instruction *instruction = instruction_at (step->address);
+  const struct cached_instruction *instruction
+      = instruction_at (step->address);
   step->length = instruction->length;
   step->cost = instruction->cost;
   step->next = state.registers[RIP] = step->address + instruction->length;

@@ -26,7 +26,7 @@ enum
   N_REGISTERS
 };
 
-enum operation
+enum execution_kind
 {
   OP_UNFOLLOWED,
   OP_SYSTEM_CALL,
@@ -81,7 +81,7 @@ struct lanes
 #define CODE_WORDS 2
 
 /* Nothing here depends on the instruction's address.  */
-struct instruction
+struct cached_instruction
 {
   uint64_t code[CODE_WORDS]; /* It, and what follows.  */
   union
@@ -108,6 +108,6 @@ struct instruction
 };
 
 /* Fill in INSTRUCTION from its code.  */
-void instruction_decode (struct instruction *instruction);
+void instruction_decode (struct cached_instruction *instruction);
 
 #endif

@@ -33,7 +33,7 @@ extern struct state state;
 
 /* Return the address of INSTRUCTION's operand, given the value of INDEX.  */
 static inline uint64_t
-operand_address (const struct instruction *instruction, uint64_t index)
+operand_address (const struct cached_instruction *instruction, uint64_t index)
 {
   uint64_t offset = (state.registers[instruction->base]
                      + index * instruction->scale + instruction->displacement);

@@ -4,7 +4,7 @@
 #include "converter/record/lookahead/engine/x86-64/strings.h"
 
 #include "converter/record/lookahead/engine/cost.h"
-#include "converter/record/lookahead/engine/follow.h"
+#include "converter/record/lookahead/engine/path-end.h"
 #include "converter/record/lookahead/engine/pages.h"
 #include "converter/record/lookahead/engine/x86-64/state.h"
 
@@ -51,10 +51,10 @@ compare (uint64_t a, uint64_t b, int size)
 
 /* Execute INSTRUCTION on one element, and return whether it may repeat.  */
 static bool
-execute_once (const struct instruction *instruction)
+execute_once (const struct cached_instruction *instruction)
 {
   int size = instruction->size;
-  enum operation operation = instruction->operation;
+  enum execution_kind operation = instruction->operation;
   uint64_t value = (operation == OP_STOS || operation == OP_SCAS
                         ? state.registers[RAX]
                         : take_element (RSI, size));
@@ -72,7 +72,7 @@ execute_once (const struct instruction *instruction)
 }
 
 uint32_t
-string_execute (const struct instruction *instruction)
+string_execute (const struct cached_instruction *instruction)
 {
   if (instruction->repeat == REPEAT_NOT)
     {
@@ -84,7 +84,7 @@ string_execute (const struct instruction *instruction)
        state.registers[RCX]--)
     {
       if ((bytes += instruction->size) > MAX_STRING_BYTES)
-        follow_end (END_BUDGET, 0, 0);
+        end_path (END_BUDGET, 0, 0);
       goes_on = execute_once (instruction);
     }
   return COST_STRING_START + bytes / STRING_BYTES_PER_COST;

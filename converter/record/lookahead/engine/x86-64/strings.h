@@ -7,6 +7,6 @@
 #include "converter/record/lookahead/engine/x86-64/instruction.h"
 
 /* Execute INSTRUCTION with all its repetitions, and return their cost.  */
-uint32_t string_execute (const struct instruction *instruction);
+uint32_t string_execute (const struct cached_instruction *instruction);
 
 #endif

@@ -3,7 +3,7 @@
 
 #include "converter/record/lookahead/engine/x86-64/vectors.h"
 
-#include "converter/record/lookahead/engine/follow.h"
+#include "converter/record/lookahead/engine/path-end.h"
 #include "converter/record/lookahead/engine/pages.h"
 #include "converter/record/lookahead/engine/x86-64/state.h"
 
@@ -117,7 +117,7 @@ opmask (int reg)
 }
 
 static bool
-is_active (const struct instruction *instruction, int lane)
+is_active (const struct cached_instruction *instruction, int lane)
 {
   const struct lanes *lanes = &instruction->lanes;
   return (lanes->has_opmask
@@ -127,7 +127,7 @@ is_active (const struct instruction *instruction, int lane)
 }
 
 static uint64_t
-lane_address (const struct instruction *instruction, int lane)
+lane_address (const struct cached_instruction *instruction, int lane)
 {
   int size = instruction->lanes.index_size;
   uint64_t index = 0;
@@ -138,11 +138,11 @@ lane_address (const struct instruction *instruction, int lane)
 
 /* Load or store the active lanes in order, and clear the mask.  */
 static void
-move_lanes (const struct instruction *instruction, bool stores)
+move_lanes (const struct cached_instruction *instruction, bool stores)
 {
   const struct lanes *lanes = &instruction->lanes;
   if (!(enabled >> (lanes->has_opmask ? OPMASK : YMM_HIGH) & 1))
-    follow_end (END_FAULT, 0, 0);
+    end_path (END_FAULT, 0, 0);
   /* Loading and saving fills in the components that are in their initial
      state.  */
   vectors_load ();
@@ -164,7 +164,7 @@ move_lanes (const struct instruction *instruction, bool stores)
 }
 
 void
-vectors_gather (const struct instruction *instruction)
+vectors_gather (const struct cached_instruction *instruction)
 {
   move_lanes (instruction, false);
   clear_vector_from (instruction->lanes.data,
@@ -172,7 +172,7 @@ vectors_gather (const struct instruction *instruction)
 }
 
 void
-vectors_scatter (const struct instruction *instruction)
+vectors_scatter (const struct cached_instruction *instruction)
 {
   move_lanes (instruction, true);
 }

@@ -20,7 +20,7 @@ void vectors_save (void);
 /* Whether XSAVE with the mask REQUESTED touches only these registers.  */
 bool vectors_cover (uint64_t requested);
 
-void vectors_gather (const struct instruction *instruction);
-void vectors_scatter (const struct instruction *instruction);
+void vectors_gather (const struct cached_instruction *instruction);
+void vectors_scatter (const struct cached_instruction *instruction);
 
 #endif

@@ -5,11 +5,11 @@
    restarts most calls by itself, but some fail with EINTR, and a transfer that
    has begun returns a short count.  A traced exec gains no privileges.
 
-   What remains to be done is done by a sequel: a second call, from a few
+   What remains to be done is done by a trampoline: a second call, from a few
    instructions put in the unused end of the vDSO.  So the thread need not stay
    traced while it blocks, and does not depend on our staying alive.  */
 
-#include "converter/record/lookahead/repair.h"
+#include "converter/record/lookahead/fixup.h"
 
 #include "common/util/base.h"
 #include "converter/record/lookahead/proc.h"
@@ -40,7 +40,7 @@
 
 #define STACK_ALIGNMENT 16
 
-struct patient
+struct tracee
 {
   pid_t tid;
   const struct cpu_registers *registers;
@@ -63,44 +63,45 @@ write_words (pid_t tid, uint64_t address, const void *words, size_t size)
 
 /* Put SIZE bytes of WORDS on the stack, and return their address, or 0.  */
 static uint64_t
-push_words (struct patient *patient, const void *words, size_t size)
+push_words (struct tracee *tracee, const void *words, size_t size)
 {
-  uint64_t address = (patient->stack_used - size) & -STACK_ALIGNMENT;
-  patient->stack_used = address;
-  return (memory_allows (patient->memory, address, size, PROT_WRITE)
-                  && write_words (patient->tid, address, words, size)
+  uint64_t address = (tracee->stack_used - size) & -STACK_ALIGNMENT;
+  tracee->stack_used = address;
+  return (memory_allows (tracee->memory, address, size, PROT_WRITE)
+                  && write_words (tracee->tid, address, words, size)
               ? address
               : 0);
 }
 
-/* Return the address of the sequel's code, or 0 if it has no room.  */
+/* Return the address of the trampoline's code, or 0 if it has no room.  */
 static uint64_t
-place_code (const struct patient *patient)
+place_code (const struct tracee *tracee)
 {
-  static const uint8_t unused[2 * sizeof cpu_sequel_code];
-  const size_t size = sizeof cpu_sequel_code;
+  static const uint8_t unused[2 * sizeof cpu_trampoline_code];
+  const size_t size = sizeof cpu_trampoline_code;
   uint8_t found[sizeof unused];
-  ARRAY_FOR_EACH (region, patient->memory->regions)
+  ARRAY_FOR_EACH (region, tracee->memory->regions)
     if (strcmp (region->name, "[vdso]") == 0
-        && memory_read (patient->memory, region->end - sizeof found, found,
+        && memory_read (tracee->memory, region->end - sizeof found, found,
                         sizeof found)
-        && (memcmp (found + size, cpu_sequel_code, size) == 0
+        && (memcmp (found + size, cpu_trampoline_code, size) == 0
             || (memcmp (found, unused, sizeof found) == 0
-                && write_words (patient->tid, region->end - size,
-                                cpu_sequel_code, size))))
+                && write_words (tracee->tid, region->end - size,
+                                cpu_trampoline_code, size))))
       return region->end - size;
   return 0;
 }
 
 static bool
-start_sequel (struct patient *patient, const struct system_call *sequel)
+start_trampoline (struct tracee *tracee, const struct system_call *trampoline)
 {
-  uint64_t words[SEQUEL_FRAME_WORDS];
-  cpu_sequel_frame (patient->registers, words);
-  uint64_t code = place_code (patient);
-  uint64_t frame = code ? push_words (patient, words, sizeof words) : 0;
+  uint64_t words[TRAMPOLINE_FRAME_WORDS];
+  cpu_trampoline_frame (tracee->registers, words);
+  uint64_t code = place_code (tracee);
+  uint64_t frame = code ? push_words (tracee, words, sizeof words) : 0;
   if (frame)
-    cpu_start_sequel (patient->tid, patient->registers, sequel, code, frame);
+    cpu_start_trampoline (tracee->tid, tracee->registers, trampoline, code,
+                          frame);
   return frame;
 }
 
@@ -163,28 +164,28 @@ skip_transferred (struct system_call *call, int buffer)
 
 /* Likewise for writev.  */
 static bool
-skip_written_pieces (struct patient *patient, struct system_call *call)
+skip_written_pieces (struct tracee *tracee, struct system_call *call)
 {
   struct iovec pieces[IOV_MAX], *piece = pieces;
   size_t n = call->arguments[2], done = call->result;
   if (n > IOV_MAX
-      || !memory_read (patient->memory, call->arguments[1], pieces,
+      || !memory_read (tracee->memory, call->arguments[1], pieces,
                        n * sizeof *pieces))
     return false;
   for (; n > 0 && done >= piece->iov_len; n--)
     done -= piece++->iov_len;
-  if (n == 0 || n > MAX_PIECES || !transfers_all (patient->tid, call))
+  if (n == 0 || n > MAX_PIECES || !transfers_all (tracee->tid, call))
     return false;
   *piece = (struct iovec){ (void *)((uintptr_t)piece->iov_base + done),
                            piece->iov_len - done };
-  call->arguments[1] = push_words (patient, piece, n * sizeof *piece);
+  call->arguments[1] = push_words (tracee, piece, n * sizeof *piece);
   call->arguments[2] = n;
   return call->arguments[1];
 }
 
 /* If *CALL is a transfer that was cut short, make it ask for the rest.  */
 static bool
-find_rest (struct patient *patient, struct system_call *call)
+find_rest (struct tracee *tracee, struct system_call *call)
 {
   switch (call->number)
     {
@@ -194,9 +195,9 @@ find_rest (struct patient *patient, struct system_call *call)
     case SYS_recvfrom:
     case SYS_sendto:
     case SYS_write:
-      return skip_transferred (call, 1) && transfers_all (patient->tid, call);
+      return skip_transferred (call, 1) && transfers_all (tracee->tid, call);
     case SYS_writev:
-      return skip_written_pieces (patient, call);
+      return skip_written_pieces (tracee, call);
     default:
       return false;
     }
@@ -212,9 +213,9 @@ is_privileged_program (const char *path, const struct stat *file)
 /* Return the address of the name by which TID's PROGRAM was run, or 0 if that
    does not lead to it.  */
 static uint64_t
-find_program_name (struct patient *patient, const struct stat *program)
+find_program_name (struct tracee *tracee, const struct stat *program)
 {
-  AUTO_FREE char *path = xasprintf ("/proc/%d/auxv", patient->tid);
+  AUTO_FREE char *path = xasprintf ("/proc/%d/auxv", tracee->tid);
   FILE *file = fopen (path, "re");
   if (!file)
     return 0;
@@ -225,12 +226,12 @@ find_program_name (struct patient *patient, const struct stat *program)
 
   /* It is the last string on the stack.  */
   uint64_t address = entry.a_un.a_val;
-  const struct region *stack = memory_region_at (patient->memory, address);
+  const struct region *stack = memory_region_at (tracee->memory, address);
   char name[PATH_MAX + 1] = "";
   if (!stack || stack->end - address > PATH_MAX
-      || !memory_read (patient->memory, address, name, stack->end - address))
+      || !memory_read (tracee->memory, address, name, stack->end - address))
     return 0;
-  AUTO_FREE char *whole = xasprintf ("/proc/%d/%s/%s", patient->tid,
+  AUTO_FREE char *whole = xasprintf ("/proc/%d/%s/%s", tracee->tid,
                                      *name == '/' ? "root" : "cwd", name);
   struct stat named;
   return (stat (whole, &named) == 0 && named.st_dev == program->st_dev
@@ -242,28 +243,28 @@ find_program_name (struct patient *patient, const struct stat *program)
 /* If the exec that has just worked should have given privileges, make *CALL
    the same exec again.  Root's tracing takes none away.  */
 static bool
-find_repeated_exec (struct patient *patient, struct system_call *call)
+find_repeated_exec (struct tracee *tracee, struct system_call *call)
 {
-  AUTO_FREE char *path = xasprintf ("/proc/%d/exe", patient->tid);
+  AUTO_FREE char *path = xasprintf ("/proc/%d/exe", tracee->tid);
   struct stat program;
-  uint64_t stack = cpu_stack_pointer (patient->registers), argc;
+  uint64_t stack = cpu_stack_pointer (tracee->registers), argc;
   if (geteuid () == 0 || stat (path, &program) != 0
       || !is_privileged_program (path, &program)
-      || !memory_list (patient->memory, patient->memory->pid, patient->tid)
-      || !memory_open (patient->memory, patient->tid)
-      || !memory_read (patient->memory, stack, &argc, sizeof argc))
+      || !memory_list (tracee->memory, tracee->memory->pid, tracee->tid)
+      || !memory_open (tracee->memory, tracee->tid)
+      || !memory_read (tracee->memory, stack, &argc, sizeof argc))
     return false;
   uint64_t argv = stack + sizeof argc, envp = argv + (argc + 1) * sizeof argc;
   *call = (struct system_call){
     .number = SYS_execve,
-    .arguments = { find_program_name (patient, &program), argv, envp }
+    .arguments = { find_program_name (tracee, &program), argv, envp }
   };
   return call->arguments[0];
 }
 
 bool
-repair_system_call (pid_t tid, const struct cpu_registers *registers,
-                    const struct system_call *call, struct memory *memory)
+fixup_system_call (pid_t tid, const struct cpu_registers *registers,
+                   const struct system_call *call, struct memory *memory)
 {
   /* The descriptor is closed even so.  And a thread may have asked for a
      tracer of its own just when we were that.  */
@@ -278,12 +279,12 @@ repair_system_call (pid_t tid, const struct cpu_registers *registers,
     return (call->result < -LAST_RESTART_CODE
             || call->result > -FIRST_RESTART_CODE);
 
-  struct patient patient = { tid, registers, memory,
-                             cpu_stack_pointer (registers) - CPU_RED_ZONE };
-  struct system_call sequel = *call;
+  struct tracee tracee = { tid, registers, memory,
+                           cpu_stack_pointer (registers) - CPU_RED_ZONE };
+  struct system_call trampoline = *call;
   bool is_needed = (call->number == SYS_execve || call->number == SYS_execveat
-                        ? find_repeated_exec (&patient, &sequel)
-                        : (call->result > 0 && find_rest (&patient, &sequel)
+                        ? find_repeated_exec (&tracee, &trampoline)
+                        : (call->result > 0 && find_rest (&tracee, &trampoline)
                            && !has_signal_to_handle (tid)));
-  return !(is_needed && start_sequel (&patient, &sequel));
+  return !(is_needed && start_trampoline (&tracee, &trampoline));
 }
