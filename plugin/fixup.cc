@@ -62,7 +62,7 @@ mend_all_counts (function *fun)
 
   flow_graph graph = { counts.size (), flows.size (), 0,
                        counts.data (), flows.data (), nullptr };
-  if (!reconcile_counts (&graph))
+  if (!flow_fixup (&graph))
     return;
   for (size_t i = 0; i < edges.size (); i++)
     if (uint64_t all = counts[flows[i].src])

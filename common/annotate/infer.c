@@ -1,4 +1,4 @@
-/* Turn measurements into wishes for the flow solver.
+/* Turn measurements into cost terms for the flow solver.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
 #include "common/annotate/infer.h"
@@ -24,7 +24,7 @@ struct inference
   double scale; /* From executions to the solver's counts.  */
   double grain; /* In the solver's counts.  */
   struct flow_graph graph;
-  struct flow_wish *wishes;
+  struct flow_cost_term *terms;
   const uint32_t *n_preds; /* For each block.  */
 };
 
@@ -48,18 +48,18 @@ to_cost (double trust)
 }
 
 static void
-add_wish (struct inference *inference, const struct member *member,
+add_term (struct inference *inference, const struct member *member,
           double count, struct trust trust, double share)
 {
   /* Optimisers merge like code into one copy, which then counts for all.  That
      copy is mostly where paths meet.  */
   if (!member->is_edge && inference->n_preds[member->index] > 1)
     trust.below /= 2;
-  struct flow_wish wish
+  struct flow_cost_term term
       = { member->is_edge ? FLOW_EDGE : FLOW_BLOCK, member->index,
           (uint64_t)fmin (count + 0.5, FLOW_MAX_COUNT),
           to_cost (share * trust.below), to_cost (share * trust.above) };
-  arrput (inference->wishes, wish);
+  arrput (inference->terms, term);
 }
 
 /* Return the count of MEMBER in the last solution.  A trace of the guess keeps
@@ -100,7 +100,7 @@ apportion (struct inference *inference, const struct measurement *item)
                       * (double)inference->graph.block_counts[item->guard])
     return;
   for (uint32_t i = 0; i < item->n_members; i++)
-    add_wish (inference, &members[i],
+    add_term (inference, &members[i],
               solved_count (inference, &members[i]) * wanted / solved,
               item->trust, 1.0 / item->n_members);
 }
@@ -108,8 +108,8 @@ apportion (struct inference *inference, const struct measurement *item)
 static void
 solve (struct inference *inference)
 {
-  inference->graph.wishes = inference->wishes;
-  inference->graph.n_wishes = arrlenu (inference->wishes);
+  inference->graph.terms = inference->terms;
+  inference->graph.n_terms = arrlenu (inference->terms);
   flow_infer (&inference->graph);
 }
 
@@ -126,17 +126,17 @@ fit (struct inference *inference)
         {
           const struct member *member
               = &measurements->members[item->first_member + i];
-          add_wish (inference, member,
+          add_term (inference, member,
                     item->count * inference->scale / member->times,
                     item->trust, 1);
         }
     }
   solve (inference);
 
-  size_t n_direct = arrlenu (inference->wishes);
+  size_t n_direct = arrlenu (inference->terms);
   for (int round = 0; !all_direct && round < ROUNDS; round++)
     {
-      arrsetlen (inference->wishes, n_direct);
+      arrsetlen (inference->terms, n_direct);
       ARRAY_FOR_EACH (item, measurements->items)
         if (!is_direct (item))
           apportion (inference, item);
@@ -195,7 +195,7 @@ infer_counts (struct tally *tally, const struct body *body,
                                             .block_counts = blocks,
                                             .edges = edges } };
   fit (&inference);
-  arrfree (inference.wishes);
+  arrfree (inference.terms);
 
   for (size_t i = 0; i < body->n_blocks; i++)
     tally->blocks[i] += portion * (double)blocks[i] / scale;

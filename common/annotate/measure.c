@@ -403,9 +403,10 @@ find_guards (const struct survey *survey)
 static void
 find_dominance (struct dominance *dominance, const struct body *body)
 {
-  AUTO_ARRAY struct arc *arcs = NULL;
+  AUTO_ARRAY struct cfg_edge *arcs = NULL;
   for (size_t i = 0; i < body->n_edges; i++)
-    arrput (arcs, ((struct arc){ body->edges[i].src, body->edges[i].dest }));
+    arrput (arcs,
+            ((struct cfg_edge){ body->edges[i].src, body->edges[i].dest }));
   dominance_init (dominance, body->n_blocks, 0, arcs);
 }
 

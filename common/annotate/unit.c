@@ -79,8 +79,8 @@ unit_grain (const struct unit *unit)
     {
       const struct evidence_total *total
           = &unit->catalog.reader.profile.totals[kind];
-      double grain = total->samples && total->weight
-                         ? (double)total->weight / (double)total->samples
+      double grain = total->samples && total->scale_sum
+                         ? (double)total->scale_sum / (double)total->samples
                          : (double)total->scale;
       if (kind == EVIDENCE_TIMER)
         grain *= (double)TIMER_COUNT_UNIT / TYPICAL_BLOCK_COST;

@@ -8,15 +8,16 @@
 
 struct present_function
 {
-  struct wording wording;
+  struct fingerprint fingerprint;
   char *encoded;
 };
 
 /* What has become of one frame.  */
 struct revision
 {
-  const struct wording *wording; /* Null if its source cannot be read.  */
-  bool *changed; /* For each clause; null if none has changed.  */
+  const struct fingerprint
+      *fingerprint; /* Null if its source cannot be read.  */
+  bool *changed;    /* For each clause; null if none has changed.  */
 };
 
 void
@@ -24,7 +25,7 @@ verifier_deinit (struct verifier *verifier)
 {
   ARRAY_FOR_EACH (function, verifier->functions)
     {
-      wording_deinit (&(*function)->wording);
+      fingerprint_deinit (&(*function)->fingerprint);
       free ((*function)->encoded);
     }
   ARRAY_FREE_ALL (verifier->functions);
@@ -47,31 +48,32 @@ read_function (struct verifier *verifier, const struct identity *id)
   if (!*slot)
     {
       struct present_function *function = XNEW (struct present_function);
-      wording_init (&function->wording, &verifier->index, file, id->line);
-      function->encoded = wording_encode (&function->wording);
+      fingerprint_init (&function->fingerprint, &verifier->index, file,
+                        id->line);
+      function->encoded = fingerprint_encode (&function->fingerprint);
       arrput (verifier->functions, function);
       *slot = function;
     }
   const struct present_function *function = *slot;
-  return function->wording.clauses ? function : NULL;
+  return function->fingerprint.clauses ? function : NULL;
 }
 
 /* Return for each clause of PRESENT whether it has changed since MATCHED was
    recorded.  The result stays VERIFIER's.  */
 static const bool *
 compare_versions (struct verifier *verifier, const struct frame_match *matched,
-                  const struct wording *present)
+                  const struct fingerprint *present)
 {
   bool keeps_positions = matched->alignment.change == CHANGE_NONE;
-  const uintptr_t key[] = { (uintptr_t)matched->instance->wording,
+  const uintptr_t key[] = { (uintptr_t)matched->instance->fingerprint,
                             (uintptr_t)present, keeps_positions };
   void **slot = map_slot (&verifier->by_versions, key, sizeof key);
   if (!*slot)
     {
       *slot = XCNEWVEC (bool, arrlenu (present->clauses));
       arrput (verifier->verdicts, *slot);
-      SCOPED (wording) recorded;
-      if (wording_decode (&recorded, matched->instance->wording))
+      SCOPED (fingerprint) recorded;
+      if (fingerprint_decode (&recorded, matched->instance->fingerprint))
         find_changed_clauses (*slot, &verifier->index, &recorded, present,
                               keeps_positions);
     }
@@ -86,18 +88,19 @@ revise_frame (struct verifier *verifier, struct match *match, uint32_t frame)
   if (!instance || matched->is_twin)
     return (struct revision){ 0 };
   const struct present_function *present
-      = instance->wording ? read_function (
+      = instance->fingerprint ? read_function (
             verifier, &match->body->frames[frame].function->id)
-                          : NULL;
+                              : NULL;
   if (!present)
     return (struct revision){ 0 };
-  struct revision revision = { &present->wording, NULL };
+  struct revision revision = { &present->fingerprint, NULL };
   if (!match->catalog->no_recovery
-      && strcmp (present->encoded, instance->wording) != 0)
+      && strcmp (present->encoded, instance->fingerprint) != 0)
     {
-      size_t size = arrlenu (present->wording.clauses) * sizeof (bool);
+      size_t size = arrlenu (present->fingerprint.clauses) * sizeof (bool);
       revision.changed = xmemdup (
-          compare_versions (verifier, matched, revision.wording), size, size);
+          compare_versions (verifier, matched, revision.fingerprint), size,
+          size);
       verifier->saw_edit = true;
     }
   return revision;
@@ -108,15 +111,15 @@ static ptrdiff_t
 clause_at (const struct revision *revision, const struct body_frame *frame,
            struct position at)
 {
-  return wording_clause_at (revision->wording,
-                            (int64_t)frame->function->id.line + at.line,
-                            at.column);
+  return fingerprint_clause_at (revision->fingerprint,
+                                (int64_t)frame->function->id.line + at.line,
+                                at.column);
 }
 
 static bool
 changes_result (const struct revision *revision)
 {
-  const struct clause *clauses = revision->wording->clauses;
+  const struct clause *clauses = revision->fingerprint->clauses;
   for (size_t i = 0; i < arrlenu (clauses); i++)
     if (revision->changed[i] && clauses[i].kind == CLAUSE_RETURN)
       return true;
@@ -132,7 +135,7 @@ follow_results (struct revision *revisions, const struct body *body)
     {
       const struct body_frame *frame = &body->frames[i];
       struct revision *caller = &revisions[frame->parent];
-      if (!revisions[i].changed || !caller->wording
+      if (!revisions[i].changed || !caller->fingerprint
           || !changes_result (&revisions[i]))
         continue;
       ptrdiff_t call
@@ -140,9 +143,10 @@ follow_results (struct revision *revisions, const struct body *body)
       if (call < 0)
         continue;
       if (!caller->changed)
-        caller->changed = XCNEWVEC (bool, arrlenu (caller->wording->clauses));
+        caller->changed
+            = XCNEWVEC (bool, arrlenu (caller->fingerprint->clauses));
       caller->changed[call] = true;
-      spread_change (caller->changed, caller->wording, call);
+      spread_change (caller->changed, caller->fingerprint, call);
     }
 }
 
@@ -209,13 +213,14 @@ follow_constant_conditions (struct match *match, struct revision *revisions,
   for (uint32_t frame = 0; frame < match->body->n_frames; frame++)
     {
       bool *changed = revisions[frame].changed;
-      const struct wording *wording = revisions[frame].wording;
-      for (size_t i = changed ? arrlenu (wording->clauses) : 0; i-- > 0;)
-        if (changed[i] && wording->clauses[i].kind == CLAUSE_CONDITION
+      const struct fingerprint *fingerprint = revisions[frame].fingerprint;
+      for (size_t i = changed ? arrlenu (fingerprint->clauses) : 0; i-- > 0;)
+        if (changed[i] && fingerprint->clauses[i].kind == CLAUSE_CONDITION
             && !map_find_pointer (&tested, &changed[i]))
           {
             note_change (match, frame);
-            memset (changed + i, true, wording_end_of_arms (wording, i) - i);
+            memset (changed + i, true,
+                    fingerprint_end_of_arms (fingerprint, i) - i);
           }
     }
 }
@@ -242,8 +247,8 @@ is_unverified (const struct match *match, const struct revision *revisions)
   for (size_t i = 0; i < match->body->n_frames; i++)
     {
       const struct frame_match *frame = &match->frames[i];
-      if ((i == 0 || branches[i]) && !revisions[i].wording && frame->instance
-          && !frame->is_twin
+      if ((i == 0 || branches[i]) && !revisions[i].fingerprint
+          && frame->instance && !frame->is_twin
           && catalog_listing (match->catalog, frame->instance)->weight > 0)
         return true;
     }

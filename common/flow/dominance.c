@@ -156,7 +156,7 @@ find_loops (struct dominance *dominance, const uint32_t *postorder)
 
 void
 dominance_init (struct dominance *dominance, uint32_t n_blocks, uint32_t entry,
-                const struct arc *arcs)
+                const struct cfg_edge *arcs)
 {
   *dominance = (struct dominance){ 0 };
   const struct dominance_node blank = { .loop = NO_BLOCK, .outer = NO_BLOCK };

@@ -9,7 +9,7 @@
 
 #define NO_BLOCK UINT32_MAX
 
-struct arc
+struct cfg_edge
 {
   uint32_t src, dest;
 };
@@ -34,7 +34,7 @@ struct dominance
 /* Analyse the N_BLOCKS blocks that the stb array ARCS joins.  Those that ENTRY
    does not reach, such as landing pads, count as further entries.  */
 void dominance_init (struct dominance *dominance, uint32_t n_blocks,
-                     uint32_t entry, const struct arc *arcs);
+                     uint32_t entry, const struct cfg_edge *arcs);
 void dominance_deinit (struct dominance *dominance);
 
 /* Whether every path to block B goes through block A, which may be B.  */

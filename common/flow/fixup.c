@@ -9,9 +9,9 @@
 
 /* Passes lose counts more often than they invent them, and keep those of
    blocks better than the probabilities.  Callers depend on the entry's.  */
-static const struct flow_wish block_wish = { FLOW_BLOCK, 0, 0, 4, 2 };
-static const struct flow_wish edge_wish = { FLOW_EDGE, 0, 0, 2, 1 };
-static const struct flow_wish entry_wish
+static const struct flow_cost_term block_term = { FLOW_BLOCK, 0, 0, 4, 2 };
+static const struct flow_cost_term edge_term = { FLOW_EDGE, 0, 0, 2, 1 };
+static const struct flow_cost_term entry_term
     = { FLOW_BLOCK, 0, 0, FLOW_MAX_COST, FLOW_MAX_COST };
 
 /* A new false zero would be as bad as the old, so each count keeps a part.  */
@@ -55,39 +55,39 @@ has_false_zero (const struct flow_graph *graph)
 }
 
 static void
-add_wish (struct flow_wish **wishes, struct flow_wish wish, uint32_t index,
-          uint64_t count)
+add_term (struct flow_cost_term **terms, struct flow_cost_term term,
+          uint32_t index, uint64_t count)
 {
-  wish.index = index;
-  wish.count = count;
-  arrput (*wishes, wish);
-  struct flow_wish kept
-      = { wish.subject, index, (count + KEPT_PART - 1) / KEPT_PART,
+  term.index = index;
+  term.count = count;
+  arrput (*terms, term);
+  struct flow_cost_term kept
+      = { term.subject, index, (count + KEPT_PART - 1) / KEPT_PART,
           KEEPING_COST, 0 };
-  arrput (*wishes, kept);
+  arrput (*terms, kept);
 }
 
 bool
-reconcile_counts (struct flow_graph *graph)
+flow_fixup (struct flow_graph *graph)
 {
   if (!has_false_zero (graph))
     return false;
   const uint64_t *counts = graph->block_counts;
-  AUTO_ARRAY struct flow_wish *wishes = NULL;
+  AUTO_ARRAY struct flow_cost_term *terms = NULL;
   for (uint32_t i = 0; i < graph->n_blocks; i++)
     if (counts[i] != UNKNOWN_COUNT)
-      add_wish (&wishes, i == 0 ? entry_wish : block_wish, i, counts[i]);
+      add_term (&terms, i == 0 ? entry_term : block_term, i, counts[i]);
   for (uint32_t i = 0; i < graph->n_edges; i++)
     {
       const struct flow_edge *edge = &graph->edges[i];
       uint64_t before = counts[edge->src];
       if (before != UNKNOWN_COUNT && before > 0)
-        add_wish (&wishes, edge_wish, i,
+        add_term (&terms, edge_term, i,
                   (uint64_t)ceil ((double)before * edge->guess));
     }
-  struct flow_graph wished = *graph;
-  wished.wishes = wishes;
-  wished.n_wishes = arrlenu (wishes);
-  flow_infer (&wished);
+  struct flow_graph costed = *graph;
+  costed.terms = terms;
+  costed.n_terms = arrlenu (terms);
+  flow_infer (&costed);
   return true;
 }

@@ -15,6 +15,6 @@
    probabilities.  Its edges are in order of source.  If a zero among those
    cannot be true, set the nearest counts that conserve flow and return
    true.  */
-bool reconcile_counts (struct flow_graph *graph);
+bool flow_fixup (struct flow_graph *graph);
 
 #endif

@@ -107,20 +107,20 @@ network_init (struct network *network, const struct flow_graph *graph)
   open_endless_loops (network, graph->n_blocks);
 }
 
-/* Return GRAPH's wishes as an stb array.  */
+/* Return GRAPH's cost terms as an stb array.  */
 static struct penalty *
-wish_penalties (const struct flow_graph *graph)
+term_penalties (const struct flow_graph *graph)
 {
   struct penalty *penalties = NULL;
-  for (size_t i = 0; i < graph->n_wishes; i++)
+  for (size_t i = 0; i < graph->n_terms; i++)
     {
-      const struct flow_wish *wish = &graph->wishes[i];
+      const struct flow_cost_term *term = &graph->terms[i];
       struct penalty penalty = {
         .arc
-        = wish->index + (wish->subject == FLOW_EDGE ? graph->n_blocks : 0),
-        .flow = (int64_t)MIN (wish->count, FLOW_MAX_COUNT),
-        .below = MIN (wish->cost_below, FLOW_MAX_COST),
-        .above = MIN (wish->cost_above, FLOW_MAX_COST),
+        = term->index + (term->subject == FLOW_EDGE ? graph->n_blocks : 0),
+        .flow = (int64_t)MIN (term->count, FLOW_MAX_COUNT),
+        .below = MIN (term->cost_below, FLOW_MAX_COST),
+        .above = MIN (term->cost_above, FLOW_MAX_COST),
       };
       arrput (penalties, penalty);
     }
@@ -141,7 +141,7 @@ flow_solve (struct flow_graph *graph)
 {
   SCOPED (network) network;
   network_init (&network, graph);
-  AUTO_ARRAY struct penalty *penalties = wish_penalties (graph);
+  AUTO_ARRAY struct penalty *penalties = term_penalties (graph);
   network_minimize_penalties (&network, penalties);
   store_counts (graph, &network);
 }
@@ -183,7 +183,7 @@ flow_infer (struct flow_graph *graph)
 {
   SCOPED (network) network;
   network_init (&network, graph);
-  AUTO_ARRAY struct penalty *penalties = wish_penalties (graph);
+  AUTO_ARRAY struct penalty *penalties = term_penalties (graph);
   network_reset_bounds (&network, CALLERS);
   fit_measurements (&network, penalties);
   drain_unguessed_arcs (&network);

@@ -12,9 +12,9 @@
 #define FLOW_MAX_COST (UINT32_C (1) << 24)
 
 /* One measurement of a block or an edge.  Each unit by which the result falls
-   below COUNT costs COST_BELOW, and each above it COST_ABOVE.  Several wishes
-   for one block add up, so they can express any convex cost.  */
-struct flow_wish
+   below COUNT costs COST_BELOW, and each above it COST_ABOVE.  Several cost
+   terms for one block add up, so they can express any convex cost.  */
+struct flow_cost_term
 {
   enum
   {
@@ -39,10 +39,10 @@ struct flow_edge
    that has no successor.  Parallel edges and self loops are allowed.  */
 struct flow_graph
 {
-  size_t n_blocks, n_edges, n_wishes;
+  size_t n_blocks, n_edges, n_terms;
   uint64_t *block_counts; /* The result, N_BLOCKS long.  */
   struct flow_edge *edges;
-  const struct flow_wish *wishes;
+  const struct flow_cost_term *terms;
 };
 
 /* Set the counts of GRAPH so that flow is conserved, at the least cost.  The
@@ -52,11 +52,11 @@ void flow_solve (struct flow_graph *graph);
 
 /* Like flow_solve, and also fit to be given to a compiler.  Of the flows of
    least cost, take those that use edges of guess 0 least; then keep each count
-   near the middle of what its own wishes favour; then follow the guesses.
+   near the middle of what its own cost terms favour; then follow the guesses.
    Last, add the single units by which all flow can be reached from block 0.
 
-   A noisy measurement is best given as two wishes: the low end of its error
-   range with only COST_BELOW, and the high end with only COST_ABOVE.  The
+   A noisy measurement is best given as two cost terms: the low end of its
+   error range with only COST_BELOW, and the high end with only COST_ABOVE. The
    noise is then averaged out, instead of emptying some unmeasured branch.  */
 void flow_infer (struct flow_graph *graph);
 

@@ -13,7 +13,7 @@ struct name
   bool is_fragment;
 };
 
-struct reader
+struct gcov_reader
 {
   struct cursor *cur;
   struct profile *profile;
@@ -60,7 +60,7 @@ read_string (struct cursor *cur)
 }
 
 static void
-read_name (struct reader *reader, const char *const *files)
+read_name (struct gcov_reader *reader, const char *const *files)
 {
   struct cursor *cur = reader->cur;
   const char *symbol = read_string (cur);
@@ -79,7 +79,7 @@ read_name (struct reader *reader, const char *const *files)
 }
 
 static void
-read_names (struct reader *reader)
+read_names (struct gcov_reader *reader)
 {
   struct cursor *cur = reader->cur;
   AUTO_ARRAY const char **files = NULL;
@@ -96,7 +96,7 @@ read_names (struct reader *reader)
 
 /* Read an index of SIZE bytes, and return its name or null.  */
 static const struct name *
-read_name_index (struct reader *reader, size_t size)
+read_name_index (struct gcov_reader *reader, size_t size)
 {
   uint64_t index = cursor_number (reader->cur, size, "a function");
   if (index >= arrlenu (reader->names))
@@ -119,7 +119,7 @@ read_counts (struct cursor *cur)
 }
 
 static void
-read_line (struct reader *reader, struct instance *instance)
+read_line (struct gcov_reader *reader, struct instance *instance)
 {
   struct cursor *cur = reader->cur;
   struct point *point
@@ -142,7 +142,8 @@ read_line (struct reader *reader, struct instance *instance)
 /* Read what follows the name of INSTANCE.  An instance without a name can
    match nothing, so it is read and dropped.  */
 static void
-read_body (struct reader *reader, struct instance *instance, unsigned depth)
+read_body (struct gcov_reader *reader, struct instance *instance,
+           unsigned depth)
 {
   struct cursor *cur = reader->cur;
   SCOPED (instance) nameless = { 0 };
@@ -167,7 +168,7 @@ read_body (struct reader *reader, struct instance *instance, unsigned depth)
 }
 
 static void
-read_function (struct reader *reader)
+read_function (struct gcov_reader *reader)
 {
   struct counts head = read_counts (reader->cur);
   uint64_t timestamp
@@ -188,7 +189,7 @@ read_function (struct reader *reader)
 void
 gcov_read (struct cursor *cur, bool canonical, struct profile *profile)
 {
-  struct reader reader
+  struct gcov_reader reader
       = { .cur = cur, .profile = profile, .canonical = canonical };
   read_tag (cur, GCOV_MAGIC, "the header");
   reader.version = cursor_number (cur, 4, "the header");

@@ -13,7 +13,7 @@ struct table
   struct map numbers; /* By text: its index plus 1.  */
 };
 
-struct writer
+struct gcov_writer
 {
   struct buffer *file;
   unsigned version;
@@ -52,41 +52,41 @@ collect_names (struct table *names, const struct instance *instance)
 }
 
 static void
-put_word (struct writer *writer, uint32_t word)
+put_word (struct gcov_writer *writer, uint32_t word)
 {
   buffer_put_number (writer->file, 4, word);
 }
 
 /* GCC's counters are signed.  */
 static void
-put_counter (struct writer *writer, uint64_t count)
+put_counter (struct gcov_writer *writer, uint64_t count)
 {
   buffer_put_number (writer->file, 8, count > INT64_MAX ? INT64_MAX : count);
 }
 
 static void
-put_string (struct writer *writer, const char *text)
+put_string (struct gcov_writer *writer, const char *text)
 {
   put_word (writer, strlen (text) + 1);
   buffer_put (writer->file, text, strlen (text) + 1);
 }
 
 static void
-put_position (struct writer *writer, struct position at)
+put_position (struct gcov_writer *writer, struct position at)
 {
   put_word (writer, (uint32_t)at.line << 16 | at.discriminator);
 }
 
 /* Every reader ignores a section's length word.  */
 static void
-begin_section (struct writer *writer, uint32_t tag)
+begin_section (struct gcov_writer *writer, uint32_t tag)
 {
   put_word (writer, tag);
   put_word (writer, 0);
 }
 
 static void
-put_summary (struct writer *writer, const struct profile *profile)
+put_summary (struct gcov_writer *writer, const struct profile *profile)
 {
   static const uint32_t cutoffs[]
       = { 10000,  100000, 200000, 300000, 400000, 500000, 600000, 700000,
@@ -115,7 +115,7 @@ put_summary (struct writer *writer, const struct profile *profile)
 }
 
 static void
-put_files (struct writer *writer, const struct projection *projection)
+put_files (struct gcov_writer *writer, const struct projection *projection)
 {
   ARRAY_FOR_EACH (name, writer->names.texts)
     if (projection_file (projection, *name))
@@ -126,7 +126,7 @@ put_files (struct writer *writer, const struct projection *projection)
 }
 
 static void
-put_names (struct writer *writer, const struct projection *projection)
+put_names (struct gcov_writer *writer, const struct projection *projection)
 {
   begin_section (writer, GCOV_TAG_NAMES);
   if (writer->version >= 3)
@@ -143,7 +143,7 @@ put_names (struct writer *writer, const struct projection *projection)
 }
 
 static void
-put_line (struct writer *writer, const struct point *point)
+put_line (struct gcov_writer *writer, const struct point *point)
 {
   put_position (writer, point->at);
   put_word (writer, arrlenu (point->targets));
@@ -169,7 +169,7 @@ compare_records (const void *left, const void *right)
 }
 
 static void
-put_instance (struct writer *writer, const struct instance *instance)
+put_instance (struct gcov_writer *writer, const struct instance *instance)
 {
   put_word (writer, table_index (&writer->names, instance->id.name));
   put_word (writer, arrlenu (instance->points));
@@ -189,7 +189,7 @@ put_instance (struct writer *writer, const struct instance *instance)
 }
 
 static void
-put_functions (struct writer *writer, const struct profile *profile)
+put_functions (struct gcov_writer *writer, const struct profile *profile)
 {
   begin_section (writer, GCOV_TAG_FUNCTIONS);
   put_word (writer, arrlenu (profile->functions));
@@ -208,7 +208,7 @@ gcov_write (const struct projection *projection, struct buffer *file)
   static const char empty_working_set[GCOV_WORKING_SET_SIZE];
   const struct profile *profile = &projection->profile;
   unsigned version = projection->gcc_major < FIRST_GCC_OF_VERSION_3 ? 2 : 3;
-  struct writer writer = { .file = file, .version = version };
+  struct gcov_writer writer = { .file = file, .version = version };
   table_index (&writer.names, "");
   ARRAY_FOR_EACH (function, profile->functions)
     collect_names (&writer.names, *function);

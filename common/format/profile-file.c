@@ -22,7 +22,8 @@ struct profile_index
   FILE *stream;
   struct buffer contents; /* What has been read from its start.  */
   unsigned version;       /* Of a gcov file; 0 for text.  */
-  struct section section; /* Has a stream if the file has our section.  */
+  struct profile_section
+      section; /* Has a stream if the file has our section.  */
 };
 
 static void

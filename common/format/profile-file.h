@@ -4,23 +4,9 @@
 #ifndef AFDO_FORMAT_PROFILE_FILE_H
 #define AFDO_FORMAT_PROFILE_FILE_H
 
-#include "common/profile/profile.h"
+#include "common/profile/histogram.h"
 
 #include <stdio.h>
-
-/* Facts about the whole program, in real executions.  */
-struct profile_summary
-{
-  uint64_t max_count; /* The largest count of any code point.  */
-  uint64_t total;     /* The sum of the counts of all code points.  */
-  /* The lowest count among the hottest code points that make up 99% and 99.9%
-     of TOTAL.  */
-  uint64_t count_at_99, count_at_99_9;
-  uint64_t n_probes;
-};
-
-void profile_summarize (const struct profile *profile,
-                        struct profile_summary *summary);
 
 /* Read the whole of PATH ("-" is standard input) into the empty PROFILE.  It
    may be a gcov file, with or without our section, or the text form.  */

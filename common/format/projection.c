@@ -7,35 +7,35 @@
 #include "common/util/base.h"
 
 /* A function whose counts go to the function NAME of the projection.  */
-struct part
+struct projected_part
 {
   const char *name;
   const struct instance *instance;
   uint64_t weight;
 };
 
-struct gatherer
+struct projected_parts
 {
   struct projection *projection;
   const struct profile *profile;
-  struct part *parts;
+  struct projected_part *parts;
   struct map outlined; /* The functions that have sampled outlined bodies.  */
 };
 
 /* Before GCC 16, a body such as f._omp_fn.0 gets the profile of f, in which it
    seems never to run.  Without that profile both keep GCC's guesses.  */
 static void
-note_outlined (struct gatherer *gatherer, const char *name)
+note_outlined (struct projected_parts *gatherer, const char *name)
 {
   *map_slot (&gatherer->outlined, name, strcspn (name, ".")) = gatherer;
 }
 
 static void
-add_part (struct gatherer *gatherer, const struct instance *instance)
+add_part (struct projected_parts *gatherer, const struct instance *instance)
 {
   struct projection *projection = gatherer->projection;
   const char *name = projection_name (projection, instance->id.name);
-  struct part part
+  struct projected_part part
       = { name, instance, lines_total (gatherer->profile, instance) };
   if (!name)
     {
@@ -75,7 +75,8 @@ first_block_count (const struct profile *profile,
 }
 
 static void
-project_part (const struct gatherer *gatherer, const struct part *part)
+project_part (const struct projected_parts *gatherer,
+              const struct projected_part *part)
 {
   const struct profile *profile = gatherer->profile;
   struct projection *projection = gatherer->projection;
@@ -93,7 +94,8 @@ project_part (const struct gatherer *gatherer, const struct part *part)
 }
 
 static int
-compare_definitions (const struct part *a, const struct part *b)
+compare_definitions (const struct projected_part *a,
+                     const struct projected_part *b)
 {
   const struct identity *x = &a->instance->id, *y = &b->instance->id;
   int order = strcmp (x->source ? lbasename (x->source) : "",
@@ -104,7 +106,7 @@ compare_definitions (const struct part *a, const struct part *b)
 static int
 compare_parts (const void *left, const void *right)
 {
-  const struct part *a = left, *b = right;
+  const struct projected_part *a = left, *b = right;
   int order = strcmp (a->name, b->name);
   return order ? order : compare_definitions (a, b);
 }
@@ -113,12 +115,13 @@ compare_parts (const void *left, const void *right)
    record for it, so of several definitions only the hottest is kept.  A part
    that does not say where it is defined goes with that one.  */
 static void
-project_namesakes (const struct gatherer *gatherer, const struct part *first,
-                   const struct part *end)
+project_namesakes (const struct projected_parts *gatherer,
+                   const struct projected_part *first,
+                   const struct projected_part *end)
 {
-  const struct part *hottest = &end[-1];
+  const struct projected_part *hottest = &end[-1];
   uint64_t most = 0, weight = 0;
-  for (const struct part *part = first; part < end; part++)
+  for (const struct projected_part *part = first; part < end; part++)
     {
       if (part > first && compare_definitions (part - 1, part) != 0)
         weight = 0;
@@ -129,7 +132,7 @@ project_namesakes (const struct gatherer *gatherer, const struct part *first,
           most = weight;
         }
     }
-  for (const struct part *part = first; part < end; part++)
+  for (const struct projected_part *part = first; part < end; part++)
     if (!part->instance->id.source || compare_definitions (part, hottest) == 0)
       project_part (gatherer, part);
 }
@@ -141,12 +144,13 @@ projection_init (struct projection *projection, const struct profile *profile,
   *projection
       = (struct projection){ .profile.totals[EVIDENCE_BRANCH].scale = 1,
                              .gcc_major = gcc_major };
-  struct gatherer gatherer = { .projection = projection, .profile = profile };
+  struct projected_parts gatherer
+      = { .projection = projection, .profile = profile };
   ARRAY_FOR_EACH (function, profile->functions)
     if ((*function)->points || instance_was_sampled (profile, *function))
       add_part (&gatherer, *function);
 
-  AUTO_ARRAY struct part *parts = gatherer.parts;
+  AUTO_ARRAY struct projected_part *parts = gatherer.parts;
   ARRAY_SORT (parts, compare_parts);
   for (size_t first = 0, end = 0; first < arrlenu (parts); first = end)
     {

@@ -5,7 +5,7 @@
 
 #include "common/util/base.h"
 
-struct decoder
+struct section_decoder
 {
   struct cursor *cur;
   const char *const *strings;
@@ -13,7 +13,7 @@ struct decoder
 };
 
 static const char *
-decode_string (const struct decoder *decoder, uint64_t number)
+decode_string (const struct section_decoder *decoder, uint64_t number)
 {
   if (number > arrlenu (decoder->strings))
     cursor_fail (decoder->cur, "string %" PRIu64 " does not exist", number);
@@ -21,7 +21,8 @@ decode_string (const struct decoder *decoder, uint64_t number)
 }
 
 static struct identity
-decode_identity (const struct decoder *decoder, const uint64_t *numbers)
+decode_identity (const struct section_decoder *decoder,
+                 const uint64_t *numbers)
 {
   struct identity id = { decode_string (decoder, numbers[TAG_NAME]),
                          decode_string (decoder, numbers[TAG_UNIT]),
@@ -40,7 +41,7 @@ decode_position (const uint64_t *numbers)
 }
 
 static void
-add_counts (const struct decoder *decoder, const uint64_t *numbers,
+add_counts (const struct section_decoder *decoder, const uint64_t *numbers,
             struct counts *sum)
 {
   struct counts counts = { { [EVIDENCE_BRANCH] = numbers[TAG_BRANCH_COUNT],
@@ -52,7 +53,7 @@ add_counts (const struct decoder *decoder, const uint64_t *numbers,
 }
 
 static void
-decode_target (const struct decoder *decoder, struct field record,
+decode_target (const struct section_decoder *decoder, struct field record,
                struct point *point)
 {
   uint64_t numbers[N_TAGS];
@@ -65,7 +66,7 @@ decode_target (const struct decoder *decoder, struct field record,
 }
 
 static void
-decode_point (const struct decoder *decoder, struct field record,
+decode_point (const struct section_decoder *decoder, struct field record,
               struct instance *instance)
 {
   uint64_t numbers[N_TAGS];
@@ -83,7 +84,7 @@ decode_point (const struct decoder *decoder, struct field record,
 
 /* CALLER is null for a function, whose DEPTH is 1.  */
 static void
-decode_instance (const struct decoder *decoder, struct field record,
+decode_instance (const struct section_decoder *decoder, struct field record,
                  struct instance *caller, unsigned depth)
 {
   uint64_t numbers[N_TAGS];
@@ -116,7 +117,7 @@ decode_instance (const struct decoder *decoder, struct field record,
   if (numbers[TAG_CHECKSUM] > instance->checksum)
     instance->checksum = numbers[TAG_CHECKSUM];
   instance_note_text (decoder->profile, instance, numbers[TAG_DIGEST],
-                      decode_string (decoder, numbers[TAG_WORDING]));
+                      decode_string (decoder, numbers[TAG_FINGERPRINT]));
 
   for (struct field field; field_next (decoder->cur, &record, &field);)
     if (field.tag == TAG_POINT)
@@ -129,6 +130,6 @@ void
 section_decode_function (struct cursor *cur, struct field record,
                          const char *const *strings, struct profile *profile)
 {
-  decode_instance (&(struct decoder){ cur, strings, profile }, record, NULL,
-                   1);
+  decode_instance (&(struct section_decoder){ cur, strings, profile }, record,
+                   NULL, 1);
 }

@@ -11,7 +11,7 @@
 struct indexer
 {
   const struct profile *profile;
-  struct reference *references;
+  struct section_reference *references;
   size_t function; /* The one being listed.  */
 };
 
@@ -49,7 +49,7 @@ static void
 list_under (struct indexer *indexer, uint32_t hash)
 {
   arrput (indexer->references,
-          ((struct reference){ hash, indexer->function }));
+          ((struct section_reference){ hash, indexer->function }));
 }
 
 static void
@@ -67,12 +67,12 @@ list_as_holder (struct indexer *indexer, const struct instance *caller)
 static int
 compare_references (const void *left, const void *right)
 {
-  const struct reference *a = left, *b = right;
+  const struct section_reference *a = left, *b = right;
   return a->hash != b->hash ? COMPARE (a->hash, b->hash)
                             : COMPARE (a->function, b->function);
 }
 
-struct reference *
+struct section_reference *
 section_references (const struct profile *profile)
 {
   struct indexer indexer = { .profile = profile };
@@ -86,8 +86,8 @@ section_references (const struct profile *profile)
       list_as_holder (&indexer, function);
     }
 
-  AUTO_ARRAY struct reference *all = indexer.references;
-  struct reference *distinct = NULL;
+  AUTO_ARRAY struct section_reference *all = indexer.references;
+  struct section_reference *distinct = NULL;
   ARRAY_SORT (all, compare_references);
   ARRAY_FOR_EACH (reference, all)
     if (!distinct || compare_references (&arrlast (distinct), reference) != 0)

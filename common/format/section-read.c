@@ -12,7 +12,7 @@
 /* No zstd frame unpacks to more than this many times its size.  */
 #define MAX_COMPRESSION_RATIO 32768
 
-struct block
+struct section_block
 {
   uint64_t kind;
   uint64_t end; /* The offset of the next block.  */
@@ -23,7 +23,7 @@ struct block
 };
 
 static void
-block_deinit (struct block *block)
+section_block_deinit (struct section_block *block)
 {
   free ((void *)block->contents.data);
   arrfree (block->strings);
@@ -53,7 +53,7 @@ take_error (struct cursor *cur)
 /* Read the SIZE bytes at OFFSET of the file into BYTES, and return a cursor
    over them.  */
 static struct cursor
-read_at (const struct section *section, uint64_t offset, void *bytes,
+read_at (const struct profile_section *section, uint64_t offset, void *bytes,
          size_t size)
 {
   struct cursor cur = { section->path, offset, bytes, size, 0, NULL };
@@ -65,7 +65,7 @@ read_at (const struct section *section, uint64_t offset, void *bytes,
 
 /* Make the zstd FRAME, whose checksum was right, the data of CONTENTS.  */
 static void
-unpack (struct section *section, const struct cursor *frame,
+unpack (struct profile_section *section, const struct cursor *frame,
         struct cursor *contents)
 {
   uint64_t size = ZSTD_getFrameContentSize (frame->data, frame->size);
@@ -83,7 +83,7 @@ unpack (struct section *section, const struct cursor *frame,
 }
 
 static void
-list_records (struct block *block)
+list_records (struct section_block *block)
 {
   struct cursor *cur = &block->contents;
   struct field rest = { .end = cur->size };
@@ -101,8 +101,9 @@ list_records (struct block *block)
 /* Read the block at OFFSET of the section.  It is unpacked only if it is of
    the kind WANTED.  */
 static struct error *
-block_init (struct block *block, struct section *section, uint64_t offset,
-            enum block_kind wanted)
+section_block_init (struct section_block *block,
+                    struct profile_section *section, uint64_t offset,
+                    enum block_kind wanted)
 {
   uint64_t room = section->end - section->start;
   unsigned char bytes[BLOCK_HEADER_SIZE];
@@ -134,15 +135,15 @@ block_init (struct block *block, struct section *section, uint64_t offset,
 
 /* Set *RESULT to the block at OFFSET, which must be of the given KIND.  */
 static struct error *
-find_block (struct section *section, uint64_t offset, enum block_kind kind,
-            struct block **result)
+find_block (struct profile_section *section, uint64_t offset,
+            enum block_kind kind, struct section_block **result)
 {
   void **slot = map_slot (&section->block_at, &offset, sizeof offset);
   if (!*slot)
     {
-      struct block *block = XCNEW (struct block);
+      struct section_block *block = XCNEW (struct section_block);
       arrput (section->blocks, block);
-      struct error *err = block_init (block, section, offset, kind);
+      struct error *err = section_block_init (block, section, offset, kind);
       if (err)
         return err;
       *slot = block;
@@ -164,7 +165,7 @@ section_is_present (FILE *stream)
 }
 
 static struct error *
-read_footer (struct section *section, uint64_t *directory)
+read_footer (struct profile_section *section, uint64_t *directory)
 {
   unsigned char bytes[FOOTER_SIZE];
   fseeko (section->stream, -FOOTER_SIZE, SEEK_END);
@@ -199,11 +200,11 @@ read_evidence (struct cursor *cur, struct field record,
         = (struct evidence_total){ .samples = numbers[TAG_SAMPLES],
                                    .events = numbers[TAG_EVENTS],
                                    .scale = numbers[TAG_SCALE],
-                                   .weight = numbers[TAG_WEIGHT] };
+                                   .scale_sum = numbers[TAG_SCALE_SUM] };
 }
 
 static struct error *
-read_directory (struct section *section, struct cursor *cur,
+read_directory (struct profile_section *section, struct cursor *cur,
                 struct profile *profile, struct profile_summary *summary)
 {
   struct field record = { .end = cur->size };
@@ -224,14 +225,14 @@ read_directory (struct section *section, struct cursor *cur,
 }
 
 struct error *
-section_init (struct section *section, const char *path, FILE *stream,
+section_init (struct profile_section *section, const char *path, FILE *stream,
               struct profile *profile, struct profile_summary *summary)
 {
-  *section = (struct section){ .path = xstrdup (path),
-                               .stream = stream,
-                               .zstd = ZSTD_createDCtx () };
+  *section = (struct profile_section){ .path = xstrdup (path),
+                                       .stream = stream,
+                                       .zstd = ZSTD_createDCtx () };
   uint64_t offset;
-  struct block *directory;
+  struct section_block *directory;
   struct error *err = read_footer (section, &offset);
   if (!err)
     err = find_block (section, offset, BLOCK_DIRECTORY, &directory);
@@ -241,7 +242,8 @@ section_init (struct section *section, const char *path, FILE *stream,
 }
 
 static struct error *
-load_function (struct block *block, uint64_t ordinal, struct profile *profile)
+load_function (struct section_block *block, uint64_t ordinal,
+               struct profile *profile)
 {
   if (ordinal >= arrlenu (block->records))
     cursor_fail (&block->contents, "the index names a missing function");
@@ -255,9 +257,10 @@ load_function (struct block *block, uint64_t ordinal, struct profile *profile)
 }
 
 struct error *
-section_load (struct section *section, uint32_t hash, struct profile *profile)
+section_load (struct profile_section *section, uint32_t hash,
+              struct profile *profile)
 {
-  struct block *bucket, *block;
+  struct section_block *bucket, *block;
   struct error *err = find_block (
       section,
       section->buckets[section_bucket (hash, arrlenu (section->buckets))],
@@ -279,7 +282,7 @@ section_load (struct section *section, uint32_t hash, struct profile *profile)
 }
 
 static struct error *
-check_whole_file (const struct section *section)
+check_whole_file (const struct profile_section *section)
 {
   unsigned char bytes[BUFSIZ];
   struct cursor cur = { .file = section->path };
@@ -297,14 +300,14 @@ check_whole_file (const struct section *section)
 }
 
 struct error *
-section_load_all (struct section *section, struct profile *profile)
+section_load_all (struct profile_section *section, struct profile *profile)
 {
   struct error *err = check_whole_file (section);
   uint64_t offset = SECTION_MAGIC_SIZE;
   while (!err && offset < section->end - section->start)
     {
-      SCOPED (block) block = { 0 };
-      err = block_init (&block, section, offset, BLOCK_FUNCTIONS);
+      SCOPED (section_block) block = { 0 };
+      err = section_block_init (&block, section, offset, BLOCK_FUNCTIONS);
       for (size_t i = 0; !err && i < arrlenu (block.records); i++)
         err = load_function (&block, i, profile);
       offset = block.end;
@@ -313,11 +316,11 @@ section_load_all (struct section *section, struct profile *profile)
 }
 
 void
-section_deinit (struct section *section)
+section_deinit (struct profile_section *section)
 {
   ARRAY_FOR_EACH (block, section->blocks)
     {
-      block_deinit (*block);
+      section_block_deinit (*block);
       free (*block);
     }
   arrfree (section->blocks);
@@ -325,5 +328,5 @@ section_deinit (struct section *section)
   map_deinit (&section->block_at);
   ZSTD_freeDCtx (section->zstd);
   free (section->path);
-  *section = (struct section){ 0 };
+  *section = (struct profile_section){ 0 };
 }

@@ -13,18 +13,18 @@
 #define COMPRESSION_LEVEL 5
 
 /* Where a function was written.  */
-struct place
+struct function_place
 {
   uint64_t block;
   uint32_t ordinal;
 };
 
-struct writer
+struct section_writer
 {
   struct buffer *file;
   size_t start; /* Of the section in FILE.  */
   ZSTD_CCtx *zstd;
-  struct place *places; /* By function.  */
+  struct function_place *places; /* By function.  */
   uint64_t *buckets;
 
   /* The block being filled.  Its strings come first.  */
@@ -34,7 +34,7 @@ struct writer
 };
 
 static void
-writer_deinit (struct writer *writer)
+section_writer_deinit (struct section_writer *writer)
 {
   ZSTD_freeCCtx (writer->zstd);
   arrfree (writer->places);
@@ -43,13 +43,13 @@ writer_deinit (struct writer *writer)
 
 /* The offset that the next block will have in the section.  */
 static uint64_t
-next_offset (const struct writer *writer)
+next_offset (const struct section_writer *writer)
 {
   return arrlenu (writer->file->bytes) - writer->start;
 }
 
 static void
-finish_block (struct writer *writer, enum block_kind kind)
+finish_block (struct section_writer *writer, enum block_kind kind)
 {
   struct buffer *contents = &writer->strings, *file = writer->file;
   buffer_put (contents, writer->records.bytes,
@@ -77,7 +77,7 @@ finish_block (struct writer *writer, enum block_kind kind)
 }
 
 static void
-put_string (struct writer *writer, enum tag tag, const char *text)
+put_string (struct section_writer *writer, enum tag tag, const char *text)
 {
   if (!text)
     return;
@@ -109,7 +109,7 @@ put_counts (struct buffer *records, const struct counts *counts)
 }
 
 static void
-put_point (struct writer *writer, const struct point *point)
+put_point (struct section_writer *writer, const struct point *point)
 {
   struct buffer *records = &writer->records;
   size_t start = field_begin (records, TAG_POINT);
@@ -128,7 +128,7 @@ put_point (struct writer *writer, const struct point *point)
 }
 
 static void
-put_instance (struct writer *writer, const struct instance *instance)
+put_instance (struct section_writer *writer, const struct instance *instance)
 {
   struct buffer *records = &writer->records;
   size_t start = field_begin (records, TAG_INSTANCE);
@@ -144,7 +144,7 @@ put_instance (struct writer *writer, const struct instance *instance)
   field_put_number (records, TAG_COMPILER, instance->compiler);
   field_put_number (records, TAG_FIRST_RUN, instance->first_run);
   field_put_number (records, TAG_DIGEST, instance->digest);
-  put_string (writer, TAG_WORDING, instance->wording);
+  put_string (writer, TAG_FINGERPRINT, instance->fingerprint);
   ARRAY_FOR_EACH (point, instance->points)
     put_point (writer, point);
   ARRAY_FOR_EACH (inlined, instance->inlined)
@@ -153,13 +153,13 @@ put_instance (struct writer *writer, const struct instance *instance)
 }
 
 static void
-write_functions (struct writer *writer, const struct profile *profile)
+write_functions (struct section_writer *writer, const struct profile *profile)
 {
   uint32_t ordinal = 0;
   ARRAY_FOR_EACH (function, profile->functions)
     {
       arrput (writer->places,
-              ((struct place){ next_offset (writer), ordinal++ }));
+              ((struct function_place){ next_offset (writer), ordinal++ }));
       put_instance (writer, *function);
       if (arrlen (writer->strings.bytes) + arrlen (writer->records.bytes)
               >= BLOCK_SIZE_GOAL
@@ -172,10 +172,11 @@ write_functions (struct writer *writer, const struct profile *profile)
 }
 
 static void
-put_reference (struct writer *writer, const struct reference *reference)
+put_reference (struct section_writer *writer,
+               const struct section_reference *reference)
 {
   struct buffer *records = &writer->records;
-  const struct place *place = &writer->places[reference->function];
+  const struct function_place *place = &writer->places[reference->function];
   size_t start = field_begin (records, TAG_REFERENCE);
   field_put_number (records, TAG_HASH, reference->hash);
   field_put_number (records, TAG_BLOCK, place->block);
@@ -184,9 +185,10 @@ put_reference (struct writer *writer, const struct reference *reference)
 }
 
 static void
-write_index (struct writer *writer, const struct profile *profile)
+write_index (struct section_writer *writer, const struct profile *profile)
 {
-  AUTO_ARRAY struct reference *references = section_references (profile);
+  AUTO_ARRAY struct section_reference *references
+      = section_references (profile);
   size_t n_references = arrlenu (references), next = 0;
   size_t n_buckets = n_references / REFERENCES_PER_BUCKET + 1;
   for (size_t bucket = 0; bucket < n_buckets; bucket++)
@@ -200,7 +202,7 @@ write_index (struct writer *writer, const struct profile *profile)
 }
 
 static void
-write_directory (struct writer *writer, const struct profile *profile)
+write_directory (struct section_writer *writer, const struct profile *profile)
 {
   struct buffer *records = &writer->records;
   for (int kind = 0; kind < N_EVIDENCES; kind++)
@@ -211,7 +213,7 @@ write_directory (struct writer *writer, const struct profile *profile)
       field_put_number (records, TAG_SAMPLES, total->samples);
       field_put_number (records, TAG_EVENTS, total->events);
       field_put_number (records, TAG_SCALE, total->scale);
-      field_put_number (records, TAG_WEIGHT, total->weight);
+      field_put_number (records, TAG_SCALE_SUM, total->scale_sum);
       field_end (records, start);
     }
 
@@ -247,9 +249,9 @@ write_footer (struct buffer *file, uint64_t start, uint64_t directory)
 void
 section_write (const struct profile *profile, struct buffer *file)
 {
-  SCOPED (writer) writer = { .file = file,
-                             .start = arrlenu (file->bytes),
-                             .zstd = ZSTD_createCCtx () };
+  SCOPED (section_writer) writer = { .file = file,
+                                     .start = arrlenu (file->bytes),
+                                     .zstd = ZSTD_createCCtx () };
   buffer_put (file, SECTION_MAGIC, SECTION_MAGIC_SIZE);
   write_functions (&writer, profile);
   write_index (&writer, profile);

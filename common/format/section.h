@@ -5,8 +5,10 @@
 #ifndef AFDO_FORMAT_SECTION_H
 #define AFDO_FORMAT_SECTION_H
 
-#include "common/format/profile-file.h"
+#include "common/profile/histogram.h"
 #include "common/util/fields.h"
+
+#include <stdio.h>
 
 /* The section begins and ends with these bytes.  */
 #define SECTION_MAGIC "gcc-afdo"
@@ -68,7 +70,7 @@ enum tag
   TAG_SAMPLES,
   TAG_EVENTS,
   TAG_SCALE,
-  TAG_WEIGHT,
+  TAG_SCALE_SUM,
   TAG_MAX_COUNT,
   TAG_TOTAL,
   TAG_COUNT_AT_99,
@@ -80,7 +82,7 @@ enum tag
   /* Those of version 2, which the first release skips.  */
   TAG_VERSION,
   TAG_DIGEST,
-  TAG_WORDING,
+  TAG_FINGERPRINT,
 
   N_TAGS
 };
@@ -102,20 +104,20 @@ section_bucket (uint32_t hash, size_t n_buckets)
 }
 
 /* One entry of the index, before it is written.  */
-struct reference
+struct section_reference
 {
   uint32_t hash;
   size_t function; /* An index into the profile's functions.  */
 };
 
 /* Return the index of PROFILE, sorted by hash and function.  */
-struct reference *section_references (const struct profile *profile);
+struct section_reference *section_references (const struct profile *profile);
 
 /* Append the section for the sorted PROFILE to FILE, the standard part.  */
 void section_write (const struct profile *profile, struct buffer *file);
 
 /* A section that is open for reading.  A zeroed one is closed.  */
-struct section
+struct profile_section
 {
   char *path;
   FILE *stream;        /* Not owned.  */
@@ -123,7 +125,7 @@ struct section
   uint32_t checksum;   /* Of the file up to END.  */
   uint64_t *buckets;   /* Their offsets; null without a usable index.  */
   struct map block_at; /* The blocks read so far, by offset.  */
-  struct block **blocks;
+  struct section_block **blocks;
   struct ZSTD_DCtx_s *zstd;
 };
 
@@ -135,19 +137,19 @@ struct error *profile_damaged (struct error *err);
 bool section_is_present (FILE *stream);
 
 /* Open the section of STREAM, and read PROFILE's totals and SUMMARY.  */
-struct error *section_init (struct section *section, const char *path,
+struct error *section_init (struct profile_section *section, const char *path,
                             FILE *stream, struct profile *profile,
                             struct profile_summary *summary);
 
 /* Add to PROFILE the functions listed under HASH that it lacks.  */
-struct error *section_load (struct section *section, uint32_t hash,
+struct error *section_load (struct profile_section *section, uint32_t hash,
                             struct profile *profile);
 
 /* Check the whole file, and add every function to PROFILE.  */
-struct error *section_load_all (struct section *section,
+struct error *section_load_all (struct profile_section *section,
                                 struct profile *profile);
 
-void section_deinit (struct section *section);
+void section_deinit (struct profile_section *section);
 
 /* Add to PROFILE the function in RECORD, whose names index STRINGS.  */
 void section_decode_function (struct cursor *cur, struct field record,

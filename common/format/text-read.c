@@ -23,7 +23,7 @@ struct level
   void **latest; /* Where later contexts look for INSTANCE, or null.  */
 };
 
-struct parser
+struct text_parser
 {
   struct scanner scanner;
   bool seen_profile; /* Anything but a title has been read.  */
@@ -37,7 +37,7 @@ struct parser
 };
 
 static void
-parser_deinit (struct parser *parser)
+text_parser_deinit (struct text_parser *parser)
 {
   arrfree (parser->levels);
   map_deinit (&parser->contexts);
@@ -47,7 +47,7 @@ parser_deinit (struct parser *parser)
 
 /* Return the innermost instance, whose heading is complete from now on.  */
 static struct instance *
-current_instance (struct parser *parser)
+current_instance (struct text_parser *parser)
 {
   struct profile *profile = parser->scanner.profile;
   const struct instance *heading = &parser->heading;
@@ -67,12 +67,12 @@ current_instance (struct parser *parser)
     *level->latest = level->instance;
   counts_add (&level->instance->entry, &heading->entry);
   instance_note_text (profile, level->instance, heading->digest,
-                      heading->wording);
+                      heading->fingerprint);
   return level->instance;
 }
 
 static bool
-summary_agrees (const struct parser *parser)
+summary_agrees (const struct text_parser *parser)
 {
   SCOPED (lines) stated;
   SCOPED (lines) derived;
@@ -89,7 +89,7 @@ summary_agrees (const struct parser *parser)
 
 /* Add the latest plain line to its instance, or else its details.  */
 static void
-finish_summary (struct parser *parser)
+finish_summary (struct text_parser *parser)
 {
   if (!parser->summary.points)
     return;
@@ -108,7 +108,7 @@ finish_summary (struct parser *parser)
 
 /* Close the instances whose headings are indented by INDENT or more.  */
 static void
-close_levels (struct parser *parser, size_t indent)
+close_levels (struct text_parser *parser, size_t indent)
 {
   while (arrlen (parser->levels) && arrlast (parser->levels).indent >= indent)
     {
@@ -119,7 +119,8 @@ close_levels (struct parser *parser, size_t indent)
 }
 
 static void
-open_level (struct parser *parser, struct level level, struct instance heading)
+open_level (struct text_parser *parser, struct level level,
+            struct instance heading)
 {
   if (level.depth > PROFILE_MAX_DEPTH)
     scanner_fail (&parser->scanner,
@@ -141,7 +142,7 @@ ends_with_time (const char *text)
 
 /* Read "NAME:TOTAL:HEAD".  The total is derived, so its value is ignored.  */
 static void
-read_function (struct parser *parser, size_t indent, char *text)
+read_function (struct text_parser *parser, size_t indent, char *text)
 {
   struct scanner *scanner = &parser->scanner;
   if (!parser->seen_profile && ends_with_time (text))
@@ -172,7 +173,7 @@ read_function (struct parser *parser, size_t indent, char *text)
 
 /* Read "POSITION: COUNT TARGETS" or "POSITION: NAME:TOTAL".  */
 static void
-read_plain_line (struct parser *parser, size_t indent, char *text)
+read_plain_line (struct text_parser *parser, size_t indent, char *text)
 {
   struct scanner *scanner = &parser->scanner;
   finish_summary (parser);
@@ -204,7 +205,7 @@ read_plain_line (struct parser *parser, size_t indent, char *text)
 
 /* Read "POSITION COUNT TARGETS".  */
 static void
-read_point (struct parser *parser, enum point_kind kind, char *text)
+read_point (struct text_parser *parser, enum point_kind kind, char *text)
 {
   struct point wanted
       = { .at = scan_position (&parser->scanner, scan_word (&text)),
@@ -219,7 +220,7 @@ read_point (struct parser *parser, enum point_kind kind, char *text)
 }
 
 static void
-read_entry (struct parser *parser, char *text)
+read_entry (struct text_parser *parser, char *text)
 {
   const struct profile *profile = parser->scanner.profile;
   uint64_t head = profile_plain_count (profile, &parser->heading.entry);
@@ -231,7 +232,8 @@ read_entry (struct parser *parser, char *text)
 
 /* Read a line that completes a heading.  Return false if KEY is not one.  */
 static bool
-read_heading_attribute (struct parser *parser, const char *key, char *text)
+read_heading_attribute (struct text_parser *parser, const char *key,
+                        char *text)
 {
   struct scanner *scanner = &parser->scanner;
   struct instance *heading = &parser->heading;
@@ -244,8 +246,8 @@ read_heading_attribute (struct parser *parser, const char *key, char *text)
     heading->id.line = scan_number (scanner, text, UINT32_MAX);
   else if (strcmp (key, "Digest") == 0)
     heading->digest = scan_number (scanner, text, UINT64_MAX);
-  else if (strcmp (key, "Wording") == 0)
-    heading->wording = scan_string (scanner, text);
+  else if (strcmp (key, "Fingerprint") == 0)
+    heading->fingerprint = scan_string (scanner, text);
   else if (strcmp (key, "Entry") == 0)
     read_entry (parser, text);
   else if (!is_function && strcmp (key, "Call") == 0)
@@ -267,7 +269,8 @@ read_heading_attribute (struct parser *parser, const char *key, char *text)
 }
 
 static bool
-read_instance_attribute (struct parser *parser, const char *key, char *text)
+read_instance_attribute (struct text_parser *parser, const char *key,
+                         char *text)
 {
   for (int kind = 0; kind < N_POINT_KINDS; kind++)
     if (strcmp (key, point_kind_names[kind]) == 0)
@@ -292,9 +295,9 @@ read_evidence_total (struct scanner *scanner, char *text)
 {
   struct evidence_total total = { .scale = 1 };
   uint64_t *fields[]
-      = { &total.scale, &total.samples, &total.events, &total.weight };
+      = { &total.scale, &total.samples, &total.events, &total.scale_sum };
   char *const names[] = { "scale", "samples", "events", "weight", NULL };
-  bool has_weight = false;
+  bool has_sum = false;
   while (*text)
     {
       char *word = scan_word (&text), *value;
@@ -306,12 +309,12 @@ read_evidence_total (struct scanner *scanner, char *text)
           break;
         }
       *fields[index] = scan_number (scanner, value, UINT64_MAX);
-      has_weight |= fields[index] == &total.weight;
+      has_sum |= fields[index] == &total.scale_sum;
     }
   if (!total.scale)
     scanner_fail (scanner, "the scale is 0; make it 1 or more");
-  if (!has_weight)
-    total.weight = saturating_multiply (total.samples, total.scale);
+  if (!has_sum)
+    total.scale_sum = saturating_multiply (total.samples, total.scale);
   return total;
 }
 
@@ -346,7 +349,7 @@ read_profile_attribute (struct scanner *scanner, const char *key, char *text)
 
 /* Read "KEY: VALUE".  */
 static void
-read_attribute (struct parser *parser, char *text)
+read_attribute (struct text_parser *parser, char *text)
 {
   char *value = text + strcspn (text, ":");
   if (*value)
@@ -363,7 +366,7 @@ read_attribute (struct parser *parser, char *text)
 }
 
 static void
-read_line (struct parser *parser, char *text)
+read_line (struct text_parser *parser, char *text)
 {
   size_t indent = 0;
   for (; ISBLANK (*text); text++)
@@ -384,7 +387,7 @@ struct error *
 text_read (struct cursor text, struct profile *profile)
 {
   SCOPED (text_lines) lines = text_lines_of_cursor (&text);
-  SCOPED (parser) parser
+  SCOPED (text_parser) parser
       = { .scanner = { .path = text.file, .profile = profile } };
   for (char *line; !parser.scanner.error && (line = text_lines_read (&lines));)
     {

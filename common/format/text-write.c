@@ -13,7 +13,7 @@ const char *const point_kind_names[N_POINT_KINDS]
 const char *const instance_kind_names[N_INSTANCE_KINDS]
     = { "inlined", "chosen", "called" };
 
-struct writer
+struct text_writer
 {
   const struct profile *profile;
   FILE *stream;
@@ -101,7 +101,7 @@ write_string (FILE *stream, int depth, const char *key, const char *text)
 }
 
 static void
-write_counts (const struct writer *writer, const struct counts *counts)
+write_counts (const struct text_writer *writer, const struct counts *counts)
 {
   if (is_mixed (writer->profile))
     fprintf (writer->stream, "%" PRIu64 "+%" PRIu64,
@@ -112,7 +112,8 @@ write_counts (const struct writer *writer, const struct counts *counts)
 }
 
 static void
-write_point (const struct writer *writer, int depth, const struct point *point)
+write_point (const struct text_writer *writer, int depth,
+             const struct point *point)
 {
   FILE *stream = writer->stream;
   write_key (stream, depth, point_kind_names[point->kind]);
@@ -178,7 +179,7 @@ compare_by_line (const void *left, const void *right)
 }
 
 static void
-write_points (const struct writer *writer, int depth,
+write_points (const struct text_writer *writer, int depth,
               const struct instance *instance)
 {
   AUTO_ARRAY struct point *points = NULL;
@@ -208,7 +209,7 @@ write_points (const struct writer *writer, int depth,
 
 /* Write the "!" lines that complete the heading of INSTANCE.  */
 static void
-write_attributes (const struct writer *writer, int depth,
+write_attributes (const struct text_writer *writer, int depth,
                   const struct instance *instance)
 {
   FILE *stream = writer->stream;
@@ -225,7 +226,7 @@ write_attributes (const struct writer *writer, int depth,
   write_number (stream, depth, "Shape", instance->shape);
   write_number (stream, depth, "FirstRun", instance->first_run);
   write_number (stream, depth, "Digest", instance->digest);
-  write_string (stream, depth, "Wording", instance->wording);
+  write_string (stream, depth, "Fingerprint", instance->fingerprint);
   if (profile_plain_count (writer->profile, &instance->entry)
       && (depth > 1 || is_mixed (writer->profile)))
     {
@@ -243,7 +244,7 @@ write_kind (FILE *stream, int depth, enum instance_kind kind)
 }
 
 static void
-write_instance (const struct writer *writer, int depth,
+write_instance (const struct text_writer *writer, int depth,
                 const struct instance *instance)
 {
   FILE *stream = writer->stream;
@@ -266,14 +267,14 @@ write_instance (const struct writer *writer, int depth,
 }
 
 /* An instance, and the way to it from its function.  */
-struct path
+struct context_path
 {
   const struct instance *instance;
-  const struct path *caller; /* Null for the function.  */
+  const struct context_path *caller; /* Null for the function.  */
 };
 
 static void
-write_path (FILE *stream, const struct path *path)
+write_path (FILE *stream, const struct context_path *path)
 {
   if (path->caller)
     {
@@ -289,7 +290,8 @@ write_path (FILE *stream, const struct path *path)
    such as "[main:1 @ foo]:309:0".  A total is that of the instance's own
    lines.  */
 static void
-write_context (const struct writer *writer, const struct path *path)
+write_context (const struct text_writer *writer,
+               const struct context_path *path)
 {
   FILE *stream = writer->stream;
   const struct instance *instance = path->instance;
@@ -309,7 +311,7 @@ write_context (const struct writer *writer, const struct path *path)
   write_number (stream, 1, "CFGChecksum", instance->checksum);
   ARRAY_FOR_EACH (inlined, instance->inlined)
     if (instance_was_sampled (writer->profile, *inlined))
-      write_context (writer, &(struct path){ *inlined, path });
+      write_context (writer, &(struct context_path){ *inlined, path });
 }
 
 void
@@ -324,12 +326,12 @@ profile_write_text (const struct profile *profile, FILE *stream)
                  "!Evidence: %s scale=%" PRIu64 " samples=%" PRIu64
                  " events=%" PRIu64 " weight=%" PRIu64 "\n",
                  evidence_names[kind], total->scale, total->samples,
-                 total->events, total->weight);
+                 total->events, total->scale_sum);
     }
-  const struct writer writer = { profile, stream };
+  const struct text_writer writer = { profile, stream };
   ARRAY_FOR_EACH (function, profile->functions)
     if (profile->has_contexts)
-      write_context (&writer, &(struct path){ *function, NULL });
+      write_context (&writer, &(struct context_path){ *function, NULL });
     else
       write_instance (&writer, 0, *function);
 }

@@ -3,7 +3,6 @@
 
 #include "common/profile/histogram.h"
 
-#include "common/format/profile-file.h"
 #include "common/util/base.h"
 
 static void

@@ -27,4 +27,18 @@ void histogram_deinit (struct histogram *histogram);
 uint64_t histogram_cutoff (const struct histogram *histogram,
                            uint32_t millionths, size_t *taken);
 
+/* Facts about the whole program, in real executions.  */
+struct profile_summary
+{
+  uint64_t max_count; /* The largest count of any code point.  */
+  uint64_t total;     /* The sum of the counts of all code points.  */
+  /* The lowest count among the hottest code points that make up 99% and 99.9%
+     of TOTAL.  */
+  uint64_t count_at_99, count_at_99_9;
+  uint64_t n_probes;
+};
+
+void profile_summarize (const struct profile *profile,
+                        struct profile_summary *summary);
+
 #endif

@@ -162,7 +162,7 @@ lines_init_with_calls (struct lines *lines, const struct profile *profile,
 }
 
 void
-lines_doubt_moved_code (struct lines *lines)
+lines_cap_moved_code (struct lines *lines)
 {
   uint64_t limit = UINT64_MAX;
   size_t kept = 0;

@@ -51,7 +51,7 @@ void lines_init_with_calls (struct lines *lines, const struct profile *profile,
 /* Code that has no statement, test or call may have been moved, or merged with
    like code.  Where such a line of LINES would have run more often than the
    statement before it, lower it to that, or if the gap is wide drop it.  */
-void lines_doubt_moved_code (struct lines *lines);
+void lines_cap_moved_code (struct lines *lines);
 
 void lines_deinit (struct lines *lines);
 

@@ -192,13 +192,15 @@ instance_change_counts (struct instance *instance,
 
 void
 instance_note_text (struct profile *profile, struct instance *instance,
-                    uint64_t digest, const char *wording)
+                    uint64_t digest, const char *fingerprint)
 {
   if (digest > instance->digest)
     instance->digest = digest;
-  if (wording
-      && strcmp (wording, instance->wording ? instance->wording : "") > 0)
-    instance->wording = map_intern (&profile->strings, wording);
+  if (fingerprint
+      && strcmp (fingerprint,
+                 instance->fingerprint ? instance->fingerprint : "")
+             > 0)
+    instance->fingerprint = map_intern (&profile->strings, fingerprint);
 }
 
 /* Whether one of INSTANCES holds what version 1 has no place for.  */
@@ -206,7 +208,7 @@ static bool
 need_version_2 (struct instance *const *instances)
 {
   ARRAY_FOR_EACH (instance, instances)
-    if ((*instance)->digest || (*instance)->wording
+    if ((*instance)->digest || (*instance)->fingerprint
         || need_version_2 ((*instance)->inlined))
       return true;
   return false;
@@ -226,7 +228,7 @@ instance_add_multiple (struct profile *profile, struct instance *to,
   counts_add_multiple (&to->entry, from->entry, factors);
   if (from->checksum > to->checksum)
     to->checksum = from->checksum;
-  instance_note_text (profile, to, from->digest, from->wording);
+  instance_note_text (profile, to, from->digest, from->fingerprint);
   ARRAY_FOR_EACH (point, from->points)
     {
       struct point *sum = instance_point (to, point->at, point->kind);
@@ -275,8 +277,8 @@ merge_totals (struct evidence_total *to, const struct evidence_total *from,
                                 saturating_multiply (from->samples, weight));
   to->events = saturating_add (to->events,
                                saturating_multiply (from->events, weight));
-  to->weight = saturating_add (to->weight,
-                               saturating_multiply (from->weight, weight));
+  to->scale_sum = saturating_add (
+      to->scale_sum, saturating_multiply (from->scale_sum, weight));
   to->scale = greatest_common_divisor (to->scale, from->scale);
 }
 

@@ -41,9 +41,9 @@ struct evidence_total
      Merging moves to the greatest common divisor, which is exact.  */
   uint64_t scale;
   /* The sum, over the samples, of the scale that each was converted at.
-     Divided by SAMPLES it gives the grain of the counts, even after a
-     merge.  */
-  uint64_t weight;
+     Divided by SAMPLES it gives their mean scale, even after a merge.  Files
+     call it "weight".  */
+  uint64_t scale_sum;
 };
 
 /* What was counted at a position.  Copies made by the optimiser add up.
@@ -107,8 +107,8 @@ struct instance
 
   /* What its source said, if the converter could read that.  A sum keeps the
      larger of each.  */
-  uint64_t digest;     /* See source_text_digest; or 0.  */
-  const char *wording; /* See wording_encode; or null.  */
+  uint64_t digest;         /* See source_text_digest; or 0.  */
+  const char *fingerprint; /* See fingerprint_encode; or null.  */
 
   /* These are 0 if unknown, and in inlined instances.  Functions that differ
      in SHAPE or COMPILER stay side by side.  */
@@ -177,10 +177,10 @@ void instance_change_counts (struct instance *instance,
 /* The sum of the code points of INSTANCE and of all that is inlined in it.  */
 struct counts instance_total (const struct instance *instance);
 
-/* Raise the digest and the wording of INSTANCE, which belongs to PROFILE, to
-   these.  */
+/* Raise the digest and the fingerprint of INSTANCE, which belongs to PROFILE,
+   to these.  */
 void instance_note_text (struct profile *profile, struct instance *instance,
-                         uint64_t digest, const char *wording);
+                         uint64_t digest, const char *fingerprint);
 
 /* The first version of the file format that can hold all of PROFILE.  */
 unsigned profile_version (const struct profile *profile);

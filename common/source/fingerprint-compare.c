@@ -1,4 +1,4 @@
-/* Compare two wordings of a function, as diff would.
+/* Compare two fingerprints of a function, as diff would.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
 #include "common/source/fingerprint-compare.h"
@@ -17,10 +17,10 @@
 
 #define UNPAIRED UINT32_MAX
 
-/* One of the two wordings.  */
+/* One of the two fingerprints.  */
 struct side
 {
-  const struct wording *wording;
+  const struct fingerprint *fingerprint;
   size_t n;
   uint32_t *keys;     /* For each clause; equal if they may say the same.  */
   uint32_t *partners; /* For each clause, one of the other side.  */
@@ -42,8 +42,8 @@ unpaired (size_t n)
 }
 
 static void
-side_init (struct side *side, const struct wording *own,
-           const struct wording *other)
+side_init (struct side *side, const struct fingerprint *own,
+           const struct fingerprint *other)
 {
   size_t n = arrlenu (own->clauses);
   *side = (struct side){ own,
@@ -53,7 +53,8 @@ side_init (struct side *side, const struct wording *own,
                          unpaired (arrlenu (own->names)),
                          XCNEWVEC (bool, n) };
   for (size_t i = 0; i < arrlenu (own->names); i++)
-    side->names[i] = (uint32_t)wording_find_name (other, own->names[i].key);
+    side->names[i]
+        = (uint32_t)fingerprint_find_name (other, own->names[i].key);
   for (size_t i = 0; i < n; i++)
     {
       const struct phrase *phrase = &own->clauses[i].phrase;
@@ -155,9 +156,10 @@ pair_clauses (struct comparison *c)
 }
 
 static const struct source_name *
-declaration_of (const struct comparison *c, const struct wording_name *name)
+declaration_of (const struct comparison *c,
+                const struct fingerprint_name *name)
 {
-  return source_index_find (c->index, c->new.wording->file,
+  return source_index_find (c->index, c->new.fingerprint->file,
                             name->key & ~MEMBER_BIT);
 }
 
@@ -166,11 +168,11 @@ declaration_of (const struct comparison *c, const struct wording_name *name)
 static bool
 pair_names (struct comparison *c, uint32_t old, uint32_t new)
 {
-  const struct wording_name *name = &c->new.wording->names[new];
+  const struct fingerprint_name *name = &c->new.fingerprint->names[new];
   if (c->old.names[old] == UNPAIRED && c->new.names[new] == UNPAIRED
       && (name->is_local
           || (declaration_of (c, name)
-              && !declaration_of (c, &c->old.wording->names[old]))))
+              && !declaration_of (c, &c->old.fingerprint->names[old]))))
     {
       c->old.names[old] = new;
       c->new.names[new] = old;
@@ -202,20 +204,21 @@ has_redefined_name (const struct comparison *c, const struct phrase *phrase)
 static bool
 definition_differs (struct comparison *c, uint32_t new)
 {
-  const struct wording_name *name = &c->new.wording->names[new];
+  const struct fingerprint_name *name = &c->new.fingerprint->names[new];
   if (c->new.names[new] == UNPAIRED || !name->definition.form)
     return false;
   const struct phrase *old
-      = &c->old.wording->names[c->new.names[new]].definition;
+      = &c->old.fingerprint->names[c->new.names[new]].definition;
   /* The converter may have lacked a header.  */
-  return old->form ? !phrases_agree (c, old, &name->definition)
-                   : declaration_of (c, name)->file == c->new.wording->file;
+  return old->form
+             ? !phrases_agree (c, old, &name->definition)
+             : declaration_of (c, name)->file == c->new.fingerprint->file;
 }
 
 static void
 find_redefined_names (struct comparison *c)
 {
-  const struct wording_name *names = c->new.wording->names;
+  const struct fingerprint_name *names = c->new.fingerprint->names;
   for (size_t i = 0; i < arrlenu (names); i++)
     c->redefined[i] = definition_differs (c, i);
   for (bool grew = true; grew;)
@@ -232,8 +235,8 @@ find_redefined_names (struct comparison *c)
 static void
 find_replacements (bool *changed, const struct comparison *c)
 {
-  const struct clause *old = c->old.wording->clauses;
-  const struct clause *new = c->new.wording->clauses;
+  const struct clause *old = c->old.fingerprint->clauses;
+  const struct clause *new = c->new.fingerprint->clauses;
   for (size_t i = 0, j = 0; j < c->new.n; i++, j++)
     {
       bool is_gone[UINT8_MAX + 1] = { false };
@@ -276,7 +279,7 @@ has_call (struct token_span tokens)
 }
 
 void
-spread_change (bool *changed, const struct wording *present, size_t cause)
+spread_change (bool *changed, const struct fingerprint *present, size_t cause)
 {
   const struct clause *clauses = present->clauses;
   struct token_span tokens = clauses[cause].tokens;
@@ -298,7 +301,7 @@ spread_change (bool *changed, const struct wording *present, size_t cause)
 static void
 find_dependents (bool *changed, const struct comparison *c)
 {
-  const struct clause *clauses = c->new.wording->clauses;
+  const struct clause *clauses = c->new.fingerprint->clauses;
   size_t n = c->new.n;
   AUTO_FREE size_t *n_owned = XCNEWVEC (size_t, n);
   for (size_t i = 0; i < n; i++)
@@ -317,13 +320,13 @@ find_dependents (bool *changed, const struct comparison *c)
     else if (changed[i] && clauses[i].kind == CLAUSE_PLAIN
              && (!has_call (clauses[i].tokens)
                  || has_redefined_name (c, &clauses[i].phrase)))
-      spread_change (changed, c->new.wording, i);
+      spread_change (changed, c->new.fingerprint, i);
 }
 
 void
 find_changed_clauses (bool *changed, const struct source_index *index,
-                      const struct wording *recorded,
-                      const struct wording *present, bool keeps_positions)
+                      const struct fingerprint *recorded,
+                      const struct fingerprint *present, bool keeps_positions)
 {
   SCOPED (comparison) c
       = { index, .redefined = XCNEWVEC (bool, arrlenu (present->names)) };

@@ -11,13 +11,13 @@
    have those with renamed names.  KEEPS_POSITIONS says that the counts are
    taken from the same lines and columns.  */
 void find_changed_clauses (bool *changed, const struct source_index *index,
-                           const struct wording *recorded,
-                           const struct wording *present,
+                           const struct fingerprint *recorded,
+                           const struct fingerprint *present,
                            bool keeps_positions);
 
 /* Also set CHANGED for the later clauses that test a variable which the clause
    number CAUSE assigns.  */
-void spread_change (bool *changed, const struct wording *present,
+void spread_change (bool *changed, const struct fingerprint *present,
                     size_t cause);
 
 #endif

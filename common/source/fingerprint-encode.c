@@ -1,4 +1,4 @@
-/* A wording as the string that a profile stores; see docs/file-format.md.
+/* A fingerprint as the string that a profile stores; see docs/file-format.md.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
 #include "common/source/fingerprint.h"
@@ -27,16 +27,16 @@ put_phrase (char **text, char letter, const struct phrase *phrase)
 }
 
 char *
-wording_encode (const struct wording *wording)
+fingerprint_encode (const struct fingerprint *fingerprint)
 {
   AUTO_ARRAY char *text = NULL;
-  ARRAY_FOR_EACH (name, wording->names)
+  ARRAY_FOR_EACH (name, fingerprint->names)
     {
       put_number (&text, NAME_LETTER, name->key);
       if (name->definition.form)
         put_phrase (&text, '=', &name->definition);
     }
-  ARRAY_FOR_EACH (clause, wording->clauses)
+  ARRAY_FOR_EACH (clause, fingerprint->clauses)
     put_phrase (&text, clause->kind, &clause->phrase);
   arrput (text, '\0');
   return xstrdup (text);
@@ -68,25 +68,25 @@ take_phrase (const char **text, size_t *n_names)
 }
 
 bool
-wording_decode (struct wording *wording, const char *text)
+fingerprint_decode (struct fingerprint *fingerprint, const char *text)
 {
-  *wording = (struct wording){ 0 };
+  *fingerprint = (struct fingerprint){ 0 };
   size_t n_names = 0;
   while (*text == NAME_LETTER)
     {
-      uint32_t name = wording_add_name (wording, take_number (&text));
-      if (name + 1 != arrlenu (wording->names)
-          || wording->names[name].definition.form
-          || wording->names[name].definition.names)
+      uint32_t name = fingerprint_add_name (fingerprint, take_number (&text));
+      if (name + 1 != arrlenu (fingerprint->names)
+          || fingerprint->names[name].definition.form
+          || fingerprint->names[name].definition.names)
         return false;
       if (*text == '=')
-        wording->names[name].definition = take_phrase (&text, &n_names);
+        fingerprint->names[name].definition = take_phrase (&text, &n_names);
     }
   while (ISUPPER (*text))
     {
       struct clause clause = { .kind = *text };
       clause.phrase = take_phrase (&text, &n_names);
-      arrput (wording->clauses, clause);
+      arrput (fingerprint->clauses, clause);
     }
-  return !*text && n_names <= arrlenu (wording->names);
+  return !*text && n_names <= arrlenu (fingerprint->names);
 }

@@ -12,20 +12,20 @@
 #define DEFINITION_DEPTH 4
 
 ptrdiff_t
-wording_find_name (const struct wording *wording, uint32_t key)
+fingerprint_find_name (const struct fingerprint *fingerprint, uint32_t key)
 {
-  return (intptr_t)map_find (&wording->numbers, &key, sizeof key) - 1;
+  return (intptr_t)map_find (&fingerprint->numbers, &key, sizeof key) - 1;
 }
 
 uint32_t
-wording_add_name (struct wording *wording, uint32_t key)
+fingerprint_add_name (struct fingerprint *fingerprint, uint32_t key)
 {
   uintptr_t *number
-      = (uintptr_t *)map_slot (&wording->numbers, &key, sizeof key);
+      = (uintptr_t *)map_slot (&fingerprint->numbers, &key, sizeof key);
   if (!*number)
     {
-      arrput (wording->names, ((struct wording_name){ .key = key }));
-      *number = arrlenu (wording->names);
+      arrput (fingerprint->names, ((struct fingerprint_name){ .key = key }));
+      *number = arrlenu (fingerprint->names);
     }
   return *number - 1;
 }
@@ -51,7 +51,7 @@ local_number (const struct token *token, struct token_span definition,
 /* Add TOKENS to PHRASE.  If they have PARAMETERS, local names count by their
    place.  */
 static void
-extend_phrase (struct wording *wording, struct phrase *phrase,
+extend_phrase (struct fingerprint *fingerprint, struct phrase *phrase,
                struct token_span tokens, struct token_span parameters)
 {
   uint32_t form = phrase->form;
@@ -66,8 +66,8 @@ extend_phrase (struct wording *wording, struct phrase *phrase,
                                : 0;
       form = hash_combine (form, is_name ? parameter : token->hash);
       if (is_name && !parameter)
-        arrput (phrase->names,
-                wording_add_name (wording, name_key (token) | is_member));
+        arrput (phrase->names, fingerprint_add_name (
+                                   fingerprint, name_key (token) | is_member));
     }
   phrase->form = form % ((1 << FORM_BITS) - 1) + 1;
 }
@@ -133,16 +133,16 @@ end_of_clause (const struct token *first, const struct token *end)
 
 /* Mark the names that TOKENS seem to declare.  */
 static void
-find_locals (struct wording *wording, struct token_span tokens)
+find_locals (struct fingerprint *fingerprint, struct token_span tokens)
 {
   bool in_declarator = true, has_type = false;
   for (const struct token *token = tokens.begin; token < tokens.end;
        token = skip_brackets (token, tokens.end))
     if (token->kind == TOKEN_NAME)
       {
-        ptrdiff_t name = wording_find_name (wording, name_key (token));
+        ptrdiff_t name = fingerprint_find_name (fingerprint, name_key (token));
         if (in_declarator && has_type && name >= 0)
-          wording->names[name].is_local = true;
+          fingerprint->names[name].is_local = true;
         has_type |= in_declarator;
       }
     else if (token->kind == ',')
@@ -156,18 +156,19 @@ find_locals (struct wording *wording, struct token_span tokens)
 
 /* Mark the names that CLAUSE, the latest, seems to declare.  */
 static void
-find_clause_locals (struct wording *wording, const struct clause *clause)
+find_clause_locals (struct fingerprint *fingerprint,
+                    const struct clause *clause)
 {
   struct token_span tokens = clause->tokens;
-  bool is_heading = clause == wording->clauses;
+  bool is_heading = clause == fingerprint->clauses;
   if (clause->kind == CLAUSE_PLAIN && !is_heading)
-    find_locals (wording, tokens);
+    find_locals (fingerprint, tokens);
   for (const struct token *token = tokens.begin; token < tokens.end; token++)
     if (token->kind == '('
         && (is_heading
             || (token == tokens.begin + 1 && tokens.begin->kind == TOKEN_FOR)))
       find_locals (
-          wording,
+          fingerprint,
           (struct token_span){ token + 1, skip_brackets (token, tokens.end) });
 }
 
@@ -179,7 +180,7 @@ struct open_switch
 };
 
 static void
-add_clauses (struct wording *wording, struct token_span function)
+add_clauses (struct fingerprint *fingerprint, struct token_span function)
 {
   AUTO_ARRAY struct open_switch *switches = NULL;
   for (const struct token *token = function.begin; token < function.end;)
@@ -194,17 +195,17 @@ add_clauses (struct wording *wording, struct token_span function)
       const struct token *end = end_of_clause (token, function.end);
       struct clause clause = { .kind = kind_of_clause (token),
                                .tokens = { token, end },
-                               .owner = arrlenu (wording->clauses) };
+                               .owner = arrlenu (fingerprint->clauses) };
       if (token->kind == TOKEN_SWITCH)
         arrput (switches,
                 ((struct open_switch){ clause.owner,
                                        skip_brackets (end, function.end) }));
       if (clause.kind == CLAUSE_LABEL && arrlen (switches))
         clause.owner = arrlast (switches).clause;
-      extend_phrase (wording, &clause.phrase, clause.tokens,
+      extend_phrase (fingerprint, &clause.phrase, clause.tokens,
                      (struct token_span){ 0 });
-      arrput (wording->clauses, clause);
-      find_clause_locals (wording, &arrlast (wording->clauses));
+      arrput (fingerprint->clauses, clause);
+      find_clause_locals (fingerprint, &arrlast (fingerprint->clauses));
       token = end;
     }
 }
@@ -226,44 +227,48 @@ parameters_of (struct token_span definition)
 }
 
 static void
-add_definitions (struct wording *wording, const struct source_index *index)
+add_definitions (struct fingerprint *fingerprint,
+                 const struct source_index *index)
 {
   size_t next = 0;
   for (int depth = 0; depth < DEFINITION_DEPTH; depth++)
-    for (size_t end = arrlenu (wording->names); next < end; next++)
+    for (size_t end = arrlenu (fingerprint->names); next < end; next++)
       {
-        const struct source_name *name = source_index_find (
-            index, wording->file, wording->names[next].key & ~MEMBER_BIT);
-        if (!name || wording->names[next].is_local)
+        const struct source_name *name
+            = source_index_find (index, fingerprint->file,
+                                 fingerprint->names[next].key & ~MEMBER_BIT);
+        if (!name || fingerprint->names[next].is_local)
           continue;
         struct phrase phrase = { 0 };
         ARRAY_FOR_EACH (tokens, name->definitions)
-          extend_phrase (wording, &phrase, *tokens, parameters_of (*tokens));
-        wording->names[next].definition = phrase;
+          extend_phrase (fingerprint, &phrase, *tokens,
+                         parameters_of (*tokens));
+        fingerprint->names[next].definition = phrase;
       }
 }
 
 void
-wording_init (struct wording *wording, const struct source_index *index,
-              const struct source_file *file, uint32_t line)
+fingerprint_init (struct fingerprint *fingerprint,
+                  const struct source_index *index,
+                  const struct source_file *file, uint32_t line)
 {
-  *wording = (struct wording){ .file = file };
+  *fingerprint = (struct fingerprint){ .file = file };
   if (file->text.is_fortran || !file->text.code)
     return;
-  add_clauses (wording, find_function (&file->text, line));
-  add_definitions (wording, index);
+  add_clauses (fingerprint, find_function (&file->text, line));
+  add_definitions (fingerprint, index);
 }
 
 void
-wording_deinit (struct wording *wording)
+fingerprint_deinit (struct fingerprint *fingerprint)
 {
-  ARRAY_FOR_EACH (clause, wording->clauses)
+  ARRAY_FOR_EACH (clause, fingerprint->clauses)
     arrfree (clause->phrase.names);
-  arrfree (wording->clauses);
-  ARRAY_FOR_EACH (name, wording->names)
+  arrfree (fingerprint->clauses);
+  ARRAY_FOR_EACH (name, fingerprint->names)
     arrfree (name->definition.names);
-  arrfree (wording->names);
-  map_deinit (&wording->numbers);
+  arrfree (fingerprint->names);
+  map_deinit (&fingerprint->numbers);
 }
 
 /* Return what follows the statement that begins at TOKEN, or else END.  */
@@ -276,9 +281,10 @@ skip_statement (const struct token *token, const struct token *end)
 }
 
 size_t
-wording_end_of_arms (const struct wording *wording, size_t condition)
+fingerprint_end_of_arms (const struct fingerprint *fingerprint,
+                         size_t condition)
 {
-  const struct clause *clauses = wording->clauses;
+  const struct clause *clauses = fingerprint->clauses;
   const struct token *end = arrlast (clauses).tokens.end;
   const struct token *token
       = skip_statement (clauses[condition].tokens.end, end);
@@ -289,13 +295,13 @@ wording_end_of_arms (const struct wording *wording, size_t condition)
 }
 
 ptrdiff_t
-wording_clause_at (const struct wording *wording, int64_t line,
-                   uint32_t column)
+fingerprint_clause_at (const struct fingerprint *fingerprint, int64_t line,
+                       uint32_t column)
 {
-  const struct clause *clauses = wording->clauses;
+  const struct clause *clauses = fingerprint->clauses;
   if (!clauses)
     return -1;
-  const struct source_text *text = &wording->file->text;
+  const struct source_text *text = &fingerprint->file->text;
   const struct token *token
       = text->code + source_text_find (text, line, column);
   if (token > arrlast (clauses).tokens.end)

@@ -13,7 +13,7 @@
 struct phrase
 {
   uint32_t form;   /* A hash with all names alike; 0 if there are none.  */
-  uint32_t *names; /* Indices into those of the wording.  */
+  uint32_t *names; /* Indices into those of the fingerprint.  */
 };
 
 /* Profiles store these values.  */
@@ -37,45 +37,49 @@ struct clause
 
 #define MEMBER_BIT 1
 
-struct wording_name
+struct fingerprint_name
 {
   uint32_t key; /* Its name_key, with MEMBER_BIT if it follows . or ->.  */
   struct phrase definition;
   bool is_local; /* A profile does not have this.  */
 };
 
-struct wording
+struct fingerprint
 {
   struct clause *clauses;
   /* Those of the clauses, and then those of their definitions.  */
-  struct wording_name *names;
+  struct fingerprint_name *names;
   const struct source_file *file; /* Null for that of a profile.  */
   struct map numbers; /* One more than the index of each name, by key.  */
 };
 
 /* Describe the function that is defined at LINE of FILE.  It has no clauses if
    FILE is not C or C++.  */
-void wording_init (struct wording *wording, const struct source_index *index,
-                   const struct source_file *file, uint32_t line);
-void wording_deinit (struct wording *wording);
+void fingerprint_init (struct fingerprint *fingerprint,
+                       const struct source_index *index,
+                       const struct source_file *file, uint32_t line);
+void fingerprint_deinit (struct fingerprint *fingerprint);
 
 /* Return the index of the name with KEY, or -1.  */
-ptrdiff_t wording_find_name (const struct wording *wording, uint32_t key);
+ptrdiff_t fingerprint_find_name (const struct fingerprint *fingerprint,
+                                 uint32_t key);
 
 /* Likewise, and first add it if it is missing.  */
-uint32_t wording_add_name (struct wording *wording, uint32_t key);
+uint32_t fingerprint_add_name (struct fingerprint *fingerprint, uint32_t key);
 
-/* Return the index of the clause at that place of WORDING's file, or -1.  */
-ptrdiff_t wording_clause_at (const struct wording *wording, int64_t line,
-                             uint32_t column);
+/* Return the index of the clause at that place of FINGERPRINT's file, or -1.
+ */
+ptrdiff_t fingerprint_clause_at (const struct fingerprint *fingerprint,
+                                 int64_t line, uint32_t column);
 
 /* Return the index of the first clause after the arms of number CONDITION.  */
-size_t wording_end_of_arms (const struct wording *wording, size_t condition);
+size_t fingerprint_end_of_arms (const struct fingerprint *fingerprint,
+                                size_t condition);
 
-/* Return WORDING as a profile stores it.  The caller frees the result.  */
-char *wording_encode (const struct wording *wording);
+/* Return FINGERPRINT as a profile stores it.  The caller frees the result.  */
+char *fingerprint_encode (const struct fingerprint *fingerprint);
 
 /* The reverse.  Return false if TEXT is malformed.  */
-bool wording_decode (struct wording *wording, const char *text);
+bool fingerprint_decode (struct fingerprint *fingerprint, const char *text);
 
 #endif

@@ -38,7 +38,7 @@ age_profile (struct profile *profile, double percent)
     {
       shrink (&profile->totals[kind].samples, kept);
       shrink (&profile->totals[kind].events, kept);
-      shrink (&profile->totals[kind].weight, kept);
+      shrink (&profile->totals[kind].scale_sum, kept);
     }
   ARRAY_FOR_EACH (function, profile->functions)
     instance_change_counts (*function, shrink_counts, &kept);

@@ -55,7 +55,7 @@ static hashval_t
 hash_instance (const struct instance *instance, hashval_t hash)
 {
   hash = iterative_hash_object (instance->digest, hash);
-  hash = hash_text (instance->wording, hash);
+  hash = hash_text (instance->fingerprint, hash);
   ARRAY_FOR_EACH (point, instance->points)
     hash = iterative_hash_object (point->at, hash);
   ARRAY_FOR_EACH (item, instance->inlined)
@@ -131,6 +131,6 @@ correlate (const struct execution *execution, struct binary *binary,
       instance_add (profile, to, from);
       function_note_run (to, from->first_run);
     }
-  drop_unsampled_wordings (profile);
+  drop_unsampled_fingerprints (profile);
   list_unsampled_functions (binary, profile);
 }

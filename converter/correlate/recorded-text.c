@@ -14,14 +14,14 @@ struct reader
   struct profile *profile;
   struct timespec built;
   struct source_index index;
-  struct map wordings; /* By file and line.  */
+  struct map fingerprints; /* By file and line.  */
 };
 
 static void
 reader_deinit (struct reader *reader)
 {
   source_index_deinit (&reader->index);
-  map_deinit (&reader->wordings);
+  map_deinit (&reader->fingerprints);
 }
 
 static bool
@@ -32,17 +32,17 @@ is_older (const struct source_file *file, struct timespec time)
                                        : changed.tv_nsec < time.tv_nsec;
 }
 
-/* Return the wording at LINE of FILE, or "" if it is not known.  */
+/* Return the fingerprint at LINE of FILE, or "" if it is not known.  */
 static const char *
-read_wording (struct reader *reader, const struct source_file *file,
-              uint32_t line)
+read_fingerprint (struct reader *reader, const struct source_file *file,
+                  uint32_t line)
 {
   ARRAY_FOR_EACH (header, file->visible)
     if (!is_older (*header, reader->built))
       return "";
-  SCOPED (wording) wording;
-  wording_init (&wording, &reader->index, file, line);
-  AUTO_FREE char *encoded = wording_encode (&wording);
+  SCOPED (fingerprint) fingerprint;
+  fingerprint_init (&fingerprint, &reader->index, file, line);
+  AUTO_FREE char *encoded = fingerprint_encode (&fingerprint);
   return map_intern (&reader->profile->strings, encoded);
 }
 
@@ -77,11 +77,11 @@ add_text (struct reader *reader, struct instance *instance)
   instance->digest = source_text_digest (&file->text, id->line,
                                          count_lines (instance, file));
   const uintptr_t key[] = { (uintptr_t)file, id->line };
-  const char **wording
-      = (const char **)map_slot (&reader->wordings, key, sizeof key);
-  if (!*wording)
-    *wording = read_wording (reader, file, id->line);
-  instance->wording = **wording ? *wording : NULL;
+  const char **fingerprint
+      = (const char **)map_slot (&reader->fingerprints, key, sizeof key);
+  if (!*fingerprint)
+    *fingerprint = read_fingerprint (reader, file, id->line);
+  instance->fingerprint = **fingerprint ? *fingerprint : NULL;
 }
 
 void
@@ -93,18 +93,18 @@ add_recorded_text (struct profile *profile, struct timespec built)
 }
 
 static void
-drop_wordings (const struct profile *profile, struct instance **instances)
+drop_fingerprints (const struct profile *profile, struct instance **instances)
 {
   ARRAY_FOR_EACH (instance, instances)
     {
       if (!instance_was_sampled (profile, *instance))
-        (*instance)->wording = NULL;
-      drop_wordings (profile, (*instance)->inlined);
+        (*instance)->fingerprint = NULL;
+      drop_fingerprints (profile, (*instance)->inlined);
     }
 }
 
 void
-drop_unsampled_wordings (struct profile *profile)
+drop_unsampled_fingerprints (struct profile *profile)
 {
-  drop_wordings (profile, profile->functions);
+  drop_fingerprints (profile, profile->functions);
 }

@@ -8,11 +8,11 @@
 
 #include <time.h>
 
-/* Give each instance of PROFILE its digest and wording, if its source can be
-   read and has not been touched since the time BUILT.  */
+/* Give each instance of PROFILE its digest and fingerprint, if its source can
+   be read and has not been touched since the time BUILT.  */
 void add_recorded_text (struct profile *profile, struct timespec built);
 
-/* Take the wordings from the instances of PROFILE that got no sample.  */
-void drop_unsampled_wordings (struct profile *profile);
+/* Take the fingerprints from the instances of PROFILE that got no sample.  */
+void drop_unsampled_fingerprints (struct profile *profile);
 
 #endif

@@ -55,7 +55,7 @@ total_at_scale (const struct sample_total *total, double exact_scale)
     .samples = total->samples,
     .events = total->events,
     .scale = scale,
-    .weight = saturating_multiply (total->samples, scale),
+    .scale_sum = saturating_multiply (total->samples, scale),
   };
 }
 

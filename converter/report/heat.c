@@ -39,7 +39,7 @@ add_lines (const struct gatherer *gatherer, const struct instance *instance,
       0);
   SCOPED (lines) lines;
   lines_init_with_calls (&lines, profile, instance, false);
-  lines_doubt_moved_code (&lines);
+  lines_cap_moved_code (&lines);
   ARRAY_FOR_EACH (line, lines.items)
     {
       int64_t number = (int64_t)first + line->at.line;

@@ -16,7 +16,7 @@ test_graph_deinit (struct test_graph *graph)
 {
   arrfree (graph->counts);
   arrfree (graph->edges);
-  arrfree (graph->wishes);
+  arrfree (graph->terms);
   arrfree (graph->true_blocks);
   arrfree (graph->true_edges);
 }
@@ -41,11 +41,11 @@ test_graph_edge (struct test_graph *graph, uint32_t src, uint32_t dest,
 }
 
 void
-test_graph_wish (struct test_graph *graph, uint32_t block, uint64_t count,
-                 uint32_t cost)
+test_graph_add_term (struct test_graph *graph, uint32_t block, uint64_t count,
+                     uint32_t cost)
 {
-  arrput (graph->wishes,
-          ((struct flow_wish){ FLOW_BLOCK, block, count, cost, cost }));
+  arrput (graph->terms,
+          ((struct flow_cost_term){ FLOW_BLOCK, block, count, cost, cost }));
 }
 
 void
@@ -53,10 +53,10 @@ test_graph_run (struct test_graph *graph, void (*solver) (struct flow_graph *))
 {
   struct flow_graph view = { .n_blocks = arrlenu (graph->counts),
                              .n_edges = arrlenu (graph->edges),
-                             .n_wishes = arrlenu (graph->wishes),
+                             .n_terms = arrlenu (graph->terms),
                              .block_counts = graph->counts,
                              .edges = graph->edges,
-                             .wishes = graph->wishes };
+                             .terms = graph->terms };
   solver (&view);
 }
 
@@ -296,7 +296,7 @@ test_graph_generate (struct test_graph *graph,
       {
         double count = blur (graph, graph->true_blocks[block], recipe->noise);
         uint32_t cost = 100 + below (graph, 100);
-        test_graph_wish (graph, block, llround (count),
-                         recipe->equal_costs ? 1 : cost);
+        test_graph_add_term (graph, block, llround (count),
+                             recipe->equal_costs ? 1 : cost);
       }
 }

@@ -12,7 +12,7 @@ struct test_graph
 {
   uint64_t *counts;
   struct flow_edge *edges;
-  struct flow_wish *wishes;
+  struct flow_cost_term *terms;
   /* For a generated graph, how often each block and edge really ran.  */
   double *true_blocks, *true_edges;
   unsigned short random[3];
@@ -25,8 +25,8 @@ uint32_t test_graph_edge (struct test_graph *graph, uint32_t src,
                           uint32_t dest, double guess);
 
 /* Wish for BLOCK to have COUNT, at COST for each unit either way.  */
-void test_graph_wish (struct test_graph *graph, uint32_t block, uint64_t count,
-                      uint32_t cost);
+void test_graph_add_term (struct test_graph *graph, uint32_t block,
+                          uint64_t count, uint32_t cost);
 
 /* Call SOLVER, which is flow_solve or flow_infer.  */
 void test_graph_run (struct test_graph *graph,
@@ -55,11 +55,11 @@ struct graph_recipe
   enum graph_shape shape;
   uint32_t n_blocks; /* Roughly.  */
   uint32_t seed;
-  /* The share of blocks that have no wish.  */
+  /* The share of blocks that have no cost term.  */
   double hidden;
-  /* The greatest factors by which wishes and guesses are off, less 1.  */
+  /* The greatest factors by which cost terms and guesses are off, less 1.  */
   double noise, guess_noise;
-  /* Whether all wishes cost the same, which makes for many ties.  */
+  /* Whether all cost terms cost the same, which makes for many ties.  */
   bool equal_costs;
 };
 

@@ -108,7 +108,7 @@ random_profile (struct profile *profile, unsigned n_functions,
       total->scale = PICK (&maker, scales);
       total->samples = total->scale ? random () % 1000 : 0;
       total->events = total->samples * 1000;
-      total->weight = total->samples * total->scale;
+      total->scale_sum = total->samples * total->scale;
     }
   for (; n_functions; n_functions--)
     {

@@ -9,7 +9,7 @@
 
 /* Return the set of blocks that block 0 reaches without passing AVOIDED.  */
 static uint32_t
-reached_without (const struct arc *arcs, uint32_t avoided)
+reached_without (const struct cfg_edge *arcs, uint32_t avoided)
 {
   uint32_t reached = avoided != 0;
   for (int round = 0; round < N_BLOCKS; round++)
@@ -24,13 +24,13 @@ TEST (dominators_are_on_every_path)
   for (int seed = 0; seed < 500; seed++)
     {
       random_seed (seed);
-      AUTO_ARRAY struct arc *arcs = NULL;
+      AUTO_ARRAY struct cfg_edge *arcs = NULL;
       for (uint32_t block = 1; block < N_BLOCKS; block++)
-        arrput (arcs, ((struct arc){ random_next () % block, block }));
+        arrput (arcs, ((struct cfg_edge){ random_next () % block, block }));
       for (int i = 0; i < seed % 10; i++)
         {
           uint32_t src = random_next () % N_BLOCKS;
-          arrput (arcs, ((struct arc){ src, random_next () % N_BLOCKS }));
+          arrput (arcs, ((struct cfg_edge){ src, random_next () % N_BLOCKS }));
         }
       SCOPED (dominance) dominance;
       dominance_init (&dominance, N_BLOCKS, 0, arcs);
@@ -43,10 +43,11 @@ TEST (dominators_are_on_every_path)
 
 TEST (loops_nest)
 {
-  static const struct arc nest[] = { { 0, 1 }, { 1, 2 }, { 2, 3 }, { 3, 2 },
-                                     { 3, 4 }, { 4, 1 }, { 4, 5 } };
+  static const struct cfg_edge nest[] = { { 0, 1 }, { 1, 2 }, { 2, 3 },
+                                          { 3, 2 }, { 3, 4 }, { 4, 1 },
+                                          { 4, 5 } };
   static const uint32_t loops[] = { NO_BLOCK, 1, 2, 2, 1, NO_BLOCK };
-  AUTO_ARRAY struct arc *arcs = NULL;
+  AUTO_ARRAY struct cfg_edge *arcs = NULL;
   for (size_t i = 0; i < ARRAY_SIZE (nest); i++)
     arrput (arcs, nest[i]);
   SCOPED (dominance) dominance;

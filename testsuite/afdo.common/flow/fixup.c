@@ -32,7 +32,7 @@ reconcile_loop (uint64_t *counts, double passes)
                               .n_edges = ARRAY_SIZE (edges),
                               .edges = edges };
   graph.block_counts = counts;
-  return reconcile_counts (&graph);
+  return flow_fixup (&graph);
 }
 
 TEST (counts_without_a_false_zero_are_left_alone)

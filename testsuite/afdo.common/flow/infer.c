@@ -29,12 +29,13 @@ add_loop (struct test_graph *graph, uint32_t head, uint32_t tail, double trips)
 }
 
 static void
-wish_range (struct test_graph *graph, uint32_t block, uint64_t low,
-            uint64_t high)
+add_range (struct test_graph *graph, uint32_t block, uint64_t low,
+           uint64_t high)
 {
-  arrput (graph->wishes, ((struct flow_wish){ FLOW_BLOCK, block, low, 1, 0 }));
-  arrput (graph->wishes,
-          ((struct flow_wish){ FLOW_BLOCK, block, high, 0, 1 }));
+  arrput (graph->terms,
+          ((struct flow_cost_term){ FLOW_BLOCK, block, low, 1, 0 }));
+  arrput (graph->terms,
+          ((struct flow_cost_term){ FLOW_BLOCK, block, high, 0, 1 }));
 }
 
 TEST (graphs_of_no_block_and_of_one)
@@ -42,12 +43,12 @@ TEST (graphs_of_no_block_and_of_one)
   SCOPED (test_graph) graph = { 0 };
   test_graph_run (&graph, flow_infer);
   arrput (graph.counts, 0);
-  test_graph_wish (&graph, 0, UINT64_MAX, UINT32_MAX);
+  test_graph_add_term (&graph, 0, UINT64_MAX, UINT32_MAX);
   test_graph_run (&graph, flow_infer);
   CHECK_EQ (graph.counts[0], FLOW_MAX_COUNT);
 }
 
-TEST (no_wishes_give_no_flow)
+TEST (no_terms_give_no_flow)
 {
   SCOPED (test_graph) graph = { 0 };
   add_diamond (&graph, 1, 0.5);
@@ -61,7 +62,7 @@ TEST (unmeasured_diamond_splits_by_guess)
 {
   SCOPED (test_graph) graph = { 0 };
   add_diamond (&graph, 0, 0.3);
-  test_graph_wish (&graph, 0, 1000, 1);
+  test_graph_add_term (&graph, 0, 1000, 1);
   test_graph_run (&graph, flow_infer);
   CHECK_EQ (graph.counts[1], 300);
   CHECK_EQ (graph.counts[2], 700);
@@ -71,8 +72,8 @@ TEST (measurement_beats_guess)
 {
   SCOPED (test_graph) graph = { 0 };
   add_diamond (&graph, 0, 0.001);
-  test_graph_wish (&graph, 0, 1000, 1);
-  arrput (graph.wishes, ((struct flow_wish){ FLOW_EDGE, 0, 900, 1, 1 }));
+  test_graph_add_term (&graph, 0, 1000, 1);
+  arrput (graph.terms, ((struct flow_cost_term){ FLOW_EDGE, 0, 900, 1, 1 }));
   test_graph_run (&graph, flow_infer);
   CHECK_EQ (graph.counts[1], 900);
   CHECK_EQ (graph.counts[2], 100);
@@ -88,7 +89,7 @@ TEST (parallel_edges_split_by_guess)
       SCOPED (test_graph) graph = { 0 };
       test_graph_edge (&graph, 0, 1, guesses[i][0]);
       test_graph_edge (&graph, 0, 1, guesses[i][1]);
-      test_graph_wish (&graph, 1, 1000, 1);
+      test_graph_add_term (&graph, 1, 1000, 1);
       test_graph_run (&graph, flow_infer);
       CHECK_EQ (graph.edges[0].count, expected[i]);
     }
@@ -100,8 +101,8 @@ TEST (cold_case_gives_its_share_to_the_others)
   add_diamond (&graph, 0, 0.25);
   test_graph_edge (&graph, 0, 4, 10);
   test_graph_edge (&graph, 4, 5, 1);
-  test_graph_wish (&graph, 1, 100, 1);
-  test_graph_wish (&graph, 5, 0, 1);
+  test_graph_add_term (&graph, 1, 100, 1);
+  test_graph_add_term (&graph, 5, 0, 1);
   test_graph_run (&graph, flow_infer);
   CHECK_COUNT (2, 300);
   CHECK_COUNT (4, 0);
@@ -113,7 +114,7 @@ TEST (unmeasured_loops_get_guessed_trip_counts)
   add_loop (&graph, 1, 6, 100);
   add_loop (&graph, 2, 5, 200);
   add_diamond (&graph, 2, 0.25);
-  test_graph_wish (&graph, 0, 7, 1);
+  test_graph_add_term (&graph, 0, 7, 1);
   test_graph_run (&graph, flow_infer);
   CHECK_EQ (graph.counts[1], 700);
   CHECK_EQ (graph.counts[2], 140000);
@@ -126,7 +127,7 @@ TEST (guessed_trip_counts_do_not_overflow)
   SCOPED (test_graph) graph = { 0 };
   for (uint32_t i = 1; i <= depth; i++)
     add_loop (&graph, i, 2 * depth - i, 1e9);
-  test_graph_wish (&graph, 0, 1000, 1);
+  test_graph_add_term (&graph, 0, 1000, 1);
   test_graph_run (&graph, flow_infer);
   CHECK_EQ (graph.counts[0], 1000);
   CHECK_EQ (graph.counts[depth], FLOW_MAX_COUNT);
@@ -137,7 +138,7 @@ TEST (loop_body_implies_entry)
   SCOPED (test_graph) graph = { 0 };
   add_loop (&graph, 1, 4, 20);
   add_diamond (&graph, 1, 0.5);
-  test_graph_wish (&graph, 2, 50000, 1);
+  test_graph_add_term (&graph, 2, 50000, 1);
   test_graph_run (&graph, flow_infer);
   CHECK_COUNT (1, 100000);
   CHECK_COUNT (0, 5000);
@@ -149,8 +150,8 @@ TEST (enclosing_code_implies_loop_entry)
   test_graph_edge (&graph, 0, 1, 1);
   add_loop (&graph, 2, 2, 10);
   test_graph_edge (&graph, 0, 3, 1);
-  test_graph_wish (&graph, 0, 1000, 1);
-  test_graph_wish (&graph, 2, 1000000000, 1);
+  test_graph_add_term (&graph, 0, 1000, 1);
+  test_graph_add_term (&graph, 2, 1000000000, 1);
   test_graph_run (&graph, flow_infer);
   CHECK_COUNT (0, 1000);
   CHECK_COUNT (1, 1000);
@@ -168,9 +169,9 @@ TEST (region_of_several_entries_and_exits_keeps_proportions)
         edges[from][to]
             = test_graph_edge (&graph, 1 + from, 3 + to, from == to ? 3 : 1);
     }
-  test_graph_wish (&graph, 1, 10000, 1);
-  test_graph_wish (&graph, 2, 20000, 1);
-  test_graph_wish (&graph, 3, 19000, 1);
+  test_graph_add_term (&graph, 1, 10000, 1);
+  test_graph_add_term (&graph, 2, 20000, 1);
+  test_graph_add_term (&graph, 3, 19000, 1);
   test_graph_run (&graph, flow_infer);
   CHECK_NEAR (graph.edges[edges[0][0]].count, 9000, 10);
   CHECK_NEAR (graph.edges[edges[1][1]].count, 10000, 10);
@@ -182,19 +183,19 @@ TEST (irreducible_loop_follows_guesses)
   add_diamond (&graph, 0, 0.25);
   test_graph_edge (&graph, 1, 2, 1);
   test_graph_edge (&graph, 2, 1, 1);
-  test_graph_wish (&graph, 0, 12000, 1);
+  test_graph_add_term (&graph, 0, 12000, 1);
   test_graph_run (&graph, flow_infer);
   CHECK_COUNT (1, 10000);
   CHECK_COUNT (2, 14000);
 }
 
-TEST (tied_wishes_of_one_block_meet_in_the_middle)
+TEST (tied_terms_of_one_block_meet_in_the_middle)
 {
   SCOPED (test_graph) graph = { 0 };
   add_diamond (&graph, 0, 0.5);
-  test_graph_wish (&graph, 0, 10000, 1);
-  test_graph_wish (&graph, 1, 1000, 1);
-  test_graph_wish (&graph, 1, 2000, 1);
+  test_graph_add_term (&graph, 0, 10000, 1);
+  test_graph_add_term (&graph, 1, 1000, 1);
+  test_graph_add_term (&graph, 1, 2000, 1);
   test_graph_run (&graph, flow_infer);
   CHECK_NEAR (graph.counts[1], 1500, 50);
 }
@@ -203,8 +204,8 @@ TEST (tied_blocks_meet_in_the_middle)
 {
   SCOPED (test_graph) graph = { 0 };
   test_graph_edge (&graph, 0, 1, 1);
-  test_graph_wish (&graph, 0, 1000, 1);
-  test_graph_wish (&graph, 1, 2000, 1);
+  test_graph_add_term (&graph, 0, 1000, 1);
+  test_graph_add_term (&graph, 1, 2000, 1);
   test_graph_run (&graph, flow_infer);
   CHECK_COUNT (0, 1500);
 }
@@ -213,26 +214,26 @@ TEST (cases_of_a_switch_share_a_shortfall)
 {
   const uint32_t n_cases = 200;
   SCOPED (test_graph) graph = { 0 };
-  test_graph_wish (&graph, 0, 12000 * (uint64_t)n_cases, 10);
+  test_graph_add_term (&graph, 0, 12000 * (uint64_t)n_cases, 10);
   for (uint32_t block = 1; block <= n_cases; block++)
     {
       test_graph_edge (&graph, 0, block, 1);
-      test_graph_wish (&graph, block, 10000, 1);
+      test_graph_add_term (&graph, block, 10000, 1);
     }
   test_graph_run (&graph, flow_infer);
   for (uint32_t block = 1; block <= n_cases; block++)
     CHECK_COUNT (block, 12000);
 }
 
-TEST (one_sided_wish_only_bounds_the_guess)
+TEST (one_sided_term_only_bounds_the_guess)
 {
   for (uint64_t floor = 100; floor <= 800; floor += 700)
     {
       SCOPED (test_graph) graph = { 0 };
       add_diamond (&graph, 0, 0.5);
-      test_graph_wish (&graph, 0, 1000, 10);
-      arrput (graph.wishes,
-              ((struct flow_wish){ FLOW_BLOCK, 1, floor, 1, 0 }));
+      test_graph_add_term (&graph, 0, 1000, 10);
+      arrput (graph.terms,
+              ((struct flow_cost_term){ FLOW_BLOCK, 1, floor, 1, 0 }));
       test_graph_run (&graph, flow_infer);
       CHECK_EQ (graph.counts[1], floor < 500 ? 500 : floor);
     }
@@ -242,8 +243,8 @@ TEST (noise_within_error_ranges_empties_no_branch)
 {
   SCOPED (test_graph) graph = { 0 };
   add_diamond (&graph, 0, 0.8);
-  wish_range (&graph, 0, 90000, 110000);
-  wish_range (&graph, 1, 92000, 112000);
+  add_range (&graph, 0, 90000, 110000);
+  add_range (&graph, 1, 92000, 112000);
   test_graph_run (&graph, flow_infer);
   CHECK (graph.counts[2] > 1000);
 }
@@ -252,11 +253,11 @@ TEST (edge_of_guess_0_gets_only_what_is_needed)
 {
   SCOPED (test_graph) graph = { 0 };
   add_diamond (&graph, 0, 0);
-  test_graph_wish (&graph, 2, 700, 2);
+  test_graph_add_term (&graph, 2, 700, 2);
   test_graph_run (&graph, flow_infer);
   CHECK_EQ (graph.counts[1], 0);
 
-  wish_range (&graph, 0, 1000, 2000);
+  add_range (&graph, 0, 1000, 2000);
   test_graph_run (&graph, flow_infer);
   CHECK_EQ (graph.counts[1], 300);
 }
@@ -267,9 +268,9 @@ TEST (island_is_joined_without_adding_to_the_entry)
   test_graph_edge (&graph, 0, 1, 1);
   add_loop (&graph, 2, 2, 10);
   test_graph_edge (&graph, 0, 3, 1);
-  test_graph_wish (&graph, 0, 100, 1);
-  test_graph_wish (&graph, 1, 0, 1);
-  test_graph_wish (&graph, 2, 5000, 1);
+  test_graph_add_term (&graph, 0, 100, 1);
+  test_graph_add_term (&graph, 1, 0, 1);
+  test_graph_add_term (&graph, 2, 5000, 1);
   test_graph_run (&graph, flow_infer);
   CHECK_EQ (graph.counts[0], 100);
   CHECK_EQ (graph.counts[1], 1);
@@ -284,9 +285,9 @@ TEST (endless_loop_keeps_its_counts)
       test_graph_edge (&graph, 0, 1, 1);
       add_diamond (&graph, 1, 0.5);
       test_graph_edge (&graph, 4, 1, 1);
-      test_graph_wish (&graph, 0, entries, 1);
-      test_graph_wish (&graph, 1, 9000, 1);
-      test_graph_wish (&graph, 2, 2000, 1);
+      test_graph_add_term (&graph, 0, entries, 1);
+      test_graph_add_term (&graph, 1, 9000, 1);
+      test_graph_add_term (&graph, 2, 2000, 1);
       test_graph_run (&graph, flow_infer);
       CHECK_EQ (graph.counts[0], entries > 0 ? entries : 1);
       CHECK_EQ (graph.counts[3], 7000);
@@ -299,8 +300,8 @@ TEST (unreachable_loop_gets_nothing)
   SCOPED (test_graph) graph = { 0 };
   test_graph_edge (&graph, 0, 3, 1);
   add_loop (&graph, 2, 2, 10);
-  test_graph_wish (&graph, 0, 5, 1);
-  test_graph_wish (&graph, 2, 1000, 1);
+  test_graph_add_term (&graph, 0, 5, 1);
+  test_graph_add_term (&graph, 2, 1000, 1);
   test_graph_run (&graph, flow_infer);
   CHECK_EQ (graph.counts[2], 0);
   CHECK_EQ (graph.counts[3], 5);

@@ -6,7 +6,7 @@
 #include "testsuite/support/check.h"
 #include "testsuite/support/flow-graphs.h"
 
-/* Wishes in the exhaustive search are below this.  */
+/* Terms in the exhaustive search are below this.  */
 #define SMALL_COUNT 4
 
 /* Whether each block has a path to one of those already MARKED, or from one if
@@ -88,14 +88,14 @@ static double
 total_cost (const struct test_graph *graph)
 {
   double cost = 0;
-  ARRAY_FOR_EACH (wish, graph->wishes)
+  ARRAY_FOR_EACH (term, graph->terms)
     {
-      uint64_t count = wish->subject == FLOW_BLOCK
-                           ? graph->counts[wish->index]
-                           : graph->edges[wish->index].count;
-      cost += count < wish->count
-                  ? (double)(wish->count - count) * wish->cost_below
-                  : (double)(count - wish->count) * wish->cost_above;
+      uint64_t count = term->subject == FLOW_BLOCK
+                           ? graph->counts[term->index]
+                           : graph->edges[term->index].count;
+      cost += count < term->count
+                  ? (double)(term->count - count) * term->cost_below
+                  : (double)(count - term->count) * term->cost_above;
     }
   return cost;
 }
@@ -114,19 +114,20 @@ add_random_edges (struct test_graph *graph, uint32_t n_blocks, size_t n_edges)
 }
 
 static void
-add_random_wishes (struct test_graph *graph, size_t n, uint64_t count_limit,
-                   uint64_t cost_limit)
+add_random_terms (struct test_graph *graph, size_t n, uint64_t count_limit,
+                  uint64_t cost_limit)
 {
   for (size_t i = 0; i < n; i++)
     {
       bool on_edge = random_below (4) == 0;
-      struct flow_wish wish = { .subject = on_edge ? FLOW_EDGE : FLOW_BLOCK };
-      wish.index = random_below (on_edge ? arrlenu (graph->edges)
+      struct flow_cost_term term
+          = { .subject = on_edge ? FLOW_EDGE : FLOW_BLOCK };
+      term.index = random_below (on_edge ? arrlenu (graph->edges)
                                          : arrlenu (graph->counts));
-      wish.count = random_below (count_limit);
-      wish.cost_below = random_below (cost_limit);
-      wish.cost_above = random_below (cost_limit);
-      arrput (graph->wishes, wish);
+      term.count = random_below (count_limit);
+      term.cost_below = random_below (cost_limit);
+      term.cost_above = random_below (cost_limit);
+      arrput (graph->terms, term);
     }
 }
 
@@ -186,7 +187,7 @@ TEST (solve_matches_exhaustive_search)
       random_seed (seed);
       SCOPED (test_graph) graph = { 0 };
       add_random_edges (&graph, 3 + random_below (2), 4 + random_below (2));
-      add_random_wishes (&graph, 6, SMALL_COUNT, 6);
+      add_random_terms (&graph, 6, SMALL_COUNT, 6);
       if (has_endless_loop (&graph))
         continue;
       test_graph_run (&graph, flow_solve);
@@ -278,7 +279,7 @@ TEST (larger_graphs_are_solved_and_inferred_at_least_cost)
                                      .equal_costs = seed % 2 };
       SCOPED (test_graph) graph;
       test_graph_generate (&graph, &recipe);
-      add_random_wishes (&graph, random_below (20), 2000000, 3);
+      add_random_terms (&graph, random_below (20), 2000000, 3);
       test_graph_run (&graph, flow_solve);
       check_conservation (&graph);
       CHECK (!can_be_improved (&graph));
@@ -288,7 +289,7 @@ TEST (larger_graphs_are_solved_and_inferred_at_least_cost)
       test_graph_run (&graph, flow_infer);
       check_conservation (&graph);
       check_no_islands (&graph);
-      CHECK_NEAR (total_cost (&graph), least, 200 * arrlen (graph.wishes));
+      CHECK_NEAR (total_cost (&graph), least, 200 * arrlen (graph.terms));
     }
 }
 
@@ -301,8 +302,8 @@ check_arbitrary_graphs (uint64_t count_limit, uint64_t cost_limit)
       SCOPED (test_graph) graph = { 0 };
       uint32_t n_blocks = 2 + random_below (40);
       add_random_edges (&graph, n_blocks, random_below (3 * (size_t)n_blocks));
-      add_random_wishes (&graph, random_below (2 * (size_t)n_blocks),
-                         count_limit, cost_limit);
+      add_random_terms (&graph, random_below (2 * (size_t)n_blocks),
+                        count_limit, cost_limit);
       test_graph_run (&graph, flow_solve);
       check_conservation (&graph);
       test_graph_run (&graph, flow_infer);

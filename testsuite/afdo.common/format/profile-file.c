@@ -53,8 +53,8 @@ check_same_instance (const struct instance *a, const struct instance *b)
   CHECK_EQ (a->checksum, b->checksum);
   CHECK_EQ (a->shape, b->shape);
   CHECK_EQ (a->digest, b->digest);
-  CHECK (!a->wording == !b->wording);
-  CHECK (!a->wording || strcmp (a->wording, b->wording) == 0);
+  CHECK (!a->fingerprint == !b->fingerprint);
+  CHECK (!a->fingerprint || strcmp (a->fingerprint, b->fingerprint) == 0);
   CHECK_EQ (a->compiler, b->compiler);
   CHECK_EQ (a->first_run, b->first_run);
   CHECK_EQ (arrlen (a->points), arrlen (b->points));
