@@ -10,65 +10,37 @@
 /* A search that has followed this many calls gives up.  */
 #define MAX_SEARCH_STEPS 1000
 
-static struct executed_function **
-executed_slot (const struct call_graph *graph, const struct symbol *symbol)
-{
-  return &graph->executed[symbol - binary_symbols (graph->binary)];
-}
-
 void
 call_graph_init (struct call_graph *graph, struct binary *binary,
                  const struct execution *execution)
 {
-  *graph = (struct call_graph){
-    .binary = binary,
-    .executed
-    = XCNEWVEC (struct executed_function *, arrlenu (binary_symbols (binary))),
-  };
-  roster_init (&graph->others, binary, NULL);
+  *graph = (struct call_graph){ 0 };
+  function_table_init (&graph->functions, binary, NULL);
   ARRAY_FOR_EACH (function, execution->functions)
-    *executed_slot (graph, function->code.symbol) = function;
+    function_table_borrow (&graph->functions, function);
 }
 
 void
 call_graph_deinit (struct call_graph *graph)
 {
-  free (graph->executed);
-  roster_deinit (&graph->others);
+  function_table_deinit (&graph->functions);
   map_deinit (&graph->routes_by_ends);
   ARRAY_FREE_ALL (graph->routes);
-}
-
-struct executed_function *
-call_graph_function (struct call_graph *graph, const struct symbol *symbol)
-{
-  struct executed_function *executed
-      = *executed_slot (graph, symbol->hot_part ? symbol->hot_part : symbol);
-  return executed ? executed : roster_function (&graph->others, symbol);
 }
 
 struct site
 call_graph_site (struct call_graph *graph, uint64_t offset)
 {
-  uint64_t address;
-  const struct symbol *symbol
-      = offset != OFFSET_OUTSIDE
-                && binary_address_of_offset (graph->binary, offset, &address)
-            ? binary_symbol_at (graph->binary, address)
-            : NULL;
-  if (!symbol)
-    return (struct site){ 0 };
-  struct executed_function *function = call_graph_function (graph, symbol);
-  ptrdiff_t index = machine_instruction_at (&function->code, address);
-  return index < 0 ? (struct site){ 0 } : (struct site){ function, index };
+  struct site site;
+  return function_table_find (&graph->functions, offset, &site)
+             ? site
+             : (struct site){ 0 };
 }
 
 bool
 site_is_call (struct site site)
 {
-  return site.function
-         && (site_instruction (site)->control == CONTROL_CALL
-             || site_instruction (site)->control == CONTROL_INDIRECT_CALL);
+  return site.function && instruction_is_call (site_instruction (site));
 }
 
 struct site
@@ -155,7 +127,8 @@ explore (struct search *search, struct executed_function *function,
         note_arrival (search, by_call, stays_counted);
       else if ((depth == 0 || !by_call) && depth + 1 < MAX_ROUTE_LENGTH
                && ++search->steps < MAX_SEARCH_STEPS)
-        explore (search, call_graph_function (search->graph, call->callee),
+        explore (search,
+                 function_table_get (&search->graph->functions, call->callee),
                  depth + 1, stays_counted);
     }
 }

@@ -4,7 +4,7 @@
 #ifndef AFDO_CONTEXT_CALL_GRAPH_H
 #define AFDO_CONTEXT_CALL_GRAPH_H
 
-#include "converter/estimate/function-table.h"
+#include "converter/estimate/execution.h"
 
 #define MAX_ROUTE_LENGTH 5
 
@@ -18,10 +18,7 @@ struct route
 
 struct call_graph
 {
-  struct binary *binary;
-  /* By symbol: the functions of the execution, and null for the others.  */
-  struct executed_function **executed;
-  struct roster others;
+  struct function_table functions; /* It borrows those of the execution.  */
   struct map routes_by_ends;
   struct route **routes; /* An stb array.  */
 };
@@ -29,10 +26,6 @@ struct call_graph
 void call_graph_init (struct call_graph *graph, struct binary *binary,
                       const struct execution *execution);
 void call_graph_deinit (struct call_graph *graph);
-
-/* Return the function that SYMBOL is, or is the cold part of.  */
-struct executed_function *call_graph_function (struct call_graph *graph,
-                                               const struct symbol *symbol);
 
 /* Return the instruction at the file offset OFFSET.  Its function is null if
    there is none.  */

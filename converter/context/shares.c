@@ -75,9 +75,7 @@ count_range (struct executed_function *function, const struct sighting *range)
       add_range (&function->edges[i], range);
   ptrdiff_t target = machine_instruction_at (code, range->target);
   ptrdiff_t edge
-      = target < 0
-            ? -1
-            : machine_taken_edge (code, last, machine_block_of (code, target));
+      = target < 0 ? -1 : machine_taken_edge (code, range->last, target);
   if (edge >= 0 && code->blocks[code->edges[edge].dest].first == target)
     add_range (&function->edges[edge], range);
 

@@ -75,12 +75,12 @@ static struct calling_context *
 descend (struct unwinder *unwinder, struct calling_context *caller,
          uint32_t call)
 {
-  struct calling_context callee
-      = { .function = call_graph_function (
-              unwinder->graph, caller->function->calls[call].callee),
-          .caller = caller,
-          .call = call,
-          .depth = caller->depth + 1 };
+  struct calling_context callee = { .function = function_table_get (
+                                        &unwinder->graph->functions,
+                                        caller->function->calls[call].callee),
+                                    .caller = caller,
+                                    .call = call,
+                                    .depth = caller->depth + 1 };
   callee.caller
       = fold_recursion (&callee, unwinder->options->max_recursion)->caller;
   uint32_t limit = depth_limit (unwinder);

@@ -8,8 +8,8 @@
 
 #include <sys/param.h>
 
-/* What the function has at one place of the source.  */
-struct site
+/* An instruction, with its place in the source.  */
+struct source_site
 {
   uint32_t scope, line, column;
   uint32_t instruction;
@@ -91,28 +91,29 @@ fill_loops (struct scaler *scaler)
 static int
 compare_sites (const void *left, const void *right)
 {
-  const struct site *a = left, *b = right;
+  const struct source_site *a = left, *b = right;
   if (a->scope != b->scope)
     return COMPARE (a->scope, b->scope);
   return a->line != b->line ? COMPARE (a->line, b->line)
                             : COMPARE (a->column, b->column);
 }
 
-static struct site
+static struct source_site
 site_of (const struct source_graph *graph, uint32_t index)
 {
   uint64_t address = graph->code->instructions[index].address;
   const struct source_row *row = source_map_row_at (graph->map, address);
-  return (struct site){ source_map_scope_at (graph->map, address),
-                        row ? row->line : 0, row ? row->column : 0, index };
+  return (struct source_site){ source_map_scope_at (graph->map, address),
+                               row ? row->line : 0, row ? row->column : 0,
+                               index };
 }
 
 /* Return the scalar instructions that do more than copy a register or a
    constant, as a sorted stb array.  */
-static struct site *
+static struct source_site *
 list_scalar_sites (const struct source_graph *graph)
 {
-  struct site *sites = NULL;
+  struct source_site *sites = NULL;
   const struct instruction *instructions = graph->code->instructions;
   ARRAY_FOR_EACH (insn, instructions)
     if (!insn->vector_size && insn->operation != OPERATION_NOP
@@ -126,8 +127,9 @@ list_scalar_sites (const struct source_graph *graph)
 /* Whether one of SITES at PLACE is neither in LOOP nor on the way to it, where
    code is hoisted to.  */
 static bool
-has_site_beside (const struct source_graph *graph, const struct site *sites,
-                 struct site place, const struct machine_loop *loop)
+has_site_beside (const struct source_graph *graph,
+                 const struct source_site *sites, struct source_site place,
+                 const struct machine_loop *loop)
 {
   const struct dominance *dominance = &graph->dominance;
   for (size_t next = PARTITION_POINT (i, arrlenu (sites),
@@ -147,7 +149,7 @@ static void
 find_scalar_copies (struct scaler *scaler)
 {
   const struct source_graph *graph = scaler->graph;
-  AUTO_ARRAY struct site *sites = list_scalar_sites (graph);
+  AUTO_ARRAY struct source_site *sites = list_scalar_sites (graph);
   ARRAY_FOR_EACH (loop, scaler->loops)
     ARRAY_FOR_EACH (index, loop->instructions)
       if (graph->code->instructions[*index].vector_size

@@ -12,9 +12,14 @@ struct coverage
   double ranges, instructions;
 };
 
-/* Set the EVIDENCE_BRANCH counts of ROSTER's functions from the ranges and
+/* Set the EVIDENCE_BRANCH counts of TABLE's functions from the ranges and
    branches of SAMPLES.  */
-struct coverage count_branch_records (struct roster *roster,
+struct coverage count_branch_records (struct function_table *table,
                                       const struct recorded_binary *samples);
+
+/* Add COUNT to the edge or the call that the indirect branch from SOURCE to
+   TARGET is.  */
+void count_indirect_branch (struct site source, struct site target,
+                            uint64_t count);
 
 #endif

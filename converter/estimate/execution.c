@@ -3,16 +3,15 @@
 
 #include "converter/estimate/execution.h"
 
+#include "common/profile/name.h"
 #include "common/util/base.h"
+#include "common/util/params.h"
 #include "converter/estimate/branch-counts.h"
 #include "converter/estimate/sampled-branches.h"
 #include "converter/estimate/timer/choice.h"
 #include "converter/estimate/timer/counts.h"
 
 #include <math.h>
-
-#define CYCLES_PER_NANOSECOND 3.0
-#define INSTRUCTIONS_PER_TAKEN_BRANCH 10.0
 
 /* Where a recording does not give its period, assume perf's 4 kHz.  */
 #define DEFAULT_PERIOD_NANOSECONDS 250000.0
@@ -31,7 +30,7 @@ sampled_cycles (const struct sample_total *total,
   switch (total->events ? total->unit : PERIOD_UNKNOWN)
     {
     case PERIOD_NANOSECONDS:
-      return events * CYCLES_PER_NANOSECOND;
+      return events * params.cycles_per_nanosecond;
     case PERIOD_CYCLES:
       return events;
     case PERIOD_INSTRUCTIONS:
@@ -40,7 +39,7 @@ sampled_cycles (const struct sample_total *total,
       return events * instructions_per_branch * CYCLES_PER_INSTRUCTION;
     default:
       return (double)total->samples * DEFAULT_PERIOD_NANOSECONDS
-             * CYCLES_PER_NANOSECOND;
+             * params.cycles_per_nanosecond;
     }
 }
 
@@ -71,33 +70,103 @@ branch_total (const struct sample_total *total, struct coverage coverage)
 static struct evidence_total
 timer_total (const struct sample_total *total)
 {
-  double cycles = sampled_cycles (total, INSTRUCTIONS_PER_TAKEN_BRANCH);
+  double cycles = sampled_cycles (total, params.instructions_per_branch);
   return total_at_scale (total, cycles / fmax ((double)total->samples, 1)
                                     / TIMER_COUNT_UNIT);
 }
 
 static void
-count_samples (struct execution *execution, struct roster *roster,
+count_samples (struct execution *execution, struct function_table *table,
                const struct recorded_binary *samples)
 {
   const struct sample_total *plain = &samples->plain;
   if (plain->trace == TRACE_BRANCHES)
     {
-      count_sampled_branches (roster, samples);
+      count_sampled_branches (table, samples);
       execution->totals[EVIDENCE_BRANCH] = total_at_scale (
           plain, (double)plain->events / (double)plain->samples);
       return;
     }
-  struct coverage coverage = count_branch_records (roster, samples);
+  struct coverage coverage = count_branch_records (table, samples);
   if (coverage.ranges > 0)
     execution->totals[EVIDENCE_BRANCH]
         = branch_total (&samples->with_branches, coverage);
   if (arrlen (samples->addresses) > 0)
     {
-      execution->timer_model = choose_timer_model (roster, samples);
-      count_timer_samples (roster, samples, &execution->timer_model);
+      execution->timer_model = choose_timer_model (table, samples);
+      count_timer_samples (table, samples, &execution->timer_model);
       execution->totals[EVIDENCE_TIMER] = timer_total (plain);
     }
+}
+
+static int
+compare_losses (const void *left, const void *right)
+{
+  const struct loss *a = left, *b = right;
+  if (a->reason != b->reason)
+    return COMPARE (a->reason, b->reason);
+  if (a->evidence != b->evidence)
+    return COMPARE (a->evidence, b->evidence);
+  /* Symbols lie in one array, by address.  */
+  return COMPARE ((uintptr_t)a->symbol, (uintptr_t)b->symbol);
+}
+
+static struct loss *
+sum_losses (struct loss *losses)
+{
+  struct loss *sums = NULL;
+  ARRAY_SORT (losses, compare_losses);
+  ARRAY_FOR_EACH (loss, losses)
+    if (sums && compare_losses (&arrlast (sums), loss) == 0)
+      arrlast (sums).count
+          = saturating_add (arrlast (sums).count, loss->count);
+    else
+      arrput (sums, *loss);
+  return sums;
+}
+
+static bool
+any_count (const struct counts *counts)
+{
+  return counts->of[EVIDENCE_BRANCH] || counts->of[EVIDENCE_TIMER];
+}
+
+static void
+add_canonical_name (struct map *names, const struct symbol *symbol)
+{
+  AUTO_FREE char *name = name_canonical (symbol->name);
+  *map_slot_string (names, name) = names;
+}
+
+static bool
+has_canonical_name (const struct map *names, const struct symbol *symbol)
+{
+  AUTO_FREE char *name = name_canonical (symbol->name);
+  return map_find_string (names, name);
+}
+
+/* Move the functions that ran, with their clones, to EXECUTION.  */
+static void
+take_executed (struct function_table *table, struct execution *execution)
+{
+  SCOPED (map) ran = { 0 };
+  ARRAY_FOR_EACH (function, table->functions)
+    {
+      if ((*function)->first_run || any_count (&(*function)->entry))
+        add_canonical_name (&ran, (*function)->code.symbol);
+      ARRAY_FOR_EACH (call, (*function)->calls)
+        if (any_count (&call->counts))
+          add_canonical_name (&ran, call->callee);
+    }
+
+  ARRAY_FOR_EACH (symbol, binary_symbols (table->binary))
+    if (!symbol->hot_part && has_canonical_name (&ran, symbol))
+      {
+        struct executed_function *function
+            = function_table_get (table, symbol);
+        arrput (execution->functions, *function);
+        *function = (struct executed_function){ 0 };
+      }
 }
 
 void
@@ -105,19 +174,11 @@ execution_init (struct execution *execution, struct binary *binary,
                 const struct recorded_binary *samples)
 {
   *execution = (struct execution){ 0 };
-  SCOPED (roster) roster;
-  roster_init (&roster, binary, samples->branches);
-  count_samples (execution, &roster, samples);
-  roster_finish (&roster, execution);
-}
-
-void
-executed_function_deinit (struct executed_function *function)
-{
-  machine_function_deinit (&function->code);
-  arrfree (function->blocks);
-  arrfree (function->edges);
-  arrfree (function->calls);
+  SCOPED (function_table) table;
+  function_table_init (&table, binary, samples->branches);
+  count_samples (execution, &table, samples);
+  take_executed (&table, execution);
+  execution->losses = sum_losses (table.losses);
 }
 
 void

@@ -3,10 +3,9 @@
 
 #include "converter/estimate/function-table.h"
 
-#include "common/profile/name.h"
 #include "common/util/base.h"
 
-struct roster_entry
+struct function_table_entry
 {
   struct executed_function *function; /* Null until it is decoded.  */
   uint64_t *seen_targets;
@@ -15,79 +14,79 @@ struct roster_entry
 /* Return the function that covers the file offset OFFSET, or null, and set
  *ADDRESS.  */
 static const struct symbol *
-symbol_at_offset (const struct roster *roster, uint64_t offset,
+symbol_at_offset (const struct function_table *table, uint64_t offset,
                   uint64_t *address)
 {
   if (offset == OFFSET_OUTSIDE
-      || !binary_address_of_offset (roster->binary, offset, address))
+      || !binary_address_of_offset (table->binary, offset, address))
     return NULL;
-  const struct symbol *symbol = binary_symbol_at (roster->binary, *address);
-  return symbol && symbol->hot_part ? symbol->hot_part : symbol;
+  const struct symbol *symbol = binary_symbol_at (table->binary, *address);
+  return symbol ? symbol_function (symbol) : NULL;
 }
 
-static struct roster_entry *
-entry_of (const struct roster *roster, const struct symbol *symbol)
+static struct function_table_entry *
+entry_of (const struct function_table *table, const struct symbol *symbol)
 {
-  return &roster->entries[symbol - binary_symbols (roster->binary)];
-}
-
-/* Whether BRANCH comes from SYMBOL.  Those that come from elsewhere are calls
-   and returns, which need not start a block.  */
-static bool
-comes_from (const struct roster *roster, const struct tally_entry *branch,
-            const struct symbol *symbol)
-{
-  uint64_t source;
-  return symbol_at_offset (roster, branch->from, &source) == symbol;
+  return &table->entries[symbol - binary_symbols (table->binary)];
 }
 
 void
-roster_init (struct roster *roster, struct binary *binary,
-             const struct tally_entry *branches)
+function_table_init (struct function_table *table, struct binary *binary,
+                     const struct tally_entry *branches)
 {
-  *roster = (struct roster){
+  *table = (struct function_table){
     .binary = binary,
-    .entries
-    = XCNEWVEC (struct roster_entry, arrlenu (binary_symbols (binary))),
+    .entries = XCNEWVEC (struct function_table_entry,
+                         arrlenu (binary_symbols (binary))),
   };
   ARRAY_FOR_EACH (branch, branches)
     {
-      uint64_t target;
+      uint64_t source, target;
       const struct symbol *symbol
-          = symbol_at_offset (roster, branch->to, &target);
-      if (symbol && comes_from (roster, branch, symbol))
-        arrput (entry_of (roster, symbol)->seen_targets, target);
+          = symbol_at_offset (table, branch->to, &target);
+      /* Calls and returns from elsewhere need not start a block.  */
+      if (symbol && symbol_at_offset (table, branch->from, &source) == symbol)
+        arrput (entry_of (table, symbol)->seen_targets, target);
     }
 }
 
 void
-roster_deinit (struct roster *roster)
+executed_function_deinit (struct executed_function *function)
 {
-  if (!roster->entries)
+  machine_function_deinit (&function->code);
+  arrfree (function->blocks);
+  arrfree (function->edges);
+  arrfree (function->calls);
+}
+
+void
+function_table_deinit (struct function_table *table)
+{
+  if (!table->entries)
     return;
-  ARRAY_FOR_EACH (symbol, binary_symbols (roster->binary))
-    arrfree (entry_of (roster, symbol)->seen_targets);
-  ARRAY_FOR_EACH (function, roster->functions)
+  ARRAY_FOR_EACH (symbol, binary_symbols (table->binary))
+    arrfree (entry_of (table, symbol)->seen_targets);
+  ARRAY_FOR_EACH (function, table->functions)
     {
       executed_function_deinit (*function);
       free (*function);
     }
-  free (roster->entries);
-  arrfree (roster->functions);
-  arrfree (roster->losses);
+  free (table->entries);
+  arrfree (table->functions);
+  arrfree (table->losses);
 }
 
 /* Return the function that starts at ADDRESS, or null.  */
 static const struct symbol *
-roster_callee (const struct roster *roster, uint64_t address)
+function_starting_at (const struct function_table *table, uint64_t address)
 {
-  const struct symbol *symbol = binary_symbol_at (roster->binary, address);
+  const struct symbol *symbol = binary_symbol_at (table->binary, address);
   return symbol && symbol->address == address && !symbol->hot_part ? symbol
                                                                    : NULL;
 }
 
 static void
-list_direct_calls (const struct roster *roster,
+list_direct_calls (const struct function_table *table,
                    struct executed_function *function)
 {
   const struct machine_function *code = &function->code;
@@ -99,7 +98,7 @@ list_direct_calls (const struct roster *roster,
         continue;
       struct executed_call call
           = { .instruction = instruction - code->instructions,
-              .callee = roster_callee (roster, instruction->target) };
+              .callee = function_starting_at (table, instruction->target) };
       /* A jump to the function's own start is a loop.  */
       if (call.callee && !(jumps && call.callee == code->symbol))
         arrput (function->calls, call);
@@ -116,55 +115,64 @@ zero_counts (size_t length)
 }
 
 struct executed_function *
-roster_function (struct roster *roster, const struct symbol *symbol)
+function_table_get (struct function_table *table, const struct symbol *symbol)
 {
-  if (symbol->hot_part)
-    symbol = symbol->hot_part;
-  struct roster_entry *entry = entry_of (roster, symbol);
+  symbol = symbol_function (symbol);
+  struct function_table_entry *entry = entry_of (table, symbol);
   if (entry->function)
     return entry->function;
 
   struct executed_function *function = XCNEW (struct executed_function);
-  machine_function_init (&function->code, roster->binary, symbol,
+  machine_function_init (&function->code, table->binary, symbol,
                          entry->seen_targets);
   function->blocks = zero_counts (arrlenu (function->code.blocks));
   function->edges = zero_counts (arrlenu (function->code.edges));
-  list_direct_calls (roster, function);
+  list_direct_calls (table, function);
 
   entry->function = function;
-  arrput (roster->functions, function);
+  arrput (table->functions, function);
   return function;
 }
 
+void
+function_table_borrow (struct function_table *table,
+                       struct executed_function *function)
+{
+  entry_of (table, function->code.symbol)->function = function;
+}
+
 bool
-roster_find (struct roster *roster, uint64_t offset, struct site *site)
+function_table_find (struct function_table *table, uint64_t offset,
+                     struct site *site)
 {
   uint64_t address;
-  const struct symbol *symbol = symbol_at_offset (roster, offset, &address);
+  const struct symbol *symbol = symbol_at_offset (table, offset, &address);
   *site = (struct site){ 0 };
   if (!symbol)
     return false;
-  site->function = roster_function (roster, symbol);
+  site->function = function_table_get (table, symbol);
   ptrdiff_t index = machine_instruction_at (&site->function->code, address);
   site->instruction = index;
   return index >= 0;
 }
 
 bool
-roster_locate (struct roster *roster, const struct tally_entry *samples,
-               enum evidence evidence, struct site *site)
+function_table_locate (struct function_table *table,
+                       const struct tally_entry *samples,
+                       enum evidence evidence, struct site *site)
 {
   /* mold gives symbols to its stubs, so they may be found.  */
-  bool is_stub = binary_offset_is_stub (roster->binary, samples->from);
-  if (!is_stub && roster_find (roster, samples->from, site))
+  bool is_stub = binary_offset_is_stub (table->binary, samples->from);
+  if (!is_stub && function_table_find (table, samples->from, site))
     return true;
   if (is_stub)
-    roster_lose (roster, NULL, DROP_STUB, evidence, samples->count);
+    function_table_drop (table, NULL, DROP_STUB, evidence, samples->count);
   else if (site->function)
-    roster_lose (roster, site->function->code.symbol, DROP_NO_INSTRUCTION,
-                 evidence, samples->count);
+    function_table_drop (table, site->function->code.symbol,
+                         DROP_NO_INSTRUCTION, evidence, samples->count);
   else
-    roster_lose (roster, NULL, DROP_NO_FUNCTION, evidence, samples->count);
+    function_table_drop (table, NULL, DROP_NO_FUNCTION, evidence,
+                         samples->count);
   return false;
 }
 
@@ -179,57 +187,12 @@ executed_function_credit (struct executed_function *function,
 }
 
 void
-roster_lose (struct roster *roster, const struct symbol *symbol,
-             enum drop_reason reason, enum evidence evidence, uint64_t count)
+function_table_drop (struct function_table *table, const struct symbol *symbol,
+                     enum drop_reason reason, enum evidence evidence,
+                     uint64_t count)
 {
   struct loss loss = { reason, evidence, symbol, count };
-  arrput (roster->losses, loss);
-}
-
-static int
-compare_losses (const void *left, const void *right)
-{
-  const struct loss *a = left, *b = right;
-  if (a->reason != b->reason)
-    return COMPARE (a->reason, b->reason);
-  if (a->evidence != b->evidence)
-    return COMPARE (a->evidence, b->evidence);
-  /* Symbols lie in one array, by address.  */
-  return COMPARE ((uintptr_t)a->symbol, (uintptr_t)b->symbol);
-}
-
-static struct loss *
-sum_losses (struct loss *losses)
-{
-  struct loss *sums = NULL;
-  ARRAY_SORT (losses, compare_losses);
-  ARRAY_FOR_EACH (loss, losses)
-    if (sums && compare_losses (&arrlast (sums), loss) == 0)
-      arrlast (sums).count
-          = saturating_add (arrlast (sums).count, loss->count);
-    else
-      arrput (sums, *loss);
-  return sums;
-}
-
-static bool
-any_count (const struct counts *counts)
-{
-  return counts->of[EVIDENCE_BRANCH] || counts->of[EVIDENCE_TIMER];
-}
-
-static void
-add_canonical_name (struct map *names, const struct symbol *symbol)
-{
-  AUTO_FREE char *name = name_canonical (symbol->name);
-  *map_slot_string (names, name) = names;
-}
-
-static bool
-has_canonical_name (const struct map *names, const struct symbol *symbol)
-{
-  AUTO_FREE char *name = name_canonical (symbol->name);
-  return map_find_string (names, name);
+  arrput (table->losses, loss);
 }
 
 static int
@@ -239,29 +202,6 @@ compare_calls (const void *left, const void *right)
   if (a->instruction != b->instruction)
     return COMPARE (a->instruction, b->instruction);
   return COMPARE (a->callee->address, b->callee->address);
-}
-
-void
-roster_finish (struct roster *roster, struct execution *execution)
-{
-  SCOPED (map) ran = { 0 };
-  ARRAY_FOR_EACH (function, roster->functions)
-    {
-      if ((*function)->first_run || any_count (&(*function)->entry))
-        add_canonical_name (&ran, (*function)->code.symbol);
-      ARRAY_FOR_EACH (call, (*function)->calls)
-        if (any_count (&call->counts))
-          add_canonical_name (&ran, call->callee);
-    }
-
-  ARRAY_FOR_EACH (symbol, binary_symbols (roster->binary))
-    if (!symbol->hot_part && has_canonical_name (&ran, symbol))
-      {
-        struct executed_function *function = roster_function (roster, symbol);
-        arrput (execution->functions, *function);
-        *function = (struct executed_function){ 0 };
-      }
-  execution->losses = sum_losses (roster->losses);
 }
 
 struct executed_call *

@@ -4,13 +4,50 @@
 #ifndef AFDO_ESTIMATE_FUNCTION_TABLE_H
 #define AFDO_ESTIMATE_FUNCTION_TABLE_H
 
-#include "converter/estimate/execution.h"
+#include "common/profile/profile.h"
+#include "converter/binary/machine/machine.h"
+#include "converter/input/recording.h"
+
+/* All arrays here are stb arrays.  */
+
+/* A call, or a jump to the start of a function.  Every direct one is listed,
+   sampled or not, and each known target of an indirect one.  */
+struct executed_call
+{
+  uint32_t instruction;
+  const struct symbol *callee;
+  struct counts counts;
+  /* What the callee did when called from here, if that is known apart.  */
+  const struct executed_function *context;
+  enum instance_kind context_kind;
+};
+
+struct executed_function
+{
+  struct machine_function code;
+  struct counts entry;
+  struct counts *blocks; /* One for each of CODE's blocks.  */
+  struct counts *edges;  /* One for each of CODE's edges.  */
+  struct executed_call *calls;
+  uint64_t samples;   /* Plain samples and ranges in it.  */
+  uint64_t first_run; /* 1 + the rank of its first sample; 0 without one.  */
+};
+
+struct loss
+{
+  enum drop_reason reason;
+  enum evidence evidence;
+  const struct symbol *symbol; /* Null if there is none.  */
+  uint64_t count;
+};
+
+void executed_function_deinit (struct executed_function *function);
 
 /* Functions are decoded when first asked for, and never move.  */
-struct roster
+struct function_table
 {
   struct binary *binary;
-  struct roster_entry *entries; /* One for each symbol of BINARY.  */
+  struct function_table_entry *entries; /* One for each symbol of BINARY.  */
   /* An stb array, in the order of decoding.  */
   struct executed_function **functions;
   struct loss *losses;
@@ -40,34 +77,36 @@ site_starts_function (struct site site)
 bool sites_run_straight (struct site first, struct site last);
 
 /* BRANCHES is the tally of branches, whose targets start blocks.  */
-void roster_init (struct roster *roster, struct binary *binary,
-                  const struct tally_entry *branches);
-void roster_deinit (struct roster *roster);
+void function_table_init (struct function_table *table, struct binary *binary,
+                          const struct tally_entry *branches);
+void function_table_deinit (struct function_table *table);
 
 /* Return the function that SYMBOL is, or is the cold part of.  */
-struct executed_function *roster_function (struct roster *roster,
-                                           const struct symbol *symbol);
+struct executed_function *function_table_get (struct function_table *table,
+                                              const struct symbol *symbol);
+
+/* Let FUNCTION, which TABLE does not own, stand for its symbol.  */
+void function_table_borrow (struct function_table *table,
+                            struct executed_function *function);
 
 /* Set *SITE to the instruction at the file offset OFFSET, if there is one.  */
-bool roster_find (struct roster *roster, uint64_t offset, struct site *site);
+bool function_table_find (struct function_table *table, uint64_t offset,
+                          struct site *site);
 
-/* Like roster_find for the start of SAMPLES, but count them as lost if there
-   is no instruction.  */
-bool roster_locate (struct roster *roster, const struct tally_entry *samples,
-                    enum evidence evidence, struct site *site);
+/* Like function_table_find for the start of SAMPLES, but count them as lost if
+   there is no instruction.  */
+bool function_table_locate (struct function_table *table,
+                            const struct tally_entry *samples,
+                            enum evidence evidence, struct site *site);
 
 /* Record that SAMPLES fell on instructions of FUNCTION.  */
 void executed_function_credit (struct executed_function *function,
                                const struct tally_entry *samples);
 
 /* Record that COUNT samples in SYMBOL, which may be null, went unused.  */
-void roster_lose (struct roster *roster, const struct symbol *symbol,
-                  enum drop_reason reason, enum evidence evidence,
-                  uint64_t count);
-
-/* Move the losses, and the functions that ran with their clones, to
-   EXECUTION.  */
-void roster_finish (struct roster *roster, struct execution *execution);
+void function_table_drop (struct function_table *table,
+                          const struct symbol *symbol, enum drop_reason reason,
+                          enum evidence evidence, uint64_t count);
 
 /* Return the call of CALLEE by instruction number INSTRUCTION of CALLER, and
    first add it if it is missing.  Its siblings may move.  */

@@ -8,6 +8,7 @@
 #include "converter/estimate/sampled-branches.h"
 
 #include "common/util/base.h"
+#include "converter/estimate/branch-counts.h"
 
 /* The samples of one instruction.  */
 struct outcomes
@@ -39,58 +40,29 @@ excess (uint64_t a, uint64_t b)
 }
 
 static void
-tally_address (struct roster *roster, struct map *by_function,
+tally_address (struct function_table *table, struct map *by_function,
                const struct tally_entry *address)
 {
   struct site site;
-  if (!roster_locate (roster, address, EVIDENCE_BRANCH, &site))
+  if (!function_table_locate (table, address, EVIDENCE_BRANCH, &site))
     return;
   executed_function_credit (site.function, address);
   outcomes_of (by_function, site.function)[site.instruction].ran
       += address->count;
 }
 
-/* Count the edge or the call that the indirect branch at SOURCE made.  */
 static void
-count_indirect (struct site source, struct site target, uint64_t count)
-{
-  struct executed_function *function = source.function;
-  const struct machine_function *code = &function->code;
-  if (target.function == function
-      && site_instruction (source)->control == CONTROL_INDIRECT_JUMP)
-    {
-      uint32_t src = machine_block_of (code, source.instruction);
-      uint32_t dest = machine_block_of (code, target.instruction);
-      ptrdiff_t edge = machine_taken_edge (code, src, dest);
-      if (edge >= 0)
-        add_to (&function->edges[edge], count);
-    }
-  else if (site_starts_function (target))
-    add_to (&executed_call_to (function, source.instruction,
-                               target.function->code.symbol)
-                 ->counts,
-            count);
-}
-
-static bool
-is_indirect (const struct instruction *instruction)
-{
-  return instruction->control == CONTROL_INDIRECT_JUMP
-         || instruction->control == CONTROL_INDIRECT_CALL;
-}
-
-static void
-tally_taken (struct roster *roster, struct map *by_function,
+tally_taken (struct function_table *table, struct map *by_function,
              const struct tally_entry *branch)
 {
   struct site source, target;
-  if (!roster_find (roster, branch->from, &source))
+  if (!function_table_find (table, branch->from, &source))
     return;
   outcomes_of (by_function, source.function)[source.instruction].taken
       += branch->count;
-  if (is_indirect (site_instruction (source))
-      && roster_find (roster, branch->to, &target))
-    count_indirect (source, target, branch->count);
+  if (instruction_is_indirect (site_instruction (source))
+      && function_table_find (table, branch->to, &target))
+    count_indirect_branch (source, target, branch->count);
 }
 
 /* Set *COUNT to the mean of the samples of the branches in BLOCK.  Leave it if
@@ -101,8 +73,7 @@ measure_block (const struct machine_function *code,
                uint64_t *count)
 {
   uint64_t samples = 0, n_branches = 0;
-  for (uint32_t i = block->first; i < block->first + block->n_instructions;
-       i++)
+  for (uint32_t i = block->first; i <= block_last (block); i++)
     if (code->instructions[i].control != CONTROL_NEXT)
       {
         samples += seen[i].ran;
@@ -112,20 +83,13 @@ measure_block (const struct machine_function *code,
     *count = (samples + n_branches - 1) / n_branches;
 }
 
-static uint32_t
-last_of (const struct machine_block *block)
-{
-  return block->first + block->n_instructions - 1;
-}
-
 /* Whether EDGE is taken by the branch that ends its source.  */
 static bool
 leaves_by_branch (const struct machine_function *code,
                   const struct machine_edge *edge)
 {
-  enum control control
-      = code->instructions[last_of (&code->blocks[edge->src])].control;
-  return edge->taken || control == CONTROL_CONDITIONAL;
+  return edge->taken
+         || last_instruction (code, edge->src)->control == CONTROL_CONDITIONAL;
 }
 
 /* Count the edges that branches chose, and add each to the block that it leads
@@ -137,13 +101,13 @@ count_jumps (struct executed_function *function, const struct outcomes *seen)
   uint64_t exits = 0;
   ARRAY_FOR_EACH (block, code->blocks)
     if (block->may_leave)
-      exits += seen[last_of (block)].ran;
+      exits += seen[block_last (block)].ran;
   ARRAY_FOR_EACH (edge, code->edges)
     if (leaves_by_branch (code, edge))
       {
-        uint32_t last = last_of (&code->blocks[edge->src]);
+        uint32_t last = block_last (&code->blocks[edge->src]);
         struct counts *counts = &function->edges[edge - code->edges];
-        if (!is_indirect (&code->instructions[last]))
+        if (!instruction_is_indirect (&code->instructions[last]))
           add_to (counts, edge->taken
                               ? seen[last].taken
                               : excess (seen[last].ran, seen[last].taken));
@@ -181,20 +145,20 @@ count_function (struct executed_function *function,
     }
 
   ARRAY_FOR_EACH (call, function->calls)
-    if (!is_indirect (&code->instructions[call->instruction]))
+    if (!instruction_is_indirect (&code->instructions[call->instruction]))
       add_to (&call->counts, seen[call->instruction].taken);
 }
 
 void
-count_sampled_branches (struct roster *roster,
+count_sampled_branches (struct function_table *table,
                         const struct recorded_binary *samples)
 {
   SCOPED (map) by_function = { 0 };
   ARRAY_FOR_EACH (address, samples->addresses)
-    tally_address (roster, &by_function, address);
+    tally_address (table, &by_function, address);
   ARRAY_FOR_EACH (branch, samples->branches)
-    tally_taken (roster, &by_function, branch);
-  ARRAY_FOR_EACH (function, roster->functions)
+    tally_taken (table, &by_function, branch);
+  ARRAY_FOR_EACH (function, table->functions)
     {
       AUTO_FREE struct outcomes *seen = outcomes_of (&by_function, *function);
       count_function (*function, seen);

@@ -6,9 +6,9 @@
 
 #include "converter/estimate/function-table.h"
 
-/* Set the EVIDENCE_BRANCH counts of ROSTER's functions from SAMPLES, which are
+/* Set the EVIDENCE_BRANCH counts of TABLE's functions from SAMPLES, which are
    a TRACE_BRANCHES.  */
-void count_sampled_branches (struct roster *roster,
+void count_sampled_branches (struct function_table *table,
                              const struct recorded_binary *samples);
 
 #endif

@@ -245,9 +245,11 @@ machine_first_edge_from (const struct machine_function *code, uint32_t src)
 }
 
 ptrdiff_t
-machine_taken_edge (const struct machine_function *code, uint32_t src,
-                    uint32_t dest)
+machine_taken_edge (const struct machine_function *code, uint32_t from,
+                    uint32_t to)
 {
+  uint32_t src = machine_block_of (code, from);
+  uint32_t dest = machine_block_of (code, to);
   /* A block's fall-through edge comes first, and the others by DEST.  */
   const struct machine_edge *edges = code->edges;
   size_t index = PARTITION_POINT (

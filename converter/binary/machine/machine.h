@@ -44,7 +44,7 @@ struct instruction
   enum operation operation : 8;
   bool loads, stores;
   bool never_returns; /* For a call.  */
-  bool fuses;         /* It makes one operation with a conditional jump.  */
+  bool fuses;         /* x86 macro-fuses it with a conditional jump.  */
   /* For an operation on vectors, else 0: the bytes of a vector in memory, or
      without one in a register; and of the smallest element that it shows.  */
   uint8_t vector_size, element_size;
@@ -82,6 +82,44 @@ struct machine_function
   uint32_t entry_block;
 };
 
+static inline bool
+instruction_is_call (const struct instruction *insn)
+{
+  return insn->control == CONTROL_CALL
+         || insn->control == CONTROL_INDIRECT_CALL;
+}
+
+static inline bool
+instruction_is_indirect (const struct instruction *insn)
+{
+  return insn->control == CONTROL_INDIRECT_JUMP
+         || insn->control == CONTROL_INDIRECT_CALL;
+}
+
+/* Whether INSN runs into a conditional jump that lies before END.  It need not
+   be one that FUSES with the jump.  */
+static inline bool
+precedes_conditional (const struct instruction *insn,
+                      const struct instruction *end)
+{
+  return insn->control == CONTROL_NEXT && insn + 1 < end
+         && insn[1].control == CONTROL_CONDITIONAL;
+}
+
+/* Return the index of the last instruction of BLOCK.  */
+static inline uint32_t
+block_last (const struct machine_block *block)
+{
+  return block->first + block->n_instructions - 1;
+}
+
+/* Return the last instruction of block number BLOCK of CODE.  */
+static inline const struct instruction *
+last_instruction (const struct machine_function *code, uint32_t block)
+{
+  return &code->instructions[block_last (&code->blocks[block])];
+}
+
 /* Decode SYMBOL, which is not a cold part.  Blocks also start at the addresses
    in the stb array SEEN_TARGETS, where branches were seen to land.  */
 void machine_function_init (struct machine_function *function,
@@ -102,9 +140,10 @@ uint32_t machine_block_of (const struct machine_function *function,
 size_t machine_first_edge_from (const struct machine_function *code,
                                 uint32_t src);
 
-/* Return the index of the edge that a jump takes from SRC to DEST, or -1.  */
+/* Return the index of the edge that a jump takes from the block of instruction
+   number FROM to that of number TO, or -1.  */
 ptrdiff_t machine_taken_edge (const struct machine_function *code,
-                              uint32_t src, uint32_t dest);
+                              uint32_t from, uint32_t to);
 
 enum syntax
 {

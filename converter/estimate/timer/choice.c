@@ -7,11 +7,7 @@
 #include "converter/estimate/timer/choice.h"
 
 #include "common/util/base.h"
-
-/* Fused jumps hide their edges if they get this many times the samples that
-   land past them, and this many more.  */
-#define HIDING_RATIO 2
-#define HIDING_SAMPLES 10
+#include "common/util/params.h"
 
 /* The ways to reach a block, as bits.  */
 enum
@@ -45,8 +41,8 @@ is_past_fused_jumps (uint8_t ways)
 /* Whether BLOCK of CODE ends in a fused jump, and samples past it would be
    counted.  Otherwise the jump could only ever speak for one answer.  */
 static bool
-is_fair_witness (const struct machine_function *code, const uint8_t *ways,
-                 uint32_t block)
+is_unbiased_jump (const struct machine_function *code, const uint8_t *ways,
+                  uint32_t block)
 {
   for (size_t i = machine_first_edge_from (code, block);
        i < arrlenu (code->edges) && code->edges[i].src == block; i++)
@@ -56,7 +52,7 @@ is_fair_witness (const struct machine_function *code, const uint8_t *ways,
 }
 
 static bool
-fused_jumps_hide_edges (struct roster *roster,
+fused_jumps_hide_edges (struct function_table *table,
                         const struct recorded_binary *samples)
 {
   uint64_t on_jumps = 0, past_jumps = 0;
@@ -65,7 +61,7 @@ fused_jumps_hide_edges (struct roster *roster,
   ARRAY_FOR_EACH (address, samples->addresses)
     {
       struct site site;
-      if (!roster_find (roster, address->from, &site))
+      if (!function_table_find (table, address->from, &site))
         continue;
       if (!ways || code != &site.function->code)
         {
@@ -78,19 +74,20 @@ fused_jumps_hide_edges (struct roster *roster,
           && is_past_fused_jumps (ways[block]))
         past_jumps += address->count;
       if (site_instruction (site) == last_instruction (code, block)
-          && is_fair_witness (code, ways, block))
+          && is_unbiased_jump (code, ways, block))
         on_jumps += address->count;
     }
-  return on_jumps > HIDING_RATIO * past_jumps + HIDING_SAMPLES;
+  return on_jumps
+         > params.hidden_edge_ratio * past_jumps + params.hidden_edge_samples;
 }
 
 struct timer_model
-choose_timer_model (struct roster *roster,
+choose_timer_model (struct function_table *table,
                     const struct recorded_binary *samples)
 {
   if (samples->plain.precise)
     return samples->plain.unit == PERIOD_INSTRUCTIONS ? uniform_timer_model ()
                                                       : default_timer_model;
-  return fused_jumps_hide_edges (roster, samples) ? hidden_edges_timer_model
-                                                  : default_timer_model;
+  return fused_jumps_hide_edges (table, samples) ? hidden_edges_timer_model
+                                                 : default_timer_model;
 }

@@ -7,8 +7,8 @@
 #include "converter/estimate/function-table.h"
 #include "converter/estimate/timer/model.h"
 
-/* Return the model for the plain SAMPLES of ROSTER's binary.  */
-struct timer_model choose_timer_model (struct roster *roster,
+/* Return the model for the plain SAMPLES of TABLE's binary.  */
+struct timer_model choose_timer_model (struct function_table *table,
                                        const struct recorded_binary *samples);
 
 #endif

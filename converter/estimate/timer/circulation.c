@@ -11,19 +11,22 @@
 #define MIN_FLOW (NEGLIGIBLE_FLOW / 1000)
 #define MAX_FLOW 1e15
 
+/* The heap has whole keys: so many for each factor of e in a flow.  */
+#define KEYS_PER_LOG 16
+
 /* The most that one step multiplies or divides a flow by.  */
 #define MAX_FACTOR 16.0
 
 /* Even an arc of which nothing is known resists change a little.  That slows
    it, but does not move where it ends up.  */
-#define INERTIA 0.01
+#define REGULARIZATION 0.01
 
 uint32_t
 circulation_add (struct circulation *circulation, uint32_t from, uint32_t to,
                  double flow)
 {
-  struct arc arc = { .flow = fmax (flow, MIN_FLOW) };
-  struct wire ends = { from, to };
+  struct timer_arc arc = { .flow = fmax (flow, MIN_FLOW) };
+  struct arc_ends ends = { from, to };
   arrput (circulation->arcs, arc);
   arrput (circulation->ends, ends);
   return arrlenu (circulation->arcs) - 1;
@@ -32,8 +35,8 @@ circulation_add (struct circulation *circulation, uint32_t from, uint32_t to,
 void
 circulation_prepare (struct circulation *circulation)
 {
-  circulation->solvable = network_init (
-      &circulation->network, circulation->n_nodes, circulation->ends);
+  circulation->solvable = laplacian_init (
+      &circulation->laplacian, circulation->n_nodes, circulation->ends);
 }
 
 /* Return FLOW moved by CHANGE.  A fall is taken as a rise of the reciprocal,
@@ -57,23 +60,24 @@ circulation_step (struct circulation *circulation)
   AUTO_FREE double *nodes = XCNEWVEC (double, circulation->n_nodes);
   for (size_t i = 0; i < n_arcs; i++)
     {
-      struct arc *arc = &circulation->arcs[i];
-      double inertia = INERTIA / (arc->flow * (arc->flow + 1));
-      conductances[i] = arc->is_closed ? 0 : 1 / (arc->curvature + inertia);
+      struct timer_arc *arc = &circulation->arcs[i];
+      double least_curvature = REGULARIZATION / (arc->flow * (arc->flow + 1));
+      conductances[i]
+          = arc->is_closed ? 0 : 1 / (arc->curvature + least_curvature);
       double wanted = arc->flow - arc->slope * conductances[i];
       nodes[circulation->ends[i].from] -= wanted;
       nodes[circulation->ends[i].to] += wanted;
     }
 
   if (circulation->solvable)
-    network_solve (&circulation->network, conductances, nodes);
+    laplacian_solve (&circulation->laplacian, conductances, nodes);
   else
     memset (nodes, 0, circulation->n_nodes * sizeof *nodes);
 
   for (size_t i = 0; i < n_arcs; i++)
     {
-      struct arc *arc = &circulation->arcs[i];
-      struct wire ends = circulation->ends[i];
+      struct timer_arc *arc = &circulation->arcs[i];
+      struct arc_ends ends = circulation->ends[i];
       double force = nodes[ends.from] - nodes[ends.to] - arc->slope;
       arc->flow = moved (arc->flow, force * conductances[i]);
       arc->slope = arc->curvature = 0;
@@ -81,7 +85,7 @@ circulation_step (struct circulation *circulation)
 }
 
 /* The arcs of a circulation, as they are met going one way along them.  */
-struct walk
+struct widest_paths
 {
   uint32_t *first_arc; /* Of those that lead on from each node.  */
   uint32_t *next_arc;  /* That leads on from the same node.  */
@@ -98,57 +102,58 @@ no_arcs (size_t count)
 }
 
 static void
-walk_init (struct walk *walk, const struct circulation *circulation,
-           bool forward)
+widest_paths_init (struct widest_paths *paths,
+                   const struct circulation *circulation, bool forward)
 {
-  const struct wire *ends = circulation->ends;
-  *walk = (struct walk){ no_arcs (circulation->n_nodes),
-                         no_arcs (arrlenu (ends)),
-                         no_arcs (circulation->n_nodes) };
+  const struct arc_ends *ends = circulation->ends;
+  *paths = (struct widest_paths){ no_arcs (circulation->n_nodes),
+                                  no_arcs (arrlenu (ends)),
+                                  no_arcs (circulation->n_nodes) };
   for (uint32_t arc = 0; arc < arrlenu (ends); arc++)
     {
       uint32_t node = forward ? ends[arc].from : ends[arc].to;
-      walk->next_arc[arc] = walk->first_arc[node];
-      walk->first_arc[node] = arc;
+      paths->next_arc[arc] = paths->first_arc[node];
+      paths->first_arc[node] = arc;
     }
 
   fibheap_t frontier = fibheap_new ();
   for (uint32_t node = 0;;)
     {
-      for (uint32_t arc = walk->first_arc[node]; arc != NO_ARC;
-           arc = walk->next_arc[arc])
-        fibheap_insert (frontier,
-                        lround (-16 * log (circulation->arcs[arc].flow)),
-                        &circulation->ends[arc]);
-      const struct wire *wire;
+      for (uint32_t arc = paths->first_arc[node]; arc != NO_ARC;
+           arc = paths->next_arc[arc])
+        fibheap_insert (
+            frontier,
+            lround (-KEYS_PER_LOG * log (circulation->arcs[arc].flow)),
+            &circulation->ends[arc]);
+      const struct arc_ends *best;
       do
         {
-          wire = fibheap_extract_min (frontier);
-          node = !wire ? 0 : forward ? wire->to : wire->from;
+          best = fibheap_extract_min (frontier);
+          node = !best ? 0 : forward ? best->to : best->from;
         }
-      while (wire && (node == 0 || walk->widest[node] != NO_ARC));
-      if (!wire)
+      while (best && (node == 0 || paths->widest[node] != NO_ARC));
+      if (!best)
         break;
-      walk->widest[node] = wire - ends;
+      paths->widest[node] = best - ends;
     }
   fibheap_delete (frontier);
 }
 
 static void
-walk_deinit (struct walk *walk)
+widest_paths_deinit (struct widest_paths *paths)
 {
-  free (walk->first_arc);
-  free (walk->next_arc);
-  free (walk->widest);
+  free (paths->first_arc);
+  free (paths->next_arc);
+  free (paths->widest);
 }
 
 void
 circulation_prune (struct circulation *circulation, double share)
 {
-  struct arc *arcs = circulation->arcs;
-  SCOPED (walk) forward, backward;
-  walk_init (&forward, circulation, true);
-  walk_init (&backward, circulation, false);
+  struct timer_arc *arcs = circulation->arcs;
+  SCOPED (widest_paths) forward, backward;
+  widest_paths_init (&forward, circulation, true);
+  widest_paths_init (&backward, circulation, false);
   AUTO_ARRAY uint32_t *to_open = NULL;
   ARRAY_FOR_EACH (arc, arcs)
     {
@@ -163,7 +168,7 @@ circulation_prune (struct circulation *circulation, double share)
       if (arc == NO_ARC || !arcs[arc].is_closed)
         continue;
       arcs[arc].is_closed = false;
-      struct wire ends = circulation->ends[arc];
+      struct arc_ends ends = circulation->ends[arc];
       arrput (to_open, forward.widest[ends.from]);
       arrput (to_open, backward.widest[ends.to]);
       for (uint32_t next = forward.first_arc[ends.to];
@@ -182,5 +187,5 @@ circulation_deinit (struct circulation *circulation)
 {
   arrfree (circulation->arcs);
   arrfree (circulation->ends);
-  network_deinit (&circulation->network);
+  laplacian_deinit (&circulation->laplacian);
 }

@@ -13,7 +13,7 @@
 /* Closed arcs have less than this.  */
 #define NEGLIGIBLE_FLOW 1e-6
 
-struct arc
+struct timer_arc
 {
   double flow; /* Always positive.  */
   /* The first two derivatives, at FLOW, of how unlikely the flow is: of its
@@ -27,9 +27,9 @@ struct arc
 struct circulation
 {
   uint32_t n_nodes;
-  struct arc *arcs;
-  struct wire *ends; /* One for each arc.  */
-  struct network network;
+  struct timer_arc *arcs;
+  struct arc_ends *ends; /* One for each arc.  */
+  struct laplacian laplacian;
   bool solvable;
 };
 
@@ -47,7 +47,7 @@ uint32_t circulation_add (struct circulation *circulation, uint32_t from,
 void circulation_prepare (struct circulation *circulation);
 
 /* Take a step of Newton's method towards the likeliest flows that are
-   conserved at each node, and clear the derivatives.  In a graph too tangled
+   conserved at each node, and clear the derivatives.  In a graph too dense
    for that, each arc goes its own way.  */
 void circulation_step (struct circulation *circulation);
 

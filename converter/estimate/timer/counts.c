@@ -8,29 +8,12 @@
 #include "converter/estimate/timer/counts.h"
 
 #include "common/util/base.h"
+#include "common/util/params.h"
 #include "converter/estimate/timer/evidence.h"
 #include "converter/estimate/timer/indirect-calls.h"
 #include "converter/estimate/timer/link.h"
 
 #include <math.h>
-
-/* Rounds within functions, then with calls, then after pruning.  */
-#define LOCAL_ROUNDS 4
-#define LINKED_ROUNDS 9
-#define FINAL_ROUNDS 3
-
-/* Linked rounds go on, up to this many, while one moves this share of all
-   entries.  That happens where callers and callees are far apart at first.  */
-#define MAX_LINKED_ROUNDS 30
-#define SETTLED_SHARE 0.05
-
-/* A callee without samples is looked at once a call has this much flow.  */
-#define NOTABLE_FLOW 0.02
-
-/* Code without samples is taken not to have run unless it has this much flow,
-   or this share of that of a branch or a callee that did run.  */
-#define CREDIBLE_FLOW 0.1
-#define CREDIBLE_SHARE 0.1
 
 /* What is known of one symbol.  The arrays are stb arrays.  */
 struct estimate
@@ -39,14 +22,14 @@ struct estimate
   double *samples;                    /* By instruction, or null.  */
   bool is_live;                       /* It is taken to have run.  */
   struct timer_graph graph;
-  struct arc *entry;
+  struct timer_arc *entry;
   double earlier_entry; /* Its flow a round ago.  */
   struct call_link link;
 };
 
 struct estimator
 {
-  struct roster *roster;
+  struct function_table *table;
   struct timer_model model;
   bool precise;
   struct estimate *by_symbol;
@@ -56,7 +39,7 @@ struct estimator
 static struct estimate *
 estimate_of (const struct estimator *estimator, const struct symbol *symbol)
 {
-  const struct symbol *symbols = binary_symbols (estimator->roster->binary);
+  const struct symbol *symbols = binary_symbols (estimator->table->binary);
   return &estimator->by_symbol[symbol - symbols];
 }
 
@@ -78,7 +61,8 @@ gather_samples (struct estimator *estimator,
   ARRAY_FOR_EACH (address, samples->addresses)
     {
       struct site site;
-      if (!roster_locate (estimator->roster, address, EVIDENCE_TIMER, &site))
+      if (!function_table_locate (estimator->table, address, EVIDENCE_TIMER,
+                                  &site))
         continue;
       executed_function_credit (site.function, address);
       const struct machine_function *code = &site.function->code;
@@ -94,11 +78,11 @@ static bool
 is_direct (const struct executed_function *caller,
            const struct executed_call *call)
 {
-  enum control control = caller->code.instructions[call->instruction].control;
-  return control != CONTROL_INDIRECT_CALL && control != CONTROL_INDIRECT_JUMP;
+  return !instruction_is_indirect (
+      &caller->code.instructions[call->instruction]);
 }
 
-static struct arc *
+static struct timer_arc *
 arc_of_call (const struct estimate *caller, const struct executed_call *call)
 {
   uint32_t arc = timer_graph_call_arc (&caller->graph, call->instruction);
@@ -119,7 +103,7 @@ link_call (struct estimator *estimator, struct estimate *caller,
       && code->instructions[call->instruction].control == CONTROL_JUMP)
     timer_graph_follow_jump (
         &caller->graph, block,
-        &roster_function (estimator->roster, call->callee)->code,
+        &function_table_get (estimator->table, call->callee)->code,
         callee->samples);
 }
 
@@ -131,7 +115,7 @@ activate (struct estimator *estimator, const struct symbol *symbol)
   if (estimate->function)
     return;
   struct executed_function *function
-      = roster_function (estimator->roster, symbol);
+      = function_table_get (estimator->table, symbol);
   if (arrlen (function->code.blocks) == 0)
     return;
   estimate->function = function;
@@ -153,7 +137,7 @@ activate_callees (struct estimator *estimator)
       const struct estimate *caller = estimator->active[i];
       ARRAY_FOR_EACH (call, caller->function->calls)
         if (is_direct (caller->function, call)
-            && arc_of_call (caller, call)->flow > NOTABLE_FLOW)
+            && arc_of_call (caller, call)->flow > params.notable_flow)
           activate (estimator, call->callee);
     }
 }
@@ -169,24 +153,17 @@ step_functions (struct estimator *estimator, struct cost_balance *balance)
     }
 }
 
-static void
-reconcile_all (struct estimator *estimator)
-{
-  ARRAY_FOR_EACH (estimate, estimator->active)
-    call_link_reconcile (&(*estimate)->link, &(*estimate)->graph);
-}
-
 /* Mark the arcs of ESTIMATE and of its callers that must have run, besides
    those with samples.  */
 static void
 mark_credible (struct estimate *estimate)
 {
   ARRAY_FOR_EACH (arc, estimate->graph.flows.arcs)
-    if (arc->flow >= CREDIBLE_FLOW)
+    if (arc->flow >= params.credible_flow)
       arc->is_needed = true;
   if (estimate->samples)
     ARRAY_FOR_EACH (call, estimate->link.calls)
-      if ((*call)->flow >= CREDIBLE_SHARE * estimate->entry->flow)
+      if ((*call)->flow >= params.credible_share * estimate->entry->flow)
         (*call)->is_needed = true;
 }
 
@@ -208,8 +185,8 @@ add_live (struct estimate ***live, struct estimate *estimate)
   arrput (*live, estimate);
 }
 
-/* The guesses give every path a trickle of flow.  Close those that have
-   nothing else to show, so that they come out as never run.  */
+/* The guesses give every path a little flow.  Close those that have nothing
+   else to show, so that they come out as never run.  */
 static void
 prune (struct estimator *estimator)
 {
@@ -223,7 +200,7 @@ prune (struct estimator *estimator)
   for (size_t i = 0; i < arrlenu (live); i++)
     {
       struct estimate *caller = live[i];
-      circulation_prune (&caller->graph.flows, CREDIBLE_SHARE);
+      circulation_prune (&caller->graph.flows, params.credible_share);
       ARRAY_FOR_EACH (call, caller->function->calls)
         {
           struct estimate *callee = estimate_of (estimator, call->callee);
@@ -234,7 +211,7 @@ prune (struct estimator *estimator)
     }
   ARRAY_FOR_EACH (estimate, estimator->active)
     if (!(*estimate)->is_live)
-      circulation_prune (&(*estimate)->graph.flows, CREDIBLE_SHARE);
+      circulation_prune (&(*estimate)->graph.flows, params.credible_share);
   arrfree (estimator->active);
   estimator->active = live;
 }
@@ -245,7 +222,8 @@ step_with_links (struct estimator *estimator,
                  struct cost_balance *balance)
 {
   calibrate_costs (&estimator->model, initial, balance);
-  reconcile_all (estimator);
+  ARRAY_FOR_EACH (estimate, estimator->active)
+    call_link_fix_up (&(*estimate)->link, &(*estimate)->graph);
   if (may_activate)
     activate_callees (estimator);
   step_functions (estimator, balance);
@@ -263,24 +241,27 @@ entries_have_settled (struct estimator *estimator)
       total += flow;
       (*estimate)->earlier_entry = flow;
     }
-  return moved <= SETTLED_SHARE * total;
+  return moved <= params.settled_share * total;
 }
 
 static void
 solve (struct estimator *estimator, const struct timer_model *initial)
 {
   struct cost_balance balance;
-  for (int round = 0; round < LOCAL_ROUNDS; round++)
+  for (int round = 0; round < params.local_rounds; round++)
     step_functions (estimator, &balance);
-  for (int round = 1; round <= MAX_LINKED_ROUNDS; round++)
+  /* More rounds are needed where callers and callees start far apart.  */
+  for (int round = 1; round <= params.max_linked_rounds; round++)
     {
       step_with_links (estimator, initial,
-                       round <= LINKED_ROUNDS - LOCAL_ROUNDS, &balance);
-      if (entries_have_settled (estimator) && round >= LINKED_ROUNDS)
+                       round <= params.min_linked_rounds - params.local_rounds,
+                       &balance);
+      if (entries_have_settled (estimator)
+          && round >= params.min_linked_rounds)
         break;
     }
   prune (estimator);
-  for (int round = 0; round < FINAL_ROUNDS; round++)
+  for (int round = 0; round < params.final_rounds; round++)
     step_with_links (estimator, initial, false, &balance);
 }
 
@@ -309,19 +290,19 @@ write_counts (const struct estimate *estimate)
 }
 
 void
-count_timer_samples (struct roster *roster,
+count_timer_samples (struct function_table *table,
                      const struct recorded_binary *samples,
                      const struct timer_model *model)
 {
-  const struct symbol *symbols = binary_symbols (roster->binary);
+  const struct symbol *symbols = binary_symbols (table->binary);
   struct estimator estimator = {
-    .roster = roster,
+    .table = table,
     .model = *model,
     .precise = samples->plain.precise,
     .by_symbol = XCNEWVEC (struct estimate, arrlenu (symbols)),
   };
   AUTO_ARRAY struct function_pointer *pointers
-      = binary_function_pointers (roster->binary);
+      = binary_function_pointers (table->binary);
   ARRAY_FOR_EACH (pointer, pointers)
     estimate_of (&estimator, pointer->target)->link.address_taken = true;
   gather_samples (&estimator, samples);
@@ -332,7 +313,7 @@ count_timer_samples (struct roster *roster,
   solve (&estimator, model);
   ARRAY_FOR_EACH (estimate, estimator.active)
     write_counts (*estimate);
-  guess_indirect_calls (roster, pointers);
+  guess_indirect_calls (table, pointers);
 
   ARRAY_FOR_EACH (symbol, symbols)
     {
@@ -354,7 +335,8 @@ count_timer_samples_alone (struct executed_function *function,
   struct timer_graph *graph = &estimate.graph;
   timer_graph_init (graph, &function->code, samples, precise, model);
   estimate.entry = &graph->flows.arcs[graph->entry_arc];
-  for (int round = 0; round < LOCAL_ROUNDS + LINKED_ROUNDS; round++)
+  for (int round = 0; round < params.local_rounds + params.min_linked_rounds;
+       round++)
     {
       weigh_timer_evidence (graph, model, &(struct cost_balance){ 0 });
       circulation_step (&graph->flows);

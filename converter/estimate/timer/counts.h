@@ -7,9 +7,9 @@
 #include "converter/estimate/function-table.h"
 #include "converter/estimate/timer/model.h"
 
-/* Set the EVIDENCE_TIMER counts of ROSTER's functions from the sampled
+/* Set the EVIDENCE_TIMER counts of TABLE's functions from the sampled
    addresses of SAMPLES.  */
-void count_timer_samples (struct roster *roster,
+void count_timer_samples (struct function_table *table,
                           const struct recorded_binary *samples,
                           const struct timer_model *model);
 

@@ -5,67 +5,46 @@
 
 #include "common/util/base.h"
 #include "common/util/map.h"
+#include "common/util/params.h"
 
 #include <math.h>
-
-/* The first guess at a block's flow pretends that it got this many samples
-   more.  */
-#define INITIAL_SAMPLES 0.15
-
-/* A short block starts with at least this share of the one before it.  If it
-   has no samples it could not climb there from near zero, however much flow
-   the other blocks leave over.  */
-#define INITIAL_SHORT_SHARE 0.2
-
-/* A signature is looked for in this many instructions.  In fewer, even samples
-   would pass for one.  */
-#define MIN_SIGNATURE_LENGTH 4
-#define MAX_SIGNATURE_LENGTH 6
-
-/* It counts for little with fewer than this many samples.  */
-#define SIGNATURE_SAMPLES 30
-
-/* The shares of those samples in the two peaks at which it begins to show, and
-   is plain.  */
-#define FAINT_SIGNATURE 0.5
-#define PLAIN_SIGNATURE 0.7
 
 /* Each block has two nodes, at the ends of its arc.  */
 #define OUTSIDE 0
 #define START_OF(block) (2 * (block) + 1)
 #define END_OF(block) (2 * (block) + 2)
 
-/* Add the readings of BLOCK.  */
+/* Add the observations of BLOCK.  */
 static void
-read_block (struct timer_graph *graph, uint32_t block, const double *samples)
+add_observations (struct timer_graph *graph, uint32_t block,
+                  const double *samples)
 {
   const struct machine_block *extent = &graph->code->blocks[block];
   uint32_t end = extent->first + extent->n_instructions;
   uint32_t skid = !graph->precise;
-  struct reading sums[N_COST_CLASSES] = { 0 };
+  struct observation sums[N_COST_CLASSES] = { 0 };
   for (uint32_t i = extent->first; i + skid < end; i++)
     {
       const struct instruction *instruction = &graph->code->instructions[i];
-      struct reading reading = {
+      struct observation observation = {
         .block = block,
         .n_instructions = 1,
-        .cost
-        = cost_class_of (instruction, i + 1 < end ? instruction + 1 : NULL),
+        .cost = cost_class_of (instruction, graph->code->instructions + end),
         .is_first = i == extent->first,
         .samples = samples ? samples[i + skid] : 0,
       };
-      if (reading.is_first)
-        arrput (graph->readings, reading);
+      if (observation.is_first)
+        arrput (graph->observations, observation);
       else
         {
-          reading.n_instructions += sums[reading.cost].n_instructions;
-          reading.samples += sums[reading.cost].samples;
-          sums[reading.cost] = reading;
+          observation.n_instructions += sums[observation.cost].n_instructions;
+          observation.samples += sums[observation.cost].samples;
+          sums[observation.cost] = observation;
         }
     }
   for (int i = 0; i < N_COST_CLASSES; i++)
     if (sums[i].n_instructions > 0)
-      arrput (graph->readings, sums[i]);
+      arrput (graph->observations, sums[i]);
 }
 
 /* After a misprediction, the wait for the first instruction and the wait for
@@ -78,16 +57,18 @@ signature_of (const struct machine_function *code, uint32_t block,
               const double *samples, double arrival)
 {
   const struct machine_block *extent = &code->blocks[block];
-  if (extent->n_instructions < MIN_SIGNATURE_LENGTH
+  if (extent->n_instructions < (uint32_t)params.min_signature_length
       || code->instructions[extent->first].control != CONTROL_NEXT)
     return 0;
-  double total = arrival + SIGNATURE_SAMPLES;
-  for (uint32_t i = 1; i < extent->n_instructions && i < MAX_SIGNATURE_LENGTH;
+  double total = arrival + params.signature_samples;
+  for (uint32_t i = 1;
+       i < extent->n_instructions && i < (uint32_t)params.max_signature_length;
        i++)
     total += samples[extent->first + i];
   double share = 2 * fmin (arrival, samples[extent->first + 1]) / total;
-  return clamp (
-      (share - FAINT_SIGNATURE) / (PLAIN_SIGNATURE - FAINT_SIGNATURE), 0, 1);
+  return clamp ((share - params.faint_signature)
+                    / (params.plain_signature - params.faint_signature),
+                0, 1);
 }
 
 static void
@@ -106,44 +87,47 @@ add_block (struct timer_graph *graph, uint32_t block, const double *samples,
     }
   arrput (graph->blocks, state);
 
-  size_t first_reading = arrlenu (graph->readings);
-  read_block (graph, block, samples);
+  size_t first_observation = arrlenu (graph->observations);
+  add_observations (graph, block, samples);
   double total = state.arrival_samples, cycles = 1;
-  for (size_t i = first_reading; i < arrlenu (graph->readings); i++)
+  for (size_t i = first_observation; i < arrlenu (graph->observations); i++)
     {
-      const struct reading *reading = &graph->readings[i];
-      total += reading->samples;
-      cycles += reading->n_instructions * model->costs[reading->cost].cycles;
+      const struct observation *observation = &graph->observations[i];
+      total += observation->samples;
+      cycles += observation->n_instructions
+                * model->costs[observation->cost].cycles;
     }
   circulation_add (&graph->flows, START_OF (block), END_OF (block),
-                   (total + INITIAL_SAMPLES) / cycles);
+                   (total + params.initial_block_samples) / cycles);
   arrlast (graph->flows.arcs).is_needed = total > 0;
 }
 
-/* Complete PASSAGE, which ends at the node TO, and return its arc.  */
+/* Complete TRANSFER, which ends at the node TO, and return its arc.  */
 static uint32_t
-add_passage (struct timer_graph *graph, struct passage passage, uint32_t to)
+add_transfer (struct timer_graph *graph, struct transfer transfer, uint32_t to)
 {
   uint32_t from = OUTSIDE;
   double flow = INFINITY;
-  if (passage.source_arc != NO_ARC)
+  if (transfer.source_arc != NO_ARC)
     {
-      from = graph->flows.ends[passage.source_arc].to;
-      flow = flow_of (graph, passage.source_arc);
+      from = graph->flows.ends[transfer.source_arc].to;
+      flow = flow_of (graph, transfer.source_arc);
     }
-  if (passage.dest != NO_BLOCK)
+  if (transfer.dest != NO_BLOCK)
     {
-      struct arc *dest = &graph->flows.arcs[passage.dest];
-      if (passage.guess == EDGE_SHORT)
-        dest->flow = fmax (dest->flow, flow * INITIAL_SHORT_SHARE);
+      struct timer_arc *dest = &graph->flows.arcs[transfer.dest];
+      /* Without samples it could not climb from near zero, however much flow
+         the other blocks leave over.  */
+      if (transfer.guess == EDGE_SHORT)
+        dest->flow = fmax (dest->flow, flow * params.initial_short_share);
       flow = fmin (flow, dest->flow);
     }
-  passage.arc = circulation_add (&graph->flows, from, to, flow);
-  arrput (graph->passages, passage);
-  return passage.arc;
+  transfer.arc = circulation_add (&graph->flows, from, to, flow);
+  arrput (graph->transfers, transfer);
+  return transfer.arc;
 }
 
-/* Add passages from SOURCE_ARC along the N_EDGES edges from FIRST on.  */
+/* Add transfers from SOURCE_ARC along the N_EDGES edges from FIRST on.  */
 static void
 add_edges (struct timer_graph *graph, uint32_t source_arc, uint32_t first,
            uint32_t n_edges, bool is_choice)
@@ -151,7 +135,7 @@ add_edges (struct timer_graph *graph, uint32_t source_arc, uint32_t first,
   for (uint32_t i = first; i < first + n_edges; i++)
     {
       const struct machine_edge *edge = &graph->code->edges[i];
-      struct passage passage
+      struct transfer transfer
           = { .source_arc = source_arc,
               .dest = edge->dest,
               .cost = cost_class_of_edge (graph->code, edge),
@@ -159,7 +143,7 @@ add_edges (struct timer_graph *graph, uint32_t source_arc, uint32_t first,
               .is_fused = ends_in_fused_jump (graph->code, edge->src),
               .is_choice = is_choice };
       graph->arc_of_edge[i]
-          = add_passage (graph, passage, START_OF (edge->dest));
+          = add_transfer (graph, transfer, START_OF (edge->dest));
     }
 }
 
@@ -196,12 +180,12 @@ add_dispatch (struct timer_graph *graph, struct map *dispatchers,
       add_edges (graph, dispatcher, first, n_edges, true);
     }
   graph->blocks[block].dispatcher_arc = dispatcher;
-  struct passage passage
+  struct transfer transfer
       = { .source_arc = block,
           .dest = NO_BLOCK,
           .guess = EDGE_FALL_THROUGH,
           .is_choice = graph->code->blocks[block].may_leave };
-  add_passage (graph, passage, flows->ends[dispatcher].from);
+  add_transfer (graph, transfer, flows->ends[dispatcher].from);
 }
 
 /* Add the ways on from BLOCK, whose edges are the N_EDGES from FIRST on.  */
@@ -224,18 +208,18 @@ connect_block (struct timer_graph *graph, struct map *dispatchers,
   else
     add_edges (graph, block, first, n_edges, n_edges + leaves > 1);
 
-  struct passage way_out = { .source_arc = block,
-                             .dest = NO_BLOCK,
-                             .guess = EDGE_FORWARD,
-                             .is_choice = n_edges > 0 };
+  struct transfer way_out = { .source_arc = block,
+                              .dest = NO_BLOCK,
+                              .guess = EDGE_FORWARD,
+                              .is_choice = n_edges > 0 };
   if (leaves)
-    graph->blocks[block].exit_arc = add_passage (graph, way_out, OUTSIDE);
-  struct passage way_in
+    graph->blocks[block].exit_arc = add_transfer (graph, way_out, OUTSIDE);
+  struct transfer way_in
       = { .source_arc = NO_ARC, .dest = block, .cost = COST_CALL };
   if (block == graph->code->entry_block)
-    graph->entry_arc = add_passage (graph, way_in, START_OF (block));
+    graph->entry_arc = add_transfer (graph, way_in, START_OF (block));
   else if (extent->landing_pad)
-    add_passage (graph, way_in, START_OF (block));
+    add_transfer (graph, way_in, START_OF (block));
 }
 
 void
@@ -267,8 +251,8 @@ timer_graph_deinit (struct timer_graph *graph)
 {
   circulation_deinit (&graph->flows);
   arrfree (graph->blocks);
-  arrfree (graph->passages);
-  arrfree (graph->readings);
+  arrfree (graph->transfers);
+  arrfree (graph->observations);
   arrfree (graph->arc_of_edge);
 }
 

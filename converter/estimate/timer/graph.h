@@ -23,8 +23,8 @@ struct graph_block
   uint32_t dispatcher_arc; /* Of the dispatcher that it jumps to, or NO_ARC. */
 };
 
-/* An arc that leads on from another.  */
-struct passage
+/* A transfer of control: an arc that leads on from another.  */
+struct transfer
 {
   uint32_t arc;
   uint32_t source_arc; /* What it takes a share of, or NO_ARC.  */
@@ -36,7 +36,7 @@ struct passage
 };
 
 /* The samples of the instructions of one class in one block.  */
-struct reading
+struct observation
 {
   uint32_t block, n_instructions;
   enum cost_class cost;
@@ -57,8 +57,8 @@ struct timer_graph
   double jumped_share, indirect_share, stalled_share;
   bool precise;
   struct graph_block *blocks;
-  struct passage *passages;
-  struct reading *readings;
+  struct transfer *transfers;
+  struct observation *observations;
   uint32_t *arc_of_edge;
 };
 

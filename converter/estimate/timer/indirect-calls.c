@@ -10,20 +10,9 @@
 #include "converter/estimate/timer/indirect-calls.h"
 
 #include "common/util/base.h"
+#include "common/util/params.h"
 
 #include <math.h>
-
-/* The least shares of a pool for a call, for a target, and for their sum.  */
-#define MIN_CALL_SHARE 0.1
-#define MIN_TARGET_SHARE 0.2
-#define MIN_JOINT_SHARE 0.7
-
-/* Estimates of one count may differ by this factor.  A wider gap means that
-   the rest of the entries were indirect, or of the calls left the binary.  */
-#define NOISE_FACTOR 2
-
-/* Smaller counts rest on too few samples.  */
-#define MIN_COUNT TIMER_COUNT_UNIT
 
 struct indirect_call
 {
@@ -31,7 +20,7 @@ struct indirect_call
   double count;
 };
 
-struct candidate
+struct pool_target
 {
   const struct symbol *symbol;
   double count;
@@ -41,7 +30,7 @@ struct candidate
 struct pool
 {
   struct indirect_call *calls;
-  struct candidate *candidates;
+  struct pool_target *candidates;
   double total_calls, total_entries;
 };
 
@@ -54,7 +43,7 @@ struct callee
 
 struct guesser
 {
-  struct roster *roster;
+  struct function_table *table;
   struct callee *callees; /* One for each symbol.  */
   struct pool *pools;     /* An stb array.  */
 };
@@ -62,7 +51,7 @@ struct guesser
 static struct callee *
 callee_of (const struct guesser *guesser, const struct symbol *symbol)
 {
-  return &guesser->callees[symbol - binary_symbols (guesser->roster->binary)];
+  return &guesser->callees[symbol - binary_symbols (guesser->table->binary)];
 }
 
 static double
@@ -74,7 +63,7 @@ timer_count (const struct counts *counts)
 static void
 pool_call (struct guesser *guesser, struct site site, double count)
 {
-  int slot = virtual_call_slot (guesser->roster->binary, &site.function->code,
+  int slot = virtual_call_slot (guesser->table->binary, &site.function->code,
                                 site.instruction);
   /* C calls through tables of its own, which look the same.  */
   if (slot - NOT_VIRTUAL >= arrlen (guesser->pools))
@@ -95,8 +84,8 @@ note_calls (struct guesser *guesser, struct executed_function *function)
   ARRAY_FOR_EACH (block, code->blocks)
     {
       double count = timer_count (&function->blocks[block - code->blocks]);
-      for (uint32_t i = block->first;
-           count > 0 && i < block->first + block->n_instructions; i++)
+      for (uint32_t i = block->first; count > 0 && i <= block_last (block);
+           i++)
         if (code->instructions[i].control == CONTROL_INDIRECT_CALL
             || (code->instructions[i].control == CONTROL_INDIRECT_JUMP
                 && block->may_leave))
@@ -110,10 +99,10 @@ note_entries (struct guesser *guesser,
 {
   const struct callee *callee = callee_of (guesser, function->code.symbol);
   double entries = timer_count (&function->entry);
-  if (entries <= NOISE_FACTOR * callee->direct_calls)
+  if (entries <= params.count_noise_factor * callee->direct_calls)
     return;
   struct pool *pool = &guesser->pools[callee->pool];
-  struct candidate candidate
+  struct pool_target candidate
       = { function->code.symbol, entries - callee->direct_calls };
   arrput (pool->candidates, candidate);
   pool->total_entries += candidate.count;
@@ -122,17 +111,23 @@ note_entries (struct guesser *guesser,
 static void
 match_pool (const struct pool *pool)
 {
-  double calls = fmax (pool->total_calls, pool->total_entries / NOISE_FACTOR);
-  double entries
-      = fmax (pool->total_entries, pool->total_calls / NOISE_FACTOR);
+  /* A gap beyond the noise means that the rest of the calls left the binary,
+     or that the rest of the entries came from elsewhere.  */
+  double calls = fmax (pool->total_calls,
+                       pool->total_entries / params.count_noise_factor);
+  double entries = fmax (pool->total_entries,
+                         pool->total_calls / params.count_noise_factor);
   ARRAY_FOR_EACH (target, pool->candidates)
     {
       double share = target->count / entries;
-      if (share < MIN_TARGET_SHARE)
+      if (share < params.min_pool_target_share)
         continue;
-      double least = calls * fmax (MIN_CALL_SHARE, MIN_JOINT_SHARE - share);
+      double least = calls
+                     * fmax (params.min_pool_call_share,
+                             params.min_pool_joint_share - share);
+      /* A count below the unit rests on less than one sample.  */
       ARRAY_FOR_EACH (call, pool->calls)
-        if (call->count >= least && call->count * share >= MIN_COUNT)
+        if (call->count >= least && call->count * share >= TIMER_COUNT_UNIT)
           executed_call_to (call->site.function, call->site.instruction,
                             target->symbol)
               ->counts.of[EVIDENCE_TIMER]
@@ -141,12 +136,12 @@ match_pool (const struct pool *pool)
 }
 
 void
-guess_indirect_calls (struct roster *roster,
+guess_indirect_calls (struct function_table *table,
                       const struct function_pointer *pointers)
 {
   AUTO_FREE struct callee *callees
-      = XCNEWVEC (struct callee, arrlenu (binary_symbols (roster->binary)));
-  struct guesser guesser = { .roster = roster, .callees = callees };
+      = XCNEWVEC (struct callee, arrlenu (binary_symbols (table->binary)));
+  struct guesser guesser = { .table = table, .callees = callees };
   arrput (guesser.pools, (struct pool){ 0 });
   ARRAY_FOR_EACH (pointer, pointers)
     {
@@ -158,9 +153,9 @@ guess_indirect_calls (struct roster *roster,
         callee->pool = pool;
     }
 
-  ARRAY_FOR_EACH (function, roster->functions)
+  ARRAY_FOR_EACH (function, table->functions)
     note_calls (&guesser, *function);
-  ARRAY_FOR_EACH (function, roster->functions)
+  ARRAY_FOR_EACH (function, table->functions)
     note_entries (&guesser, *function);
   ARRAY_FOR_EACH (pool, guesser.pools)
     {

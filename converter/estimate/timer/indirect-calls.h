@@ -7,9 +7,9 @@
 #include "converter/binary/machine/pointers.h"
 #include "converter/estimate/function-table.h"
 
-/* Add the targets that the EVIDENCE_TIMER counts of ROSTER leave little doubt
-   about.  POINTERS is the stb array of those in its binary.  */
-void guess_indirect_calls (struct roster *roster,
+/* Add the targets that the EVIDENCE_TIMER counts of TABLE make nearly
+   certain.  POINTERS is the stb array of those in its binary.  */
+void guess_indirect_calls (struct function_table *table,
                            const struct function_pointer *pointers);
 
 #endif

@@ -1,4 +1,4 @@
-/* Electrical networks: the linear algebra of least squares on a graph.
+/* Solving the Laplacian system of a graph, as for an electrical network.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
 /* A node is eliminated by joining its neighbours to each other: the star-mesh
@@ -13,7 +13,7 @@
 #define NOT_RANKED UINT32_MAX
 
 /* Elimination may visit this many pairs of neighbours.  */
-#define WORK_PER_WIRE 256
+#define WORK_PER_ARC 256
 
 /* A node while the order is being chosen.  */
 struct node
@@ -36,28 +36,28 @@ join (struct node *nodes, uint32_t a, uint32_t b)
 }
 
 static void
-eliminate (struct network *network, struct node *nodes, uint32_t node)
+eliminate (struct laplacian *laplacian, struct node *nodes, uint32_t node)
 {
-  size_t first = arrlenu (network->neighbours);
-  network->ranks[node] = arrlenu (network->first_link);
-  arrput (network->first_link, first);
+  size_t first = arrlenu (laplacian->neighbours);
+  laplacian->ranks[node] = arrlenu (laplacian->first_link);
+  arrput (laplacian->first_link, first);
   ARRAY_FOR_EACH (other, nodes[node].adjacent)
-    if (network->ranks[*other] == NOT_RANKED)
+    if (laplacian->ranks[*other] == NOT_RANKED)
       {
         nodes[*other].degree--;
-        for (size_t i = first; i < arrlenu (network->neighbours); i++)
-          join (nodes, network->neighbours[i], *other);
-        arrput (network->neighbours, *other);
+        for (size_t i = first; i < arrlenu (laplacian->neighbours); i++)
+          join (nodes, laplacian->neighbours[i], *other);
+        arrput (laplacian->neighbours, *other);
       }
 }
 
 /* Eliminate all NODES, those with few neighbours first.  Return false if that
    takes more than BUDGET.  */
 static bool
-eliminate_all (struct network *network, struct node *nodes, double budget)
+eliminate_all (struct laplacian *laplacian, struct node *nodes, double budget)
 {
   AUTO_ARRAY uint32_t *left = NULL;
-  for (uint32_t node = 0; node < arrlenu (network->ranks); node++)
+  for (uint32_t node = 0; node < arrlenu (laplacian->ranks); node++)
     arrput (left, node);
 
   for (uint32_t limit = 2; arrlen (left) > 0;)
@@ -71,13 +71,13 @@ eliminate_all (struct network *network, struct node *nodes, double budget)
           else if ((budget -= degree * degree) < 0)
             return false;
           else
-            eliminate (network, nodes, *node);
+            eliminate (laplacian, nodes, *node);
         }
       if (kept > arrlenu (left) * 7 / 8)
         limit += 1 + limit / 4;
       arrsetlen (left, kept);
     }
-  arrput (network->first_link, arrlenu (network->neighbours));
+  arrput (laplacian->first_link, arrlenu (laplacian->neighbours));
   return true;
 }
 
@@ -89,70 +89,71 @@ compare_ranks (const void *left, const void *right)
 
 /* Return the link to NODE, which is LINK or a later one of the same node.  */
 static uint32_t
-link_to (const struct network *network, uint32_t link, uint32_t node)
+link_to (const struct laplacian *laplacian, uint32_t link, uint32_t node)
 {
-  while (network->neighbours[link] != node)
+  while (laplacian->neighbours[link] != node)
     link++;
   return link;
 }
 
 static void
-renumber (struct network *network, const struct wire *wires)
+renumber (struct laplacian *laplacian, const struct arc_ends *arcs)
 {
-  ARRAY_FOR_EACH (neighbour, network->neighbours)
-    *neighbour = network->ranks[*neighbour];
-  const uint32_t *first = network->first_link;
-  for (size_t node = 0; node < arrlenu (network->ranks); node++)
+  ARRAY_FOR_EACH (neighbour, laplacian->neighbours)
+    *neighbour = laplacian->ranks[*neighbour];
+  const uint32_t *first = laplacian->first_link;
+  for (size_t node = 0; node < arrlenu (laplacian->ranks); node++)
     if (first[node + 1] - first[node] > 1)
-      qsort (&network->neighbours[first[node]], first[node + 1] - first[node],
-             sizeof (uint32_t), compare_ranks);
+      qsort (&laplacian->neighbours[first[node]],
+             first[node + 1] - first[node], sizeof (uint32_t), compare_ranks);
 
-  ARRAY_FOR_EACH (wire, wires)
+  ARRAY_FOR_EACH (arc, arcs)
     {
-      uint32_t a = network->ranks[wire->from], b = network->ranks[wire->to];
-      arrput (network->link_of_wire, a < b ? link_to (network, first[a], b)
-                                           : link_to (network, first[b], a));
+      uint32_t a = laplacian->ranks[arc->from], b = laplacian->ranks[arc->to];
+      arrput (laplacian->link_of_arc, a < b
+                                          ? link_to (laplacian, first[a], b)
+                                          : link_to (laplacian, first[b], a));
     }
 }
 
 bool
-network_init (struct network *network, uint32_t n_nodes,
-              const struct wire *wires)
+laplacian_init (struct laplacian *laplacian, uint32_t n_nodes,
+                const struct arc_ends *arcs)
 {
-  *network = (struct network){ 0 };
+  *laplacian = (struct laplacian){ 0 };
   AUTO_FREE struct node *nodes = XCNEWVEC (struct node, n_nodes);
   for (uint32_t node = 0; node < n_nodes; node++)
-    arrput (network->ranks, NOT_RANKED);
-  ARRAY_FOR_EACH (wire, wires)
-    join (nodes, wire->from, wire->to);
+    arrput (laplacian->ranks, NOT_RANKED);
+  ARRAY_FOR_EACH (arc, arcs)
+    join (nodes, arc->from, arc->to);
 
   bool solvable
-      = eliminate_all (network, nodes, WORK_PER_WIRE * (double)arrlen (wires));
+      = eliminate_all (laplacian, nodes, WORK_PER_ARC * (double)arrlen (arcs));
   if (solvable)
-    renumber (network, wires);
+    renumber (laplacian, arcs);
   for (uint32_t node = 0; node < n_nodes; node++)
     arrfree (nodes[node].adjacent);
   return solvable;
 }
 
 void
-network_deinit (struct network *network)
+laplacian_deinit (struct laplacian *laplacian)
 {
-  arrfree (network->ranks);
-  arrfree (network->first_link);
-  arrfree (network->neighbours);
-  arrfree (network->link_of_wire);
+  arrfree (laplacian->ranks);
+  arrfree (laplacian->first_link);
+  arrfree (laplacian->neighbours);
+  arrfree (laplacian->link_of_arc);
 }
 
 /* Replace the links of NODE by links among its neighbours, and pass its
    current on to them.  Each of its WEIGHTS turns from a conductance into a
    share of their sum, and its value into its potential above theirs.  */
 static void
-reduce (const struct network *network, double *weights, double *values,
+reduce (const struct laplacian *laplacian, double *weights, double *values,
         uint32_t node)
 {
-  uint32_t first = network->first_link[node];
-  uint32_t end = network->first_link[node + 1];
+  uint32_t first = laplacian->first_link[node];
+  uint32_t end = laplacian->first_link[node + 1];
   double total = 0;
   for (uint32_t i = first; i < end; i++)
     total += weights[i];
@@ -160,13 +161,13 @@ reduce (const struct network *network, double *weights, double *values,
 
   for (uint32_t i = first; i < end; i++)
     {
-      uint32_t neighbour = network->neighbours[i];
+      uint32_t neighbour = laplacian->neighbours[i];
       weights[i] *= resistance;
       values[neighbour] += weights[i] * values[node];
-      uint32_t mesh = network->first_link[neighbour];
+      uint32_t mesh = laplacian->first_link[neighbour];
       for (uint32_t k = i + 1; k < end; k++)
         {
-          mesh = link_to (network, mesh, network->neighbours[k]);
+          mesh = link_to (laplacian, mesh, laplacian->neighbours[k]);
           weights[mesh] += weights[i] * weights[k];
         }
     }
@@ -174,24 +175,25 @@ reduce (const struct network *network, double *weights, double *values,
 }
 
 void
-network_solve (const struct network *network, const double *conductances,
-               double *nodes)
+laplacian_solve (const struct laplacian *laplacian, const double *conductances,
+                 double *nodes)
 {
-  uint32_t n_nodes = arrlenu (network->ranks);
-  const uint32_t *first = network->first_link;
-  AUTO_FREE double *weights = XCNEWVEC (double, arrlenu (network->neighbours));
+  uint32_t n_nodes = arrlenu (laplacian->ranks);
+  const uint32_t *first = laplacian->first_link;
+  AUTO_FREE double *weights
+      = XCNEWVEC (double, arrlenu (laplacian->neighbours));
   AUTO_FREE double *values = XCNEWVEC (double, n_nodes);
-  for (size_t i = 0; i < arrlenu (network->link_of_wire); i++)
-    weights[network->link_of_wire[i]] += conductances[i];
+  for (size_t i = 0; i < arrlenu (laplacian->link_of_arc); i++)
+    weights[laplacian->link_of_arc[i]] += conductances[i];
   for (uint32_t node = 0; node < n_nodes; node++)
-    values[network->ranks[node]] = nodes[node];
+    values[laplacian->ranks[node]] = nodes[node];
 
   for (uint32_t node = 0; node < n_nodes; node++)
-    reduce (network, weights, values, node);
+    reduce (laplacian, weights, values, node);
   for (uint32_t node = n_nodes; node-- > 0;)
     for (uint32_t i = first[node]; i < first[node + 1]; i++)
-      values[node] += weights[i] * values[network->neighbours[i]];
+      values[node] += weights[i] * values[laplacian->neighbours[i]];
 
   for (uint32_t node = 0; node < n_nodes; node++)
-    nodes[node] = values[network->ranks[node]];
+    nodes[node] = values[laplacian->ranks[node]];
 }

@@ -1,4 +1,4 @@
-/* Electrical networks: the linear algebra of least squares on a graph.
+/* Solving the Laplacian system of a graph, as for an electrical network.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
 #ifndef AFDO_ESTIMATE_TIMER_LAPLACIAN_H
@@ -7,33 +7,33 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-struct wire
+struct arc_ends
 {
   uint32_t from, to;
 };
 
-/* The shape of a network, prepared for solving it many times with different
+/* The shape of a graph, prepared for solving it many times with different
    conductances.  The arrays are stb arrays, and nodes in them are numbered in
    the order of their elimination.  */
-struct network
+struct laplacian
 {
   uint32_t *ranks; /* That number, for each of the user's nodes.  */
   /* The neighbours that node N has when it is eliminated, in order, are from
      FIRST_LINK[N] up to FIRST_LINK[N + 1].  */
   uint32_t *first_link, *neighbours;
-  uint32_t *link_of_wire;
+  uint32_t *link_of_arc;
 };
 
-/* Prepare the network of N_NODES nodes and the stb array WIRES, each of which
-   joins two different nodes.  Return false if it is too tangled to solve in
+/* Prepare for a graph of N_NODES nodes and the stb array ARCS, each of which
+   joins two different nodes.  Return false if it is too dense to solve in
    time near its size.  */
-bool network_init (struct network *network, uint32_t n_nodes,
-                   const struct wire *wires);
-void network_deinit (struct network *network);
+bool laplacian_init (struct laplacian *laplacian, uint32_t n_nodes,
+                     const struct arc_ends *arcs);
+void laplacian_deinit (struct laplacian *laplacian);
 
-/* Given the positive CONDUCTANCES of the wires, replace the current fed into
+/* Given the positive CONDUCTANCES of the arcs, replace the current fed into
    each node, in NODES, by its potential.  */
-void network_solve (const struct network *network, const double *conductances,
-                    double *nodes);
+void laplacian_solve (const struct laplacian *laplacian,
+                      const double *conductances, double *nodes);
 
 #endif

@@ -1,37 +1,12 @@
-/* The tie between a function's entry and its direct calls.
+/* The constraint between a function's entry and its direct calls.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
 #include "converter/estimate/timer/link.h"
 
 #include "common/util/base.h"
+#include "common/util/params.h"
 
 #include <math.h>
-
-/* The variance allowed between entries and calls has a part that grows with
-   their product, and one that grows with their sum.  */
-#define RELATIVE_VARIANCE 0.025
-#define COUNTING_VARIANCE 0.03
-
-/* A third part grows with the square of the gap, since there may be callers
-   that we do not see, above all of a function that data points to.  */
-#define EXCESS_CALLS_DOUBT 0.15
-#define EXCESS_ENTRIES_DOUBT 0.05
-#define POINTER_ENTRIES_DOUBT 10
-
-/* Both sides of a gap move at once; this keeps them from overshooting.  */
-#define DAMPING 1.5
-
-/* Within one round a link gives this much more, relative to the product.  A
-   stiff one would let its two ends move together only very slowly.  */
-#define RELATIVE_GIVE 0.5
-
-/* A call can retire in the shadow of its callee and get no sample.  So where
-   entries exceed calls, the calls yield more, by this power of the ratio.  */
-#define SHADOW_POWER 0.25
-#define MAX_SHADOW 4
-
-/* A stall reaches the callees of this many instructions.  */
-#define STALL_REACH 2
 
 void
 call_link_add (struct call_link *link, const struct timer_graph *caller,
@@ -39,30 +14,35 @@ call_link_add (struct call_link *link, const struct timer_graph *caller,
 {
   enum control control = caller->code->instructions[index].control;
   uint32_t block = machine_block_of (caller->code, index);
-  struct arc *arc = &caller->flows.arcs[timer_graph_call_arc (caller, index)];
+  struct timer_arc *arc
+      = &caller->flows.arcs[timer_graph_call_arc (caller, index)];
   arrput (link->calls, arc);
   if (control != CONTROL_CALL)
     arrput (link->tail_calls, arc);
   if (control != CONTROL_CONDITIONAL
-      && index - caller->code->blocks[block].first < STALL_REACH)
+      && index - caller->code->blocks[block].first
+             < (uint32_t)params.stall_reach)
     arrput (link->early_callers, &caller->blocks[block]);
 }
 
 /* Return the variance allowed between the flow that ENTERED a function and
-   that with which it was CALLED directly.  */
+   that with which it was CALLED directly.  A part grows with the gap, since
+   there may be callers that we do not see.  */
 static double
-tolerance (const struct call_link *link, double entered, double called)
+gap_variance (const struct call_link *link, double entered, double called)
 {
   double gap = entered - called;
-  double doubt = gap < 0               ? EXCESS_CALLS_DOUBT
-                 : link->address_taken ? POINTER_ENTRIES_DOUBT
-                                       : EXCESS_ENTRIES_DOUBT;
-  return RELATIVE_VARIANCE * entered * called
-         + COUNTING_VARIANCE * (entered + called) + doubt * gap * gap;
+  double excess_variance = gap < 0 ? params.excess_calls_variance
+                           : link->address_taken
+                               ? params.pointer_entries_variance
+                               : params.excess_entries_variance;
+  return params.link_relative_variance * entered * called
+         + params.link_counting_variance * (entered + called)
+         + excess_variance * gap * gap;
 }
 
 static double
-total_flow (struct arc **arcs)
+total_flow (struct timer_arc **arcs)
 {
   double total = 0;
   ARRAY_FOR_EACH (arc, arcs)
@@ -79,12 +59,12 @@ stalled_calls (const struct call_link *link)
   return total;
 }
 
-/* This is the method of multipliers: the link gives, but its tension builds up
-   from round to round until the gap is as small as if it did not.  */
+/* This is the method of multipliers: each round allows the gap some slack, but
+   the multiplier grows until the gap is as small as if there were none.  */
 void
-call_link_reconcile (struct call_link *link, struct timer_graph *callee)
+call_link_fix_up (struct call_link *link, struct timer_graph *callee)
 {
-  struct arc *entry = &callee->flows.arcs[callee->entry_arc];
+  struct timer_arc *entry = &callee->flows.arcs[callee->entry_arc];
   double entered = entry->flow, called = total_flow (link->calls);
   double all = fmax (entered, called);
   callee->jumped_share = total_flow (link->tail_calls) / all;
@@ -93,27 +73,31 @@ call_link_reconcile (struct call_link *link, struct timer_graph *callee)
   if (!link->calls)
     return;
 
-  double gap = entered - called, give = RELATIVE_GIVE * entered * called;
-  double stiffness = 1 / (give + tolerance (link, entered, called));
-  double pull = stiffness * (gap + give * link->tension / all);
-  link->tension = pull * all;
+  double gap = entered - called, slack = params.link_slack * entered * called;
+  double penalty = 1 / (slack + gap_variance (link, entered, called));
+  double slope = penalty * (gap + slack * link->multiplier / all);
+  link->multiplier = slope * all;
   /* Anticipate the next round's rise, or else the gap would swing.  */
-  pull += give * stiffness * stiffness * gap;
+  slope += slack * penalty * penalty * gap;
 
-  double shadow
+  /* A call can retire together with its callee and get no sample.  So where
+     entries exceed calls, the calls move more than the entry.  */
+  double call_bias
       = link->address_taken
             ? 1
-            : clamp (pow (entered / called, SHADOW_POWER), 1, MAX_SHADOW);
-  entry->slope += pull / shadow;
-  entry->curvature += DAMPING * stiffness;
-  pull *= shadow;
-  stiffness *= shadow;
-  /* All the calls move at once, so each is made as stiff as if it had to move
-     the others.  */
+            : clamp (pow (entered / called, params.call_bias_power), 1,
+                     params.max_call_bias);
+  entry->slope += slope / call_bias;
+  entry->curvature += params.link_damping * penalty;
+  slope *= call_bias;
+  penalty *= call_bias;
+  /* All the calls move at once, so each gets the curvature that it would have
+     if it had to move the others.  */
   ARRAY_FOR_EACH (call, link->calls)
     {
-      (*call)->slope -= pull;
-      (*call)->curvature += DAMPING * stiffness * called / (*call)->flow;
+      (*call)->slope -= slope;
+      (*call)->curvature
+          += params.link_damping * penalty * called / (*call)->flow;
     }
 }
 

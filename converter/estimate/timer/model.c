@@ -4,8 +4,7 @@
 #include "converter/estimate/timer/model.h"
 
 #include "common/util/base.h"
-
-#define SHORT_BLOCK 2
+#include "common/util/params.h"
 
 /* testsuite/bench/cost-fit measures and fits the tables.  This one is from an
    Intel Ice Lake.  */
@@ -13,7 +12,7 @@ const struct timer_model default_timer_model = {
   .costs = {
     [COST_MOVE] = { 0.25, 0.35 },
     [COST_INTEGER] = { 0.3, 0.8 },
-    [COST_FUSED] = { 0.12, 2 },
+    [COST_CONDITION] = { 0.12, 2 },
     [COST_LOAD] = { 0.8, 4 },
     [COST_STORE] = { 0.6, 1.6 },
     [COST_PUSH] = { 0.1, 0.6 },
@@ -49,7 +48,7 @@ const struct timer_model hidden_edges_timer_model = {
   .costs = {
     [COST_MOVE] = { 0.18, 0.49 },
     [COST_INTEGER] = { 0.42, 0.57 },
-    [COST_FUSED] = { 0.34, 0.73 },
+    [COST_CONDITION] = { 0.34, 0.73 },
     [COST_LOAD] = { 0.82, 2.9 },
     [COST_STORE] = { 0.43, 0.82 },
     [COST_PUSH] = { 0.53, 0.6 },
@@ -92,15 +91,12 @@ uniform_timer_model (void)
 
 enum cost_class
 cost_class_of (const struct instruction *instruction,
-               const struct instruction *next)
+               const struct instruction *end)
 {
   switch (instruction->operation)
     {
     case OPERATION_CONTROL:
-      return instruction->control == CONTROL_CALL
-                     || instruction->control == CONTROL_INDIRECT_CALL
-                 ? COST_RETURN
-                 : COST_JUMP;
+      return instruction_is_call (instruction) ? COST_RETURN : COST_JUMP;
     case OPERATION_SLOW:
     case OPERATION_DIVIDE:
       return COST_SLOW;
@@ -123,8 +119,8 @@ cost_class_of (const struct instruction *instruction,
     case OPERATION_VECTOR:
       return COST_FLOAT;
     default:
-      return next && next->control == CONTROL_CONDITIONAL ? COST_FUSED
-                                                          : COST_INTEGER;
+      return precedes_conditional (instruction, end) ? COST_CONDITION
+                                                     : COST_INTEGER;
     }
 }
 
@@ -135,8 +131,9 @@ cost_class_of_edge (const struct machine_function *code,
   const struct instruction *last = last_instruction (code, edge->src);
   if (last->control == CONTROL_CONDITIONAL)
     return edge->taken ? COST_TAKEN : COST_NOT_TAKEN;
-  return last->control == CONTROL_INDIRECT_JUMP ? COST_INDIRECT_JUMP
-                                                : cost_class_of (last, NULL);
+  return last->control == CONTROL_INDIRECT_JUMP
+             ? COST_INDIRECT_JUMP
+             : cost_class_of (last, last + 1);
 }
 
 bool
@@ -177,7 +174,8 @@ edge_class_of (const struct machine_function *code,
     return edge->dest <= edge->src ? EDGE_BACKWARD : EDGE_FORWARD;
   if (last->target <= last->address)
     return EDGE_LOOP_EXIT;
-  return code->blocks[edge->dest].n_instructions <= SHORT_BLOCK
+  return code->blocks[edge->dest].n_instructions
+                 <= (uint32_t)params.short_block_length
              ? EDGE_SHORT
              : EDGE_FALL_THROUGH;
 }

@@ -14,7 +14,7 @@ enum cost_class
 {
   COST_MOVE,
   COST_INTEGER,
-  COST_FUSED, /* A comparison that may retire with the jump after it.  */
+  COST_CONDITION, /* Integer work just before a conditional jump.  */
   COST_LOAD,
   COST_STORE,
   COST_PUSH,
@@ -67,8 +67,7 @@ struct timer_model
   /* Likewise for a side of a branch whose other side has that signature.  */
   double predicted_guess;
   /* No sample lands just past a fused jump, so the edges from one cost
-     nothing. A misprediction shows as a stall of the next instruction instead.
-   */
+     nothing.  A misprediction stalls the next instruction instead.  */
   bool hides_edges;
 };
 
@@ -77,10 +76,10 @@ extern const struct timer_model default_timer_model, hidden_edges_timer_model;
 /* Return the model for precise samples of instructions rather than time.  */
 struct timer_model uniform_timer_model (void);
 
-/* Return the class of the time that INSTRUCTION takes.  NEXT follows it in its
-   block, or is null.  */
+/* Return the class of the time that INSTRUCTION takes.  Its block ends
+   before END.  */
 enum cost_class cost_class_of (const struct instruction *instruction,
-                               const struct instruction *next);
+                               const struct instruction *end);
 
 /* Likewise for the time that it takes to follow EDGE of CODE.  */
 enum cost_class cost_class_of_edge (const struct machine_function *code,
@@ -92,13 +91,5 @@ enum edge_class edge_class_of (const struct machine_function *code,
 /* Whether block number BLOCK of CODE ends in a conditional jump that makes one
    operation with the instruction before.  */
 bool ends_in_fused_jump (const struct machine_function *code, uint32_t block);
-
-/* Return the last instruction of block number BLOCK of CODE.  */
-static inline const struct instruction *
-last_instruction (const struct machine_function *code, uint32_t block)
-{
-  return &code->instructions[code->blocks[block].first
-                             + code->blocks[block].n_instructions - 1];
-}
 
 #endif

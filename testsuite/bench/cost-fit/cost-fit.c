@@ -30,7 +30,7 @@ struct program
   struct binary *binary;
   struct recording timer;
   const struct recorded_binary *samples;
-  struct roster roster;
+  struct function_table table;
 };
 
 /* Add NAME.SUFFIX to RECORDING, and set *SAMPLES to PROGRAM's part of it.  */
@@ -68,15 +68,15 @@ program_init (struct program *program, const char *path)
       || (err = read_samples (program, ".truth", &truth, &branches)))
     return err;
   /* The estimate must not learn where blocks start from the truth.  */
-  roster_init (&program->roster, program->binary, NULL);
-  count_branch_records (&program->roster, branches);
+  function_table_init (&program->table, program->binary, NULL);
+  count_branch_records (&program->table, branches);
   return NULL;
 }
 
 static void
 program_deinit (struct program *program)
 {
-  roster_deinit (&program->roster);
+  function_table_deinit (&program->table);
   recording_deinit (&program->timer);
   if (program->binary)
     binary_close (program->binary);
@@ -97,10 +97,10 @@ forget_estimate (struct executed_function *function)
 static struct score
 score_program (struct program *program, const struct timer_model *model)
 {
-  ARRAY_FOR_EACH (function, program->roster.functions)
+  ARRAY_FOR_EACH (function, program->table.functions)
     forget_estimate (*function);
-  count_timer_samples (&program->roster, program->samples, model);
-  return score_counts (&program->roster);
+  count_timer_samples (&program->table, program->samples, model);
+  return score_counts (&program->table);
 }
 
 static void
@@ -244,7 +244,7 @@ main (int argc, char **argv)
   if (!err)
     {
       struct timer_model model
-          = choose_timer_model (&programs->roster, programs->samples);
+          = choose_timer_model (&programs->table, programs->samples);
       if (options.fit)
         fit_model (programs, &model);
       report (programs, &model);

@@ -4,7 +4,6 @@
 #include "testsuite/bench/cost-fit/score.h"
 
 #include "common/util/base.h"
-#include "converter/estimate/timer/model.h"
 
 #include <math.h>
 
@@ -148,9 +147,8 @@ score_targets (struct scorer *scorer, const struct executed_function *function)
 {
   ARRAY_FOR_EACH (call, function->calls)
     {
-      enum control control
-          = function->code.instructions[call->instruction].control;
-      if (control != CONTROL_INDIRECT_CALL && control != CONTROL_INDIRECT_JUMP)
+      if (!instruction_is_indirect (
+              &function->code.instructions[call->instruction]))
         continue;
       struct pair pair = pair_of (&call->counts);
       note (scorer, MEASURE_TARGETS, pair.estimate > 0, pair.truth);
@@ -159,15 +157,15 @@ score_targets (struct scorer *scorer, const struct executed_function *function)
 }
 
 struct score
-score_counts (const struct roster *roster)
+score_counts (const struct function_table *table)
 {
   struct scorer scorer = { 0 };
-  ARRAY_FOR_EACH (function, roster->functions)
+  ARRAY_FOR_EACH (function, table->functions)
     {
       pair_add (&scorer.blocks, total_of_blocks (*function));
       pair_add (&scorer.entries, pair_of (&(*function)->entry));
     }
-  ARRAY_FOR_EACH (function, roster->functions)
+  ARRAY_FOR_EACH (function, table->functions)
     {
       struct pair entry = share_of (&(*function)->entry, scorer.entries);
       note_overlap (&scorer, MEASURE_ENTRIES, entry, entry.truth);

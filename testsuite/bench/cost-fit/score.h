@@ -33,7 +33,7 @@ struct score
   double of[N_MEASURES];
 };
 
-/* Compare the two kinds of counts in the functions of ROSTER.  */
-struct score score_counts (const struct roster *roster);
+/* Compare the two kinds of counts in the functions of TABLE.  */
+struct score score_counts (const struct function_table *table);
 
 #endif
