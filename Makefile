@@ -70,7 +70,10 @@ $(CC) $(ALL_CPPFLAGS) $(filter-out -fsanitize%,$(ALL_CFLAGS) $(LDFLAGS)) \
   -shared $(filter %.c,$^) -Wl,--exclude-libs,ALL -liberty -pthread -o $@
 endef
 
-all: $(BUILD)/bin/afdo $(OLD_NAMES:%=$(BUILD)/bin/%)
+# The other names of afdo.
+LINKS = $(addprefix $(BUILD)/bin/,afdo-rebuild $(OLD_NAMES))
+
+all: $(BUILD)/bin/afdo $(LINKS)
 
 $(BUILD)/obj/dependencies.ok: build-aux/dependencies.txt
 	@build-aux/dependencies.sh check $(CC) $(CPPFLAGS)
@@ -97,7 +100,7 @@ $(BUILD)/bin/afdo: $(BUILD)/obj/converter/cmd/main.o \
 	@mkdir -p $(@D)
 	$(CC) $(CFLAGS) $(LDFLAGS) $^ $(CONVERTER_LIBS) -o $@
 
-$(OLD_NAMES:%=$(BUILD)/bin/%): | $(BUILD)/bin/afdo
+$(LINKS): | $(BUILD)/bin/afdo
 	ln -sf afdo $@
 
 clean:

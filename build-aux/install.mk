@@ -33,18 +33,18 @@ gcc_name = gcc-$$($(1) -dumpfullversion)-$$($(1) -dumpmachine)
 
 man: $(MAN_PAGES:%=$(BUILD)/man/%)
 
-$(BUILD)/man/%.1: build-aux/man-page.sh $(BUILD)/bin/afdo \
-                  | $(OLD_NAMES:%=$(BUILD)/bin/%)
+$(BUILD)/man/%.1: build-aux/man-page.sh $(BUILD)/bin/afdo | $(LINKS)
 	@mkdir -p $(@D)
 	build-aux/man-page.sh $(BUILD)/bin $(subst afdo-,afdo ,$*) >$@
 
-$(BUILD)/man/afdo-rebuild.1: build-aux/man-page.sh $(BUILD)/bin/afdo-rebuild \
-                             $(BUILD)/bin/afdo
+$(BUILD)/man/afdo-rebuild.1: build-aux/man-page.sh $(BUILD)/bin/afdo \
+                             $(REBUILD_SCRIPT) | $(LINKS)
 	@mkdir -p $(@D)
 	build-aux/man-page.sh $(BUILD)/bin afdo-rebuild >$@
 
 install: all man install-plugin
-	$(INSTALL) -D -t '$(INSTALLED_BIN)' $(BUILD)/bin/afdo $(REBUILD_PROGRAM)
+	$(INSTALL) -D -t '$(INSTALLED_BIN)' $(BUILD)/bin/afdo
+	ln -sf afdo '$(INSTALLED_BIN)/afdo-rebuild'
 	$(INSTALL) -d '$(INSTALLED_OLD)'
 	for link in $(OLD_NAMES:%='$(INSTALLED_OLD)/%'); do \
 	  test "$$link" -ef '$(INSTALLED_BIN)/afdo' \

@@ -283,16 +283,16 @@ find_binaries (struct job *job)
 static struct error *
 make_profile (struct job *job)
 {
-  SCOPED (conversion_request) request = { 0 };
-  request.profile.path = job->request->profile;
-  request.verbosity
-      = job->request->verbose ? VERBOSITY_NORMAL : VERBOSITY_QUIET;
-  arrput (request.recordings, job->recording);
+  AUTO_ARRAY const char **recordings = NULL;
+  arrput (recordings, job->recording);
+  const struct conversion_request request
+      = { .recordings = recordings,
+          .binaries = (const char **)job->binaries,
+          .profile.path = job->request->profile,
+          .verbosity
+          = job->request->verbose ? VERBOSITY_NORMAL : VERBOSITY_QUIET };
   ARRAY_FOR_EACH (path, job->binaries)
-    {
-      command_note ("converting the samples of %s", *path);
-      arrput (request.binaries, *path);
-    }
+    command_note ("converting the samples of %s", *path);
   struct error *err = convert (&request);
   return err ? err : output_copy (job->request->profile, job->profile);
 }

@@ -2,25 +2,18 @@
 # laid out as they are installed.
 # SPDX-License-Identifier: GPL-3.0-or-later
 
-REBUILD_PROGRAM = $(BUILD)/bin/afdo-rebuild
 REBUILD_SCRIPT = $(BUILD)/lib/afdo/rebuild/afdo-rebuild.sh
 REBUILD_COMPILERS = $(addprefix $(BUILD)/lib/afdo/rebuild/, \
                       cc1 cc1plus f951 lto1)
 REBUILD_FRAGMENT = $(BUILD)/share/afdo/debian.mk
 PRELOAD_LIBRARY = $(BUILD)/lib/afdo/relocated-gcc.so
 
-all: $(REBUILD_PROGRAM) $(REBUILD_COMPILERS) $(REBUILD_FRAGMENT)
+all: $(REBUILD_SCRIPT) $(REBUILD_FRAGMENT)
 
 $(BUILD)/bin/afdo: | $(REBUILD_COMPILERS) $(PRELOAD_LIBRARY)
 
 $(PRELOAD_LIBRARY): converter/build/compiler/relocated-gcc.c
 	$(link_guest_library)
-
-$(REBUILD_PROGRAM): $(BUILD)/obj/converter/cmd/afdo-rebuild/main.o \
-                    $(BUILD)/obj/libconverter.a $(BUILD)/obj/libcommon.a \
-                    | $(REBUILD_SCRIPT)
-	@mkdir -p $(@D)
-	$(CC) $(CFLAGS) $(LDFLAGS) $^ -liberty -lm -o $@
 
 $(REBUILD_SCRIPT): converter/build/rebuild/afdo-rebuild.sh
 	install -D $< $@

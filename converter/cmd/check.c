@@ -2,18 +2,17 @@
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
 #include "common/util/base.h"
-#include "common/util/error.h"
-#include "converter/util/display.h"
+#include "converter/cmd/subcommand.h"
 #include "converter/report/matching.h"
 #include "converter/util/arguments.h"
-#include "converter/util/command.h"
+#include "converter/util/display.h"
 
-struct request
+static struct
 {
   const char **paths; /* An stb array.  */
   bool is_partial;
   struct ranking_options ranking;
-};
+} request = { .ranking.top = 10 };
 
 enum
 {
@@ -34,61 +33,50 @@ static const struct argp_option options[] = {
 static error_t
 parse_option (int key, char *arg, struct argp_state *state)
 {
-  struct request *request = state->input;
   if (key == ARGP_KEY_ARG)
-    arrput (request->paths, arg);
+    arrput (request.paths, arg);
   else if (key == ARGP_KEY_NO_ARGS)
-    arrput (request->paths, ".");
+    arrput (request.paths, ".");
   else if (key == KEY_PARTIAL)
-    request->is_partial = true;
-  else if (!argument_ranking (state, key, arg, &request->ranking))
+    request.is_partial = true;
+  else if (!argument_ranking (state, key, arg, &request.ranking))
     return ARGP_ERR_UNKNOWN;
   return 0;
 }
 
 static struct error *
-check (const struct request *request)
+check (void)
 {
-  SCOPED (matching) matching = { .is_partial = request->is_partial };
-  struct error *err = matching_read (&matching, request->paths);
+  SCOPED (matching) matching = { .is_partial = request.is_partial };
+  struct error *err = matching_read (&matching, request.paths);
   if (err)
     return err;
   if (!match_total (&matching.weights))
     return error_new ("%s: the profile has no counts for any function of this "
                       "build; see with 'afdo show' whether it is of this "
                       "program",
-                      request->paths[0]);
-  (request->ranking.json ? matching_print_json : matching_print) (
-      stdout, &matching, request->ranking.top);
+                      request.paths[0]);
+  (request.ranking.json ? matching_print_json : matching_print) (
+      stdout, &matching, request.ranking.top);
   double matched = match_percentage (&matching.weights);
-  if (percentage_is_below (matched, request->ranking.threshold))
+  if (percentage_is_below (matched, request.ranking.threshold))
     return error_new (
         "%s: %.2f%% of the weight matched, which is below %g%%; "
         "record a newer build%s",
-        request->paths[0], matched, request->ranking.threshold,
+        request.paths[0], matched, request.ranking.threshold,
         matching.unclaimed
             ? ", or give --partial if this is only a part of what was recorded"
             : "");
   return NULL;
 }
 
-static int
-run (int argc, char **argv)
-{
-  static const struct argp parser
-      = { .options = options,
-          .parser = parse_option,
-          .args_doc = "[SUMMARY | DIRECTORY]...",
-          .doc = "Add up the JSON summaries that the plugin wrote in a build."
-                 "\vDirectories, by default the current one, are searched for "
-                 "*.afdo.json.  Weight has matched if it did so exactly or "
-                 "was recovered.  What no unit has the code for is lost." };
-  struct request request = { .ranking.top = 10 };
-  argp_parse (&parser, argc, argv, 0, NULL, &request);
-  int status = command_finish (check (&request));
-  arrfree (request.paths);
-  return status;
-}
-
-const struct command check_command
-    = { "check", "Say how much of its profile a build used", run };
+const struct subcommand check_command
+    = { "check", "Say how much of its profile a build used",
+        .argp
+        = { options, parse_option, .args_doc = "[SUMMARY | DIRECTORY]...",
+            .doc
+            = "Add up the JSON summaries that the plugin wrote in a build."
+              "\vDirectories, by default the current one, are searched for "
+              "*.afdo.json.  Weight has matched if it did so exactly or "
+              "was recovered.  What no unit has the code for is lost." },
+        .run = check };

@@ -2,10 +2,11 @@
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
 #include "common/util/base.h"
-#include "common/util/error.h"
 #include "common/util/params.h"
+#include "converter/cmd/subcommand.h"
 #include "converter/convert/conversion.h"
-#include "converter/util/command.h"
+
+static struct conversion_request request;
 
 enum
 {
@@ -61,16 +62,15 @@ static const struct argp_option options[] = {
   { 0 }
 };
 
-/* Return a file that two of the outputs of REQUEST would go to, or null.  */
+/* Return a file that two of the outputs would go to, or null.  */
 static const char *
-repeated_output (const struct conversion_request *request)
+repeated_output (void)
 {
-  const char *const *files = request->side_files;
+  const char *const *files = request.side_files;
   for (int i = 0; i < N_SIDE_FILES; i++)
     for (int j = i + 1; files[i] && j <= N_SIDE_FILES; j++)
       {
-        const char *other
-            = j < N_SIDE_FILES ? files[j] : request->profile.path;
+        const char *other = j < N_SIDE_FILES ? files[j] : request.profile.path;
         if (other && outputs_collide (files[i], other))
           return other;
       }
@@ -78,36 +78,34 @@ repeated_output (const struct conversion_request *request)
 }
 
 static void
-complete_request (struct argp_state *state, struct conversion_request *request)
+complete_request (struct argp_state *state)
 {
-  if (request->disassemble_only && !request->binaries)
+  if (request.disassemble_only && !request.binaries)
     argp_error (state, "--show-disassembly-only needs --binary");
-  if (request->listing.any_given && !request->disassemble_only)
+  if (request.listing.any_given && !request.disassemble_only)
     argp_error (state,
                 "the options for listings need --show-disassembly-only");
-  if (request->disassemble_only)
-    arrfree (request->recordings);
-  else if (!request->recordings)
+  if (request.disassemble_only)
+    arrfree (request.recordings);
+  else if (!request.recordings)
     argp_error (state, "no recording given");
-  if (request->directory && request->profile.path)
+  if (request.directory && request.profile.path)
     argp_error (state, "--output-dir conflicts with --output");
-  if (request->has_recorded_as && arrlen (request->binaries) != 1)
+  if (request.has_recorded_as && arrlen (request.binaries) != 1)
     argp_error (state, "--recorded-as needs exactly one --binary");
-  if (!request->directory && !request->profile.path)
-    request->profile.path = request->profile.as_text ? "-" : DEFAULT_PROFILE;
-  if (repeated_output (request))
+  if (!request.directory && !request.profile.path)
+    request.profile.path = request.profile.as_text ? "-" : DEFAULT_PROFILE;
+  if (repeated_output ())
     argp_error (state, "two outputs go to '%s'; give each its own file",
-                repeated_output (request));
+                repeated_output ());
 }
 
 static void
 set_verbosity (struct argp_state *state, enum verbosity verbosity)
 {
-  struct conversion_request *request = state->input;
-  if (request->verbosity != VERBOSITY_NORMAL
-      && request->verbosity != verbosity)
+  if (request.verbosity != VERBOSITY_NORMAL && request.verbosity != verbosity)
     argp_error (state, "--quiet conflicts with --verbose");
-  request->verbosity = verbosity;
+  request.verbosity = verbosity;
 }
 
 static void
@@ -126,61 +124,60 @@ set_param (struct argp_state *state, const char *setting)
 static error_t
 parse_option (int key, char *arg, struct argp_state *state)
 {
-  struct conversion_request *request = state->input;
   switch (key)
     {
     case ARGP_KEY_INIT:
-      state->child_inputs[0] = &request->profile;
-      state->child_inputs[1] = &request->listing;
-      state->child_inputs[2] = &request->contexts;
+      state->child_inputs[0] = &request.profile;
+      state->child_inputs[1] = &request.listing;
+      state->child_inputs[2] = &request.contexts;
       break;
     case ARGP_KEY_ARG:
-      arrput (request->recordings, arg);
+      arrput (request.recordings, arg);
       break;
     case 'b':
-      arrput (request->binaries, arg);
+      arrput (request.binaries, arg);
       break;
     case 'e':
-      request->reading.event = arg;
+      request.reading.event = arg;
       break;
     case 'q':
     case 'v':
       set_verbosity (state, key == 'q' ? VERBOSITY_QUIET : VERBOSITY_VERBOSE);
       break;
     case KEY_ALLOW_EMPTY:
-      request->allow_empty = true;
+      request.allow_empty = true;
       break;
     case KEY_DEBUG_DIR:
-      arrput (request->search.directories, arg);
+      arrput (request.search.directories, arg);
       break;
     case KEY_DISASSEMBLE_ONLY:
-      request->disassemble_only = true;
+      request.disassemble_only = true;
       break;
     case KEY_IGNORE_BRANCHES:
-      request->reading.ignore_branches = true;
+      request.reading.ignore_branches = true;
       break;
     case KEY_OUTPUT_DIR:
-      request->directory = arg;
+      request.directory = arg;
       break;
     case KEY_PARAM:
       set_param (state, arg);
       break;
     case KEY_RECORDED_AS:
-      if (!conversion_set_recorded_as (request, arg))
+      if (!conversion_set_recorded_as (&request, arg))
         argp_error (state,
                     "--recorded-as takes a regular expression, not '%s'", arg);
       break;
     case KEY_SHOW_MMAP_EVENTS:
-      request->reading.mapping_log = stderr;
+      request.reading.mapping_log = stderr;
       break;
     case KEY_SYMFS:
-      request->search.symfs = arg;
+      request.search.symfs = arg;
       break;
     case KEY_SIDE_FILE ... KEY_SIDE_FILE + N_SIDE_FILES - 1:
-      request->side_files[key - KEY_SIDE_FILE] = arg;
+      request.side_files[key - KEY_SIDE_FILE] = arg;
       break;
     case ARGP_KEY_END:
-      complete_request (state, request);
+      complete_request (state);
       break;
     default:
       return ARGP_ERR_UNKNOWN;
@@ -188,33 +185,29 @@ parse_option (int key, char *arg, struct argp_state *state)
   return 0;
 }
 
-static int
-run (int argc, char **argv)
+static struct error *
+run (void)
 {
-  static const struct argp_child children[]
-      = { { .argp = &profile_output_argp },
-          { .argp = &disassembly_argp,
-            .header = "With --show-disassembly-only:",
-            .group = 9 },
-          { .argp = &context_options_argp,
-            .header = "With call stacks:",
-            .group = 8 },
-          { 0 } };
-  static const struct argp parser
-      = { .options = options,
-          .parser = parse_option,
-          .children = children,
-          .args_doc = "RECORDING...",
-          .doc
-          = "Turn recordings into a profile for GCC."
-            "\vA RECORDING is a perf.data file or directory, the output "
-            "of 'perf script', a pprof file or a text sample file; '-' is "
-            "standard input.  The profile goes to " DEFAULT_PROFILE
-            " by default, or as text to standard output." };
-  SCOPED (conversion_request) request = { 0 };
-  argp_parse (&parser, argc, argv, 0, NULL, &request);
-  return command_finish (convert (&request));
+  return convert (&request);
 }
 
-const struct command convert_command
-    = { "convert", "Turn recordings into a profile for GCC", run };
+static const struct argp_child children[] = {
+  { .argp = &profile_output_argp },
+  { .argp = &disassembly_argp,
+    .header = "With --show-disassembly-only:",
+    .group = 9 },
+  { .argp = &context_options_argp, .header = "With call stacks:", .group = 8 },
+  { 0 }
+};
+
+const struct subcommand convert_command = {
+  "convert", "Turn recordings into a profile for GCC",
+  .argp
+  = { options, parse_option, .children = children, .args_doc = "RECORDING...",
+      .doc = "Turn recordings into a profile for GCC."
+             "\vA RECORDING is a perf.data file or directory, the output "
+             "of 'perf script', a pprof file or a text sample file; '-' is "
+             "standard input.  The profile goes to " DEFAULT_PROFILE
+             " by default, or as text to standard output." },
+  .run = run
+};

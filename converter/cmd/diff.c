@@ -2,17 +2,16 @@
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
 #include "common/util/base.h"
-#include "common/util/error.h"
+#include "converter/cmd/subcommand.h"
 #include "converter/report/comparison.h"
-#include "converter/util/display.h"
 #include "converter/util/arguments.h"
-#include "converter/util/command.h"
+#include "converter/util/display.h"
 
-struct request
+static struct
 {
   const char *paths[2];
   struct ranking_options ranking;
-};
+} request = { .ranking.top = 10 };
 
 static const struct argp_option options[]
     = { { "threshold", KEY_THRESHOLD, "PERCENT", 0,
@@ -25,43 +24,34 @@ static const struct argp_option options[]
 static error_t
 parse_option (int key, char *arg, struct argp_state *state)
 {
-  struct request *request = state->input;
-  if (argument_ranking (state, key, arg, &request->ranking))
+  if (argument_ranking (state, key, arg, &request.ranking))
     return 0;
-  return argument_profiles (state, key, arg, request->paths, 2);
+  return argument_profiles (state, key, arg, request.paths, 2);
 }
 
 static struct error *
-diff (const struct request *request)
+diff (void)
 {
   SCOPED (comparison) comparison;
-  struct error *err = comparison_init (&comparison, request->paths);
+  struct error *err = comparison_init (&comparison, request.paths);
   if (err)
     return err;
-  (request->ranking.json ? comparison_print_json : comparison_print) (
-      stdout, &comparison, request->ranking.top);
+  (request.ranking.json ? comparison_print_json : comparison_print) (
+      stdout, &comparison, request.ranking.top);
   double overlap = 100 * comparison.line_overlap;
-  if (percentage_is_below (overlap, request->ranking.threshold))
+  if (percentage_is_below (overlap, request.ranking.threshold))
     return error_new ("%s: overlaps %s by %.2f%%, which is below %g%%; "
                       "build with the profile that is closer to real use",
-                      request->paths[1], request->paths[0], overlap,
-                      request->ranking.threshold);
+                      request.paths[1], request.paths[0], overlap,
+                      request.ranking.threshold);
   return NULL;
 }
 
-static int
-run (int argc, char **argv)
-{
-  static const struct argp parser
-      = { .options = options,
-          .parser = parse_option,
-          .args_doc = "OLD NEW",
-          .doc = "Print the overlap of two profiles, and the functions whose "
-                 "shares moved most." };
-  struct request request = { .ranking.top = 10 };
-  argp_parse (&parser, argc, argv, 0, NULL, &request);
-  return command_finish (diff (&request));
-}
-
-const struct command diff_command
-    = { "diff", "Say how far two profiles agree", run };
+const struct subcommand diff_command
+    = { "diff", "Say how far two profiles agree",
+        .argp
+        = { options, parse_option, .args_doc = "OLD NEW",
+            .doc
+            = "Print the overlap of two profiles, and the functions whose "
+              "shares moved most." },
+        .run = diff };

@@ -2,25 +2,17 @@
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
 #include "common/util/base.h"
+#include "converter/cmd/subcommand.h"
 #include "converter/convert/targets.h"
 #include "converter/report/disassembly.h"
-#include "converter/util/command.h"
 
-struct request
+static struct
 {
   const char *binary;
   const char **recordings; /* An stb array.  */
   struct debug_search search;
   struct disassembly_options listing;
-};
-
-static void
-request_deinit (struct request *request)
-{
-  arrfree (request->recordings);
-  arrfree (request->search.directories);
-  disassembly_options_deinit (&request->listing);
-}
+} request;
 
 enum
 {
@@ -35,20 +27,19 @@ static const struct argp_option options[]
 static error_t
 parse_option (int key, char *arg, struct argp_state *state)
 {
-  struct request *request = state->input;
   switch (key)
     {
     case ARGP_KEY_INIT:
-      state->child_inputs[0] = &request->listing;
+      state->child_inputs[0] = &request.listing;
       break;
     case KEY_DEBUG_DIR:
-      arrput (request->search.directories, arg);
+      arrput (request.search.directories, arg);
       break;
     case ARGP_KEY_ARG:
-      if (request->binary)
-        arrput (request->recordings, arg);
+      if (request.binary)
+        arrput (request.recordings, arg);
       else
-        request->binary = arg;
+        request.binary = arg;
       break;
     case ARGP_KEY_NO_ARGS:
       argp_error (state, "no binary given");
@@ -59,15 +50,15 @@ parse_option (int key, char *arg, struct argp_state *state)
   return 0;
 }
 
-/* Make the binary of REQUEST the only one of TARGETS, with its samples.  */
+/* Make the binary the only one of TARGETS, with its samples.  */
 static struct error *
-read_samples (const struct request *request, struct targets *targets)
+read_samples (struct targets *targets)
 {
   SCOPED (recording) recording = { 0 };
   SCOPED (account) account = { 0 };
   const struct recording_options reading = { 0 };
-  struct error *err = targets_add (targets, request->binary, &request->search);
-  ARRAY_FOR_EACH (path, request->recordings)
+  struct error *err = targets_add (targets, request.binary, &request.search);
+  ARRAY_FOR_EACH (path, request.recordings)
     if (!err)
       err = recording_read (&recording, *path, &reading);
   if (err || (err = targets_claim (targets, &recording, NULL, &account)))
@@ -79,41 +70,32 @@ read_samples (const struct request *request, struct targets *targets)
 }
 
 static struct error *
-disassemble (const struct request *request)
+disassemble (void)
 {
   SCOPED (targets) targets = { 0 };
   struct error *err;
-  if (request->recordings)
-    err = read_samples (request, &targets);
+  if (request.recordings)
+    err = read_samples (&targets);
   else
     {
       /* Plain listings need no debug information, unlike targets_add.  */
       arrput (targets.all, (struct target){ 0 });
-      err = binary_open (request->binary, &request->search,
+      err = binary_open (request.binary, &request.search,
                          &targets.all->binary);
     }
-  return err ? err : disassembly_print (&targets, &request->listing);
+  return err ? err : targets_disassemble (&targets, &request.listing);
 }
 
-static int
-run (int argc, char **argv)
-{
-  static const struct argp_child children[]
-      = { { .argp = &disassembly_argp }, { 0 } };
-  static const struct argp parser
-      = { .options = options,
-          .parser = parse_option,
-          .children = children,
-          .args_doc = "BINARY [RECORDING...]",
-          .doc
-          = "List the code of a binary."
-            "\vGiven recordings, list the functions that got samples, with "
-            "the samples and the estimated executions of each block." };
-  SCOPED (request) request = { 0 };
-  argp_parse (&parser, argc, argv, 0, NULL, &request);
-  return command_finish (disassemble (&request));
-}
+static const struct argp_child children[]
+    = { { .argp = &disassembly_argp }, { 0 } };
 
-const struct command disassemble_command
-    = { "disassemble",
-        "List a binary's code, with source positions and counts", run };
+const struct subcommand disassemble_command = {
+  "disassemble", "List a binary's code, with source positions and counts",
+  .argp
+  = { options, parse_option, .children = children,
+      .args_doc = "BINARY [RECORDING...]",
+      .doc = "List the code of a binary."
+             "\vGiven recordings, list the functions that got samples, with "
+             "the samples and the estimated executions of each block." },
+  .run = disassemble
+};

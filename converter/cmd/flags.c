@@ -3,12 +3,10 @@
 
 #include "common/format/profile-file.h"
 #include "common/util/base.h"
-#include "common/util/error.h"
 #include "converter/build/flags.h"
-#include "converter/util/command.h"
+#include "converter/cmd/subcommand.h"
 #include "converter/util/plain-path.h"
 
-#include <argp.h>
 #include <unistd.h>
 
 enum
@@ -21,12 +19,12 @@ enum
   KEY_NO_DEPS
 };
 
-struct arguments
+static struct
 {
   const char *compiler, *plugin, *profile;
   const char *base; /* The directory that paths start from, or null.  */
   bool for_recording, probes, no_dependency;
-};
+} request = { .compiler = "gcc" };
 
 static const struct argp_option options[]
     = { { "gcc", KEY_GCC, "CC", 0, "Print the options for CC (default: gcc)",
@@ -42,49 +40,48 @@ static const struct argp_option options[]
         { 0 } };
 
 static void
-check_arguments (struct argp_state *state, const struct arguments *arguments)
+check_arguments (struct argp_state *state)
 {
-  if (arguments->for_recording == (arguments->profile != NULL))
+  if (request.for_recording == (request.profile != NULL))
     argp_error (state, "give either a profile or --for-recording");
-  if (arguments->profile && strcmp (arguments->profile, "-") == 0)
+  if (request.profile && strcmp (request.profile, "-") == 0)
     argp_error (state, "the compiler needs the profile in a file");
-  if (arguments->for_recording && arguments->no_dependency)
+  if (request.for_recording && request.no_dependency)
     argp_error (state, "--no-deps conflicts with --for-recording");
 }
 
 static error_t
 parse_option (int key, char *arg, struct argp_state *state)
 {
-  struct arguments *arguments = state->input;
   switch (key)
     {
     case KEY_GCC:
       if (!arg[strspn (arg, " \t")])
         argp_error (state, "--gcc takes the name of a compiler");
-      arguments->compiler = arg;
+      request.compiler = arg;
       break;
     case KEY_PLUGIN:
-      arguments->plugin = arg;
+      request.plugin = arg;
       break;
     case KEY_RELATIVE:
-      arguments->base = arg ? arg : ".";
+      request.base = arg ? arg : ".";
       break;
     case KEY_FOR_RECORDING:
-      arguments->for_recording = true;
+      request.for_recording = true;
       break;
     case KEY_PROBES:
-      arguments->probes = true;
+      request.probes = true;
       break;
     case KEY_NO_DEPS:
-      arguments->no_dependency = true;
+      request.no_dependency = true;
       break;
     case ARGP_KEY_ARG:
-      if (arguments->profile)
+      if (request.profile)
         argp_error (state, "give one profile; 'afdo merge' joins several");
-      arguments->profile = arg;
+      request.profile = arg;
       break;
     case ARGP_KEY_END:
-      check_arguments (state, arguments);
+      check_arguments (state);
       break;
     default:
       return ARGP_ERR_UNKNOWN;
@@ -136,49 +133,40 @@ printed_path (const char *path, const char *base)
 }
 
 static struct error *
-print_flags (const struct arguments *arguments)
+print_flags (void)
 {
-  if (arguments->base && access (arguments->base, F_OK) != 0)
-    return error_from_errno (arguments->base, "find");
+  if (request.base && access (request.base, F_OK) != 0)
+    return error_from_errno (request.base, "find");
   SCOPED (profile_reader) reader = { 0 };
   struct error *err = NULL;
-  if (arguments->profile)
-    err = profile_reader_init (&reader, arguments->profile);
+  if (request.profile)
+    err = profile_reader_init (&reader, request.profile);
   AUTO_FREE char *found = NULL;
-  if (!err && (arguments->profile || arguments->probes))
+  if (!err && (request.profile || request.probes))
     {
-      char **compiler = buildargv (arguments->compiler);
-      err = flags_find_plugin ((const char *const *)compiler,
-                               arguments->plugin, &found);
+      char **compiler = buildargv (request.compiler);
+      err = flags_find_plugin ((const char *const *)compiler, request.plugin,
+                               &found);
       freeargv (compiler);
     }
   if (err)
     return err;
 
-  AUTO_FREE char *plugin = printed_path (found, arguments->base);
-  AUTO_FREE char *profile = printed_path (arguments->profile, arguments->base);
+  AUTO_FREE char *plugin = printed_path (found, request.base);
+  AUTO_FREE char *profile = printed_path (request.profile, request.base);
   const struct flags flags = { .plugin = plugin,
                                .profile = profile,
-                               .probes = arguments->probes,
-                               .no_dependency = arguments->no_dependency };
+                               .probes = request.probes,
+                               .no_dependency = request.no_dependency };
   err = flags_check (&flags);
   if (!err)
     flags_write (&flags, stdout);
   return err;
 }
 
-static int
-run (int argc, char **argv)
-{
-  static const struct argp parser
-      = { .options = options,
-          .parser = parse_option,
-          .args_doc = "PROFILE\n--for-recording",
-          .doc = "Print the compiler options that use PROFILE." };
-  struct arguments arguments = { .compiler = "gcc" };
-  argp_parse (&parser, argc, argv, 0, NULL, &arguments);
-  return command_finish (print_flags (&arguments));
-}
-
-const struct command flags_command
-    = { "flags", "Print the compiler options that use a profile", run };
+const struct subcommand flags_command
+    = { "flags", "Print the compiler options that use a profile",
+        .argp
+        = { options, parse_option, .args_doc = "PROFILE\n--for-recording",
+            .doc = "Print the compiler options that use PROFILE." },
+        .run = print_flags };

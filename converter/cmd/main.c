@@ -3,29 +3,30 @@
 
 #include "common/util/base.h"
 #include "common/util/version.h"
-#include "converter/util/command.h"
+#include "converter/build/rebuild/rebuild.h"
+#include "converter/cmd/compat/old-flags.h"
+#include "converter/cmd/subcommand.h"
 
-#include <argp.h>
 #include <errno.h>
 #include <signal.h>
 #include <unistd.h>
 
 /* The Makefile lists the files of cmd/ in commands.def.  */
-#define COMMAND(name) extern const struct command name##_command;
+#define COMMAND(name) extern const struct subcommand name##_command;
 #include "commands.def"
 #undef COMMAND
 
-static const struct command *const commands[] = {
+static const struct subcommand *const commands[] = {
 #define COMMAND(name) &name##_command,
 #include "commands.def"
 #undef COMMAND
   NULL
 };
 
-static const struct command *
+static const struct subcommand *
 find_command (const char *name)
 {
-  for (const struct command *const *command = commands; *command; command++)
+  for (const struct subcommand *const *command = commands; *command; command++)
     if (strcmp ((*command)->name, name) == 0)
       return *command;
   return NULL;
@@ -53,7 +54,7 @@ parse_arguments (int argc, char **argv)
   struct argp_option options[ARRAY_SIZE (commands) + 1]
       = { { .doc = "Commands:" } };
   struct argp_option *option = options + 1;
-  for (const struct command *const *command = commands; *command; command++)
+  for (const struct subcommand *const *command = commands; *command; command++)
     if ((*command)->summary)
       *option++ = (struct argp_option){ .name = (*command)->name,
                                         .flags = OPTION_DOC | OPTION_NO_USAGE,
@@ -91,6 +92,16 @@ check_standard_output (int status, void *unused ATTRIBUTE_UNUSED)
     _exit (EXIT_BAD_INPUT);
 }
 
+static int
+run_command (const struct subcommand *command, int argc, char **argv)
+{
+  if (command->old_flags)
+    old_flags_parse (command, argc, argv);
+  else
+    argp_parse (&command->argp, argc, argv, command->argp_flags, NULL, NULL);
+  return command_finish (command->run ());
+}
+
 int
 main (int argc, char **argv)
 {
@@ -100,13 +111,16 @@ main (int argc, char **argv)
   survive_file_size_limit ();
   on_exit (check_standard_output, NULL);
 
-  const struct command *command = find_command (program_invocation_short_name);
-  if (command && !command->summary)
-    return command->run (argc, argv);
+  if (strcmp (program_invocation_short_name, "afdo-rebuild") == 0)
+    return rebuild (argv);
+  const struct subcommand *command
+      = find_command (program_invocation_short_name);
+  if (command && command->old_flags)
+    return run_command (command, argc, argv);
 
   int index = parse_arguments (argc, argv);
   command = find_command (argv[index]);
   argv[index] = concat ("afdo ", command->name, NULL);
   program_invocation_short_name = argv[index];
-  return command->run (argc - index, argv + index);
+  return run_command (command, argc - index, argv + index);
 }

@@ -2,18 +2,18 @@
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
 #include "common/util/base.h"
+#include "converter/cmd/subcommand.h"
 #include "converter/convert/merging.h"
 #include "converter/convert/profile-output.h"
 #include "converter/util/arguments.h"
-#include "converter/util/command.h"
 
-struct request
+static struct
 {
   struct profile_output output;
   char **inputs; /* Null-terminated.  */
   double age;
   double trim; /* 0 to keep everything.  */
-};
+} request;
 
 enum
 {
@@ -32,30 +32,29 @@ static const struct argp_option options[]
 static error_t
 parse_option (int key, char *arg, struct argp_state *state)
 {
-  struct request *request = state->input;
   switch (key)
     {
     case ARGP_KEY_INIT:
-      state->child_inputs[0] = &request->output;
+      state->child_inputs[0] = &request.output;
       break;
     case KEY_AGE:
-      request->age = argument_percentage (state, "--age", arg);
+      request.age = argument_percentage (state, "--age", arg);
       break;
     case KEY_TRIM:
-      request->trim = argument_percentage (state, "--trim", arg);
-      if (request->trim == 0)
+      request.trim = argument_percentage (state, "--trim", arg);
+      if (request.trim == 0)
         argp_error (state, "--trim 0 would keep nothing; try --trim 99.9");
       break;
     case ARGP_KEY_ARGS:
-      request->inputs = state->argv + state->next;
-      for (char **input = request->inputs; *input; input++)
+      request.inputs = state->argv + state->next;
+      for (char **input = request.inputs; *input; input++)
         if (merger_check_input (*input))
           argp_error (state, "'%s': %s", *input, merger_check_input (*input));
       break;
     case ARGP_KEY_SUCCESS:
-      if (!request->inputs)
+      if (!request.inputs)
         argp_error (state, "give at least one profile");
-      if (!request->output.path)
+      if (!request.output.path)
         argp_error (state, "name the result with -o FILE");
       break;
     default:
@@ -65,38 +64,32 @@ parse_option (int key, char *arg, struct argp_state *state)
 }
 
 static struct error *
-merge (struct request *request)
+merge (void)
 {
-  SCOPED (merger) merger = { .age = request->age };
-  struct error *err = profile_output_open (&request->output);
-  for (char **input = request->inputs; *input && !err; input++)
+  SCOPED (merger) merger = { .age = request.age };
+  struct error *err = profile_output_open (&request.output);
+  for (char **input = request.inputs; *input && !err; input++)
     err = merger_add (&merger, *input);
-  if (!err && request->trim > 0)
-    merger_trim (&merger, request->trim);
+  if (!err && request.trim > 0)
+    merger_trim (&merger, request.trim);
   if (!err)
-    err = profile_output_write (&request->output, &merger.sum);
-  profile_output_deinit (&request->output);
+    err = profile_output_write (&request.output, &merger.sum);
+  profile_output_deinit (&request.output);
   return err;
 }
 
-static int
-run (int argc, char **argv)
-{
-  static const struct argp_child children[]
-      = { { .argp = &profile_output_argp }, { 0 } };
-  static const struct argp parser
-      = { .options = options,
-          .parser = parse_option,
-          .args_doc = "-o FILE [WEIGHT,]PROFILE...\n-o FILE @LIST...",
-          .doc = "Add up profiles of any form, or convert one to another form."
-                 "\vA weight of N is the same as naming the profile N times.  "
-                 "A LIST has one [WEIGHT,]PROFILE on each line.  Any order or "
-                 "grouping gives the same bytes.",
-          .children = children };
-  struct request request = { 0 };
-  argp_parse (&parser, argc, argv, 0, NULL, &request);
-  return command_finish (merge (&request));
-}
+static const struct argp_child children[]
+    = { { .argp = &profile_output_argp }, { 0 } };
 
-const struct command merge_command
-    = { "merge", "Add up profiles, or convert between their forms", run };
+const struct subcommand merge_command
+    = { "merge", "Add up profiles, or convert between their forms",
+        .argp
+        = { options, parse_option,
+            .args_doc = "-o FILE [WEIGHT,]PROFILE...\n-o FILE @LIST...",
+            .doc
+            = "Add up profiles of any form, or convert one to another form."
+              "\vA weight of N is the same as naming the profile N times.  "
+              "A LIST has one [WEIGHT,]PROFILE on each line.  Any order or "
+              "grouping gives the same bytes.",
+            .children = children },
+        .run = merge };

@@ -3,11 +3,11 @@
 
 #include "common/util/base.h"
 #include "converter/build/optimize.h"
+#include "converter/cmd/subcommand.h"
 #include "converter/convert/conversion.h"
 #include "converter/util/arguments.h"
-#include "converter/util/command.h"
 
-#include <argp.h>
+static struct optimize_request request = { .profile = DEFAULT_PROFILE };
 
 enum
 {
@@ -40,39 +40,38 @@ static const struct argp_option options[] = {
 static error_t
 parse_option (int key, char *arg, struct argp_state *state)
 {
-  struct optimize_request *request = state->input;
   switch (key)
     {
     case KEY_BUILD:
-      request->build = arg;
+      request.build = arg;
       break;
     case KEY_TRAIN:
-      request->train = arg;
+      request.train = arg;
       break;
     case KEY_CLEAN:
-      request->clean = arg;
+      request.clean = arg;
       break;
     case 'o':
       if (strcmp (arg, "-") == 0)
         argp_error (state, "the compiler needs the profile in a file");
-      request->profile = arg;
+      request.profile = arg;
       break;
     case KEY_MODE:
-      if (!record_parse_mode (arg, &request->mode))
+      if (!record_parse_mode (arg, &request.mode))
         argp_error (state, "--mode takes " RECORD_MODES ", not '%s'", arg);
       break;
     case 'c':
-      request->period = argument_number (state, "--period", arg, 1, INT32_MAX);
+      request.period = argument_number (state, "--period", arg, 1, INT32_MAX);
       break;
     case KEY_PLUGIN:
-      request->plugin = arg;
+      request.plugin = arg;
       break;
     case KEY_ROUNDS:
-      request->rounds = argument_number (state, "--rounds", arg, 0, INT32_MAX);
-      request->no_timing = request->rounds == 0;
+      request.rounds = argument_number (state, "--rounds", arg, 0, INT32_MAX);
+      request.no_timing = request.rounds == 0;
       break;
     case 'v':
-      request->verbose = true;
+      request.verbose = true;
       break;
     case ARGP_KEY_ARG:
       argp_error (state,
@@ -81,7 +80,7 @@ parse_option (int key, char *arg, struct argp_state *state)
                   arg);
       break;
     case ARGP_KEY_END:
-      if (!request->build || !request->train)
+      if (!request.build || !request.train)
         argp_error (state, "give both --build and --train");
       break;
     default:
@@ -90,20 +89,18 @@ parse_option (int key, char *arg, struct argp_state *state)
   return 0;
 }
 
-static int
-run (int argc, char **argv)
+static struct error *
+run (void)
 {
-  static const struct argp parser
-      = { .options = options,
-          .parser = parse_option,
-          .args_doc = "--build=COMMAND --train=COMMAND",
-          .doc = "Build a project, record a training run, build it again with "
-                 "the profile, and report the speed-up."
-                 "\vThe commands are run by the shell, in this directory." };
-  struct optimize_request request = { .profile = DEFAULT_PROFILE };
-  argp_parse (&parser, argc, argv, 0, NULL, &request);
-  return command_finish (optimize (&request));
+  return optimize (&request);
 }
 
-const struct command optimize_command
-    = { "optimize", "Build, record and rebuild a project in one step", run };
+const struct subcommand optimize_command = {
+  "optimize", "Build, record and rebuild a project in one step",
+  .argp
+  = { options, parse_option, .args_doc = "--build=COMMAND --train=COMMAND",
+      .doc = "Build a project, record a training run, build it again with "
+             "the profile, and report the speed-up."
+             "\vThe commands are run by the shell, in this directory." },
+  .run = run
+};

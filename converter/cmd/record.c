@@ -2,14 +2,15 @@
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
 #include "common/util/base.h"
+#include "converter/cmd/subcommand.h"
 #include "converter/record/record.h"
 #include "converter/util/arguments.h"
-#include "converter/util/command.h"
 
-#include <argp.h>
 #include <errno.h>
 #include <signal.h>
 #include <unistd.h>
+
+static struct record_request request = { .output = "perf.data" };
 
 enum
 {
@@ -65,30 +66,29 @@ check_pids (struct argp_state *state, const char *pids)
     }
 }
 
-/* Return what is wrong with the combination of options in REQUEST, or
-   null.  */
+/* Return what is wrong with the combination of options, or null.  */
 static const char *
-find_conflict (const struct record_request *request)
+find_conflict (void)
 {
-  int targets = !!request->pids + !!request->cgroup + request->system_wide;
+  int targets = !!request.pids + !!request.cgroup + request.system_wide;
   if (targets > 1)
     return "give only one of --pid, --cgroup and --all";
-  if (targets == 0 && !request->command)
+  if (targets == 0 && !request.command)
     return "nothing to record; give a command, --pid, --cgroup or --all";
-  if (request->period && request->frequency)
+  if (request.period && request.frequency)
     return "--period conflicts with --frequency";
-  if (request->keep && !request->rotate)
+  if (request.keep && !request.rotate)
     return "--keep needs --rotate";
-  if (request->rotate && strcmp (request->output, "-") == 0)
+  if (request.rotate && strcmp (request.output, "-") == 0)
     return "--rotate needs a file name for --output";
-  if (strcmp (request->output, "-") == 0 && isatty (STDOUT_FILENO))
+  if (strcmp (request.output, "-") == 0 && isatty (STDOUT_FILENO))
     return "standard output is a terminal; name a file with -o, or pipe the "
            "recording into 'afdo convert -'";
-  if (request->mode == RECORD_LOOKAHEAD && record_is_machine_wide (request))
+  if (request.mode == RECORD_LOOKAHEAD && record_is_machine_wide (&request))
     return "--mode lookahead conflicts with --cgroup and --all";
-  if (request->mode != RECORD_EMULATE)
-    return request->seed ? "--seed needs --mode emulate" : NULL;
-  if (targets > 0 || request->rotate || request->frequency)
+  if (request.mode != RECORD_EMULATE)
+    return request.seed ? "--seed needs --mode emulate" : NULL;
+  if (targets > 0 || request.rotate || request.frequency)
     return "--mode emulate conflicts with --pid, --cgroup, --all, --rotate "
            "and --frequency";
   return NULL;
@@ -97,55 +97,54 @@ find_conflict (const struct record_request *request)
 static error_t
 parse_option (int key, char *arg, struct argp_state *state)
 {
-  struct record_request *request = state->input;
   switch (key)
     {
     case 'o':
-      request->output = arg;
+      request.output = arg;
       break;
     case KEY_MODE:
-      if (!record_parse_mode (arg, &request->mode))
+      if (!record_parse_mode (arg, &request.mode))
         argp_error (state, "--mode takes " RECORD_MODES ", not '%s'", arg);
       break;
     case 'g':
-      request->stacks = true;
+      request.stacks = true;
       break;
     case 'c':
-      request->period = argument_number (state, "--period", arg, 1, INT32_MAX);
+      request.period = argument_number (state, "--period", arg, 1, INT32_MAX);
       break;
     case 'F':
-      request->frequency
+      request.frequency
           = argument_number (state, "--frequency", arg, 1, INT32_MAX);
       break;
     case KEY_SEED:
-      request->seed = argument_number (state, "--seed", arg, 0, INT32_MAX);
+      request.seed = argument_number (state, "--seed", arg, 0, INT32_MAX);
       break;
     case KEY_DURATION:
-      request->duration = parse_duration (state, arg);
+      request.duration = parse_duration (state, arg);
       break;
     case 'p':
-      request->pids = arg;
+      request.pids = arg;
       break;
     case 'G':
-      request->cgroup = arg;
+      request.cgroup = arg;
       break;
     case 'a':
-      request->system_wide = true;
+      request.system_wide = true;
       break;
     case KEY_ROTATE:
-      request->rotate = argument_number (state, "--rotate", arg, 1, INT32_MAX);
+      request.rotate = argument_number (state, "--rotate", arg, 1, INT32_MAX);
       break;
     case KEY_KEEP:
-      request->keep = argument_number (state, "--keep", arg, 1, INT32_MAX);
+      request.keep = argument_number (state, "--keep", arg, 1, INT32_MAX);
       break;
     case ARGP_KEY_ARGS:
-      request->command = state->argv + state->next;
+      request.command = state->argv + state->next;
       break;
     case ARGP_KEY_SUCCESS:
-      if (find_conflict (request))
-        argp_error (state, "%s", find_conflict (request));
-      if (request->pids)
-        check_pids (state, request->pids);
+      if (find_conflict ())
+        argp_error (state, "%s", find_conflict ());
+      if (request.pids)
+        check_pids (state, request.pids);
       break;
     default:
       return ARGP_ERR_UNKNOWN;
@@ -153,23 +152,24 @@ parse_option (int key, char *arg, struct argp_state *state)
   return 0;
 }
 
-static int
-run (int argc, char **argv)
+static struct error *
+run (void)
 {
-  static const struct argp parser
-      = { .options = options,
-          .parser = parse_option,
-          .args_doc = "[--] COMMAND [ARGUMENT...]\n--pid=PID\n--cgroup=NAME\n"
-                      "--all",
-          .doc = "Record a program for 'afdo convert', with the best evidence "
-                 "that this machine offers."
-                 "\vThe exit status is the command's." };
-  struct record_request request = { .output = "perf.data" };
-  argp_parse (&parser, argc, argv, ARGP_IN_ORDER, NULL, &request);
   struct record_result result = { 0 };
-  int status = command_finish (record (&request, &result));
-  return status != EXIT_SUCCESS ? status : result.status;
+  struct error *err = record (&request, &result);
+  if (!err && result.status != EXIT_SUCCESS)
+    exit (result.status);
+  return err;
 }
 
-const struct command record_command
-    = { "record", "Run a command and record where it spends its time", run };
+const struct subcommand record_command = {
+  "record", "Run a command and record where it spends its time",
+  .argp
+  = { options, parse_option,
+      .args_doc = "[--] COMMAND [ARGUMENT...]\n--pid=PID\n--cgroup=NAME\n"
+                  "--all",
+      .doc = "Record a program for 'afdo convert', with the best evidence "
+             "that this machine offers."
+             "\vThe exit status is the command's." },
+  .argp_flags = ARGP_IN_ORDER, .run = run
+};

@@ -3,17 +3,16 @@
 
 #include "common/format/profile-file.h"
 #include "common/util/base.h"
-#include "common/util/error.h"
+#include "converter/cmd/subcommand.h"
 #include "converter/report/show.h"
 #include "converter/util/arguments.h"
-#include "converter/util/command.h"
 
-struct request
+static struct
 {
   const char *path, *function;
   struct ranking_options ranking;
   bool text;
-};
+} request = { .ranking.top = 20 };
 
 enum
 {
@@ -33,67 +32,56 @@ static const struct argp_option options[]
 static error_t
 parse_option (int key, char *arg, struct argp_state *state)
 {
-  struct request *request = state->input;
   if (key == 'f')
-    request->function = arg;
+    request.function = arg;
   else if (key == KEY_TEXT)
-    request->text = true;
-  else if (key == ARGP_KEY_SUCCESS && request->text
-           && (request->ranking.json || request->function))
+    request.text = true;
+  else if (key == ARGP_KEY_SUCCESS && request.text
+           && (request.ranking.json || request.function))
     argp_error (state, "--text conflicts with --json and --function");
-  else if (!argument_ranking (state, key, arg, &request->ranking))
-    return argument_profiles (state, key, arg, &request->path, 1);
+  else if (!argument_ranking (state, key, arg, &request.ranking))
+    return argument_profiles (state, key, arg, &request.path, 1);
   return 0;
 }
 
 static struct error *
-show_function (const struct request *request, const struct profile *profile)
+show_function (const struct profile *profile)
 {
   AUTO_ARRAY const struct instance **functions
-      = show_select (profile, request->function);
+      = show_select (profile, request.function);
   if (!functions)
     return error_new ("%s: has no function '%s'; 'afdo show --top 0' lists "
                       "those with samples",
-                      request->path, request->function);
-  (request->ranking.json ? show_trees_json : show_trees) (stdout, profile,
-                                                          functions);
+                      request.path, request.function);
+  (request.ranking.json ? show_trees_json : show_trees) (stdout, profile,
+                                                         functions);
   return NULL;
 }
 
 static struct error *
-show (const struct request *request)
+show (void)
 {
   SCOPED (profile) profile = { 0 };
   SCOPED (ranking) ranking = { 0 };
-  struct error *err = profile_read (request->path, &profile);
+  struct error *err = profile_read (request.path, &profile);
   if (err)
     return err;
-  if (request->function)
-    return show_function (request, &profile);
-  if (request->text)
+  if (request.function)
+    return show_function (&profile);
+  if (request.text)
     {
       profile_write_text (&profile, stdout);
       return NULL;
     }
   ranking_init_with_contexts (&ranking, &profile);
-  (request->ranking.json ? show_overview_json : show_overview) (
-      stdout, &ranking, request->ranking.top);
+  (request.ranking.json ? show_overview_json : show_overview) (
+      stdout, &ranking, request.ranking.top);
   return NULL;
 }
 
-static int
-run (int argc, char **argv)
-{
-  static const struct argp parser
-      = { .options = options,
-          .parser = parse_option,
-          .args_doc = "PROFILE",
-          .doc = "Print a profile's summary and its hottest functions."
-                 "\vCounts are estimates of real executions." };
-  struct request request = { .ranking.top = 20 };
-  argp_parse (&parser, argc, argv, 0, NULL, &request);
-  return command_finish (show (&request));
-}
-
-const struct command show_command
-    = { "show", "Print a profile's summary, or one function's counts", run };
+const struct subcommand show_command
+    = { "show", "Print a profile's summary, or one function's counts",
+        .argp = { options, parse_option, .args_doc = "PROFILE",
+                  .doc = "Print a profile's summary and its hottest functions."
+                         "\vCounts are estimates of real executions." },
+        .run = show };

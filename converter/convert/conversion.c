@@ -290,7 +290,7 @@ convert (const struct conversion_request *request)
   SCOPED (conversion) conversion = { request, .output = request->profile };
   struct error *err = prepare (&conversion);
   if (!err && request->disassemble_only)
-    return disassembly_print (&conversion.targets, &request->listing);
+    return targets_disassemble (&conversion.targets, &request->listing);
   if (!err)
     err = gather_samples (&conversion);
   if (!err)

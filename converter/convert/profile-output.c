@@ -67,12 +67,6 @@ static const struct argp_option options[]
 const struct argp profile_output_argp
     = { .options = options, .parser = parse_option };
 
-unsigned
-profile_output_legacy_version (uint64_t requested)
-{
-  return requested == 3 ? 3 : 2;
-}
-
 /* Return the major version of the compiler that COMMAND runs, or 0.  */
 static unsigned
 ask_major_version (const char *command)

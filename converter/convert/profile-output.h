@@ -28,10 +28,6 @@ struct profile_output
    input is a struct profile_output.  */
 extern const struct argp profile_output_argp;
 
-/* Return the gcov version to write when an older tool's --gcov_version is
-   REQUESTED.  GCC's makefiles ask for versions that it no longer reads.  */
-unsigned profile_output_legacy_version (uint64_t requested);
-
 /* Ask the compiler its version, unless that is known.  Call this before any
    long work, so that a mistake shows at once.  */
 struct error *profile_output_choose_compiler (struct profile_output *output);

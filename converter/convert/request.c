@@ -10,17 +10,6 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-void
-conversion_request_deinit (struct conversion_request *request)
-{
-  arrfree (request->recordings);
-  arrfree (request->binaries);
-  arrfree (request->search.directories);
-  disassembly_options_deinit (&request->listing);
-  if (request->has_recorded_as)
-    regfree (&request->recorded_as);
-}
-
 bool
 conversion_set_recorded_as (struct conversion_request *request,
                             const char *pattern)

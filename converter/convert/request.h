@@ -48,8 +48,6 @@ struct conversion_request
   struct disassembly_options listing;
 };
 
-void conversion_request_deinit (struct conversion_request *request);
-
 /* Return false if PATTERN is no extended regular expression.  */
 bool conversion_set_recorded_as (struct conversion_request *request,
                                  const char *pattern);

@@ -262,6 +262,17 @@ targets_discover (struct targets *targets, struct recording *recording,
   return NULL;
 }
 
+struct error *
+targets_disassemble (const struct targets *targets,
+                     const struct disassembly_options *options)
+{
+  AUTO_ARRAY struct listed_binary *binaries = NULL;
+  ARRAY_FOR_EACH (target, targets->all)
+    arrput (binaries,
+            ((struct listed_binary){ target->binary, target->parts }));
+  return disassembly_print (binaries, options);
+}
+
 void
 targets_deinit (struct targets *targets)
 {

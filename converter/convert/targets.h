@@ -5,6 +5,7 @@
 #define AFDO_CONVERT_TARGETS_H
 
 #include "converter/convert/account.h"
+#include "converter/report/disassembly.h"
 
 #include <regex.h>
 
@@ -42,6 +43,10 @@ struct error *targets_discover (struct targets *targets,
                                 struct recording *recording,
                                 const struct debug_search *search,
                                 struct account *account);
+
+/* Apply disassembly_print to TARGETS.  */
+struct error *targets_disassemble (const struct targets *targets,
+                                   const struct disassembly_options *options);
 
 void targets_deinit (struct targets *targets);
 

@@ -41,10 +41,4 @@ void comparison_print (FILE *stream, const struct comparison *comparison,
 void comparison_print_json (FILE *stream, const struct comparison *comparison,
                             size_t top);
 
-/* As profile_diff does, print each function's weight as a percentage of the
-   hottest in each profile, if that reaches CUTOFF in either.  */
-void comparison_print_relative (FILE *stream,
-                                const struct comparison *comparison,
-                                double cutoff, bool demangle);
-
 #endif

@@ -79,9 +79,3 @@ parse_option (int key, char *arg, struct argp_state *state)
 
 const struct argp disassembly_argp
     = { .options = options, .parser = parse_option };
-
-void
-disassembly_options_deinit (struct disassembly_options *listing)
-{
-  arrfree (listing->functions);
-}

@@ -18,15 +18,14 @@
 #define BYTES_WIDTH 21
 #define TEXT_WIDTH 40
 
-struct printer
+struct code_printer
 {
   struct binary *binary;
   const struct disassembly_options *options;
   FILE *stream;
 };
 
-/* One function being listed.  */
-struct subject
+struct listed_function
 {
   struct machine_function code;
   struct source_map map;      /* Empty unless it is to be shown.  */
@@ -35,17 +34,17 @@ struct subject
 };
 
 static void
-subject_deinit (struct subject *subject)
+listed_function_deinit (struct listed_function *listed)
 {
-  machine_function_deinit (&subject->code);
-  source_map_deinit (&subject->map);
-  free (subject->counts);
-  arrfree (subject->markers);
+  machine_function_deinit (&listed->code);
+  source_map_deinit (&listed->map);
+  free (listed->counts);
+  arrfree (listed->markers);
 }
 
 /* Return NAME as the options would have it.  The caller frees the result.  */
 static char *
-shown_name (const struct printer *printer, const char *name)
+shown_name (const struct code_printer *printer, const char *name)
 {
   const struct disassembly_options *options = printer->options;
   AUTO_FREE char *shown
@@ -57,7 +56,7 @@ shown_name (const struct printer *printer, const char *name)
 
 /* Return the text of INSTRUCTION, and where it leads if that has a name.  */
 static char *
-text_with_target (const struct printer *printer,
+text_with_target (const struct code_printer *printer,
                   const struct instruction *instruction, const char *text)
 {
   const struct symbol *target
@@ -72,8 +71,9 @@ text_with_target (const struct printer *printer,
 
 /* Print the inline stack of ADDRESS, whose line is in ROW, leaf first.  */
 static void
-print_location (const struct printer *printer, const struct source_map *map,
-                const struct source_row *row, uint64_t address)
+print_location (const struct code_printer *printer,
+                const struct source_map *map, const struct source_row *row,
+                uint64_t address)
 {
   const struct source_scope *scope
       = &map->scopes[source_map_scope_at (map, address)];
@@ -98,8 +98,8 @@ print_location (const struct printer *printer, const struct source_map *map,
 }
 
 static void
-print_instruction (const struct printer *printer,
-                   const struct subject *subject,
+print_instruction (const struct code_printer *printer,
+                   const struct listed_function *listed,
                    const struct instruction *instruction)
 {
   FILE *stream = printer->stream;
@@ -113,11 +113,11 @@ print_instruction (const struct printer *printer,
 
   AUTO_FREE char *text = text_with_target (printer, instruction, shown.text);
   const struct source_row *row
-      = source_map_row_at (&subject->map, instruction->address);
+      = source_map_row_at (&listed->map, instruction->address);
   if (row && printer->options->show_source_locations)
     {
       fprintf (stream, "%-*s\t", TEXT_WIDTH, text);
-      print_location (printer, &subject->map, row, instruction->address);
+      print_location (printer, &listed->map, row, instruction->address);
     }
   else
     fputs (text, stream);
@@ -126,18 +126,19 @@ print_instruction (const struct printer *printer,
 
 /* Print the probes at ADDRESS.  Start at marker number *NEXT, and move it.  */
 static void
-print_probes (const struct printer *printer, const struct subject *subject,
-              uint64_t address, size_t *next)
+print_probes (const struct code_printer *printer,
+              const struct listed_function *listed, uint64_t address,
+              size_t *next)
 {
-  for (; *next < arrlenu (subject->markers)
-         && subject->markers[*next].row->address <= address;
+  for (; *next < arrlenu (listed->markers)
+         && listed->markers[*next].row->address <= address;
        ++*next)
     {
-      const struct marker *marker = &subject->markers[*next];
+      const struct marker *marker = &listed->markers[*next];
       if (!marker->checksum || marker->row->address != address)
         continue;
       AUTO_FREE char *name
-          = shown_name (printer, subject->map.scopes[marker->scope].id.name);
+          = shown_name (printer, listed->map.scopes[marker->scope].id.name);
       fprintf (printer->stream,
                "  # probe %" PRIu32 " of %s, checksum %" PRIu32 "\n",
                marker->row->line, name, marker->checksum);
@@ -146,31 +147,32 @@ print_probes (const struct printer *printer, const struct subject *subject,
 
 /* Print the instructions numbered from FIRST up to END.  */
 static void
-print_instructions (const struct printer *printer,
-                    const struct subject *subject, size_t first, size_t end)
+print_instructions (const struct code_printer *printer,
+                    const struct listed_function *listed, size_t first,
+                    size_t end)
 {
   for (size_t i = first, marker = 0; i < end; i++)
     {
-      uint32_t number = machine_block_of (&subject->code, i);
-      const struct machine_block *block = &subject->code.blocks[number];
-      if (subject->counts && block->first == i && !block->padding)
+      uint32_t number = machine_block_of (&listed->code, i);
+      const struct machine_block *block = &listed->code.blocks[number];
+      if (listed->counts && block->first == i && !block->padding)
         fprintf (printer->stream,
                  "  # block %u: samples=%" PRIu64 " executions=%" PRIu64 "\n",
-                 number, subject->counts[number].samples,
-                 subject->counts[number].executions);
-      print_probes (printer, subject, subject->code.instructions[i].address,
+                 number, listed->counts[number].samples,
+                 listed->counts[number].executions);
+      print_probes (printer, listed, listed->code.instructions[i].address,
                     &marker);
-      print_instruction (printer, subject, &subject->code.instructions[i]);
+      print_instruction (printer, listed, &listed->code.instructions[i]);
     }
 }
 
-/* Print PART, which is the function of SUBJECT or its cold part.  */
+/* Print PART, which is the function of LISTED or its cold part.  */
 static void
-print_part (const struct printer *printer, const struct subject *subject,
-            const struct symbol *part)
+print_part (const struct code_printer *printer,
+            const struct listed_function *listed, const struct symbol *part)
 {
-  const struct instruction *instructions = subject->code.instructions;
-  size_t first = machine_instruction_at (&subject->code, part->address);
+  const struct instruction *instructions = listed->code.instructions;
+  size_t first = machine_instruction_at (&listed->code, part->address);
   size_t end = first;
   while (end < arrlenu (instructions)
          && instructions[end].address - part->address < part->size)
@@ -182,29 +184,29 @@ print_part (const struct printer *printer, const struct subject *subject,
   if (printer->options->preview && end - first > PREVIEW_TAIL
       && end - first - PREVIEW_TAIL > head)
     {
-      print_instructions (printer, subject, first, first + head);
+      print_instructions (printer, listed, first, first + head);
       size_t hidden = end - first - PREVIEW_TAIL - head;
       fprintf (printer->stream, "  ... (%zu more instructions)\n", hidden);
       first = end - PREVIEW_TAIL;
     }
-  print_instructions (printer, subject, first, end);
+  print_instructions (printer, listed, first, end);
   putc ('\n', printer->stream);
 }
 
 static void
-print_symbol (const struct printer *printer, const struct block_counts *counts,
-              const struct symbol *symbol)
+print_symbol (const struct code_printer *printer,
+              const struct block_counts *counts, const struct symbol *symbol)
 {
   const struct symbol *function = symbol_function (symbol);
-  SCOPED (subject) subject = { 0 };
+  SCOPED (listed_function) listed = { 0 };
   AUTO_ARRAY uint64_t *starts = block_counts_starts (counts, function);
-  machine_function_init (&subject.code, printer->binary, function, starts);
-  subject.counts = block_counts_of (counts, &subject.code);
+  machine_function_init (&listed.code, printer->binary, function, starts);
+  listed.counts = block_counts_of (counts, &listed.code);
   if (printer->options->show_source_locations || printer->options->show_probes)
-    source_map_init (&subject.map, printer->binary, function);
+    source_map_init (&listed.map, printer->binary, function);
   if (printer->options->show_probes)
-    subject.markers = find_markers (&subject.code, &subject.map);
-  print_part (printer, &subject, symbol);
+    listed.markers = find_markers (&listed.code, &listed.map);
+  print_part (printer, &listed, symbol);
 }
 
 /* Whether a user who says WANTED can mean the symbol NAME.  */
@@ -235,60 +237,60 @@ is_named_among (const struct symbol *symbol, const char **names)
 }
 
 static struct error *
-check_name (const struct targets *targets, const char *name)
+check_name (const struct listed_binary *binaries, const char *name)
 {
-  ARRAY_FOR_EACH (target, targets->all)
-    ARRAY_FOR_EACH (symbol, binary_symbols (target->binary))
+  ARRAY_FOR_EACH (listed, binaries)
+    ARRAY_FOR_EACH (symbol, binary_symbols (listed->binary))
       if (symbol_matches (symbol, name))
         return NULL;
   return error_new ("%s: no function '%s'; if it was inlined everywhere, name "
                     "a caller and add --show-source-locations",
-                    binary_path (targets->all->binary), name);
+                    binary_path (binaries->binary), name);
 }
 
 static struct error *
-check_request (const struct targets *targets,
+check_request (const struct listed_binary *binaries,
                const struct disassembly_options *options)
 {
   struct error *err = NULL;
-  ARRAY_FOR_EACH (target, targets->all)
+  ARRAY_FOR_EACH (listed, binaries)
     if (!err
         && (options->show_source_locations || options->show_probes
-            || !binary_symbols (target->binary)))
-      err = binary_check_debug_info (target->binary);
+            || !binary_symbols (listed->binary)))
+      err = binary_check_debug_info (listed->binary);
   ARRAY_FOR_EACH (name, options->functions)
     if (!err)
-      err = check_name (targets, *name);
+      err = check_name (binaries, *name);
   return err;
 }
 
 static void
-print_target (const struct target *target,
+print_binary (const struct listed_binary *listed,
               const struct disassembly_options *options, FILE *stream)
 {
   SCOPED (block_counts) counts = { 0 };
-  block_counts_init (&counts, target->binary, target->parts);
-  const struct printer printer = { target->binary, options, stream };
-  ARRAY_FOR_EACH (symbol, binary_symbols (target->binary))
+  block_counts_init (&counts, listed->binary, listed->parts);
+  const struct code_printer printer = { listed->binary, options, stream };
+  ARRAY_FOR_EACH (symbol, binary_symbols (listed->binary))
     if (options->functions
             ? is_named_among (symbol, options->functions)
-            : !target->parts || block_counts_sampled (&counts, symbol))
+            : !listed->parts || block_counts_sampled (&counts, symbol))
       print_symbol (&printer, &counts, symbol);
 }
 
 struct error *
-disassembly_print (const struct targets *targets,
+disassembly_print (const struct listed_binary *binaries,
                    const struct disassembly_options *options)
 {
-  struct error *err = check_request (targets, options);
+  struct error *err = check_request (binaries, options);
   if (err)
     return err;
-  ARRAY_FOR_EACH (target, targets->all)
+  ARRAY_FOR_EACH (listed, binaries)
     {
-      AUTO_FREE char *path = printable (binary_path (target->binary));
-      if (arrlen (targets->all) > 1)
+      AUTO_FREE char *path = printable (binary_path (listed->binary));
+      if (arrlen (binaries) > 1)
         printf ("# Binary: %s\n\n", path);
-      print_target (target, options, stdout);
+      print_binary (listed, options, stdout);
     }
   return NULL;
 }

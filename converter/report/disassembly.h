@@ -4,7 +4,8 @@
 #ifndef AFDO_REPORT_DISASSEMBLY_H
 #define AFDO_REPORT_DISASSEMBLY_H
 
-#include "converter/convert/targets.h"
+#include "converter/binary/machine/listing.h"
+#include "converter/input/recorded-binary.h"
 
 #include <argp.h>
 
@@ -27,11 +28,15 @@ struct disassembly_options
 /* Its input is a struct disassembly_options.  */
 extern const struct argp disassembly_argp;
 
-void disassembly_options_deinit (struct disassembly_options *listing);
+struct listed_binary
+{
+  struct binary *binary;
+  const struct recorded_binary *parts; /* An stb array, by kind of samples.  */
+};
 
-/* List the code of TARGETS on standard output.  Of one that has samples, list
-   what ran, and give each block its counts.  */
-struct error *disassembly_print (const struct targets *targets,
+/* List the code of the stb array BINARIES on standard output.  Of one that has
+   samples, list what ran, and give each block its counts.  */
+struct error *disassembly_print (const struct listed_binary *binaries,
                                  const struct disassembly_options *options);
 
 #endif

@@ -1,4 +1,4 @@
-/* Messages of the subcommands.
+/* The messages and the exit status of the running command.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
 #include "converter/util/command.h"

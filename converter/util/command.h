@@ -1,4 +1,4 @@
-/* What a subcommand provides, and what all of them share.
+/* The messages and the exit status of the running command.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
 #ifndef AFDO_UTIL_COMMAND_H
@@ -6,17 +6,6 @@
 
 #define EXIT_BAD_INPUT 1
 #define EXIT_BAD_USAGE 2
-
-/* Each file cmd/NAME.c defines a "const struct command NAME_command".  */
-struct command
-{
-  const char *name;
-  /* One line for "afdo --help".  Null for a command that stands in for an
-     older tool, and is run through a link of that name.  */
-  const char *summary;
-  /* Return the exit status.  ARGV[0] is the name to use in messages.  */
-  int (*run) (int argc, char **argv);
-};
 
 struct error;
 

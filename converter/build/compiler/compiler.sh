@@ -9,7 +9,7 @@
 #   AFDO_WORK_DIRECTORY  where to keep the options and the plugin's summaries
 #
 # "afdo optimize" names no profile, but puts files in that directory; see
-# optimize/build.c.  It has this stand in for collect2 as well.
+# build/build.c.  It has this stand in for collect2 as well.
 
 set -eu
 
@@ -94,7 +94,7 @@ find_real_program ()
   exec "$COLLECT_GCC" -print-prog-name="${0##*/}"
 }
 
-# preload/relocated-gcc.c sets this variable, and lets a run pass that has it.
+# relocated-gcc.c sets this variable, and lets a run pass that has it.
 real=${AFDO_REAL_PROGRAM-}
 [[ ${real##*/} = "${0##*/}" ]] || real=$(find_real_program)
 export AFDO_REAL_PROGRAM=$real

@@ -2,7 +2,7 @@
 # Build a distribution's package with a profile, and check the result.
 # SPDX-License-Identifier: GPL-3.0-or-later
 #
-# launcher/main.c runs this with a scratch directory before the arguments.
+# rebuild.c runs this with a scratch directory before the arguments.
 
 set -euo pipefail
 

@@ -4,10 +4,7 @@
 #include "converter/cmd/compat/old-flags.h"
 
 #include "common/util/base.h"
-#include "converter/util/command.h"
 #include "converter/util/list-file.h"
-
-#include <argp.h>
 
 #define MAX_FLAG_FILES 100
 
@@ -32,19 +29,16 @@ static const struct argp_option common_options[] = {
   { "helpshort", KEY_HELPFULL, NULL, OPTION_HIDDEN, NULL, 1 },
 };
 
-struct parser
-{
-  const struct old_flag *flags;
-  struct old_arguments *arguments;
-  struct argp argp;
-  int n_flag_files;
-};
+const char **old_words;
 
-/* Let ARGUMENTS own BUFFER, and return it.  */
+static const struct old_flag *flags;
+static struct argp parser;
+static char **buffers; /* An stb array of what names and values point into.  */
+
 static char *
-keep (struct old_arguments *arguments, char *buffer)
+keep (char *buffer)
 {
-  arrput (arguments->buffers, buffer);
+  arrput (buffers, buffer);
   return buffer;
 }
 
@@ -80,23 +74,23 @@ set_flag (struct argp_state *state, const struct old_flag *flag,
 }
 
 static const struct old_flag *
-find_flag (const struct old_flag *flags, const char *name)
+find_flag (const char *name)
 {
-  while (flags->name && strcmp (flags->name, name) != 0)
-    flags++;
-  return flags->name ? flags : NULL;
+  const struct old_flag *flag = flags;
+  while (flag->name && strcmp (flag->name, name) != 0)
+    flag++;
+  return flag->name ? flag : NULL;
 }
 
 static void
 set_from_environment (struct argp_state *state, const char *names,
                       bool required)
 {
-  const struct parser *parser = state->input;
   AUTO_FREE char *copy = xstrdup (names);
   for (char *rest = copy; rest;)
     {
       const char *name = strsep (&rest, ",");
-      const struct old_flag *flag = find_flag (parser->flags, name);
+      const struct old_flag *flag = find_flag (name);
       AUTO_FREE char *variable = concat ("FLAGS_", name, NULL);
       const char *value = getenv (variable);
       if (!flag)
@@ -111,8 +105,8 @@ set_from_environment (struct argp_state *state, const char *names,
 static void
 read_flag_file (struct argp_state *state, const char *path)
 {
-  struct parser *parser = state->input;
-  if (++parser->n_flag_files > MAX_FLAG_FILES)
+  static int n_flag_files;
+  if (++n_flag_files > MAX_FLAG_FILES)
     argp_error (state, "%s: the flag files include each other", path);
 
   AUTO_ARRAY char **words = NULL;
@@ -120,21 +114,20 @@ read_flag_file (struct argp_state *state, const char *path)
   SCOPED (list_file) list;
   struct error *err = list_file_init (&list, path);
   for (const char *word; !err && (word = list_file_next (&list));)
-    arrput (words, keep (parser->arguments, xstrdup (word)));
+    arrput (words, keep (xstrdup (word)));
   if (err || (err = list_file_finish (&list)))
     exit (command_finish (err));
   arrput (words, NULL);
-  argp_parse (&parser->argp, (int)arrlen (words) - 1, words, state->flags,
-              NULL, parser);
+  argp_parse (&parser, (int)arrlen (words) - 1, words, state->flags, NULL,
+              NULL);
 }
 
 static error_t
 parse_option (int key, char *arg, struct argp_state *state)
 {
-  struct parser *parser = state->input;
   int flag_key = key - KEY_FIRST_FLAG;
   if (key == ARGP_KEY_ARG)
-    arrput (parser->arguments->words, arg);
+    arrput (old_words, arg);
   else if (key == KEY_FLAGFILE)
     read_flag_file (state, arg);
   else if (key == KEY_FROMENV || key == KEY_TRYFROMENV)
@@ -142,7 +135,7 @@ parse_option (int key, char *arg, struct argp_state *state)
   else if (key == KEY_HELPFULL)
     argp_state_help (state, stdout, ARGP_HELP_STD_HELP);
   else if (flag_key >= 0 && key < ARGP_KEY_END)
-    set_flag (state, &parser->flags[flag_key / 2],
+    set_flag (state, &flags[flag_key / 2],
               flag_key % 2 ? "false"
               : arg        ? arg
                            : "true");
@@ -164,11 +157,10 @@ add_hidden (struct argp_option **options, const char *name, int key,
 }
 
 static void
-add_flags (struct argp_option **options, struct parser *parser)
+add_flags (struct argp_option **options)
 {
   int key = KEY_FIRST_FLAG;
-  for (const struct old_flag *flag = parser->flags; flag->name;
-       flag++, key += 2)
+  for (const struct old_flag *flag = flags; flag->name; flag++, key += 2)
     {
       struct argp_option option
           = { .name = flag->name,
@@ -179,16 +171,14 @@ add_flags (struct argp_option **options, struct parser *parser)
               .doc = flag->doc };
       arrput (*options, option);
       if (flag->boolean)
-        add_hidden (options,
-                    keep (parser->arguments, concat ("no", flag->name, NULL)),
-                    key + 1, false);
+        add_hidden (options, keep (concat ("no", flag->name, NULL)), key + 1,
+                    false);
     }
 }
 
 /* Make the flags that --undefok names in ARGV known, so that they pass.  */
 static void
-add_tolerated (struct argp_option **options, struct parser *parser,
-               char **argv)
+add_tolerated (struct argp_option **options, char **argv)
 {
   for (; *argv; argv++)
     {
@@ -197,47 +187,42 @@ add_tolerated (struct argp_option **options, struct parser *parser,
           = (starts_with (word, "undefok=")  ? strchr (word, '=') + 1
              : strcmp (word, "undefok") == 0 ? argv[1]
                                              : NULL);
-      for (char *rest
-           = names ? keep (parser->arguments, xstrdup (names)) : NULL;
-           rest;)
+      for (char *rest = names ? keep (xstrdup (names)) : NULL; rest;)
         {
           const char *name = strsep (&rest, ",");
-          if (*name && !find_flag (parser->flags, name))
+          if (*name && !find_flag (name))
             add_hidden (options, name, KEY_IGNORED, true);
         }
     }
 }
 
 void
-old_flags_parse (const struct old_tool *tool, int argc, char **argv,
-                 struct old_arguments *arguments)
+old_flags_parse (const struct subcommand *tool, int argc, char **argv)
 {
-  struct parser parser = { .flags = tool->flags, .arguments = arguments };
+  flags = tool->old_flags;
   AUTO_ARRAY struct argp_option *options = NULL;
-  add_flags (&options, &parser);
+  add_flags (&options);
   for (size_t i = 0; i < ARRAY_SIZE (common_options); i++)
     arrput (options, common_options[i]);
-  add_tolerated (&options, &parser, argv);
+  add_tolerated (&options, argv);
   arrput (options, (struct argp_option){ 0 });
 
-  parser.argp = (struct argp){ .options = options,
-                               .parser = parse_option,
-                               .args_doc = tool->args_doc,
-                               .doc = tool->doc };
-  argp_parse (&parser.argp, argc, argv, ARGP_LONG_ONLY | ARGP_IN_ORDER, NULL,
-              &parser);
+  parser = tool->argp;
+  parser.options = options;
+  parser.parser = parse_option;
+  argp_parse (&parser, argc, argv, ARGP_LONG_ONLY | ARGP_IN_ORDER, NULL, NULL);
 }
 
 void
-old_arguments_ignore_words (const struct old_arguments *arguments)
+old_words_ignore (void)
 {
-  ARRAY_FOR_EACH (word, arguments->words)
+  ARRAY_FOR_EACH (word, old_words)
     command_note ("warning: '%s' is no flag, and is ignored", *word);
 }
 
 void
-old_arguments_deinit (struct old_arguments *arguments)
+old_usage_error (const char *message)
 {
-  ARRAY_FREE_ALL (arguments->buffers);
-  arrfree (arguments->words);
+  command_note ("%s", message);
+  exit (EXIT_BAD_USAGE);
 }

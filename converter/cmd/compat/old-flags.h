@@ -4,6 +4,8 @@
 #ifndef AFDO_CMD_COMPAT_OLD_FLAGS_H
 #define AFDO_CMD_COMPAT_OLD_FLAGS_H
 
+#include "converter/cmd/subcommand.h"
+
 #include <stdbool.h>
 #include <stdint.h>
 
@@ -20,27 +22,25 @@ struct old_flag
   double *real;
 };
 
-struct old_tool
+/* The words that are no flags, as an stb array.  */
+extern const char **old_words;
+
+/* Set the flags of TOOL, which end with one that has no name, from ARGV,
+   --flagfile and --fromenv.  Exit on bad usage.  */
+void old_flags_parse (const struct subcommand *tool, int argc, char **argv);
+
+/* Warn of OLD_WORDS, for a tool that takes only flags.  */
+void old_words_ignore (void);
+
+/* Print MESSAGE, and exit as for bad usage.  */
+void old_usage_error (const char *message) __attribute__ ((noreturn));
+
+/* Return the gcov version to write when --gcov_version is REQUESTED.  GCC's
+   makefiles ask for versions that it no longer reads.  */
+static inline unsigned
+old_gcov_version (uint64_t requested)
 {
-  const char *args_doc, *doc;   /* As for argp.  */
-  const struct old_flag *flags; /* Ended by one with no name.  */
-};
-
-/* The words that are no flags, and the memory that values point into.  */
-struct old_arguments
-{
-  const char **words; /* An stb array.  */
-  char **buffers;     /* Likewise.  */
-};
-
-/* Set the flags of TOOL from ARGV, --flagfile and --fromenv, and fill the
-   zeroed ARGUMENTS.  Exit on bad usage.  */
-void old_flags_parse (const struct old_tool *tool, int argc, char **argv,
-                      struct old_arguments *arguments);
-
-/* Warn of the words in ARGUMENTS, for a tool that takes only flags.  */
-void old_arguments_ignore_words (const struct old_arguments *arguments);
-
-void old_arguments_deinit (struct old_arguments *arguments);
+  return requested == 3 ? 3 : 2;
+}
 
 #endif

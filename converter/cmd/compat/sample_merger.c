@@ -3,20 +3,33 @@
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
 #include "common/util/base.h"
-#include "common/util/error.h"
 #include "converter/cmd/compat/old-flags.h"
-#include "converter/cmd/compat/text-samples.h"
 #include "converter/convert/targets.h"
 #include "converter/input/formats.h"
-#include "converter/util/command.h"
 #include "converter/util/output.h"
 
 #include <sys/stat.h>
 
-struct flags
+static struct
 {
   const char *binary, *profile, *profiles, *profiler, *output;
-};
+} flags = { .binary = "data.binary",
+            .profile = "data.profile",
+            .profiles = "",
+            .output = "data.txt" };
+
+static const struct old_flag table[]
+    = { { "binary", "The program (default: data.binary)",
+          .text = &flags.binary },
+        { "profile", "Its recording (default: data.profile)",
+          .text = &flags.profile },
+        { "profiles", "Several recordings, with commas between them",
+          .text = &flags.profiles },
+        { "profiler", "Their kind, which is detected anyway",
+          .text = &flags.profiler },
+        { "output_file", "The samples to add to (default: data.txt)",
+          .text = &flags.output },
+        { 0 } };
 
 /* Give the only one of TARGETS its samples in the recording PATH.  */
 static struct error *
@@ -49,63 +62,65 @@ add_earlier_sum (struct targets *targets, const char *path)
 
 /* Add the recordings that FLAGS name, and what the output holds already.  */
 static struct error *
-add_recordings (struct targets *targets, const struct flags *flags)
+add_recordings (struct targets *targets)
 {
-  AUTO_FREE char *list = xstrdup (flags->profiles);
-  struct error *err = *list ? NULL : add_recording (targets, flags->profile);
+  AUTO_FREE char *list = xstrdup (flags.profiles);
+  struct error *err = *list ? NULL : add_recording (targets, flags.profile);
   for (char *rest = *list ? list : NULL; rest && !err;)
     err = add_recording (targets, strsep (&rest, ","));
   if (!err && targets->all->absence)
     return error_new ("%s", targets->all->absence->message);
-  return err ? err : add_earlier_sum (targets, flags->output);
+  return err ? err : add_earlier_sum (targets, flags.output);
+}
+
+/* SEPARATOR joins the two ends of an entry, or is null for addresses.  The
+   format cannot name a place in another binary.  */
+static void
+write_list (FILE *stream, const struct tally_entry *entries,
+            const char *separator)
+{
+  size_t length = 0;
+  ARRAY_FOR_EACH (entry, entries)
+    length += tally_entry_is_inside (entry);
+  fprintf (stream, "%zu\n", length);
+  ARRAY_FOR_EACH (entry, entries)
+    if (tally_entry_is_inside (entry))
+      {
+        fprintf (stream, "%" PRIx64, entry->from);
+        if (separator)
+          fprintf (stream, "%s%" PRIx64, separator, entry->to);
+        fprintf (stream, ":%" PRIu64 "\n", entry->count);
+      }
 }
 
 static struct error *
-merge_samples (const struct flags *flags)
+run (void)
 {
+  old_words_ignore ();
   SCOPED (targets) targets = { 0 };
   SCOPED (output) output = { 0 };
   struct error *err
-      = targets_add (&targets, flags->binary, &(struct debug_search){ 0 });
+      = targets_add (&targets, flags.binary, &(struct debug_search){ 0 });
   if (!err)
-    err = add_recordings (&targets, flags);
+    err = add_recordings (&targets);
   if (!err)
-    err = output_init (&output, flags->output);
+    err = output_init (&output, flags.output);
   if (err)
     return err;
 
   SCOPED (recorded_binary) sum = recorded_binary_sum (targets.all->parts);
-  text_samples_write (output.stream, &sum);
+  AUTO_ARRAY struct tally_entry *addresses
+      = recorded_binary_all_addresses (&sum);
+  write_list (output.stream, sum.ranges, "-");
+  write_list (output.stream, addresses, NULL);
+  write_list (output.stream, sum.branches, "->");
   return output_commit (&output);
 }
 
-static int
-run (int argc, char **argv)
-{
-  struct flags flags = { .binary = "data.binary",
-                         .profile = "data.profile",
-                         .profiles = "",
-                         .output = "data.txt" };
-  const struct old_flag table[]
-      = { { "binary", "The program (default: data.binary)",
-            .text = &flags.binary },
-          { "profile", "Its recording (default: data.profile)",
-            .text = &flags.profile },
-          { "profiles", "Several recordings, with commas between them",
-            .text = &flags.profiles },
-          { "profiler", "Their kind, which is detected anyway",
-            .text = &flags.profiler },
-          { "output_file", "The samples to add to (default: data.txt)",
-            .text = &flags.output },
-          { 0 } };
-  const struct old_tool tool
-      = { .doc = "Add the samples of one program to a text sample file, which "
-                 "create_gcov and 'afdo convert' read.",
-          .flags = table };
-  SCOPED (old_arguments) arguments = { 0 };
-  old_flags_parse (&tool, argc, argv, &arguments);
-  old_arguments_ignore_words (&arguments);
-  return command_finish (merge_samples (&flags));
-}
-
-const struct command sample_merger_command = { "sample_merger", NULL, run };
+const struct subcommand sample_merger_command
+    = { "sample_merger",
+        .argp
+        = { .doc
+            = "Add the samples of one program to a text sample file, which "
+              "create_gcov and 'afdo convert' read." },
+        .old_flags = table, .run = run };

@@ -1,6 +1,7 @@
-/* The afdo-rebuild program.  It runs afdo-rebuild.sh with a scratch directory,
-   since a script cannot see to it that its build ends when it does.
+/* Build a package with a profile, as the command afdo-rebuild.
    SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#include "converter/build/rebuild/rebuild.h"
 
 #include "common/util/base.h"
 #include "converter/util/child.h"
@@ -9,7 +10,7 @@
 #include "converter/util/scratch.h"
 
 int
-main (int argc, char **argv)
+rebuild (char **argv)
 {
   /* Released last, since it holds back the signals that would end us.  */
   SCOPED (child) child = { 0 };
@@ -23,8 +24,9 @@ main (int argc, char **argv)
   AUTO_ARRAY char **words = NULL;
   arrput (words, script);
   arrput (words, work.path);
-  for (int i = 1; i <= argc; i++)
-    arrput (words, argv[i]);
+  while (*++argv)
+    arrput (words, *argv);
+  arrput (words, NULL);
   err = child_init (&child, &(struct child_command){ .argv = words });
   if (err)
     return command_finish (err);
