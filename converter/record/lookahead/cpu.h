@@ -46,21 +46,30 @@ bool cpu_leaves_fault (const struct cpu_registers *registers);
 void cpu_restart_system_call (pid_t tid,
                               const struct cpu_registers *registers);
 
-/* Code that makes one more system call, adds any count that it returns to the
-   result of the last, and goes back to where the last was made.  */
-#define TRAMPOLINE_CODE_WORDS 4
-extern const uint8_t cpu_trampoline_code[8 * TRAMPOLINE_CODE_WORDS];
+/* What the trampoline finds at its stack pointer.  */
+struct trampoline_frame
+{
+  uint64_t expected, next[2];
+  /* Of the program's own call, and where it was made.  */
+  int64_t result;
+  uint64_t arguments[6], program_counter, stack_pointer;
+  uint64_t number;
+};
 
-/* What that code keeps on the stack.  */
-#define TRAMPOLINE_FRAME_WORDS 6
-void cpu_trampoline_frame (const struct cpu_registers *registers,
-                           uint64_t frame[TRAMPOLINE_FRAME_WORDS]);
+/* The trampoline makes a system call, and adds any count that it returns to
+   RESULT.  If that count is EXPECTED, it does so once more, with NEXT as the
+   second and third arguments.  Then it goes back to the program.  */
+extern const uint8_t cpu_trampoline_code[CPU_TRAMPOLINE_SIZE];
 
-/* Send TID to the trampoline's code at CODE, with its frame at FRAME, to make
-   CALL.  Only the first three arguments differ from those of the last.  */
-void cpu_start_trampoline (pid_t tid, const struct cpu_registers *registers,
+/* Send TID to the trampoline at CODE, with its frame at FRAME, to make
+   CALL.  */
+void cpu_enter_trampoline (pid_t tid, const struct cpu_registers *registers,
                            const struct system_call *call, uint64_t code,
                            uint64_t frame);
+
+/* Send TID back to the program as FRAME says, and update REGISTERS.  */
+void cpu_leave_trampoline (pid_t tid, struct cpu_registers *registers,
+                           const struct trampoline_frame *frame);
 
 /* Return the name of the instruction that the engine calls NUMBER, or null if
    there is no such number.  */

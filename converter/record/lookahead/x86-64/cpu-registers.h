@@ -15,6 +15,9 @@
 /* How far below the stack pointer a function may keep data.  */
 #define CPU_RED_ZONE 128
 
+/* In bytes; a whole number of words.  */
+#define CPU_TRAMPOLINE_SIZE 72
+
 /* The components of XSAVE that are followed: x87, SSE, AVX and AVX-512.  In
    the standard layout they lie within this many bytes.  */
 #define XSAVE_COMPONENTS 0xe7
