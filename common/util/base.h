@@ -67,6 +67,12 @@
 /* -1, 0 or 1 as A is below, equal to or above B.  */
 #define COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
 
+static inline int
+compare_uint32 (const void *left, const void *right)
+{
+  return COMPARE (*(const uint32_t *)left, *(const uint32_t *)right);
+}
+
 /* Return a copy of TEXT with "?" for each character that would command a
    terminal, or break a line or a column.  */
 char *printable (const char *text);

@@ -47,7 +47,8 @@ symbol_function (const struct symbol *part)
    cache, or through debuginfod.  The caller frees *RESULT, which is null if
    there is none.  The error then is that of a file which would not open.  */
 struct error *binary_locate (const char *path, const char *build_id,
-                             const struct debug_search *search, char **result);
+                             const struct debug_search *options,
+                             char **result);
 
 /* Open PATH.  A binary without debug information opens too.  SEARCH may be
    null.  */

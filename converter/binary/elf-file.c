@@ -168,15 +168,13 @@ read_header (struct elf_file *file)
 {
   struct stat status;
   if (fstat (file->descriptor, &status) != 0 || !S_ISREG (status.st_mode))
-    return error_new ("%s: not a regular file; name the program or library "
-                      "that was recorded",
-                      file->path);
+    return error_new ("%s: not a regular file; " NAME_PROGRAM, file->path);
 
   /* A private mapping, since section headers and relocated bytes change.  */
   elf_version (EV_CURRENT);
   file->elf = elf_begin (file->descriptor, ELF_C_READ_MMAP_PRIVATE, NULL);
   if (!gelf_getehdr (file->elf, &file->header))
-    return explain_not_elf (file);
+    return explain_not_elf (file->path, file->descriptor);
   struct error *err = check_sections (file, status.st_size);
   if (err || (err = read_supplement (file)))
     return err;

@@ -1,4 +1,4 @@
-/* Saying what a file is, where it is no binary that we read.
+/* Saying what a file is, where it is no ELF file.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
 #include "converter/binary/file-kinds.h"
@@ -6,12 +6,11 @@
 #include "common/util/base.h"
 #include "common/util/error.h"
 
+#include <elf.h>
 #include <unistd.h>
 
 #define START_SIZE 1024
 
-#define NAME_PROGRAM "name the program or library that was recorded"
-#define NAME_LINKED "name the program or library that it was linked into"
 #define NAME_VMLINUX "name the vmlinux of its build or of its debug package"
 #define ONLY_LINUX "only programs for Linux can be converted"
 #define DECOMPRESS(tool) "decompress it with " tool ", and name the result"
@@ -70,88 +69,21 @@ has_signature (const char *start, size_t size, const struct signature *sign)
 }
 
 struct error *
-explain_not_elf (const struct elf_file *file)
+explain_not_elf (const char *path, int descriptor)
 {
   char start[START_SIZE];
-  ssize_t size = pread (file->descriptor, start, sizeof start, 0);
+  ssize_t size = pread (descriptor, start, sizeof start, 0);
   if (size < 0)
-    return error_from_errno (file->path, "read");
+    return error_from_errno (path, "read");
   if (size == 0)
-    return error_new ("%s: the file is empty; copy or build it again",
-                      file->path);
+    return error_new ("%s: the file is empty; copy or build it again", path);
   if (size >= SELFMAG && memcmp (start, ELFMAG, SELFMAG) == 0)
     return error_new ("%s: its ELF header is damaged or cut short; copy or "
                       "build the file again",
-                      file->path);
+                      path);
   for (size_t i = 0; i < ARRAY_SIZE (signatures); i++)
     if (has_signature (start, size, &signatures[i]))
-      return error_new ("%s: not an ELF file, but %s; %s", file->path,
+      return error_new ("%s: not an ELF file, but %s; %s", path,
                         signatures[i].kind, signatures[i].next_step);
-  return error_new ("%s: not an ELF file; " NAME_PROGRAM, file->path);
-}
-
-static const char *
-machine_name (unsigned machine)
-{
-  static const struct
-  {
-    unsigned machine;
-    const char *name;
-  } names[] = { { EM_386, "x86" },
-                { EM_X86_64, "x86-64" },
-                { EM_ARM, "Arm" },
-                { EM_AARCH64, "AArch64" },
-                { EM_PPC, "PowerPC" },
-                { EM_PPC64, "PowerPC" },
-                { EM_S390, "IBM Z" },
-                { EM_RISCV, "RISC-V" },
-                { EM_MIPS, "MIPS" },
-                { EM_SPARCV9, "SPARC" },
-                { EM_LOONGARCH, "LoongArch" },
-                { EM_BPF, "BPF" } };
-  for (size_t i = 0; i < ARRAY_SIZE (names); i++)
-    if (names[i].machine == machine)
-      return names[i].name;
-  return "an unknown processor";
-}
-
-struct error *
-explain_architecture (const struct elf_file *file)
-{
-  const GElf_Ehdr *header = &file->header;
-  return error_new (
-      "%s: unsupported architecture (ELF machine %u): it is %s%s code for %s; "
-      "build for 64-bit x86 or little-endian AArch64",
-      file->path, header->e_machine,
-      header->e_ident[EI_CLASS] == ELFCLASS64 ? "64-bit" : "32-bit",
-      header->e_ident[EI_DATA] == ELFDATA2LSB ? "" : " big-endian",
-      machine_name (header->e_machine));
-}
-
-static const char *
-why_no_code (const struct elf_file *file)
-{
-  if (file->header.e_type == ET_CORE)
-    return "it is a core dump; " NAME_PROGRAM;
-  if (file->header.e_shoff == 0)
-    return "its section table was stripped or packed; name the file as the "
-           "linker wrote it";
-  GElf_Shdr header;
-  for (Elf_Scn *scn = NULL; elf_file_next_section (file, &scn, &header);)
-    if (starts_with (elf_file_section_name (file, &header), ".gnu.lto_"))
-      return "it is an LTO object; " NAME_LINKED;
-  if (elf_file_debug_section (file, "info.dwo"))
-    return "it is split debug information (.dwo or .dwp); " NAME_LINKED;
-  for (Elf_Scn *scn = NULL; elf_file_next_section (file, &scn, &header);)
-    if ((header.sh_flags & SHF_EXECINSTR) && header.sh_type != SHT_NOBITS)
-      return "it has only data; " NAME_PROGRAM;
-  return "it is a separate debug file; name the program itself, and the "
-         "directory of its debug file with --debug-dir";
-}
-
-struct error *
-explain_lack_of_code (const struct elf_file *file)
-{
-  return error_new ("%s: no section holds code, as %s", file->path,
-                    why_no_code (file));
+  return error_new ("%s: not an ELF file; " NAME_PROGRAM, path);
 }

@@ -4,15 +4,11 @@
 #ifndef AFDO_BINARY_FILE_KINDS_H
 #define AFDO_BINARY_FILE_KINDS_H
 
-#include "converter/binary/elf-file.h"
+#define NAME_PROGRAM "name the program or library that was recorded"
+#define NAME_LINKED "name the program or library that it was linked into"
+#define NO_CODE "%s: no section holds code, as "
 
-/* Return the error for FILE, which libelf does not take for ELF.  */
-struct error *explain_not_elf (const struct elf_file *file);
-
-/* Return the error for an ELF file that has no decoder.  */
-struct error *explain_architecture (const struct elf_file *file);
-
-/* Return the error for an ELF file in which no section holds code.  */
-struct error *explain_lack_of_code (const struct elf_file *file);
+/* Return the error for PATH, open as DESCRIPTOR, which libelf refuses.  */
+struct error *explain_not_elf (const char *path, int descriptor);
 
 #endif

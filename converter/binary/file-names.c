@@ -1,7 +1,7 @@
 /* The full names of the source files that debug information mentions.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#include "converter/binary/file-names.h"
+#include "converter/binary/units.h"
 
 #include <dwarf.h>
 

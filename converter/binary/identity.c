@@ -75,7 +75,7 @@ origin_unit (struct binary *binary, Dwarf_Die entry)
 }
 
 /* Whether SYMBOL is a clone of a variant of the constructor or destructor
-   NAME. The entry of such a clone does not say of which.  */
+   NAME.  The entry of such a clone does not say of which.  */
 static bool
 is_clone_of_variant (const struct symbol *symbol, const char *name)
 {
@@ -92,10 +92,10 @@ identify_entry (struct binary *binary, Dwarf_Die *entry,
                 const struct symbol *symbol, const char *default_unit,
                 struct identity *id)
 {
-  const char *name = linkage_name (binary, entry);
-  if (!name)
-    name = string_attribute (binary, entry, DW_AT_name);
-  if (symbol && !linkage_name (binary, entry))
+  const char *linkage = linkage_name (binary, entry);
+  const char *name
+      = linkage ? linkage : string_attribute (binary, entry, DW_AT_name);
+  if (symbol && !linkage)
     name = fitting_name (symbol, name);
   else if (symbol && is_clone_of_variant (symbol, name))
     name = symbol->name;
@@ -110,7 +110,7 @@ identify_entry (struct binary *binary, Dwarf_Die *entry,
 }
 
 void
-identify_symbol (struct binary *binary, const struct unit *unit,
+identify_symbol (struct binary *binary, const struct dwarf_unit *unit,
                  Dwarf_Die *entry, const struct symbol *symbol,
                  struct identity *id)
 {
@@ -121,51 +121,4 @@ identify_symbol (struct binary *binary, const struct unit *unit,
       id->name = canonical (binary, symbol->name);
       id->unit = symbol->file ? unit->name : NULL;
     }
-}
-
-/* Whether the symbol table has the linkage that the source gave to SYMBOL of
-   UNIT.  LTO changes it both ways, and linkers may change it.  */
-static bool
-keeps_linkage (const struct binary *binary, const struct unit *unit,
-               const struct symbol *symbol)
-{
-  return unit->name && (!symbol->local || binary->files_mean_static);
-}
-
-bool
-symbol_identity (struct binary *binary, const struct symbol *symbol,
-                 struct identity *id)
-{
-  symbol = symbol_function (symbol);
-  struct unit *unit = unit_of_symbol (binary, symbol);
-  if (!unit || unit->failure || source_map_has_failed (binary, symbol))
-    return false;
-  /* Even the clones of a public function are local.  */
-  bool is_plain = keeps_linkage (binary, unit, symbol) && !symbol->aliases
-                  && !strchr (symbol->name, '.');
-  Dwarf_Die *entry = is_plain ? NULL : entry_of_symbol (binary, symbol, &unit);
-  identify_symbol (binary, unit, entry, symbol, id);
-  return !take_dwarf_failure (binary);
-}
-
-/* Whether NAME is that of a C++ clone that shows no internal linkage.  */
-static bool
-is_public_clone (const char *name)
-{
-  return starts_with (name, "_Z") && strchr (name, '.')
-         && !starts_with (name, "_ZL") && !strstr (name, "_GLOBAL__N_");
-}
-
-bool
-symbol_likely_identity (struct binary *binary, const struct symbol *symbol,
-                        struct identity *id)
-{
-  struct unit *unit = unit_of_symbol (binary, symbol);
-  if (!unit || unit->failure || unit->has_lines
-      || !keeps_linkage (binary, unit, symbol))
-    return symbol_identity (binary, symbol, id);
-  identify_symbol (binary, unit, NULL, symbol, id);
-  if (is_public_clone (symbol->name))
-    id->unit = NULL;
-  return true;
 }

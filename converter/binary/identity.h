@@ -18,7 +18,7 @@ void identify_entry (struct binary *binary, Dwarf_Die *entry,
                      struct identity *id);
 
 /* Likewise for SYMBOL of UNIT, with or without an ENTRY.  */
-void identify_symbol (struct binary *binary, const struct unit *unit,
+void identify_symbol (struct binary *binary, const struct dwarf_unit *unit,
                       Dwarf_Die *entry, const struct symbol *symbol,
                       struct identity *id);
 

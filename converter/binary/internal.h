@@ -10,7 +10,7 @@
 #include "converter/binary/elf-file.h"
 
 /* A section that is loaded from the file.  */
-struct section
+struct loaded_section
 {
   uint64_t address, size, offset;
   const unsigned char *bytes;
@@ -44,12 +44,12 @@ struct binary
   const char *dwarf_failure;          /* See entries.h.  */
   struct unit_index *units;
   struct map fixed_line_tables; /* By offset.  */
-  struct map mapped_symbols;    /* See source-map.c.  */
+  struct map mapped_symbols;    /* See source-map-read.c.  */
   struct decoder *decoder;
   bool relocatable;
   bool files_mean_static; /* Just the static functions have a file.  */
   uint64_t text; /* If relocatable, the address that we gave to .text.  */
-  struct section *sections;
+  struct loaded_section *sections;
   struct symbol *symbols;
   struct map strings;
   struct map file_names; /* From the pointers that libdw gives.  */
@@ -68,16 +68,30 @@ struct binary
     count_ ? &(array)[count_ - 1] : NULL;                                     \
   })
 
-/* binary.c */
-
-/* Return the section that covers ADDRESS, or null.  */
-const struct section *binary_section_at (const struct binary *binary,
-                                         uint64_t address);
-
-bool binary_is_code (const struct binary *binary, uint64_t address);
+/* Order things by the uint64_t address that they start with.  */
+static inline int
+compare_addresses (const void *left, const void *right)
+{
+  return COMPARE (*(const uint64_t *)left, *(const uint64_t *)right);
+}
 
 /* Return the file that holds the debug information, if any does.  */
-const struct elf_file *binary_debug_file (const struct binary *binary);
+static inline const struct elf_file *
+binary_debug_file (const struct binary *binary)
+{
+  return binary->separate.elf ? &binary->separate : &binary->program;
+}
+
+/* sections.c */
+
+/* Fill in the sections of BINARY, once its program is open.  */
+struct error *sections_read (struct binary *binary);
+
+/* Return the section that covers ADDRESS, or null.  */
+const struct loaded_section *binary_section_at (const struct binary *binary,
+                                                uint64_t address);
+
+bool binary_is_code (const struct binary *binary, uint64_t address);
 
 /* Return the SIZE bytes at ADDRESS, or null if no section holds them all.  */
 const unsigned char *binary_bytes (const struct binary *binary,
@@ -108,8 +122,7 @@ struct symbol_table fullest_table (const struct binary *binary);
 
 /* symbols.c */
 
-/* Fill in the symbols of BINARY, once its sections and debug files are open.
- */
+/* Fill in the symbols of BINARY, once its debug files are open.  */
 struct error *symbols_read (struct binary *binary);
 
 /* relocations.c */
@@ -124,5 +137,24 @@ struct error *relocatable_fix_dwarf (const struct elf_file *file);
 /* Return the last relocation of the SIZE bytes at ADDRESS, or null.  */
 const struct relocation *relocation_within (const struct binary *binary,
                                             uint64_t address, uint64_t size);
+
+/* search.c */
+
+/* Open as *DEBUG the separate debug file of PROGRAM.  */
+struct error *search_debug_file (const struct elf_file *program,
+                                 const struct debug_search *options,
+                                 struct elf_file *debug);
+
+/* Open as *SHARED the file into which dwz moved part of DEBUG.  If there is no
+   such part, leave it closed.  */
+struct error *search_shared_file (const struct elf_file *debug,
+                                  const struct debug_search *options,
+                                  struct elf_file *shared);
+
+/* line-fixup.c */
+
+/* Fix up the table of the unit TOP, unless that is done.  Call this before
+   asking libdw even for its file names, which reads the rows too.  */
+void fix_up_line_table (struct binary *binary, Dwarf_Die *top);
 
 #endif

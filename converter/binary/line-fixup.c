@@ -7,7 +7,7 @@
    than its own fields.  So step over the opcodes, and change such operands in
    place.  Reading the rows, and reporting damage, is left to libdw.  */
 
-#include "converter/binary/line-fixup.h"
+#include "converter/binary/internal.h"
 
 #include "common/util/cursor.h"
 #include "common/util/error.h"

@@ -1,4 +1,4 @@
-/* An ELF file with its symbols and debug information.
+/* Opening a binary with its debug files.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
 #include "converter/binary/internal.h"
@@ -6,49 +6,48 @@
 #include "common/util/error.h"
 #include "converter/binary/file-kinds.h"
 #include "converter/binary/machine/decoder.h"
-#include "converter/binary/search.h"
 #include "converter/binary/units.h"
 
 #include <sys/stat.h>
 
 #include <elfutils/libdwelf.h>
 
-static int
-compare_sections (const void *left, const void *right)
+static const char *
+machine_name (unsigned machine)
 {
-  const struct section *a = left, *b = right;
-  return COMPARE (a->address, b->address);
+  static const struct
+  {
+    unsigned machine;
+    const char *name;
+  } names[] = { { EM_386, "x86" },
+                { EM_X86_64, "x86-64" },
+                { EM_ARM, "Arm" },
+                { EM_AARCH64, "AArch64" },
+                { EM_PPC, "PowerPC" },
+                { EM_PPC64, "PowerPC" },
+                { EM_S390, "IBM Z" },
+                { EM_RISCV, "RISC-V" },
+                { EM_MIPS, "MIPS" },
+                { EM_SPARCV9, "SPARC" },
+                { EM_LOONGARCH, "LoongArch" },
+                { EM_BPF, "BPF" } };
+  for (size_t i = 0; i < ARRAY_SIZE (names); i++)
+    if (names[i].machine == machine)
+      return names[i].name;
+  return "an unknown processor";
 }
 
 static struct error *
-read_sections (struct binary *binary)
+explain_architecture (const struct elf_file *file)
 {
-  const struct elf_file *file = &binary->program;
-  bool has_code = false;
-  GElf_Shdr header;
-  for (Elf_Scn *scn = NULL; elf_file_next_section (file, &scn, &header);)
-    {
-      if (!(header.sh_flags & SHF_ALLOC) || header.sh_type != SHT_PROGBITS
-          || header.sh_size == 0)
-        continue;
-      const char *name = elf_file_section_name (file, &header);
-      Elf_Data *data = elf_rawdata (scn, NULL);
-      if (!data || header.sh_addr + data->d_size < header.sh_addr)
-        return error_new ("%s: section %s: it lies outside the file; copy or "
-                          "build the file again",
-                          file->path, name);
-      struct section section = { .address = header.sh_addr,
-                                 .size = data->d_size,
-                                 .offset = header.sh_offset,
-                                 .bytes = data->d_buf,
-                                 .is_code = header.sh_flags & SHF_EXECINSTR,
-                                 .has_stubs = starts_with (name, ".plt")
-                                              || strcmp (name, ".iplt") == 0 };
-      arrput (binary->sections, section);
-      has_code |= section.is_code;
-    }
-  ARRAY_SORT (binary->sections, compare_sections);
-  return has_code ? NULL : explain_lack_of_code (file);
+  const GElf_Ehdr *header = &file->header;
+  return error_new (
+      "%s: unsupported architecture (ELF machine %u): it is %s%s code for %s; "
+      "build for 64-bit x86 or little-endian AArch64",
+      file->path, header->e_machine,
+      header->e_ident[EI_CLASS] == ELFCLASS64 ? "64-bit" : "32-bit",
+      header->e_ident[EI_DATA] == ELFDATA2LSB ? "" : " big-endian",
+      machine_name (header->e_machine));
 }
 
 static struct error *
@@ -59,7 +58,7 @@ read_program (struct binary *binary, const char *path)
     return err;
   const GElf_Ehdr *header = &binary->program.header;
   if (header->e_type == ET_CORE)
-    return explain_lack_of_code (&binary->program);
+    return error_new (NO_CODE "it is a core dump; " NAME_PROGRAM, path);
   if (header->e_ident[EI_CLASS] == ELFCLASS64
       && header->e_ident[EI_DATA] == ELFDATA2LSB)
     binary->decoder = decoder_new (header->e_machine);
@@ -68,7 +67,7 @@ read_program (struct binary *binary, const char *path)
   binary->relocatable = header->e_type == ET_REL;
   if (binary->relocatable)
     binary->text = relocatable_lay_out (&binary->program);
-  return read_sections (binary);
+  return sections_read (binary);
 }
 
 static struct error *
@@ -160,9 +159,7 @@ binary_path (const struct binary *binary)
 bool
 binary_is_aarch64 (const struct binary *binary)
 {
-  GElf_Ehdr header;
-  return gelf_getehdr (binary->program.elf, &header)
-         && header.e_machine == EM_AARCH64;
+  return binary->program.header.e_machine == EM_AARCH64;
 }
 
 static struct timespec
@@ -212,80 +209,4 @@ binary_was_built_without_debug_info (const struct binary *binary)
   GElf_Word checksum;
   return (!elf_file_has_dwarf (binary_debug_file (binary))
           && !dwelf_elf_gnu_debuglink (binary->program.elf, &checksum));
-}
-
-const struct elf_file *
-binary_debug_file (const struct binary *binary)
-{
-  return binary->separate.elf ? &binary->separate : &binary->program;
-}
-
-const struct section *
-binary_section_at (const struct binary *binary, uint64_t address)
-{
-  const struct section *section = LAST_UP_TO (binary->sections, address);
-  return section && address - section->address < section->size ? section
-                                                               : NULL;
-}
-
-bool
-binary_is_code (const struct binary *binary, uint64_t address)
-{
-  const struct section *section = binary_section_at (binary, address);
-  return section && section->is_code;
-}
-
-const unsigned char *
-binary_bytes (const struct binary *binary, uint64_t address, uint64_t size)
-{
-  const struct section *section = binary_section_at (binary, address);
-  if (!section || size > section->size - (address - section->address))
-    return NULL;
-  return section->bytes + (address - section->address);
-}
-
-bool
-binary_module_text (const struct binary *binary, uint64_t *address,
-                    uint64_t *size)
-{
-  if (!binary->relocatable)
-    return false;
-  const struct section *text = binary_section_at (binary, binary->text);
-  *address = binary->text;
-  *size = text ? text->size : 0;
-  return true;
-}
-
-bool
-binary_address_of_offset (const struct binary *binary, uint64_t offset,
-                          uint64_t *address)
-{
-  ARRAY_FOR_EACH (section, binary->sections)
-    if (section->is_code && offset - section->offset < section->size)
-      {
-        *address = section->address + (offset - section->offset);
-        return true;
-      }
-  return false;
-}
-
-bool
-binary_offset_is_stub (const struct binary *binary, uint64_t offset)
-{
-  uint64_t address;
-  if (!binary_address_of_offset (binary, offset, &address))
-    return false;
-  const struct section *section = binary_section_at (binary, address);
-  return section && section->has_stubs;
-}
-
-bool
-binary_offset_of_address (const struct binary *binary, uint64_t address,
-                          uint64_t *offset)
-{
-  const struct section *section = binary_section_at (binary, address);
-  if (!section || !section->is_code)
-    return false;
-  *offset = section->offset + (address - section->address);
-  return true;
 }

@@ -119,13 +119,6 @@ relocatable_fix_dwarf (const struct elf_file *file)
   return err;
 }
 
-static int
-compare_relocations (const void *left, const void *right)
-{
-  const struct relocation *a = left, *b = right;
-  return COMPARE (a->address, b->address);
-}
-
 static struct relocation *
 list_relocations (const struct binary *binary)
 {
@@ -148,7 +141,7 @@ list_relocations (const struct binary *binary)
           arrput (relocations, relocation);
         }
     }
-  ARRAY_SORT (relocations, compare_relocations);
+  ARRAY_SORT (relocations, compare_addresses);
   return relocations;
 }
 

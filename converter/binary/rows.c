@@ -3,15 +3,13 @@
 
 #include "converter/binary/rows.h"
 
-#include "converter/binary/line-fixup.h"
-
 #include <dwarf.h>
 
 /* Fill in *ROW, but for its file, from line number INDEX of UNIT.  Return
    false if that only ends a sequence.  For a line that exists, these calls
    cannot fail.  */
 static bool
-read_row (const struct unit *unit, size_t index, struct source_row *row)
+read_row (const struct dwarf_unit *unit, size_t index, struct source_row *row)
 {
   Dwarf_Line *line = dwarf_onesrcline (unit->lines, index);
   int number, column;
@@ -30,7 +28,7 @@ read_row (const struct unit *unit, size_t index, struct source_row *row)
 /* Without statement markers, GCC writes a row that is no statement only to
    change the discriminator.  */
 static bool
-has_markers (const struct unit *unit)
+has_markers (const struct dwarf_unit *unit)
 {
   struct source_row row, previous = { 0 };
   for (size_t i = 0; i < unit->n_lines; i++)
@@ -45,7 +43,7 @@ has_markers (const struct unit *unit)
 }
 
 void
-read_line_table (struct binary *binary, struct unit *unit)
+read_line_table (struct binary *binary, struct dwarf_unit *unit)
 {
   if (unit->has_lines || unit->failure)
     return;
@@ -66,7 +64,7 @@ read_line_table (struct binary *binary, struct unit *unit)
 }
 
 static uint64_t
-line_address (const struct unit *unit, size_t index)
+line_address (const struct dwarf_unit *unit, size_t index)
 {
   Dwarf_Addr address;
   dwarf_lineaddr (dwarf_onesrcline (unit->lines, index), &address);
@@ -76,7 +74,7 @@ line_address (const struct unit *unit, size_t index)
 /* Return the index of the first line of UNIT at or after ADDRESS.  libdw sorts
    them by address, and keeps the order of those that share one.  */
 static size_t
-first_line_from (const struct unit *unit, uint64_t address)
+first_line_from (const struct dwarf_unit *unit, uint64_t address)
 {
   return PARTITION_POINT (i, unit->n_lines, line_address (unit, i) < address);
 }
@@ -84,7 +82,7 @@ first_line_from (const struct unit *unit, uint64_t address)
 /* Fill in *ROW from line number INDEX of UNIT, file and all.  Return false if
    that describes no code.  */
 static bool
-read_whole_row (struct binary *binary, struct unit *unit, size_t index,
+read_whole_row (struct binary *binary, struct dwarf_unit *unit, size_t index,
                 struct source_row *row)
 {
   if (!read_row (unit, index, row))
@@ -102,7 +100,7 @@ read_whole_row (struct binary *binary, struct unit *unit, size_t index,
 
 /* Whether line number INDEX only repeats the place of number EARLIER.  */
 static bool
-repeats (const struct unit *unit, size_t index, size_t earlier)
+repeats (const struct dwarf_unit *unit, size_t index, size_t earlier)
 {
   struct source_row row, before;
   read_row (unit, index, &row);
@@ -111,11 +109,11 @@ repeats (const struct unit *unit, size_t index, size_t earlier)
 }
 
 /* GCC may add a row, never a statement, after the last instruction of a
-   function.  Return the index of such an echo among the lines at the start of
+   function.  Return the index of such a row among the lines at the start of
    PART, which begin with number FIRST; or SIZE_MAX.  */
 static size_t
-find_echo (const struct binary *binary, const struct unit *unit,
-           const struct symbol *part, size_t first)
+find_trailing_row (const struct binary *binary, const struct dwarf_unit *unit,
+                   const struct symbol *part, size_t first)
 {
   struct source_row row;
   size_t start = first, end = first_line_from (unit, part->address + 1);
@@ -133,20 +131,20 @@ find_echo (const struct binary *binary, const struct unit *unit,
 }
 
 static void
-read_part (struct source_map *map, struct binary *binary, struct unit *unit,
-           const struct symbol *part)
+read_part (struct source_map *map, struct binary *binary,
+           struct dwarf_unit *unit, const struct symbol *part)
 {
   size_t first = first_line_from (unit, part->address);
   size_t end = first_line_from (unit, part->address + part->size);
-  size_t echo = find_echo (binary, unit, part, first);
+  size_t trailing = find_trailing_row (binary, unit, part, first);
   struct source_row row;
   for (size_t i = first; i < end; i++)
-    if (i != echo && read_whole_row (binary, unit, i, &row))
+    if (i != trailing && read_whole_row (binary, unit, i, &row))
       arrput (map->rows, row);
 }
 
 bool
-rows_are_folded (const struct unit *unit, const struct symbol *symbol)
+rows_are_folded (const struct dwarf_unit *unit, const struct symbol *symbol)
 {
   /* The ends of sequences come first at their address.  */
   uint64_t end = symbol->address + symbol->size;
@@ -157,8 +155,8 @@ rows_are_folded (const struct unit *unit, const struct symbol *symbol)
 }
 
 void
-read_rows (struct source_map *map, struct binary *binary, struct unit *unit,
-           const struct symbol *symbol)
+read_rows (struct source_map *map, struct binary *binary,
+           struct dwarf_unit *unit, const struct symbol *symbol)
 {
   map->has_markers = unit->has_markers;
   const struct symbol *cold = symbol->cold_part;

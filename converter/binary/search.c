@@ -1,9 +1,8 @@
 /* Finding files that belong to a binary.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#include "converter/binary/search.h"
+#include "converter/binary/internal.h"
 
-#include "common/util/base.h"
 #include "common/util/error.h"
 
 #include <elfutils/libdwelf.h>
@@ -16,122 +15,122 @@
 #define SYSTEM_DEBUG_DIRECTORY "/usr/lib/debug"
 
 /* A search for one file.  Candidates are tried until RESULT is open.  */
-struct hunt
+struct file_search
 {
   const char *build_id; /* Null if unknown.  */
   uint32_t checksum;    /* Checked, unless 0, where there is no build id.  */
-  bool (*suits) (const struct elf_file *);
-  const struct debug_search *search;
+  bool (*suits) (const struct elf_file *); /* Null if any file does.  */
+  const char *symfs;                       /* Empty if there is none.  */
   char **roots; /* The debug directories, as an stb array.  */
   char *stale;  /* The first candidate that came from another build.  */
   struct error *failure; /* Of the first that exists and would not open.  */
   struct elf_file *result;
 };
 
-static const char *
-symfs_of (const struct hunt *hunt)
+/* Set the places to look in from OPTIONS, which may be null.  */
+static void
+file_search_start (struct file_search *search,
+                   const struct debug_search *options)
 {
-  return hunt->search && hunt->search->symfs ? hunt->search->symfs : "";
+  search->symfs = options && options->symfs ? options->symfs : "";
+  if (options)
+    ARRAY_FOR_EACH (directory, options->directories)
+      arrput (search->roots, xstrdup (*directory));
+  if (*search->symfs)
+    arrput (search->roots,
+            concat (search->symfs, SYSTEM_DEBUG_DIRECTORY, NULL));
+  arrput (search->roots, xstrdup (SYSTEM_DEBUG_DIRECTORY));
 }
 
 static void
-hunt_start (struct hunt *hunt)
+file_search_deinit (struct file_search *search)
 {
-  if (hunt->search)
-    ARRAY_FOR_EACH (directory, hunt->search->directories)
-      arrput (hunt->roots, xstrdup (*directory));
-  if (*symfs_of (hunt))
-    arrput (hunt->roots,
-            concat (symfs_of (hunt), SYSTEM_DEBUG_DIRECTORY, NULL));
-  arrput (hunt->roots, xstrdup (SYSTEM_DEBUG_DIRECTORY));
-}
-
-static void
-hunt_deinit (struct hunt *hunt)
-{
-  ARRAY_FREE_ALL (hunt->roots);
-  free (hunt->stale);
-  error_free (hunt->failure);
+  ARRAY_FREE_ALL (search->roots);
+  free (search->stale);
+  error_free (search->failure);
 }
 
 static bool
-is_same_build (const struct hunt *hunt, const struct elf_file *file)
+is_same_build (const struct file_search *search, const struct elf_file *file)
 {
-  if (hunt->build_id)
-    return file->build_id && strcmp (file->build_id, hunt->build_id) == 0;
-  if (!hunt->checksum)
+  if (search->build_id)
+    return file->build_id && strcmp (file->build_id, search->build_id) == 0;
+  if (!search->checksum)
     return true;
   size_t size;
   const char *bytes = elf_rawfile (file->elf, &size);
-  return bytes && crc32_z (0, (const Bytef *)bytes, size) == hunt->checksum;
+  return bytes && crc32_z (0, (const Bytef *)bytes, size) == search->checksum;
 }
 
 /* Try the path that FORMAT gives.  */
 static void __attribute__ ((format (printf, 2, 3)))
-try_path (struct hunt *hunt, const char *format, ...)
+try_path (struct file_search *search, const char *format, ...)
 {
-  if (hunt->result->elf)
+  if (search->result->elf)
     return;
   va_list arguments;
   va_start (arguments, format);
   AUTO_FREE char *path = xvasprintf (format, arguments);
   va_end (arguments);
 
-  struct error *err = elf_file_init (hunt->result, path);
+  struct error *err = elf_file_init (search->result, path);
   struct stat status;
-  if (err && !hunt->failure && stat (path, &status) == 0
+  if (err && !search->failure && stat (path, &status) == 0
       && S_ISREG (status.st_mode))
-    hunt->failure = err;
+    search->failure = err;
   else
     error_free (err);
-  if (!hunt->result->elf)
+  if (!search->result->elf)
     return;
-  bool suits = hunt->suits (hunt->result);
-  if (suits && is_same_build (hunt, hunt->result))
+  bool suits = !search->suits || search->suits (search->result);
+  if (suits && is_same_build (search, search->result))
     return;
-  if (suits && !hunt->stale)
-    hunt->stale = xstrdup (path);
-  elf_file_deinit (hunt->result);
+  if (suits && !search->stale)
+    search->stale = xstrdup (path);
+  elf_file_deinit (search->result);
 }
 
 /* Try the file NAME that perf's build-id cache keeps for the build.  */
 static void
-try_perf_cache (struct hunt *hunt, const char *name)
+try_perf_cache (struct file_search *search, const char *name)
 {
-  const char *id = hunt->build_id;
+  const char *id = search->build_id;
   const char *cache = getenv ("PERF_BUILDID_DIR"), *home = getenv ("HOME");
   if (cache)
-    try_path (hunt, "%s/.build-id/%.2s/%s/%s", cache, id, id + 2, name);
+    try_path (search, "%s/.build-id/%.2s/%s/%s", cache, id, id + 2, name);
   else if (home)
-    try_path (hunt, "%s/.debug/.build-id/%.2s/%s/%s", home, id, id + 2, name);
+    try_path (search, "%s/.debug/.build-id/%.2s/%s/%s", home, id, id + 2,
+              name);
 }
 
 /* Try the places that are named after the build id: those of distributions,
    which end in SUFFIX, and those of perf, which end in PERF_NAME.  */
 static void
-try_build_id (struct hunt *hunt, const char *suffix, const char *perf_name)
+try_build_id (struct file_search *search, const char *suffix,
+              const char *perf_name)
 {
-  const char *id = hunt->build_id;
+  const char *id = search->build_id;
   if (!id || strlen (id) < 2)
     return;
-  ARRAY_FOR_EACH (root, hunt->roots)
+  ARRAY_FOR_EACH (root, search->roots)
     {
-      try_path (hunt, "%s/.build-id/%.2s/%s%s", *root, id, id + 2, suffix);
-      try_path (hunt, "%s/.build-id/%.2s/%s/%s", *root, id, id + 2, perf_name);
+      try_path (search, "%s/.build-id/%.2s/%s%s", *root, id, id + 2, suffix);
+      try_path (search, "%s/.build-id/%.2s/%s/%s", *root, id, id + 2,
+                perf_name);
     }
-  try_perf_cache (hunt, perf_name);
+  try_perf_cache (search, perf_name);
 }
 
 /* Ask the debuginfod servers, if the user named any, for the debug file or
    for the program.  libdwfl loads the client library only now.  */
 static void
-try_debuginfod (struct hunt *hunt, bool want_debug)
+try_debuginfod (struct file_search *search, bool want_debug)
 {
   const char *servers = getenv ("DEBUGINFOD_URLS");
-  if (hunt->result->elf || !hunt->build_id || !servers || !*servers)
+  if (search->result->elf || !search->build_id || !servers || !*servers)
     return;
   AUTO_ARRAY unsigned char *id = NULL;
-  for (const char *digit = hunt->build_id; digit[0] && digit[1]; digit += 2)
+  for (const char *digit = search->build_id; digit[0] && digit[1]; digit += 2)
     arrput (id, strtoul ((char[]){ digit[0], digit[1], 0 }, NULL, 16));
 
   char *no_directories = "";
@@ -152,7 +151,7 @@ try_debuginfod (struct hunt *hunt, bool want_debug)
     {
       AUTO_FREE char *link = xasprintf ("/proc/self/fd/%d", descriptor);
       AUTO_FREE char *cached = lrealpath (link);
-      try_path (hunt, "%s", cached);
+      try_path (search, "%s", cached);
       close (descriptor);
     }
   dwfl_end (session);
@@ -170,53 +169,52 @@ real_directory (const char *path)
 /* Try NAME wherever GDB would for a debug link in the file at PATH, and at the
    top of each debug directory.  */
 static void
-try_debug_link (struct hunt *hunt, const char *path, const char *name)
+try_debug_link (struct file_search *search, const char *path, const char *name)
 {
   AUTO_FREE char *directory = real_directory (path);
-  try_path (hunt, "%s%s", directory, name);
-  try_path (hunt, "%s.debug/%s", directory, name);
+  try_path (search, "%s%s", directory, name);
+  try_path (search, "%s.debug/%s", directory, name);
   /* Each tail of the directory, since it may lie under another root.  */
-  ARRAY_FOR_EACH (root, hunt->roots)
+  ARRAY_FOR_EACH (root, search->roots)
     for (char *tail = strchr (directory, '/'); tail;
          tail = strchr (tail + 1, '/'))
-      try_path (hunt, "%s%s%s", *root, tail, name);
+      try_path (search, "%s%s%s", *root, tail, name);
 }
 
 struct error *
 search_debug_file (const struct elf_file *program,
-                   const struct debug_search *search, struct elf_file *debug)
+                   const struct debug_search *options, struct elf_file *debug)
 {
-  SCOPED (hunt) hunt = { .build_id = program->build_id,
-                         .suits = elf_file_has_dwarf,
-                         .search = search,
-                         .result = debug };
-  hunt_start (&hunt);
-  const char *link = dwelf_elf_gnu_debuglink (program->elf, &hunt.checksum);
-  try_build_id (&hunt, ".debug", "debug");
+  SCOPED (file_search) search = { .build_id = program->build_id,
+                                  .suits = elf_file_has_dwarf,
+                                  .result = debug };
+  file_search_start (&search, options);
+  const char *link = dwelf_elf_gnu_debuglink (program->elf, &search.checksum);
+  try_build_id (&search, ".debug", "debug");
   if (link)
-    try_debug_link (&hunt, program->path, link);
+    try_debug_link (&search, program->path, link);
   if (program->build_id)
     {
       /* Guesses are safe, since the build id tells a wrong one.  */
       const char *name = lbasename (program->path);
       AUTO_FREE char *debug_name = concat (name, ".debug", NULL);
-      try_debug_link (&hunt, program->path, debug_name);
-      try_debug_link (&hunt, program->path, name);
-      try_build_id (&hunt, "", "elf");
+      try_debug_link (&search, program->path, debug_name);
+      try_debug_link (&search, program->path, name);
+      try_build_id (&search, "", "elf");
     }
-  try_debuginfod (&hunt, true);
+  try_debuginfod (&search, true);
 
   if (debug->elf)
     return NULL;
-  if (hunt.stale)
+  if (search.stale)
     return error_new ("%s: no debug information, and %s comes from another "
                       "build; name the directory of the right one with "
                       "--debug-dir",
-                      program->path, hunt.stale);
-  if (hunt.failure)
+                      program->path, search.stale);
+  if (search.failure)
     return error_new (
         "%s: no debug information, and its debug file is no use: %s",
-        program->path, hunt.failure->message);
+        program->path, search.failure->message);
   if (link)
     return error_new ("%s: no debug information, and its debug file %s was "
                       "not found; install its debug package, name the "
@@ -229,12 +227,6 @@ search_debug_file (const struct elf_file *program,
 }
 
 static bool
-is_any_file (const struct elf_file *file)
-{
-  return file->elf;
-}
-
-static bool
 is_supplement (const struct elf_file *file)
 {
   return file->supplement.is_self;
@@ -242,7 +234,8 @@ is_supplement (const struct elf_file *file)
 
 struct error *
 search_shared_file (const struct elf_file *debug,
-                    const struct debug_search *search, struct elf_file *shared)
+                    const struct debug_search *options,
+                    struct elf_file *shared)
 {
   const char *name = debug->supplement.name;
   const void *id;
@@ -255,31 +248,30 @@ search_shared_file (const struct elf_file *debug,
   if (!name)
     return NULL;
   AUTO_FREE char *build_id = id_size ? build_id_text (id, id_size) : NULL;
-  SCOPED (hunt) hunt
+  SCOPED (file_search) search
       = { .build_id = id_size ? build_id : debug->supplement.checksum,
-          .suits = id_size ? is_any_file : is_supplement,
-          .search = search,
+          .suits = id_size ? NULL : is_supplement,
           .result = shared };
-  hunt_start (&hunt);
+  file_search_start (&search, options);
   AUTO_FREE char *directory = real_directory (debug->path);
-  try_path (&hunt, "%s%s", *name == '/' ? symfs_of (&hunt) : directory, name);
-  try_build_id (&hunt, ".debug", "debug");
+  try_path (&search, "%s%s", *name == '/' ? search.symfs : directory, name);
+  try_build_id (&search, ".debug", "debug");
   const char *in_tree = strstr (name, "/.dwz/");
   if (in_tree)
-    ARRAY_FOR_EACH (root, hunt.roots)
-      try_path (&hunt, "%s%s", *root, in_tree);
-  try_debug_link (&hunt, debug->path, lbasename (name));
-  try_debuginfod (&hunt, true);
+    ARRAY_FOR_EACH (root, search.roots)
+      try_path (&search, "%s%s", *root, in_tree);
+  try_debug_link (&search, debug->path, lbasename (name));
+  try_debuginfod (&search, true);
   if (shared->elf)
     return NULL;
-  if (hunt.failure && !hunt.stale)
+  if (search.failure && !search.stale)
     return error_new ("%s: its supplementary debug file is no use: %s",
-                      debug->path, hunt.failure->message);
+                      debug->path, search.failure->message);
   return error_new (
       "%s: part of the debug information is in %s, which %s; "
       "name the directory of the right supplementary file with --debug-dir",
       debug->path, name,
-      hunt.stale ? "comes from another build" : "was not found");
+      search.stale ? "comes from another build" : "was not found");
 }
 
 static bool
@@ -294,43 +286,43 @@ has_code (const struct elf_file *file)
 
 /* Try the places where distributions keep the running kernel.  */
 static void
-try_kernel (struct hunt *hunt)
+try_kernel (struct file_search *search)
 {
   struct utsname system;
-  if (!hunt->build_id || uname (&system) != 0)
+  if (!search->build_id || uname (&system) != 0)
     return;
-  ARRAY_FOR_EACH (root, hunt->roots)
+  ARRAY_FOR_EACH (root, search->roots)
     {
-      try_path (hunt, "%s/vmlinux", *root);
-      try_path (hunt, "%s/boot/vmlinux-%s", *root, system.release);
-      try_path (hunt, "%s/lib/modules/%s/vmlinux", *root, system.release);
+      try_path (search, "%s/vmlinux", *root);
+      try_path (search, "%s/boot/vmlinux-%s", *root, system.release);
+      try_path (search, "%s/lib/modules/%s/vmlinux", *root, system.release);
     }
-  try_path (hunt, "/lib/modules/%s/build/vmlinux", system.release);
+  try_path (search, "/lib/modules/%s/build/vmlinux", system.release);
 }
 
 struct error *
 binary_locate (const char *path, const char *build_id,
-               const struct debug_search *search, char **result)
+               const struct debug_search *options, char **result)
 {
   SCOPED (elf_file) file = { 0 };
-  SCOPED (hunt) hunt = {
-    .build_id = build_id, .suits = has_code, .search = search, .result = &file
-  };
-  hunt_start (&hunt);
+  SCOPED (file_search) search
+      = { .build_id = build_id, .suits = has_code, .result = &file };
+  file_search_start (&search, options);
   if (*path == '[')
-    try_kernel (&hunt);
-  if (*symfs_of (&hunt))
-    try_path (&hunt, "%s/%s", symfs_of (&hunt), path + (*path == '/'));
+    try_kernel (&search);
+  if (*search.symfs)
+    try_path (&search, "%s/%s", search.symfs, path + (*path == '/'));
   /* Only a build id can show that this machine has the other one's file.  */
-  if (build_id || !*symfs_of (&hunt))
-    try_path (&hunt, "%s", path);
-  try_build_id (&hunt, "", "elf");
+  if (build_id || !*search.symfs)
+    try_path (&search, "%s", path);
+  try_build_id (&search, "", "elf");
   if (build_id)
-    ARRAY_FOR_EACH (root, hunt.roots)
-      try_path (&hunt, "%s/%s", *root, lbasename (path));
-  try_debuginfod (&hunt, false);
+    ARRAY_FOR_EACH (root, search.roots)
+      try_path (&search, "%s/%s", *root, lbasename (path));
+  try_debuginfod (&search, false);
 
   *result = file.elf ? xstrdup (file.path) : NULL;
-  return !file.elf && hunt.failure ? error_new ("%s", hunt.failure->message)
-                                   : NULL;
+  return !file.elf && search.failure
+             ? error_new ("%s", search.failure->message)
+             : NULL;
 }

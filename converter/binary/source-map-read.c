@@ -1,11 +1,10 @@
-/* Where in the source the code of one function came from.
+/* Reading the source map of a function from its debug information.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
 #include "converter/binary/source-map.h"
 
 #include "common/profile/profile.h"
 #include "converter/binary/identity.h"
-#include "converter/binary/line-fixup.h"
 #include "converter/binary/rows.h"
 
 #include <dwarf.h>
@@ -17,16 +16,16 @@
    these, or else the message of a failure.  */
 static const char has_map[] = "", has_no_rows[] = "no rows";
 
-struct reader
+struct map_reader
 {
   struct binary *binary;
-  struct unit *unit;
+  struct dwarf_unit *unit;
   struct source_map *map;
 };
 
 /* Return the file that ATTRIBUTE of ENTRY numbers, or null.  */
 static const char *
-file_of (const struct reader *reader, Dwarf_Die *entry,
+file_of (const struct map_reader *reader, Dwarf_Die *entry,
          Dwarf_Attribute *attribute)
 {
   if (!attribute)
@@ -67,7 +66,7 @@ inherited_number (struct binary *binary, Dwarf_Die *entry, unsigned name)
 }
 
 static void
-read_definition (const struct reader *reader, Dwarf_Die *entry,
+read_definition (const struct map_reader *reader, Dwarf_Die *entry,
                  struct source_scope *scope)
 {
   Dwarf_Attribute found;
@@ -80,7 +79,7 @@ read_definition (const struct reader *reader, Dwarf_Die *entry,
 
 /* Add the inlined call ENTRY to the scope PARENT, and return its index.  */
 static uint32_t
-add_inlined_scope (const struct reader *reader, Dwarf_Die *entry,
+add_inlined_scope (const struct map_reader *reader, Dwarf_Die *entry,
                    uint32_t parent)
 {
   Dwarf_Attribute found;
@@ -109,7 +108,7 @@ add_inlined_scope (const struct reader *reader, Dwarf_Die *entry,
 /* Add the calls inlined under the entry PARENT to SCOPE, which lies within
    N_CALLS others.  Calls too deep for a profile count as part of theirs.  */
 static void
-read_inlined_scopes (const struct reader *reader, Dwarf_Die *parent,
+read_inlined_scopes (const struct map_reader *reader, Dwarf_Die *parent,
                      uint32_t scope, int n_calls, int depth)
 {
   Dwarf_Die entry;
@@ -136,7 +135,7 @@ read_inlined_scopes (const struct reader *reader, Dwarf_Die *parent,
 }
 
 static void
-add_outer_scope (const struct reader *reader, Dwarf_Die *entry,
+add_outer_scope (const struct map_reader *reader, Dwarf_Die *entry,
                  const struct symbol *symbol)
 {
   struct source_scope scope = { .entry_address = symbol->address };
@@ -153,19 +152,6 @@ add_outer_scope (const struct reader *reader, Dwarf_Die *entry,
   arrput (reader->map->scopes, scope);
 }
 
-static int
-compare_lines (const void *left, const void *right)
-{
-  return COMPARE (*(const uint32_t *)left, *(const uint32_t *)right);
-}
-
-static int
-compare_spans (const void *left, const void *right)
-{
-  const struct source_span *a = left, *b = right;
-  return COMPARE (a->address, b->address);
-}
-
 /* Cut the code at the ends of all ranges, and paint each scope over its
    parents.  Of the spans that start at one address, the last counts.  */
 static void
@@ -177,7 +163,7 @@ find_spans (struct source_map *map)
         arrput (map->spans, (struct source_span){ .address = range->start });
         arrput (map->spans, (struct source_span){ .address = range->end });
       }
-  ARRAY_SORT (map->spans, compare_spans);
+  ARRAY_SORT (map->spans, compare_addresses);
   ARRAY_FOR_EACH (scope, map->scopes)
     ARRAY_FOR_EACH (range, scope->ranges)
       for (struct source_span *span = LAST_UP_TO (map->spans, range->start);
@@ -200,7 +186,7 @@ last_definition (const struct source_scope *definitions,
 
 /* Drop the rows that lie in the text of another function of the unit.  */
 static void
-drop_foreign_rows (const struct reader *reader)
+drop_foreign_rows (const struct map_reader *reader)
 {
   AUTO_ARRAY struct source_scope *all = NULL;
   ARRAY_FOR_EACH (function, reader->unit->functions)
@@ -219,7 +205,7 @@ drop_foreign_rows (const struct reader *reader)
 /* Fill in the map of READER for SYMBOL.  Return the message of a failure, or
    null.  */
 static const char *
-read_map (struct reader *reader, const struct symbol *symbol)
+read_map (struct map_reader *reader, const struct symbol *symbol)
 {
   struct binary *binary = reader->binary;
   struct source_map *map = reader->map;
@@ -228,14 +214,14 @@ read_map (struct reader *reader, const struct symbol *symbol)
     return reader->unit->failure;
   map->unit = reader->unit->name;
   map->compiler = reader->unit->compiler;
-  Dwarf_Die *entry = entry_of_symbol (binary, symbol, &reader->unit);
+  Dwarf_Die *entry = entry_of_symbol (binary, reader->unit, symbol);
   add_outer_scope (reader, entry, symbol);
   if (entry)
     read_inlined_scopes (reader, entry, 0, 0, 0);
   ARRAY_FOR_EACH (scope, map->scopes)
     {
-      ARRAY_SORT (scope->label_lines, compare_lines);
-      ARRAY_SORT (scope->variable_lines, compare_lines);
+      ARRAY_SORT (scope->label_lines, compare_uint32);
+      ARRAY_SORT (scope->variable_lines, compare_uint32);
     }
   find_spans (map);
   read_rows (map, binary, reader->unit, symbol);
@@ -255,7 +241,7 @@ source_map_init (struct source_map *map, struct binary *binary,
 {
   *map = (struct source_map){ 0 };
   symbol = symbol_function (symbol);
-  struct reader reader = { binary, unit_of_symbol (binary, symbol), map };
+  struct map_reader reader = { binary, unit_of_symbol (binary, symbol), map };
   if (!reader.unit)
     return false;
   const char *outcome = read_map (&reader, symbol);
@@ -267,16 +253,8 @@ source_map_init (struct source_map *map, struct binary *binary,
   return outcome == has_map;
 }
 
-bool
-source_map_has_failed (const struct binary *binary,
-                       const struct symbol *symbol)
-{
-  const char *outcome = map_find_pointer (&binary->mapped_symbols, symbol);
-  return outcome && outcome != has_map;
-}
-
-struct map_obstacle
-source_map_obstacle (struct binary *binary, const struct symbol *symbol)
+struct map_failure
+source_map_failure (struct binary *binary, const struct symbol *symbol)
 {
   symbol = symbol_function (symbol);
   SCOPED (source_map) map = { 0 };
@@ -285,42 +263,57 @@ source_map_obstacle (struct binary *binary, const struct symbol *symbol)
   const char *outcome = map_find_pointer (&binary->mapped_symbols, symbol);
   if (!outcome)
     return why_no_unit (binary, symbol);
-  if (outcome == has_map || outcome == has_no_rows)
-    return (struct map_obstacle){ outcome == has_map ? DROP_NONE
-                                                     : DROP_NO_DEBUG_INFO,
-                                  NULL };
-  return (struct map_obstacle){ DROP_BAD_DEBUG_INFO, outcome };
+  if (outcome == has_map)
+    return (struct map_failure){ DROP_NONE, NULL };
+  if (outcome == has_no_rows)
+    return (struct map_failure){ DROP_NO_DEBUG_INFO, NULL };
+  return (struct map_failure){ DROP_BAD_DEBUG_INFO, outcome };
 }
 
-void
-source_map_deinit (struct source_map *map)
+/* Whether the symbol table has the linkage that the source gave to SYMBOL of
+   UNIT.  LTO changes it both ways, and linkers may change it.  */
+static bool
+keeps_linkage (const struct binary *binary, const struct dwarf_unit *unit,
+               const struct symbol *symbol)
 {
-  ARRAY_FOR_EACH (scope, map->scopes)
-    {
-      arrfree (scope->ranges);
-      arrfree (scope->label_lines);
-      arrfree (scope->variable_lines);
-    }
-  arrfree (map->scopes);
-  arrfree (map->spans);
-  arrfree (map->rows);
+  return unit->name && (!symbol->local || binary->files_mean_static);
 }
 
-uint32_t
-source_map_scope_at (const struct source_map *map, uint64_t address)
+bool
+symbol_identity (struct binary *binary, const struct symbol *symbol,
+                 struct identity *id)
 {
-  const struct source_span *span = LAST_UP_TO (map->spans, address);
-  return span ? span->scope : 0;
+  symbol = symbol_function (symbol);
+  struct dwarf_unit *unit = unit_of_symbol (binary, symbol);
+  const char *outcome = map_find_pointer (&binary->mapped_symbols, symbol);
+  if (!unit || unit->failure || (outcome && outcome != has_map))
+    return false;
+  /* Even the clones of a public function are local.  */
+  bool is_plain = keeps_linkage (binary, unit, symbol) && !symbol->aliases
+                  && !strchr (symbol->name, '.');
+  Dwarf_Die *entry = is_plain ? NULL : entry_of_symbol (binary, unit, symbol);
+  identify_symbol (binary, unit, entry, symbol, id);
+  return !take_dwarf_failure (binary);
 }
 
-const struct source_row *
-source_map_row_at (const struct source_map *map, uint64_t address)
+/* Whether NAME is that of a C++ clone that shows no internal linkage.  */
+static bool
+is_public_clone (const char *name)
 {
-  const struct source_row *row = LAST_UP_TO (map->rows, address);
-  /* A row of one part says nothing of the other.  */
-  if (row)
-    ARRAY_FOR_EACH (part, map->scopes[0].ranges)
-      if (row->address >= part->start && address < part->end)
-        return row;
-  return NULL;
+  return starts_with (name, "_Z") && strchr (name, '.')
+         && !starts_with (name, "_ZL") && !strstr (name, "_GLOBAL__N_");
+}
+
+bool
+symbol_likely_identity (struct binary *binary, const struct symbol *symbol,
+                        struct identity *id)
+{
+  struct dwarf_unit *unit = unit_of_symbol (binary, symbol);
+  if (!unit || unit->failure || unit->has_lines
+      || !keeps_linkage (binary, unit, symbol))
+    return symbol_identity (binary, symbol, id);
+  identify_symbol (binary, unit, NULL, symbol, id);
+  if (is_public_clone (symbol->name))
+    id->unit = NULL;
+  return true;
 }

@@ -70,19 +70,15 @@ bool source_map_init (struct source_map *map, struct binary *binary,
 void source_map_deinit (struct source_map *map);
 
 /* Why a function has no source map.  */
-struct map_obstacle
+struct map_failure
 {
   enum drop_reason reason; /* DROP_NONE if it has one.  */
   const char *message;     /* Null if the reason says all.  */
 };
 
 /* This costs nothing more once source_map_init has been tried on SYMBOL.  */
-struct map_obstacle source_map_obstacle (struct binary *binary,
-                                         const struct symbol *symbol);
-
-/* Whether source_map_init has been tried on SYMBOL, and failed.  */
-bool source_map_has_failed (const struct binary *binary,
-                            const struct symbol *symbol);
+struct map_failure source_map_failure (struct binary *binary,
+                                       const struct symbol *symbol);
 
 /* Return the index of the innermost scope that covers ADDRESS.  */
 uint32_t source_map_scope_at (const struct source_map *map, uint64_t address);
@@ -101,5 +97,11 @@ bool symbol_identity (struct binary *binary, const struct symbol *symbol,
    no source map has come from, a clone's linkage is judged by its name.  */
 bool symbol_likely_identity (struct binary *binary,
                              const struct symbol *symbol, struct identity *id);
+
+/* Whether a unit that the code of SYMBOL came from uses a vector type, as
+   intrinsics do.  If none does, its vector instructions are the compiler's
+   own.  True if that is unknown.  */
+bool source_has_vector_types (struct binary *binary,
+                              const struct symbol *symbol);
 
 #endif

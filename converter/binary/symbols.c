@@ -98,7 +98,7 @@ fit_sizes (struct binary *binary)
 {
   ARRAY_FOR_EACH (symbol, binary->symbols)
     {
-      const struct section *section
+      const struct loaded_section *section
           = binary_section_at (binary, symbol->address);
       uint64_t end = section->address + section->size;
       if (symbol != &arrlast (binary->symbols) && symbol[1].address < end)

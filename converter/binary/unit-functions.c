@@ -7,17 +7,17 @@
 
 #include <dwarf.h>
 
-struct scan
+struct unit_scan
 {
   struct binary *binary;
-  struct unit *unit;
+  struct dwarf_unit *unit;
   struct map imports; /* The units that have been imported.  */
 };
 
 static void
-index_function (struct scan *scan, Dwarf_Die *entry)
+index_function (struct unit_scan *scan, Dwarf_Die *entry)
 {
-  struct unit *unit = scan->unit;
+  struct dwarf_unit *unit = scan->unit;
   size_t before = arrlenu (unit->functions);
   if (dwarf_hasattr (entry, DW_AT_declaration))
     return;
@@ -33,7 +33,7 @@ index_function (struct scan *scan, Dwarf_Die *entry)
 /* If *ENTRY imports a unit for the first time, move it to that unit.  dwz
    moves functions without code there.  */
 static bool
-follow_import (struct scan *scan, Dwarf_Die *entry)
+follow_import (struct unit_scan *scan, Dwarf_Die *entry)
 {
   if (!follow_reference (scan->binary, entry, DW_AT_import)
       || dwarf_tag (entry) != DW_TAG_partial_unit
@@ -46,12 +46,11 @@ follow_import (struct scan *scan, Dwarf_Die *entry)
 /* Index the functions under PARENT.  Those within functions and types, such as
    lambdas, cost far more to reach, and are left for FUNCTIONS_ALL.  */
 static void
-index_functions (struct scan *scan, Dwarf_Die *parent, int depth)
+index_functions (struct unit_scan *scan, Dwarf_Die *parent, int depth)
 {
   Dwarf_Die entry;
-  if (!first_child (scan->binary, parent, depth, &entry))
-    return;
-  do
+  for (bool more = first_child (scan->binary, parent, depth, &entry); more;
+       more = next_sibling (scan->binary, &entry))
     {
       int tag = dwarf_tag (&entry);
       if (tag == DW_TAG_subprogram)
@@ -63,7 +62,6 @@ index_functions (struct scan *scan, Dwarf_Die *parent, int depth)
                   || follow_import (scan, &inner))))
         index_functions (scan, &inner, depth + 1);
     }
-  while (next_sibling (scan->binary, &entry));
 }
 
 static int
@@ -76,14 +74,14 @@ compare_functions (const void *left, const void *right)
 
 /* Index more of the functions of UNIT.  Return false if there are no more.  */
 static bool
-read_more_functions (struct binary *binary, struct unit *unit)
+read_more_functions (struct binary *binary, struct dwarf_unit *unit)
 {
   if (unit->functions_read == FUNCTIONS_ALL)
     return false;
   unit->functions_read++;
   arrfree (unit->functions);
   arrfree (unit->codeless);
-  struct scan scan = { .binary = binary, .unit = unit };
+  struct unit_scan scan = { .binary = binary, .unit = unit };
   index_functions (&scan, &unit->root, 0);
   map_deinit (&scan.imports);
   unit->functions_failure = take_dwarf_failure (binary);
@@ -93,7 +91,7 @@ read_more_functions (struct binary *binary, struct unit *unit)
 
 /* Return the first entry of UNIT for the code at ADDRESS, or null.  */
 static Dwarf_Die *
-function_at (struct binary *binary, struct unit *unit, uint64_t address)
+function_at (struct binary *binary, struct dwarf_unit *unit, uint64_t address)
 {
   do
     {
@@ -106,23 +104,20 @@ function_at (struct binary *binary, struct unit *unit, uint64_t address)
 }
 
 Dwarf_Die *
-entry_of_symbol (struct binary *binary, const struct symbol *symbol,
-                 struct unit **unit)
+entry_of_symbol (struct binary *binary, struct dwarf_unit *unit,
+                 const struct symbol *symbol)
 {
-  *unit = unit_of_symbol (binary, symbol);
-  if (!*unit)
-    return NULL;
-  Dwarf_Die *entry = function_at (binary, *unit, symbol->address);
+  Dwarf_Die *entry = function_at (binary, unit, symbol->address);
   if (entry)
     return entry;
-  if ((*unit)->functions_failure)
+  if (unit->functions_failure)
     {
-      binary->dwarf_failure = (*unit)->functions_failure;
+      binary->dwarf_failure = unit->functions_failure;
       return NULL;
     }
   /* GCC gives no address to a function that it found identical to another,
      even when it keeps its code.  */
-  ARRAY_FOR_EACH (codeless, (*unit)->codeless)
+  ARRAY_FOR_EACH (codeless, unit->codeless)
     if (entry_is_named (binary, codeless, symbol->name))
       return codeless;
   return NULL;

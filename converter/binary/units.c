@@ -16,7 +16,7 @@ struct unit_range
 
 struct unit_index
 {
-  struct unit *units;        /* An stb array.  */
+  struct dwarf_unit *units;  /* An stb array.  */
   struct unit_range *ranges; /* An stb array, by address.  */
   const char *failure;       /* Why some units may be missing, or null.  */
 };
@@ -37,7 +37,7 @@ gcc_version (const char *producer)
 
 /* Find the other part of a split UNIT, and read what is known of it all.  */
 static bool
-open_unit (struct binary *binary, struct unit *unit)
+open_unit (struct binary *binary, struct dwarf_unit *unit)
 {
   if (unit->is_open)
     return !unit->is_missing;
@@ -79,7 +79,7 @@ index_unit (struct binary *binary, struct unit_index *index, Dwarf_Die *top)
       arrput (index->ranges, ((struct unit_range){ range->start, range->end,
                                                    arrlenu (index->units) }));
   if (arrlenu (index->ranges) > before)
-    arrput (index->units, (struct unit){ .top = *top });
+    arrput (index->units, (struct dwarf_unit){ .top = *top });
 }
 
 static void
@@ -155,7 +155,7 @@ binary_check_split_units (const struct binary *binary)
                     "for %zu unit%s, starting with %s; put the .dwo files "
                     "beside the binary or where they were built (a .dwp file "
                     "needs elfutils 0.191, and zstd in a .dwo file 0.189)",
-                    binary_path (binary), count, count == 1 ? "" : "s", first);
+                    binary->program.path, count, count == 1 ? "" : "s", first);
 }
 
 void
@@ -173,7 +173,7 @@ unit_index_free (struct unit_index *index)
   free (index);
 }
 
-static struct unit *
+static struct dwarf_unit *
 unit_at (const struct binary *binary, uint64_t address)
 {
   if (binary->debug_error)
@@ -183,28 +183,28 @@ unit_at (const struct binary *binary, uint64_t address)
                                        : NULL;
 }
 
-struct unit *
+struct dwarf_unit *
 unit_of_symbol (struct binary *binary, const struct symbol *symbol)
 {
-  struct unit *unit = unit_at (binary, symbol->address);
+  struct dwarf_unit *unit = unit_at (binary, symbol->address);
   return unit && open_unit (binary, unit) ? unit : NULL;
 }
 
-struct map_obstacle
+struct map_failure
 why_no_unit (struct binary *binary, const struct symbol *symbol)
 {
   if (binary->debug_error)
-    return (struct map_obstacle){ binary->debug_drop_reason,
-                                  binary->debug_error->message };
-  struct map_obstacle obstacle = { DROP_NO_DEBUG_INFO, NULL };
+    return (struct map_failure){ binary->debug_drop_reason,
+                                 binary->debug_error->message };
+  struct map_failure failure = { DROP_NO_DEBUG_INFO, NULL };
   if (unit_at (binary, symbol->address))
     {
       struct error *err = binary_check_split_units (binary);
-      obstacle.message = map_intern (&binary->strings, err->message);
+      failure.message = map_intern (&binary->strings, err->message);
       error_free (err);
     }
   else if (binary->units->failure)
-    obstacle
-        = (struct map_obstacle){ DROP_BAD_DEBUG_INFO, binary->units->failure };
-  return obstacle;
+    failure
+        = (struct map_failure){ DROP_BAD_DEBUG_INFO, binary->units->failure };
+  return failure;
 }

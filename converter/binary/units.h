@@ -4,8 +4,7 @@
 #ifndef AFDO_BINARY_UNITS_H
 #define AFDO_BINARY_UNITS_H
 
-#include "converter/binary/file-names.h"
-#include "converter/binary/source-map.h"
+#include "converter/binary/entries.h"
 
 /* A function whose code, or part of it, starts at ADDRESS.  */
 struct unit_function
@@ -14,7 +13,7 @@ struct unit_function
   Dwarf_Die entry;
 };
 
-struct unit
+struct dwarf_unit
 {
   Dwarf_Die top;  /* It has the line table: the skeleton, if there is one.  */
   Dwarf_Die root; /* It has the functions.  */
@@ -52,16 +51,22 @@ struct error *unit_index_new (struct binary *binary);
 void unit_index_free (struct unit_index *index);
 
 /* Return the unit that holds the code of SYMBOL, or null.  */
-struct unit *unit_of_symbol (struct binary *binary,
-                             const struct symbol *symbol);
+struct dwarf_unit *unit_of_symbol (struct binary *binary,
+                                   const struct symbol *symbol);
 
 /* Return why unit_of_symbol gives null for SYMBOL.  */
-struct map_obstacle why_no_unit (struct binary *binary,
-                                 const struct symbol *symbol);
+struct map_failure why_no_unit (struct binary *binary,
+                                const struct symbol *symbol);
 
-/* Return the entry for SYMBOL, or null, and set *UNIT to the unit that holds
-   its code, or to null.  The entry may be one without code.  */
-Dwarf_Die *entry_of_symbol (struct binary *binary, const struct symbol *symbol,
-                            struct unit **unit);
+/* Return the entry for SYMBOL of UNIT, or null.  It may have no code.  */
+Dwarf_Die *entry_of_symbol (struct binary *binary, struct dwarf_unit *unit,
+                            const struct symbol *symbol);
+
+/* Return the full name of the file that the unit ROOT calls NAME.  */
+const char *unit_file_name (struct binary *binary, Dwarf_Die *root,
+                            const char *name);
+
+/* Return the main source file of the unit ROOT; null if it has none.  */
+const char *unit_source_name (struct binary *binary, Dwarf_Die *root);
 
 #endif

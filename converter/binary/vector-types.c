@@ -1,28 +1,23 @@
 /* Whether a function's source has vectors of its own.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#include "converter/binary/vector-types.h"
-
-#include "common/util/base.h"
-#include "common/util/map.h"
-#include "converter/binary/entries.h"
 #include "converter/binary/units.h"
 
 #include <dwarf.h>
 
-struct search
+struct type_search
 {
   struct binary *binary;
   struct map units; /* Those that have been searched.  */
 };
 
-static bool children_have_vectors (struct search *search, Dwarf_Die *parent,
-                                   int depth);
+static bool children_have_vectors (struct type_search *search,
+                                   Dwarf_Die *parent, int depth);
 
 /* Whether the unit that has the name of ENTRY, or that ENTRY imports, has a
    vector type.  After LTO that is not the unit of ENTRY itself.  */
 static bool
-origin_has_vectors (struct search *search, Dwarf_Die entry, int depth)
+origin_has_vectors (struct type_search *search, Dwarf_Die entry, int depth)
 {
   Dwarf_Attribute name;
   Dwarf_CU *unit;
@@ -61,7 +56,8 @@ is_vector_type (struct binary *binary, Dwarf_Die entry)
 }
 
 static bool
-children_have_vectors (struct search *search, Dwarf_Die *parent, int depth)
+children_have_vectors (struct type_search *search, Dwarf_Die *parent,
+                       int depth)
 {
   Dwarf_Die entry;
   for (bool more = first_child (search->binary, parent, depth, &entry); more;
@@ -84,9 +80,9 @@ children_have_vectors (struct search *search, Dwarf_Die *parent, int depth)
 bool
 source_has_vector_types (struct binary *binary, const struct symbol *symbol)
 {
-  struct unit *unit;
-  Dwarf_Die *entry = entry_of_symbol (binary, symbol, &unit);
-  struct search search = { .binary = binary };
+  struct dwarf_unit *unit = unit_of_symbol (binary, symbol);
+  Dwarf_Die *entry = unit ? entry_of_symbol (binary, unit, symbol) : NULL;
+  struct type_search search = { .binary = binary };
   bool found = !entry || origin_has_vectors (&search, *entry, 0)
                || children_have_vectors (&search, entry, 0);
   map_deinit (&search.units);

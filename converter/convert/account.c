@@ -4,8 +4,8 @@
 #include "converter/convert/account.h"
 
 #include "common/util/base.h"
-#include "common/util/params.h"
 #include "common/util/error.h"
+#include "common/util/params.h"
 #include "converter/binary/source-map.h"
 #include "converter/input/tally.h"
 
@@ -226,8 +226,8 @@ account_add_execution (struct account *account, struct binary *binary,
   ARRAY_FOR_EACH (function, execution->functions)
     {
       const struct symbol *symbol = function->code.symbol;
-      struct map_obstacle obstacle = source_map_obstacle (binary, symbol);
-      enter_function (&total, symbol, obstacle.reason, obstacle.message,
+      struct map_failure failure = source_map_failure (binary, symbol);
+      enter_function (&total, symbol, failure.reason, failure.message,
                       function->samples);
     }
   ARRAY_FOR_EACH (loss, execution->losses)

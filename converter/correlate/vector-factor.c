@@ -5,7 +5,6 @@
 
 #include "common/util/base.h"
 #include "converter/binary/machine/decoder.h"
-#include "converter/binary/vector-types.h"
 
 #include <sys/param.h>
 
@@ -40,10 +39,7 @@ stated_factor (const struct source_map *map,
 static uint32_t
 rounding_of (const struct binary *binary, const struct instruction *insn)
 {
-  struct instruction again;
-  struct effect effect;
-  decode_at (binary, insn->address, insn->address + insn->size, &again,
-             &effect);
+  struct effect effect = effect_of (binary, insn);
   uint32_t multiple = -(uint32_t)effect.constant;
   return effect.kind == EFFECT_MASK && multiple > 1 && powerof2 (multiple)
              ? multiple

@@ -308,8 +308,7 @@ aarch64_decode (struct decoder *decoder, struct code code,
 {
   struct aarch64_decoder *arm = (struct aarch64_decoder *)decoder;
   uint32_t word = 0;
-  instruction->size
-      = code.size < INSTRUCTION_SIZE ? code.size : INSTRUCTION_SIZE;
+  instruction->size = MIN (code.size, INSTRUCTION_SIZE);
   memcpy (&word, code.bytes, instruction->size);
   word = le32toh (word);
   const struct pattern *pattern = patterns;
@@ -317,8 +316,7 @@ aarch64_decode (struct decoder *decoder, struct code code,
     pattern++;
   instruction->control = pattern->control;
   instruction->operation = pattern->operation;
-  if (pattern->control == CONTROL_CALL
-      || pattern->control == CONTROL_INDIRECT_CALL)
+  if (instruction_is_call (instruction))
     effect->written = CALL_CLOBBERED;
   if (word == NOP_ENCODING || word == 0)
     effect->kind = EFFECT_FILLER;
@@ -326,8 +324,7 @@ aarch64_decode (struct decoder *decoder, struct code code,
     return;
 
   const cs_arm64 *detail = &arm->raw->detail->arm64;
-  if (pattern->control == CONTROL_CONDITIONAL
-      || pattern->control == CONTROL_JUMP || pattern->control == CONTROL_CALL)
+  if (instruction_is_direct (instruction))
     instruction->target = detail->operands[detail->op_count - 1].imm;
   instruction->operation = refine_operation (arm->raw, pattern->operation);
   note_accesses (arm->raw, instruction, effect);

@@ -383,9 +383,7 @@ x86_decode (struct decoder *decoder, struct code code,
     }
   instruction->size = x86->raw.length;
   instruction->control = control_of (x86);
-  if (instruction->control == CONTROL_CONDITIONAL
-      || instruction->control == CONTROL_JUMP
-      || instruction->control == CONTROL_CALL)
+  if (instruction_is_direct (instruction))
     instruction->target = x86->end + x86->operands[0].imm.value.u;
   if (x86->raw.mnemonic != ZYDIS_MNEMONIC_NOP)
     note_accesses (x86, instruction, effect);

@@ -54,11 +54,21 @@ decode_at (const struct binary *binary, uint64_t address, uint64_t end,
   return address + instruction->size;
 }
 
+struct effect
+effect_of (const struct binary *binary, const struct instruction *instruction)
+{
+  struct instruction again;
+  struct effect effect;
+  decode_at (binary, instruction->address,
+             instruction->address + instruction->size, &again, &effect);
+  return effect;
+}
+
 struct instruction_text
 instruction_text (const struct binary *binary,
                   const struct instruction *instruction, enum syntax syntax)
 {
-  const struct section *section
+  const struct loaded_section *section
       = binary_section_at (binary, instruction->address);
   uint64_t base = binary->relocatable ? section->address : 0;
   struct code code

@@ -79,4 +79,14 @@ uint64_t decode_at (const struct binary *binary, uint64_t address,
                     uint64_t end, struct instruction *instruction,
                     struct effect *effect);
 
+/* Return the effect of the INSTRUCTION of BINARY, by decoding it again.  */
+struct effect effect_of (const struct binary *binary,
+                         const struct instruction *instruction);
+
+/* Whether CALL, which has EFFECT, is known to go to a function that never
+   returns.  */
+bool call_never_returns (const struct binary *binary,
+                         const struct instruction *call,
+                         const struct effect *effect);
+
 #endif

@@ -6,7 +6,7 @@
 #include "converter/binary/machine/value.h"
 
 /* An address that the function computes or reads.  */
-struct reference
+struct address_reference
 {
   uint64_t address;
   bool is_switch_table;
@@ -15,9 +15,9 @@ struct reference
 /* The arrays are stb arrays.  */
 struct resolver
 {
-  struct listing *listing;
-  struct reference *references; /* By address.  */
-  uint32_t *pending;            /* The jumps whose targets are unknown.  */
+  struct code_listing *listing;
+  struct address_reference *references; /* By address.  */
+  uint32_t *pending; /* The jumps whose targets are unknown.  */
 };
 
 static void
@@ -27,17 +27,10 @@ resolver_deinit (struct resolver *resolver)
   arrfree (resolver->pending);
 }
 
-static int
-compare_references (const void *left, const void *right)
-{
-  const struct reference *a = left, *b = right;
-  return COMPARE (a->address, b->address);
-}
-
 static void
 find_references (struct resolver *resolver)
 {
-  const struct listing *listing = resolver->listing;
+  const struct code_listing *listing = resolver->listing;
   /* AArch64 builds an address from a page, in steps that may be far apart.  */
   uint64_t built[N_REGISTER_PLACES] = { 0 };
   ARRAY_FOR_EACH (effect, listing->effects)
@@ -53,9 +46,9 @@ find_references (struct resolver *resolver)
         built[effect->dest] = builds ? address : 0;
       if (!effect->is_page && binary_section_at (listing->binary, address))
         arrput (resolver->references,
-                (struct reference){ .address = address });
+                (struct address_reference){ .address = address });
     }
-  ARRAY_SORT (resolver->references, compare_references);
+  ARRAY_SORT (resolver->references, compare_addresses);
 }
 
 /* Set *TARGET to what VALUE is with the entry at ADDRESS.  */
@@ -87,7 +80,7 @@ read_entry (const struct binary *binary, const struct value *value,
 /* Return the instruction at ADDRESS, or -1.  A pointer to the first one is a
    pointer to the function, not to a label.  */
 static ptrdiff_t
-label_at (const struct listing *listing, uint64_t address)
+label_at (const struct code_listing *listing, uint64_t address)
 {
   return address == listing->function->symbol->address
              ? -1
@@ -97,7 +90,7 @@ label_at (const struct listing *listing, uint64_t address)
 /* Cases that cannot happen point to the end of the function, or to its cold
    part, which is empty and has no symbol if it holds nothing else.  */
 static bool
-is_impossible_case (const struct listing *listing, uint64_t target)
+is_impossible_case (const struct code_listing *listing, uint64_t target)
 {
   const struct symbol *hot = listing->function->symbol, *cold = hot->cold_part;
   return target == hot->address + hot->size
@@ -111,7 +104,7 @@ static void
 read_table (const struct resolver *resolver, const struct value *value,
             struct table_limit limit, uint32_t **targets)
 {
-  const struct listing *listing = resolver->listing;
+  const struct code_listing *listing = resolver->listing;
   uint64_t end = value->table + limit.length * value->entry_size, target;
   size_t next = COUNT_UP_TO (resolver->references, value->table);
   if (!limit.is_exact && next < arrlenu (resolver->references)
@@ -157,33 +150,27 @@ add_computed_targets (const struct resolver *resolver, uint32_t index,
   return arrlenu (*targets) > before;
 }
 
-static int
-compare_indexes (const void *left, const void *right)
-{
-  return COMPARE (*(const uint32_t *)left, *(const uint32_t *)right);
-}
-
 /* Link JUMP to those of TARGETS that are new.  Return whether any was.  */
 static bool
-add_jumps (struct listing *listing, uint32_t jump, uint32_t *targets)
+add_jumps (struct code_listing *listing, uint32_t jump, uint32_t *targets)
 {
   uint32_t **known = &listing->links[jump].targets;
   size_t n_known = arrlenu (*known);
-  ARRAY_SORT (targets, compare_indexes);
+  ARRAY_SORT (targets, compare_uint32);
   ARRAY_FOR_EACH (target, targets)
     if ((target == targets || *target != target[-1])
         && !(n_known
              && bsearch (target, *known, n_known, sizeof *target,
-                         compare_indexes)))
+                         compare_uint32)))
       listing_add_jump (listing, jump, *target);
-  ARRAY_SORT (*known, compare_indexes);
+  ARRAY_SORT (*known, compare_uint32);
   return arrlenu (*known) > n_known;
 }
 
 /* Return the instructions that compute the target of JUMP.  There are several
    where the compiler has merged jumps.  */
 static uint32_t *
-target_definitions (const struct listing *listing, uint32_t jump)
+target_definitions (const struct code_listing *listing, uint32_t jump)
 {
   const struct effect *effect = &listing->effects[jump];
   if (effect->kind == EFFECT_SUM)
@@ -228,7 +215,7 @@ resolve_tables (struct resolver *resolver)
 }
 
 static bool
-is_unreached (const struct listing *listing, uint32_t index)
+is_unreached (const struct code_listing *listing, uint32_t index)
 {
   return !listing->links[index].sources && !listing_falls_into (listing, index)
          && listing->function->instructions[index].address
@@ -240,7 +227,7 @@ is_unreached (const struct listing *listing, uint32_t index)
 static uint32_t *
 taken_labels (const struct resolver *resolver, const uint64_t *seen_targets)
 {
-  const struct listing *listing = resolver->listing;
+  const struct code_listing *listing = resolver->listing;
   uint32_t *labels = NULL;
   ARRAY_FOR_EACH (reference, resolver->references)
     {
@@ -265,7 +252,7 @@ taken_labels (const struct resolver *resolver, const uint64_t *seen_targets)
 /* Whether the target of JUMP comes from an addition, as that of a tail call
    does not.  */
 static bool
-adds_offset (const struct listing *listing, uint32_t jump)
+adds_offset (const struct code_listing *listing, uint32_t jump)
 {
   AUTO_ARRAY uint32_t *definitions = target_definitions (listing, jump);
   ARRAY_FOR_EACH (definition, definitions)
@@ -281,7 +268,7 @@ static void
 resolve_by_guessing (const struct resolver *resolver,
                      const uint64_t *seen_targets)
 {
-  struct listing *listing = resolver->listing;
+  struct code_listing *listing = resolver->listing;
   AUTO_ARRAY uint32_t *labels = taken_labels (resolver, seen_targets);
   AUTO_ARRAY uint32_t *cases = NULL;
   ARRAY_FOR_EACH (label, labels)
@@ -299,7 +286,8 @@ resolve_by_guessing (const struct resolver *resolver,
 }
 
 void
-resolve_indirect_jumps (struct listing *listing, const uint64_t *seen_targets)
+resolve_indirect_jumps (struct code_listing *listing,
+                        const uint64_t *seen_targets)
 {
   SCOPED (resolver) resolver = { .listing = listing };
   for (uint32_t i = 0; i < arrlenu (listing->links); i++)

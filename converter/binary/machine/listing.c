@@ -1,14 +1,12 @@
-/* The instructions and control-flow graph of one function.
+/* Decoding a function, and finding its control-flow graph.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#include "converter/binary/machine/machine.h"
+#include "converter/binary/machine/listing.h"
 
 #include "converter/binary/internal.h"
-#include "converter/binary/machine/listing.h"
-#include "converter/binary/machine/no-return.h"
 
 static void
-listing_deinit (struct listing *listing)
+code_listing_deinit (struct code_listing *listing)
 {
   ARRAY_FOR_EACH (links, listing->links)
     {
@@ -20,7 +18,7 @@ listing_deinit (struct listing *listing)
 }
 
 void
-listing_add_jump (struct listing *listing, uint32_t from, uint32_t to)
+listing_add_jump (struct code_listing *listing, uint32_t from, uint32_t to)
 {
   arrput (listing->links[from].targets, to);
   arrput (listing->links[to].sources, from);
@@ -32,28 +30,19 @@ static struct links
 plain_links (const struct binary *binary, struct instruction *instruction,
              const struct effect *effect, bool is_last)
 {
-  switch (instruction->control)
-    {
-    case CONTROL_JUMP:
-    case CONTROL_INDIRECT_JUMP:
-      return (struct links){ 0 };
-    case CONTROL_RETURN:
-    case CONTROL_TRAP:
-      return (struct links){ .may_leave = true };
-    case CONTROL_CALL:
-    case CONTROL_INDIRECT_CALL:
-      instruction->never_returns
-          = is_last || call_never_returns (binary, instruction, effect);
-      break;
-    default:
-      break;
-    }
-  bool stops = is_last || instruction->never_returns;
+  enum control control = instruction->control;
+  if (control == CONTROL_JUMP || control == CONTROL_INDIRECT_JUMP)
+    return (struct links){ 0 };
+  if (instruction_is_call (instruction))
+    instruction->never_returns
+        = is_last || call_never_returns (binary, instruction, effect);
+  bool stops = is_last || instruction->never_returns
+               || control == CONTROL_RETURN || control == CONTROL_TRAP;
   return (struct links){ .continues = !stops, .may_leave = stops };
 }
 
 static void
-decode_part (struct listing *listing, const struct symbol *part)
+decode_part (struct code_listing *listing, const struct symbol *part)
 {
   uint64_t end = part->address + part->size;
   for (uint64_t at = part->address; at < end;)
@@ -69,7 +58,7 @@ decode_part (struct listing *listing, const struct symbol *part)
 }
 
 static void
-link_direct_jumps (struct listing *listing)
+link_direct_jumps (struct code_listing *listing)
 {
   const struct machine_function *function = listing->function;
   for (uint32_t i = 0; i < arrlenu (function->instructions); i++)
@@ -88,7 +77,7 @@ link_direct_jumps (struct listing *listing)
 
 /* Mark the filler that nothing reaches, so far as jumps are known.  */
 static void
-mark_padding (struct listing *listing, uint32_t entry)
+mark_padding (struct code_listing *listing, uint32_t entry)
 {
   for (uint32_t i = 0; i < arrlenu (listing->links); i++)
     listing->links[i].padding = listing->effects[i].kind == EFFECT_FILLER
@@ -98,7 +87,7 @@ mark_padding (struct listing *listing, uint32_t entry)
 
 /* Return, for each instruction, whether it starts a block.  */
 static bool *
-find_leaders (const struct listing *listing, const uint64_t *seen_targets)
+find_leaders (const struct code_listing *listing, const uint64_t *seen_targets)
 {
   const struct machine_function *function = listing->function;
   const struct links *links = listing->links;
@@ -118,7 +107,7 @@ find_leaders (const struct listing *listing, const uint64_t *seen_targets)
 }
 
 static void
-make_blocks (const struct listing *listing, const bool *leaders,
+make_blocks (const struct code_listing *listing, const bool *leaders,
              uint32_t entry)
 {
   struct machine_function *function = listing->function;
@@ -143,14 +132,13 @@ make_blocks (const struct listing *listing, const bool *leaders,
 }
 
 static void
-make_edges (const struct listing *listing)
+make_edges (const struct code_listing *listing)
 {
   struct machine_function *function = listing->function;
   for (uint32_t src = 0; src < arrlenu (function->blocks); src++)
     {
       const struct machine_block *block = &function->blocks[src];
-      const struct links *last
-          = &listing->links[block->first + block->n_instructions - 1];
+      const struct links *last = &listing->links[block_last (block)];
       if (last->continues && !block->padding)
         arrput (function->edges,
                 ((struct machine_edge){ src, src + 1, false }));
@@ -182,7 +170,7 @@ machine_function_init (struct machine_function *function,
                        const uint64_t *seen_targets)
 {
   *function = (struct machine_function){ .symbol = symbol };
-  SCOPED (listing) listing = { .binary = binary, .function = function };
+  SCOPED (code_listing) listing = { .binary = binary, .function = function };
   const struct symbol *cold = symbol->cold_part;
   if (cold && cold->address < symbol->address)
     decode_part (&listing, cold);
@@ -200,64 +188,4 @@ machine_function_init (struct machine_function *function,
   AUTO_FREE bool *leaders = find_leaders (&listing, seen_targets);
   make_blocks (&listing, leaders, entry);
   make_edges (&listing);
-}
-
-void
-machine_function_deinit (struct machine_function *function)
-{
-  arrfree (function->instructions);
-  arrfree (function->blocks);
-  arrfree (function->edges);
-}
-
-ptrdiff_t
-machine_instruction_at (const struct machine_function *function,
-                        uint64_t address)
-{
-  const struct instruction *found
-      = LAST_UP_TO (function->instructions, address);
-  return found && found->address == address ? found - function->instructions
-                                            : -1;
-}
-
-static int
-compare_index_to_block (const void *key, const void *element)
-{
-  uint32_t index = *(const uint32_t *)key;
-  const struct machine_block *block = element;
-  return index < block->first ? -1
-                              : index - block->first >= block->n_instructions;
-}
-
-uint32_t
-machine_block_of (const struct machine_function *function, uint32_t index)
-{
-  const struct machine_block *block
-      = bsearch (&index, function->blocks, arrlenu (function->blocks),
-                 sizeof *block, compare_index_to_block);
-  return block - function->blocks;
-}
-
-size_t
-machine_first_edge_from (const struct machine_function *code, uint32_t src)
-{
-  return PARTITION_POINT (i, arrlenu (code->edges), code->edges[i].src < src);
-}
-
-ptrdiff_t
-machine_taken_edge (const struct machine_function *code, uint32_t from,
-                    uint32_t to)
-{
-  uint32_t src = machine_block_of (code, from);
-  uint32_t dest = machine_block_of (code, to);
-  /* A block's fall-through edge comes first, and the others by DEST.  */
-  const struct machine_edge *edges = code->edges;
-  size_t index = PARTITION_POINT (
-      i, arrlenu (edges),
-      edges[i].src != src ? edges[i].src < src
-                          : !edges[i].taken || edges[i].dest < dest);
-  return index < arrlenu (edges) && edges[index].src == src
-                 && edges[index].dest == dest
-             ? (ptrdiff_t)index
-             : -1;
 }

@@ -18,7 +18,7 @@ struct links
 };
 
 /* The stb arrays have an element for each instruction of FUNCTION.  */
-struct listing
+struct code_listing
 {
   const struct binary *binary;
   struct machine_function *function;
@@ -28,18 +28,19 @@ struct listing
 
 /* Whether control can fall into instruction number INDEX.  */
 static inline bool
-listing_falls_into (const struct listing *listing, uint32_t index)
+listing_falls_into (const struct code_listing *listing, uint32_t index)
 {
   return index > 0 && listing->links[index - 1].continues
          && !listing->links[index - 1].padding;
 }
 
 /* Record that instruction number FROM can jump to TO.  */
-void listing_add_jump (struct listing *listing, uint32_t from, uint32_t to);
+void listing_add_jump (struct code_listing *listing, uint32_t from,
+                       uint32_t to);
 
 /* Add the targets of the indirect jumps.  SEEN_TARGETS is an stb array of
    addresses where branches were seen to land.  */
-void resolve_indirect_jumps (struct listing *listing,
+void resolve_indirect_jumps (struct code_listing *listing,
                              const uint64_t *seen_targets);
 
 #endif

@@ -89,6 +89,14 @@ instruction_is_call (const struct instruction *insn)
          || insn->control == CONTROL_INDIRECT_CALL;
 }
 
+/* Whether INSN is a jump or call that has its target in it.  */
+static inline bool
+instruction_is_direct (const struct instruction *insn)
+{
+  return insn->control == CONTROL_CONDITIONAL || insn->control == CONTROL_JUMP
+         || insn->control == CONTROL_CALL;
+}
+
 static inline bool
 instruction_is_indirect (const struct instruction *insn)
 {

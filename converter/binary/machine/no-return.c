@@ -3,7 +3,7 @@
    to one that does.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#include "converter/binary/machine/no-return.h"
+#include "converter/binary/machine/decoder.h"
 
 #include "converter/binary/internal.h"
 
@@ -109,7 +109,7 @@ function_returns (const struct binary *binary, const struct symbol *function,
 static uint64_t
 stub_pointer (const struct binary *binary, uint64_t address)
 {
-  const struct section *section = binary_section_at (binary, address);
+  const struct loaded_section *section = binary_section_at (binary, address);
   if (!section)
     return 0;
   uint64_t end = section->address + section->size, page = 0;

@@ -81,7 +81,7 @@ binary_function_pointers (const struct binary *binary)
 }
 
 /* A walk back from an instruction, along one of the ways to it.  */
-struct trail
+struct backward_path
 {
   const struct binary *binary;
   const struct machine_function *code;
@@ -91,32 +91,28 @@ struct trail
 };
 
 static void
-visit (struct trail *trail, uint32_t index)
+visit (struct backward_path *path, uint32_t index)
 {
-  const struct instruction *known = &trail->code->instructions[index];
-  struct instruction instruction;
-  trail->index = index;
-  decode_at (trail->binary, known->address, known->address + known->size,
-             &instruction, &trail->effect);
+  path->index = index;
+  path->effect = effect_of (path->binary, &path->code->instructions[index]);
 }
 
 static bool
-step_back (struct trail *trail)
+step_back (struct backward_path *path)
 {
-  const struct machine_function *code = trail->code;
-  uint32_t block = machine_block_of (code, trail->index);
-  if (trail->steps_left-- == 0)
+  const struct machine_function *code = path->code;
+  uint32_t block = machine_block_of (code, path->index);
+  if (path->steps_left-- == 0)
     return false;
-  if (trail->index > code->blocks[block].first)
+  if (path->index > code->blocks[block].first)
     {
-      visit (trail, trail->index - 1);
+      visit (path, path->index - 1);
       return true;
     }
   ARRAY_FOR_EACH (edge, code->edges)
     if (edge->dest == block)
       {
-        const struct machine_block *src = &code->blocks[edge->src];
-        visit (trail, src->first + src->n_instructions - 1);
+        visit (path, block_last (&code->blocks[edge->src]));
         return true;
       }
   return false;
@@ -124,24 +120,24 @@ step_back (struct trail *trail)
 
 /* Go back to what last set the base register of the current effect.  */
 static bool
-follow_base (struct trail *trail)
+follow_base (struct backward_path *path)
 {
-  place base = trail->effect.base;
+  place base = path->effect.base;
   if (base == NO_PLACE || base >= N_REGISTER_PLACES)
     return false;
-  while (step_back (trail))
-    if (trail->effect.written >> base & 1)
+  while (step_back (path))
+    if (path->effect.written >> base & 1)
       return true;
   return false;
 }
 
 /* Go back through copies to the load of a word at a fixed offset.  */
 static bool
-find_load (struct trail *trail)
+find_load (struct backward_path *path)
 {
-  const struct effect *effect = &trail->effect;
+  const struct effect *effect = &path->effect;
   while (effect->kind == EFFECT_SUM && !effect->index && !effect->constant)
-    if (!follow_base (trail))
+    if (!follow_base (path))
       return false;
   return effect->kind == EFFECT_LOAD && effect->size == WORD_SIZE
          && !effect->index;
@@ -151,14 +147,14 @@ int
 virtual_call_slot (const struct binary *binary,
                    const struct machine_function *code, uint32_t index)
 {
-  struct trail trail
+  struct backward_path path
       = { .binary = binary, .code = code, .steps_left = MAX_LOOK_BACK };
-  visit (&trail, index);
-  if (!find_load (&trail))
+  visit (&path, index);
+  if (!find_load (&path))
     return NOT_VIRTUAL;
-  uint64_t slot = trail.effect.constant / WORD_SIZE;
+  uint64_t slot = path.effect.constant / WORD_SIZE;
   /* The table's own address comes from the object.  */
-  return slot < MAX_SLOTS && follow_base (&trail) && find_load (&trail)
+  return slot < MAX_SLOTS && follow_base (&path) && find_load (&path)
              ? (int)slot
              : NOT_VIRTUAL;
 }

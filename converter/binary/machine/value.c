@@ -21,9 +21,9 @@ writes (const struct effect *effect, place where)
 }
 
 /* A breadth-first walk against the flow of control.  */
-struct walk
+struct backward_walk
 {
-  const struct listing *listing;
+  const struct code_listing *listing;
   place where;
   bool *queued;
   uint32_t *queue;
@@ -31,7 +31,7 @@ struct walk
 };
 
 static void
-enqueue (struct walk *walk, uint32_t index)
+enqueue (struct backward_walk *walk, uint32_t index)
 {
   if (!walk->queued[index])
     arrput (walk->queue, index);
@@ -39,7 +39,7 @@ enqueue (struct walk *walk, uint32_t index)
 }
 
 static void
-enqueue_predecessors (struct walk *walk, uint32_t index)
+enqueue_predecessors (struct backward_walk *walk, uint32_t index)
 {
   if (listing_falls_into (walk->listing, index))
     enqueue (walk, index - 1);
@@ -47,25 +47,26 @@ enqueue_predecessors (struct walk *walk, uint32_t index)
     enqueue (walk, *source);
 }
 
-static struct walk
-walk_from (const struct listing *listing, uint32_t index, place where)
+static struct backward_walk
+walk_from (const struct code_listing *listing, uint32_t index, place where)
 {
-  struct walk walk = { .listing = listing,
-                       .where = where,
-                       .queued = XCNEWVEC (bool, arrlenu (listing->links)) };
+  struct backward_walk walk
+      = { .listing = listing,
+          .where = where,
+          .queued = XCNEWVEC (bool, arrlenu (listing->links)) };
   enqueue_predecessors (&walk, index);
   return walk;
 }
 
 static void
-walk_deinit (struct walk *walk)
+backward_walk_deinit (struct backward_walk *walk)
 {
   free (walk->queued);
   arrfree (walk->queue);
 }
 
 static bool
-next_definition (struct walk *walk, uint32_t *index)
+next_definition (struct backward_walk *walk, uint32_t *index)
 {
   while (walk->next < arrlenu (walk->queue))
     {
@@ -78,28 +79,28 @@ next_definition (struct walk *walk, uint32_t *index)
 }
 
 uint32_t *
-definitions_reaching (const struct listing *listing, uint32_t index,
+definitions_reaching (const struct code_listing *listing, uint32_t index,
                       place where)
 {
-  SCOPED (walk) walk = walk_from (listing, index, where);
+  SCOPED (backward_walk) walk = walk_from (listing, index, where);
   uint32_t *definitions = NULL;
   for (uint32_t definition; next_definition (&walk, &definition);)
     arrput (definitions, definition);
   return definitions;
 }
 
-static bool evaluate (const struct listing *listing, uint32_t index,
+static bool evaluate (const struct code_listing *listing, uint32_t index,
                       int *steps, struct value *value);
 
 /* Set *VALUE to what WHERE holds before instruction number INDEX.  */
 static bool
-value_in (const struct listing *listing, uint32_t index, place where,
+value_in (const struct code_listing *listing, uint32_t index, place where,
           int *steps, struct value *value)
 {
   *value = (struct value){ 0 };
   if (where == NO_PLACE)
     return true;
-  SCOPED (walk) walk = walk_from (listing, index, where);
+  SCOPED (backward_walk) walk = walk_from (listing, index, where);
   for (uint32_t at; --*steps > 0 && next_definition (&walk, &at);)
     if (listing->effects[at].dest == where
         && evaluate (listing, at, steps, value))
@@ -108,7 +109,7 @@ value_in (const struct listing *listing, uint32_t index, place where,
 }
 
 static bool
-evaluate_sum (const struct listing *listing, uint32_t index, int *steps,
+evaluate_sum (const struct code_listing *listing, uint32_t index, int *steps,
               struct value *value)
 {
   const struct effect *effect = &listing->effects[index];
@@ -128,7 +129,7 @@ evaluate_sum (const struct listing *listing, uint32_t index, int *steps,
 /* Return the address that the load number INDEX would read if WHERE were its
    only register, or 0 if that is no constant place in the binary.  */
 static uint64_t
-table_in (const struct listing *listing, uint32_t index, place where,
+table_in (const struct code_listing *listing, uint32_t index, place where,
           int *steps)
 {
   struct value value;
@@ -139,7 +140,7 @@ table_in (const struct listing *listing, uint32_t index, place where,
 }
 
 static bool
-evaluate_load (const struct listing *listing, uint32_t index, int *steps,
+evaluate_load (const struct code_listing *listing, uint32_t index, int *steps,
                struct value *value)
 {
   const struct effect *effect = &listing->effects[index];
@@ -158,7 +159,7 @@ evaluate_load (const struct listing *listing, uint32_t index, int *steps,
 }
 
 static bool
-evaluate (const struct listing *listing, uint32_t index, int *steps,
+evaluate (const struct code_listing *listing, uint32_t index, int *steps,
           struct value *value)
 {
   switch (listing->effects[index].kind)
@@ -173,7 +174,7 @@ evaluate (const struct listing *listing, uint32_t index, int *steps,
 }
 
 bool
-value_computed_by (const struct listing *listing, uint32_t index,
+value_computed_by (const struct code_listing *listing, uint32_t index,
                    struct value *value)
 {
   int steps = MAX_STEPS;
@@ -182,7 +183,7 @@ value_computed_by (const struct listing *listing, uint32_t index,
 
 /* Step *INDEX to the only instruction that can come before it.  */
 static bool
-step_back (const struct listing *listing, uint32_t *index)
+step_back (const struct code_listing *listing, uint32_t *index)
 {
   const uint32_t *sources = listing->links[*index].sources;
   if (arrlen (sources) + listing_falls_into (listing, *index) != 1)
@@ -203,7 +204,7 @@ limit_from (const struct effect *effect)
 }
 
 struct table_limit
-table_limit_at (const struct listing *listing, uint32_t load)
+table_limit_at (const struct code_listing *listing, uint32_t load)
 {
   place subscript = listing->effects[load].index;
   bool checked = false;

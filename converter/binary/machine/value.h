@@ -19,13 +19,13 @@ struct value
 
 /* Set *VALUE to what instruction number INDEX computes, by following the
    known jumps backwards.  Return false if it has no such form.  */
-bool value_computed_by (const struct listing *listing, uint32_t index,
+bool value_computed_by (const struct code_listing *listing, uint32_t index,
                         struct value *value);
 
 /* Return, as an stb array, the instructions whose write to WHERE can reach
    instruction number INDEX, nearest first.  */
-uint32_t *definitions_reaching (const struct listing *listing, uint32_t index,
-                                place where);
+uint32_t *definitions_reaching (const struct code_listing *listing,
+                                uint32_t index, place where);
 
 /* The most entries that are read from one table.  */
 #define MAX_TABLE_LENGTH 65536
@@ -37,7 +37,7 @@ struct table_limit
 };
 
 /* Return how many entries instruction number LOAD can read.  */
-struct table_limit table_limit_at (const struct listing *listing,
+struct table_limit table_limit_at (const struct code_listing *listing,
                                    uint32_t load);
 
 #endif

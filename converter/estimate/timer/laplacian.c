@@ -81,12 +81,6 @@ eliminate_all (struct laplacian *laplacian, struct node *nodes, double budget)
   return true;
 }
 
-static int
-compare_ranks (const void *left, const void *right)
-{
-  return COMPARE (*(const uint32_t *)left, *(const uint32_t *)right);
-}
-
 /* Return the link to NODE, which is LINK or a later one of the same node.  */
 static uint32_t
 link_to (const struct laplacian *laplacian, uint32_t link, uint32_t node)
@@ -105,7 +99,7 @@ renumber (struct laplacian *laplacian, const struct arc_ends *arcs)
   for (size_t node = 0; node < arrlenu (laplacian->ranks); node++)
     if (first[node + 1] - first[node] > 1)
       qsort (&laplacian->neighbours[first[node]],
-             first[node + 1] - first[node], sizeof (uint32_t), compare_ranks);
+             first[node + 1] - first[node], sizeof (uint32_t), compare_uint32);
 
   ARRAY_FOR_EACH (arc, arcs)
     {
