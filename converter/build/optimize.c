@@ -8,7 +8,7 @@
 #include "common/util/error.h"
 #include "converter/build/build.h"
 #include "converter/build/compare.h"
-#include "converter/build/reach.h"
+#include "converter/build/unused-counts.h"
 #include "converter/convert/conversion.h"
 #include "converter/util/cleanup.h"
 #include "converter/util/command.h"

@@ -6,7 +6,7 @@
 #include "common/util/base.h"
 #include "common/util/error.h"
 #include "converter/context/split.h"
-#include "converter/convert/emptiness.h"
+#include "converter/convert/empty-profile.h"
 #include "converter/convert/targets.h"
 #include "converter/correlate/correlate.h"
 #include "converter/report/address-map.h"

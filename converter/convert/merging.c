@@ -6,8 +6,8 @@
 #include "common/format/profile-file.h"
 #include "common/util/base.h"
 #include "common/util/error.h"
+#include "converter/input/list-file.h"
 #include "converter/report/ranking.h"
-#include "converter/util/list-file.h"
 
 #include <errno.h>
 #include <libiberty/safe-ctype.h>

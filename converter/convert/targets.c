@@ -6,7 +6,7 @@
 #include "common/util/base.h"
 #include "common/util/error.h"
 #include "converter/binary/elf-file.h"
-#include "converter/convert/likeness.h"
+#include "converter/convert/binary-match.h"
 #include "converter/convert/rebase.h"
 
 /* Return the target that is the same file or build as BINARY, or null.  */

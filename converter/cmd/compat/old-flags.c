@@ -4,7 +4,7 @@
 #include "converter/cmd/compat/old-flags.h"
 
 #include "common/util/base.h"
-#include "converter/util/list-file.h"
+#include "converter/input/list-file.h"
 
 #define MAX_FLAG_FILES 100
 

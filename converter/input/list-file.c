@@ -1,7 +1,7 @@
 /* Files that list arguments, one on each line.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#include "converter/util/list-file.h"
+#include "converter/input/list-file.h"
 
 #include "converter/input/text-words.h"
 

@@ -1,8 +1,8 @@
 /* Why a conversion used nothing of worth.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#ifndef AFDO_CONVERT_EMPTINESS_H
-#define AFDO_CONVERT_EMPTINESS_H
+#ifndef AFDO_CONVERT_EMPTY_PROFILE_H
+#define AFDO_CONVERT_EMPTY_PROFILE_H
 
 #include "converter/convert/request.h"
 #include "converter/convert/targets.h"

@@ -1,8 +1,8 @@
 /* Find the part of a profile whose code a build did not compile.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#ifndef AFDO_BUILD_REACH_H
-#define AFDO_BUILD_REACH_H
+#ifndef AFDO_BUILD_UNUSED_COUNTS_H
+#define AFDO_BUILD_UNUSED_COUNTS_H
 
 #include "common/profile/profile.h"
 #include "converter/report/matching.h"

@@ -1,8 +1,8 @@
 /* The evidence that a recorded binary is a given file.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#ifndef AFDO_CONVERT_LIKENESS_H
-#define AFDO_CONVERT_LIKENESS_H
+#ifndef AFDO_CONVERT_BINARY_MATCH_H
+#define AFDO_CONVERT_BINARY_MATCH_H
 
 #include "converter/binary/binary.h"
 #include "converter/input/recorded-binary.h"

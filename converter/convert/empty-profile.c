@@ -1,7 +1,7 @@
 /* Why a conversion used nothing of worth.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#include "converter/convert/emptiness.h"
+#include "converter/convert/empty-profile.h"
 
 #include "common/util/base.h"
 #include "common/util/error.h"

@@ -1,8 +1,8 @@
 /* Files that list arguments, one on each line.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#ifndef AFDO_UTIL_LIST_FILE_H
-#define AFDO_UTIL_LIST_FILE_H
+#ifndef AFDO_INPUT_LIST_FILE_H
+#define AFDO_INPUT_LIST_FILE_H
 
 #include "converter/input/stream.h"
 

@@ -1,7 +1,7 @@
 /* The evidence that a recorded binary is a given file.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#include "converter/convert/likeness.h"
+#include "converter/convert/binary-match.h"
 
 #include "common/util/base.h"
 

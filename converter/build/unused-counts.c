@@ -1,7 +1,7 @@
 /* Find the part of a profile whose code a build did not compile.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#include "converter/build/reach.h"
+#include "converter/build/unused-counts.h"
 
 #include "common/util/base.h"
 
