@@ -10,6 +10,7 @@
 #include "converter/build/compare.h"
 #include "converter/build/unused-counts.h"
 #include "converter/convert/conversion.h"
+#include "converter/input/formats.h"
 #include "converter/util/cleanup.h"
 #include "converter/util/command.h"
 

@@ -4,6 +4,7 @@
 #include "common/util/base.h"
 #include "converter/cmd/subcommand.h"
 #include "converter/convert/targets.h"
+#include "converter/input/formats.h"
 #include "converter/report/disassembly.h"
 
 static struct

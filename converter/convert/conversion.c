@@ -9,6 +9,7 @@
 #include "converter/convert/empty-profile.h"
 #include "converter/convert/targets.h"
 #include "converter/correlate/correlate.h"
+#include "converter/input/formats.h"
 #include "converter/report/address-map.h"
 #include "converter/report/perf-maps.h"
 #include "converter/util/command.h"
@@ -73,7 +74,7 @@ gather_samples (struct conversion *conversion)
   struct recording_options options = request->reading;
   options.allow_no_samples = request->allow_empty;
   options.keep_call_stacks = request->contexts.max_depth > 0;
-  options.progress = progress_reading;
+  options.shows_progress = true;
   SCOPED (recording) recording = { 0 };
   ARRAY_FOR_EACH (path, request->recordings)
     {

@@ -1,4 +1,4 @@
-/* The readers of each kind of recording.
+/* Reading a recording of any kind, and the readers of each.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
 #ifndef AFDO_INPUT_FORMATS_H
@@ -9,6 +9,11 @@
 
 /* The largest count or period that a recording may state.  */
 #define MAX_STATED_COUNT (UINT64_C (1) << 48)
+
+/* Add the file PATH, of whatever kind, to RECORDING.  "-" is standard
+   input.  */
+struct error *recording_read (struct recording *recording, const char *path,
+                              const struct recording_options *options);
 
 /* Each *_detect looks at the start of STREAM without moving it.  Each *_read
    passes the whole of it to COLLECTOR.  */

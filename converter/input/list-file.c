@@ -8,7 +8,7 @@
 struct error *
 list_file_init (struct list_file *list, const char *path)
 {
-  struct error *err = stream_init (&list->stream, path, NULL);
+  struct error *err = stream_init (&list->stream, path, false);
   list->lines = stream_lines (&list->stream);
   return err;
 }

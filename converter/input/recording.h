@@ -34,18 +34,14 @@ struct recording
   enum script_kind script_kind;
 };
 
-/* Told how far the file NAME has been read.  SIZE is 0 if unknown.  */
-typedef void progress_function (const char *name, uint64_t done,
-                                uint64_t size);
-
 struct recording_options
 {
   const char *event;    /* The name of the event to use, or null.  */
   bool ignore_branches; /* Use only the sampled addresses.  */
   bool keep_call_stacks;
   bool allow_no_samples;
-  FILE *mapping_log;           /* Where to list each mapping used, or null.  */
-  progress_function *progress; /* Or null.  */
+  FILE *mapping_log; /* Where to list each mapping used, or null.  */
+  bool shows_progress;
 };
 
 /* Add the file PATH, of whatever kind, to RECORDING.  "-" is standard

@@ -5,6 +5,7 @@
 
 #include "common/util/base.h"
 #include "common/util/error.h"
+#include "converter/util/progress.h"
 
 #include <fcntl.h>
 #include <sys/param.h>
@@ -18,15 +19,14 @@
 #define MAX_LINE_LENGTH ((size_t)1 << 20)
 
 struct error *
-stream_init (struct stream *stream, const char *path,
-             progress_function *progress)
+stream_init (struct stream *stream, const char *path, bool shows_progress)
 {
   bool is_stdin = strcmp (path, "-") == 0;
   *stream
       = (struct stream){ .name = xstrdup (is_stdin ? "standard input" : path),
                          .buffer = xmalloc (WINDOW_SIZE),
                          .capacity = WINDOW_SIZE,
-                         .progress = progress };
+                         .shows_progress = shows_progress };
   int fd = is_stdin ? dup (STDIN_FILENO) : open (path, O_RDONLY | O_CLOEXEC);
   struct stat status;
   if (fd < 0 || fstat (fd, &status) != 0
@@ -84,8 +84,8 @@ stream_refill (struct stream *stream, size_t size)
     }
   while (read_more (stream) && stream->end < size);
 
-  if (stream->progress)
-    stream->progress (stream->name, stream->offset, stream->size);
+  if (stream->shows_progress)
+    progress_reading (stream->name, stream->offset, stream->size);
 }
 
 bool

@@ -5,7 +5,6 @@
 #define AFDO_INPUT_STREAM_H
 
 #include "common/util/text-lines.h"
-#include "converter/input/recording.h"
 
 /* What every message about a damaged file ends with.  */
 #define DAMAGED "; the file is damaged, so copy or record it again"
@@ -20,13 +19,13 @@ struct stream
   size_t capacity, start, end; /* The unread bytes are from START to END.  */
   uint64_t offset;             /* That of START in the file.  */
   uint64_t size;               /* 0 unless the stream can seek back.  */
-  progress_function *progress;
+  bool shows_progress;
   struct error *error;
 };
 
-/* "-" is standard input.  PROGRESS may be null.  */
+/* "-" is standard input.  */
 struct error *stream_init (struct stream *stream, const char *path,
-                           progress_function *progress);
+                           bool shows_progress);
 void stream_deinit (struct stream *stream);
 
 void stream_refill (struct stream *stream, size_t size);

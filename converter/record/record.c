@@ -4,14 +4,11 @@
 #include "converter/record/record.h"
 
 #include "common/util/base.h"
-#include "common/util/params.h"
 #include "common/util/error.h"
-#include "converter/convert/account.h"
+#include "common/util/params.h"
 #include "converter/util/command.h"
 #include "converter/util/programs.h"
 
-/* Below these, chance decides which of a hot function's blocks are seen.  A
-   sample with branch records tells about many blocks.  */
 /* The most that one sample gives: its address, and the ranges between as many
    branches as any processor records.  */
 #define MAX_OBSERVATIONS_PER_STACK 64

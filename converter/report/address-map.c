@@ -25,7 +25,7 @@ compare_ranges (const void *left, const void *right)
   return COMPARE (a->start, b->start);
 }
 
-struct writer
+struct map_writer
 {
   struct binary *binary;
   FILE *stream;
@@ -38,7 +38,7 @@ struct writer
 };
 
 static void
-writer_deinit (struct writer *writer)
+map_writer_deinit (struct map_writer *writer)
 {
   source_map_deinit (&writer->map);
   free (writer->mapping);
@@ -46,7 +46,7 @@ writer_deinit (struct writer *writer)
 
 /* Return the columns after the address.  The caller frees the result.  */
 static char *
-describe (const struct writer *writer)
+describe (const struct map_writer *writer)
 {
   const struct source_row *row = writer->row;
   AUTO_FREE char *name = printable (writer->symbol->name);
@@ -69,7 +69,8 @@ describe (const struct writer *writer)
 
 /* Move to ADDRESS in SYMBOL.  Return whether the mapping's text changed.  */
 static bool
-move_to (struct writer *writer, const struct symbol *symbol, uint64_t address)
+move_to (struct map_writer *writer, const struct symbol *symbol,
+         uint64_t address)
 {
   bool same_symbol = symbol == writer->symbol;
   if (!same_symbol)
@@ -91,7 +92,7 @@ move_to (struct writer *writer, const struct symbol *symbol, uint64_t address)
 }
 
 static void
-write_address (struct writer *writer, uint64_t address)
+write_address (struct map_writer *writer, uint64_t address)
 {
   const struct symbol *symbol = binary_symbol_at (writer->binary, address);
   if (!symbol)
@@ -115,7 +116,7 @@ address_map_write (struct binary *binary,
          "# function, file:line:discriminator, and for each inlined call,\n"
          "# innermost first, callee:call_line[.discriminator]\n",
          stream);
-  SCOPED (writer) writer = { .binary = binary, .stream = stream };
+  SCOPED (map_writer) writer = { .binary = binary, .stream = stream };
   uint64_t address = 0;
   ARRAY_FOR_EACH (range, ranges)
     {

@@ -4,8 +4,8 @@
 #include "converter/report/annotate.h"
 
 #include "common/util/base.h"
-#include "converter/util/display.h"
 #include "converter/util/command.h"
+#include "converter/util/display.h"
 
 #define MAX_TARGETS 4
 
@@ -16,7 +16,7 @@
 static const char *const heat_styles[N_HEAT_LEVELS]
     = { STYLE_FAINT, "36", "32", "33", "1;31" };
 
-struct printer
+struct source_printer
 {
   FILE *stream;
   bool color;
@@ -25,14 +25,14 @@ struct printer
 };
 
 static void
-set_style (const struct printer *printer, const char *style)
+set_style (const struct source_printer *printer, const char *style)
 {
   if (printer->color)
     fprintf (printer->stream, "\033[%sm", style);
 }
 
 static void
-print_targets (const struct printer *printer, const struct line *line)
+print_targets (const struct source_printer *printer, const struct line *line)
 {
   fprintf (printer->stream, "%*s |", printer->count_width + 7, "");
   set_style (printer, STYLE_FAINT);
@@ -51,7 +51,7 @@ print_targets (const struct printer *printer, const struct line *line)
 }
 
 static void
-print_row (const struct printer *printer, const struct excerpt_row *row)
+print_row (const struct source_printer *printer, const struct excerpt_row *row)
 {
   FILE *stream = printer->stream;
   if (row->after_gap)
@@ -77,7 +77,7 @@ void
 annotate_text (FILE *stream, const struct annotation *annotation, bool color)
 {
   const struct heat *heat = annotation->heat;
-  const struct printer printer
+  const struct source_printer printer
       = { stream, color, heat,
           snprintf (NULL, 0, "%" PRIu64, heat->max_count) };
   ARRAY_FOR_EACH (file, heat->files)

@@ -6,27 +6,28 @@
 #include "common/util/base.h"
 #include "converter/input/tally.h"
 
-static struct sighting **
-sightings_of (const struct block_counts *counts, const struct symbol *symbol)
+static struct sampled_range **
+ranges_of (const struct block_counts *counts, const struct symbol *symbol)
 {
   const struct symbol *function = symbol_function (symbol);
-  return &counts->sightings[function - binary_symbols (counts->binary)];
+  return &counts->ranges[function - binary_symbols (counts->binary)];
 }
 
 static void
-add_sightings (struct block_counts *counts, const struct tally_entry *entries,
-               bool are_ranges)
+add_ranges (struct block_counts *counts, const struct tally_entry *entries,
+            bool has_branches)
 {
   ARRAY_FOR_EACH (entry, entries)
     {
-      struct sighting seen = { .count = entry->count, .is_range = are_ranges };
+      struct sampled_range seen
+          = { .count = entry->count, .has_branches = has_branches };
       if (!binary_address_of_offset (counts->binary, entry->from, &seen.first)
           || !binary_address_of_offset (counts->binary, entry->to, &seen.last))
         continue;
       const struct symbol *symbol
           = binary_symbol_at (counts->binary, seen.first);
       if (symbol)
-        arrput (*sightings_of (counts, symbol), seen);
+        arrput (*ranges_of (counts, symbol), seen);
     }
 }
 
@@ -34,13 +35,13 @@ static void
 add_execution (struct block_counts *counts, struct binary *binary,
                const struct recorded_binary *samples)
 {
-  SCOPED (recorded_binary) weighed
+  SCOPED (recorded_binary) rescaled
       = { .plain = samples->plain, .with_branches = samples->with_branches };
-  tally_merge (&weighed.addresses, samples->addresses);
-  tally_merge (&weighed.ranges, samples->ranges);
-  tally_merge (&weighed.branches, samples->branches);
-  recorded_binary_weigh (&weighed);
-  execution_init (arraddnptr (counts->executions, 1), binary, &weighed);
+  tally_merge (&rescaled.addresses, samples->addresses);
+  tally_merge (&rescaled.ranges, samples->ranges);
+  tally_merge (&rescaled.branches, samples->branches);
+  recorded_binary_weigh (&rescaled);
+  execution_init (arraddnptr (counts->executions, 1), binary, &rescaled);
 }
 
 void
@@ -49,12 +50,12 @@ block_counts_init (struct block_counts *counts, struct binary *binary,
 {
   *counts = (struct block_counts){ .binary = binary };
   if (recorded)
-    counts->sightings
-        = XCNEWVEC (struct sighting *, arrlenu (binary_symbols (binary)));
+    counts->ranges
+        = XCNEWVEC (struct sampled_range *, arrlenu (binary_symbols (binary)));
   ARRAY_FOR_EACH (samples, recorded)
     {
-      add_sightings (counts, samples->addresses, false);
-      add_sightings (counts, samples->ranges, true);
+      add_ranges (counts, samples->addresses, false);
+      add_ranges (counts, samples->ranges, true);
       add_execution (counts, binary, samples);
     }
 }
@@ -65,10 +66,10 @@ block_counts_deinit (struct block_counts *counts)
   ARRAY_FOR_EACH (execution, counts->executions)
     execution_deinit (execution);
   arrfree (counts->executions);
-  if (counts->sightings)
+  if (counts->ranges)
     for (size_t i = 0; i < arrlenu (binary_symbols (counts->binary)); i++)
-      arrfree (counts->sightings[i]);
-  free (counts->sightings);
+      arrfree (counts->ranges[i]);
+  free (counts->ranges);
 }
 
 static int
@@ -92,7 +93,7 @@ bool
 block_counts_sampled (const struct block_counts *counts,
                       const struct symbol *symbol)
 {
-  return counts->sightings && *sightings_of (counts, symbol);
+  return counts->ranges && *ranges_of (counts, symbol);
 }
 
 uint64_t *
@@ -133,8 +134,8 @@ add_executions (const struct execution *execution,
 }
 
 static void
-add_samples (const struct sighting *seen, const struct machine_function *code,
-             struct block_count *counts)
+add_samples (const struct sampled_range *seen,
+             const struct machine_function *code, struct block_count *counts)
 {
   ptrdiff_t first = machine_instruction_at (code, seen->first);
   ptrdiff_t last = machine_instruction_at (code, seen->last);
@@ -142,7 +143,7 @@ add_samples (const struct sighting *seen, const struct machine_function *code,
     return;
   uint32_t end = machine_block_of (code, last) + 1;
   for (uint32_t i = machine_block_of (code, first); i < end; i++)
-    if (!seen->is_range || code->blocks[i].first >= first)
+    if (!seen->has_branches || code->blocks[i].first >= first)
       counts[i].samples = saturating_add (counts[i].samples, seen->count);
 }
 
@@ -150,13 +151,13 @@ struct block_count *
 block_counts_of (const struct block_counts *counts,
                  const struct machine_function *code)
 {
-  if (!counts->sightings)
+  if (!counts->ranges)
     return NULL;
   struct block_count *result
       = XCNEWVEC (struct block_count, arrlenu (code->blocks));
   ARRAY_FOR_EACH (execution, counts->executions)
     add_executions (execution, code, result);
-  ARRAY_FOR_EACH (seen, *sightings_of (counts, code->symbol))
+  ARRAY_FOR_EACH (seen, *ranges_of (counts, code->symbol))
     add_samples (seen, code, result);
   return result;
 }

@@ -13,18 +13,18 @@ struct block_count
 };
 
 /* Samples that saw the code from address FIRST to LAST.  */
-struct sighting
+struct sampled_range
 {
   uint64_t first, last, count;
-  bool is_range;
+  bool has_branches;
 };
 
 /* Without a recording, the pointers are null.  */
 struct block_counts
 {
   const struct binary *binary;
-  struct execution *executions; /* An stb array: one for each kind.  */
-  struct sighting **sightings;  /* An stb array for each function's symbol.  */
+  struct execution *executions;  /* An stb array: one for each kind.  */
+  struct sampled_range **ranges; /* An stb array for each function's symbol. */
 };
 
 /* RECORDED is an stb array of the samples of each kind.  */

@@ -12,7 +12,7 @@
 #include <math.h>
 
 /* The weight that one side gives to a function, or to one of its lines.  */
-struct part
+struct compared_part
 {
   const char *name;
   int32_t line;
@@ -21,15 +21,15 @@ struct part
 };
 
 static void
-add_lines (struct part **parts, const struct profile *profile, int side,
-           const struct instance *instance)
+add_lines (struct compared_part **parts, const struct profile *profile,
+           int side, const struct instance *instance)
 {
   SCOPED (lines) lines;
   lines_init (&lines, profile, instance->points, false);
   ARRAY_FOR_EACH (line, lines.items)
-    arrput (*parts,
-            ((struct part){ instance->id.name, line->at.line, side,
-                            plain_executions (profile, line->count) }));
+    arrput (*parts, ((struct compared_part){
+                        instance->id.name, line->at.line, side,
+                        plain_executions (profile, line->count) }));
   ARRAY_FOR_EACH (inlined, instance->inlined)
     add_lines (parts, profile, side, *inlined);
 }
@@ -37,7 +37,7 @@ add_lines (struct part **parts, const struct profile *profile, int side,
 static int
 compare_parts (const void *left, const void *right)
 {
-  const struct part *a = left, *b = right;
+  const struct compared_part *a = left, *b = right;
   int order = strcmp (a->name, b->name);
   return order ? order : COMPARE (a->line, b->line);
 }
@@ -45,11 +45,11 @@ compare_parts (const void *left, const void *right)
 /* Return an array with the two sides of each of PARTS that has weight, and
    set *OVERLAP.  */
 static struct compared_function *
-pair_up (struct part *parts, double *overlap)
+pair_up (struct compared_part *parts, double *overlap)
 {
   ARRAY_SORT (parts, compare_parts);
   struct compared_function *pairs = NULL;
-  const struct part *last = NULL;
+  const struct compared_part *last = NULL;
   ARRAY_FOR_EACH (part, parts)
     if (part->weight)
       {
@@ -92,7 +92,7 @@ overlap_by_context (const struct profile *profiles)
                    && has_called_contexts (&profiles[1]);
   struct profile copies[2] = { 0 };
   struct context_list lists[2];
-  AUTO_ARRAY struct part *parts = NULL;
+  AUTO_ARRAY struct compared_part *parts = NULL;
   for (int side = 0; side < 2; side++)
     {
       const struct profile *profile = &profiles[side];
@@ -100,8 +100,8 @@ overlap_by_context (const struct profile *profiles)
         profile = profile_with_chosen_contexts (profile, &copies[side]);
       context_list_init (&lists[side], profile, true);
       ARRAY_FOR_EACH (context, lists[side].items)
-        arrput (parts,
-                ((struct part){ context->path, 0, side, context->weight }));
+        arrput (parts, ((struct compared_part){ context->path, 0, side,
+                                                context->weight }));
     }
   double overlap;
   struct compared_function *pairs = pair_up (parts, &overlap);
@@ -118,8 +118,8 @@ struct error *
 comparison_init (struct comparison *comparison, const char *const *paths)
 {
   *comparison = (struct comparison){ 0 };
-  AUTO_ARRAY struct part *functions = NULL;
-  AUTO_ARRAY struct part *lines = NULL;
+  AUTO_ARRAY struct compared_part *functions = NULL;
+  AUTO_ARRAY struct compared_part *lines = NULL;
   for (int side = 0; side < 2; side++)
     {
       struct error *err
@@ -131,8 +131,9 @@ comparison_init (struct comparison *comparison, const char *const *paths)
           &comparison->profiles[side], &comparison->context_free[side]);
       ARRAY_FOR_EACH (function, profile->functions)
         {
-          struct part whole = { (*function)->id.name, 0, side,
-                                instance_weight (profile, *function) };
+          struct compared_part whole
+              = { (*function)->id.name, 0, side,
+                  instance_weight (profile, *function) };
           arrput (functions, whole);
           add_lines (&lines, profile, side, *function);
         }

@@ -5,8 +5,8 @@
 
 #include "common/format/text.h"
 #include "common/util/base.h"
+#include "converter/report/weight.h"
 #include "converter/util/display.h"
-#include "converter/report/ranking.h"
 
 static void
 add_context (struct context_list *list, const struct profile *profile,

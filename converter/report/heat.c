@@ -4,19 +4,18 @@
 #include "converter/report/heat.h"
 
 #include "common/util/base.h"
-#include "converter/util/display.h"
 #include "converter/report/follow.h"
-#include "converter/report/ranking.h"
+#include "converter/report/weight.h"
+#include "converter/util/display.h"
 
 #define MAX_EDITS_NAMED 5
 
 /* The sums are kept as a profile, with a function for each file and a point
    for each line.  */
-struct gatherer
+struct heat_builder
 {
   const struct profile *profile;
   const char *function;
-  struct profile *files;
   struct heat *heat;
   struct follower *follower;
 };
@@ -30,13 +29,13 @@ add_executions (struct counts *to, uint64_t executions)
 
 /* Add the lines of INSTANCE, which is now defined at line FIRST.  */
 static void
-add_lines (const struct gatherer *gatherer, const struct instance *instance,
+add_lines (const struct heat_builder *builder, const struct instance *instance,
            uint32_t first)
 {
-  const struct profile *profile = gatherer->profile;
+  const struct profile *profile = builder->profile;
   struct instance *file = profile_function (
-      gatherer->files, &(struct identity){ .name = instance->id.source }, 0,
-      0);
+      &builder->heat->sums, &(struct identity){ .name = instance->id.source },
+      0, 0);
   SCOPED (lines) lines;
   lines_init_with_calls (&lines, profile, instance, false);
   lines_cap_moved_code (&lines);
@@ -55,7 +54,8 @@ add_lines (const struct gatherer *gatherer, const struct instance *instance,
       add_executions (&sum->counts, plain_executions (profile, line->count));
       ARRAY_FOR_EACH (target, line->targets)
         add_executions (
-            &point_target (gatherer->files, sum, target->name, NULL)->counts,
+            &point_target (&builder->heat->sums, sum, target->name, NULL)
+                 ->counts,
             plain_executions (profile, target->count));
     }
 }
@@ -74,12 +74,12 @@ heat_definition_line (const struct heat *heat, const struct identity *id)
 }
 
 static void
-leave_out (const struct gatherer *gatherer, const struct instance *instance)
+leave_out (const struct heat_builder *builder, const struct instance *instance)
 {
-  struct heat *heat = gatherer->heat;
+  struct heat *heat = builder->heat;
   uint64_t weight = plain_executions (
-      gatherer->profile,
-      lines_total (gatherer->profile,
+      builder->profile,
+      lines_total (builder->profile,
                    &(struct instance){ .points = instance->points }));
   if (!weight)
     return;
@@ -91,18 +91,19 @@ leave_out (const struct gatherer *gatherer, const struct instance *instance)
 }
 
 static void
-place_lines (const struct gatherer *gatherer, const struct instance *instance)
+place_lines (const struct heat_builder *builder,
+             const struct instance *instance)
 {
-  uint32_t first = follow_instance (gatherer->follower, instance);
+  uint32_t first = follow_instance (builder->follower, instance);
   if (!first)
     {
-      leave_out (gatherer, instance);
+      leave_out (builder, instance);
       return;
     }
   AUTO_FREE char *key = definition_key (&instance->id);
-  *(uintptr_t *)map_slot_string (&gatherer->heat->definition_lines, key)
+  *(uintptr_t *)map_slot_string (&builder->heat->definition_lines, key)
       = first;
-  add_lines (gatherer, instance, first);
+  add_lines (builder, instance, first);
 }
 
 static int
@@ -136,14 +137,15 @@ heat_describe_edits (const struct heat *heat, size_t *next)
 }
 
 static void
-add_instance (const struct gatherer *gatherer, const struct instance *instance)
+add_instance (const struct heat_builder *builder,
+              const struct instance *instance)
 {
   if (instance->id.source && instance->id.line
-      && (!gatherer->function
-          || display_name_matches (instance->id.name, gatherer->function)))
-    place_lines (gatherer, instance);
+      && (!builder->function
+          || display_name_matches (instance->id.name, builder->function)))
+    place_lines (builder, instance);
   ARRAY_FOR_EACH (inlined, instance->inlined)
-    add_instance (gatherer, *inlined);
+    add_instance (builder, *inlined);
 }
 
 static int
@@ -178,10 +180,9 @@ heat_init (struct heat *heat, const struct profile *profile,
 {
   *heat = (struct heat){ .sums.totals[EVIDENCE_BRANCH].scale = 1 };
   SCOPED (follower) follower = { .directories = directories };
-  const struct gatherer gatherer
-      = { profile, function, &heat->sums, heat, &follower };
+  const struct heat_builder builder = { profile, function, heat, &follower };
   ARRAY_FOR_EACH (instance, profile->functions)
-    add_instance (&gatherer, *instance);
+    add_instance (&builder, *instance);
   ARRAY_FOR_EACH (sums, heat->sums.functions)
     add_file (heat, *sums);
   ARRAY_SORT (heat->files, compare_files);

@@ -94,8 +94,8 @@ add_claim (struct matching *matching, const struct best_claim *claim)
 /* Complete CLAIM from OBJECT, and keep it if it is the best for its instance.
    Profiles are told apart by their weight, since a copy is the same one.  */
 static bool
-weigh_claim (struct matching *matching, struct best_claim claim,
-             const json_t *object, uint64_t profile_weight)
+consider_claim (struct matching *matching, struct best_claim claim,
+                const json_t *object, uint64_t profile_weight)
 {
   const char *name = json_string_value (json_object_get (object, "instance"));
   claim.is_presumed = json_is_true (json_object_get (object, "presumed"));
@@ -131,8 +131,8 @@ add_function (struct matching *matching, const json_t *object,
   if (!json_is_array (claims))
     return read_weights (&add_claim (matching, &claim)->weights, object);
   for (size_t i = 0; i < json_array_size (claims); i++)
-    if (!weigh_claim (matching, claim, json_array_get (claims, i),
-                      profile_weight))
+    if (!consider_claim (matching, claim, json_array_get (claims, i),
+                         profile_weight))
       return false;
   return true;
 }

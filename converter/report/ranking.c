@@ -6,30 +6,6 @@
 #include "common/profile/contexts.h"
 #include "common/profile/lines.h"
 #include "common/util/base.h"
-#include "converter/util/command.h"
-
-uint64_t
-plain_executions (const struct profile *profile, uint64_t plain)
-{
-  return saturating_multiply (
-      plain, profile->totals[profile_finest_evidence (profile)].scale);
-}
-
-uint64_t
-instance_weight (const struct profile *profile,
-                 const struct instance *instance)
-{
-  return plain_executions (profile, lines_total (profile, instance));
-}
-
-void
-warn_if_weightless (const char *path, const struct profile *profile)
-{
-  ARRAY_FOR_EACH (function, profile->functions)
-    if (instance_weight (profile, *function))
-      return;
-  command_note ("warning: %s: has no counts; record a longer run", path);
-}
 
 static int
 compare_ranks (const void *left, const void *right)

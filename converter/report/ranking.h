@@ -5,19 +5,9 @@
 #define AFDO_REPORT_RANKING_H
 
 #include "converter/report/context-list.h"
+#include "converter/report/weight.h"
 
 #include <stddef.h>
-
-/* The reports give every count in real executions, so that profiles of any
-   period and kind compare.  Return those for the plain count PLAIN.  */
-uint64_t plain_executions (const struct profile *profile, uint64_t plain);
-
-/* The weight of INSTANCE: the executions of its lines and inlined lines.  */
-uint64_t instance_weight (const struct profile *profile,
-                          const struct instance *instance);
-
-/* Say why a report on PROFILE, from the file PATH, would be empty.  */
-void warn_if_weightless (const char *path, const struct profile *profile);
 
 /* All versions of the function of one name and unit.  */
 struct ranked_function

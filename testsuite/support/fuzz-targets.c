@@ -5,6 +5,7 @@
 
 #include "common/format/profile-file.h"
 #include "common/util/error.h"
+#include "converter/input/formats.h"
 #include "converter/input/tally.h"
 
 #include <sys/mman.h>

@@ -52,7 +52,7 @@ add_earlier_sum (struct targets *targets, const char *path)
   if (stat (path, &old) != 0 || !S_ISREG (old.st_mode) || !old.st_size)
     return NULL;
   SCOPED (stream) stream = { 0 };
-  struct error *err = stream_init (&stream, path, NULL);
+  struct error *err = stream_init (&stream, path, false);
   if (!err && !text_samples_detect (&stream))
     return error_new ("%s: holds no text samples, and the output would "
                       "replace it; give another --output_file",

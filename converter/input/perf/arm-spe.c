@@ -36,7 +36,7 @@ enum
 #define CONFIG_BRANCHES (UINT64_C (1) << 32)
 #define CONFIG_MEMORY (UINT64_C (3) << 33)
 
-struct operation
+struct spe_operation
 {
   uint64_t address, target, previous_target; /* 0 if absent.  */
   uint32_t thread;
@@ -95,7 +95,8 @@ address_in (uint64_t payload)
 }
 
 static void
-apply_packet (struct operation *operation, unsigned header, uint64_t payload)
+apply_packet (struct spe_operation *operation, unsigned header,
+              uint64_t payload)
 {
   if (header == PACKET_ADDRESS)
     operation->address = address_in (payload);
@@ -116,7 +117,7 @@ apply_packet (struct operation *operation, unsigned header, uint64_t payload)
 
 /* Add the packet at CUR to *OPERATION, and return whether it ends that.  */
 static bool
-read_packet (struct cursor *cur, struct operation *operation)
+read_packet (struct cursor *cur, struct spe_operation *operation)
 {
   unsigned header = cursor_number (cur, 1, "a packet"), extension = 0;
   if ((header & ~LOW_TWO_BITS) == PACKET_EXTENDED)
@@ -140,9 +141,10 @@ arm_spe_read (struct arm_spe *spe, struct cursor *body, struct stream *stream,
   const char *what = "a trace record";
   uint64_t left = cursor_number (body, 8, what);
   cursor_take (body, 20, what);
-  const struct operation blank = { .thread = cursor_number (body, 4, what) };
+  const struct spe_operation blank
+      = { .thread = cursor_number (body, 4, what) };
 
-  struct operation operation = blank;
+  struct spe_operation operation = blank;
   while (left && !body->error)
     {
       struct cursor packet = stream_peek (stream, MIN (left, MAX_PACKET_SIZE));
@@ -166,7 +168,8 @@ arm_spe_read (struct arm_spe *spe, struct cursor *body, struct stream *stream,
 }
 
 static void
-add_operation (const struct arm_spe *spe, const struct operation *operation,
+add_operation (const struct arm_spe *spe,
+               const struct spe_operation *operation,
                struct collector *collector)
 {
   /* The previous target makes a range of a taken branch.  Where that earlier
@@ -198,11 +201,5 @@ arm_spe_flush (struct arm_spe *spe, struct collector *collector)
 {
   ARRAY_FOR_EACH (operation, spe->operations)
     add_operation (spe, operation, collector);
-  arrfree (spe->operations);
-}
-
-void
-arm_spe_deinit (struct arm_spe *spe)
-{
   arrfree (spe->operations);
 }

@@ -10,7 +10,7 @@
    until the mappings that came with them are known.  Zero it to start.  */
 struct arm_spe
 {
-  struct operation *operations; /* An stb array.  */
+  struct spe_operation *operations; /* An stb array.  */
   uint64_t period;
   bool only_branches;
 };
@@ -33,7 +33,5 @@ void arm_spe_read (struct arm_spe *spe, struct cursor *body,
 
 /* Pass the waiting operations to COLLECTOR.  */
 void arm_spe_flush (struct arm_spe *spe, struct collector *collector);
-
-void arm_spe_deinit (struct arm_spe *spe);
 
 #endif

@@ -17,7 +17,7 @@ counts_kernel_events (const struct perf_event_attr *attr)
 
 /* Return how good a source of samples EVENT is; 0 if it is none.  */
 static int
-merit (const struct perf_event *event)
+preference (const struct perf_event *event)
 {
   const struct perf_event_attr *attr = &event->attr;
   if (attr->type == PERF_TYPE_SOFTWARE && attr->config == PERF_COUNT_SW_DUMMY)
@@ -37,7 +37,7 @@ same_on_other_cores (const struct perf_event *a, const struct perf_event *b)
   AUTO_FREE char *stem = event_name_stem (a->name);
   bool other_pmu = (a->attr.type != b->attr.type
                     || a->attr.config >> 32 != b->attr.config >> 32);
-  return other_pmu && merit (a) == merit (b)
+  return other_pmu && preference (a) == preference (b)
          && event_name_matches (b->name, stem);
 }
 
@@ -77,7 +77,8 @@ perf_events_check (const struct perf_events *events,
 static bool
 is_better (const struct perf_event *a, const struct perf_event *b)
 {
-  return merit (a) != merit (b) ? merit (a) > merit (b) : a->index < b->index;
+  return preference (a) != preference (b) ? preference (a) > preference (b)
+                                          : a->index < b->index;
 }
 
 /* Return whether OTHER is EVENT, or adds up with it.  */

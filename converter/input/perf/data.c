@@ -24,7 +24,7 @@ static const char *const auxtrace_names[]
   "turn that into samples with 'perf inject --itrace=i100000il --strip'"
 
 /* One of the files that hold records.  */
-struct source
+struct record_source
 {
   struct stream stream; /* Unused for the main file.  */
   struct perf_records records;
@@ -37,7 +37,7 @@ struct perf_reader
   struct collector *collector;
   struct perf_header header;
   struct perf_queue queue;
-  struct source **sources; /* An stb array.  */
+  struct record_source **sources; /* An stb array.  */
   struct perf_deferred deferred;
   bool events_checked;
   size_t auxtrace; /* The kind of its trace, if HAS_AUXTRACE.  */
@@ -56,10 +56,10 @@ perf_reader_deinit (struct perf_reader *reader)
       free (*source);
     }
   arrfree (reader->sources);
-  arm_spe_deinit (&reader->spe);
+  arrfree (reader->spe.operations);
   perf_deferred_deinit (&reader->deferred);
   perf_queue_deinit (&reader->queue);
-  perf_header_deinit (&reader->header);
+  perf_events_deinit (&reader->header.events);
 }
 
 static struct error *
@@ -141,7 +141,7 @@ apply_record (void *context, struct perf_record *record)
 }
 
 static struct error *
-enqueue (struct perf_reader *reader, struct source *source,
+enqueue (struct perf_reader *reader, struct record_source *source,
          struct perf_record *record)
 {
   source->time = time_of (reader, record);
@@ -204,7 +204,7 @@ end_round (struct perf_reader *reader)
 
 /* Deal with RECORD, which has just been read from SOURCE.  */
 static struct error *
-accept_record (struct perf_reader *reader, struct source *source,
+accept_record (struct perf_reader *reader, struct record_source *source,
                struct perf_record *record)
 {
   struct cursor *body = &record->body;
@@ -252,10 +252,10 @@ accept_record (struct perf_reader *reader, struct source *source,
   return stream_damaged (body->error);
 }
 
-static struct source *
+static struct record_source *
 add_source (struct perf_reader *reader)
 {
-  struct source *source = XCNEW (struct source);
+  struct record_source *source = XCNEW (struct record_source);
   arrput (reader->sources, source);
   return source;
 }
@@ -272,9 +272,9 @@ add_thread_files (struct perf_reader *reader, const struct stream *main_file)
                       : error_new ("%s: its samples are in %s, which is "
                                    "missing; give the whole directory",
                                    main_file->name, path));
-      struct source *source = add_source (reader);
+      struct record_source *source = add_source (reader);
       struct error *err
-          = stream_init (&source->stream, path, main_file->progress);
+          = stream_init (&source->stream, path, main_file->shows_progress);
       if (err)
         return err;
       perf_records_init (&source->records, &source->stream, UINT64_MAX);
@@ -282,10 +282,10 @@ add_thread_files (struct perf_reader *reader, const struct stream *main_file)
 }
 
 /* Return the source that is furthest behind, or null if all have ended.  */
-static struct source *
+static struct record_source *
 next_source (const struct perf_reader *reader)
 {
-  struct source *next = NULL;
+  struct record_source *next = NULL;
   ARRAY_FOR_EACH (source, reader->sources)
     if (!(*source)->ended && (!next || (*source)->time < next->time))
       next = *source;
@@ -296,7 +296,7 @@ static struct error *
 read_records (struct perf_reader *reader)
 {
   struct error *err = NULL;
-  for (struct source *source; !err && (source = next_source (reader));)
+  for (struct record_source *source; !err && (source = next_source (reader));)
     {
       struct perf_record record;
       if (perf_records_next (&source->records, &record))

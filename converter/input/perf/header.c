@@ -8,9 +8,7 @@
 
 #include <sys/param.h>
 
-#define PIPE_HEADER_SIZE 16
-#define FILE_HEADER_SIZE 104
-#define SECTION_SIZE 16
+#define SECTION_SIZE sizeof (struct perf_section)
 
 #define BUILD_ID_SIZE 20
 #define MISC_BUILD_ID_HAS_SIZE (1 << 15)
@@ -23,11 +21,6 @@ enum
   FEATURE_STAT = 19,
   FEATURE_DIRECTORY = 24,
   N_FEATURES = 64
-};
-
-struct section
-{
-  uint64_t offset, size;
 };
 
 static const unsigned char zeros[BUILD_ID_SIZE];
@@ -156,10 +149,10 @@ perf_header_read_record (struct perf_header *header,
     }
 }
 
-static struct section
+static struct perf_section
 take_section (struct cursor *cur)
 {
-  struct section section;
+  struct perf_section section;
   section.offset = cursor_number (cur, 8, "the header");
   section.size = cursor_number (cur, 8, "the header");
   return section;
@@ -168,7 +161,8 @@ take_section (struct cursor *cur)
 /* Return a cursor over SECTION, which holds WHAT.  The stream is moved only if
    it has to be, as a pipe cannot go back.  */
 static struct cursor
-peek_section (struct stream *stream, struct section section, const char *what)
+peek_section (struct stream *stream, struct perf_section section,
+              const char *what)
 {
   struct cursor cur = { .file = stream->name, .base = section.offset };
   uint64_t gap = section.offset - stream->offset;
@@ -190,12 +184,12 @@ peek_section (struct stream *stream, struct section section, const char *what)
 
 static struct error *
 read_event (struct perf_events *events, struct stream *stream,
-            struct section entry)
+            struct perf_section entry)
 {
   struct cursor cur = peek_section (stream, entry, "the list of events");
   struct perf_event *event
       = perf_events_add (events, &cur, entry.size - SECTION_SIZE);
-  struct section ids = take_section (&cur);
+  struct perf_section ids = take_section (&cur);
   if (cur.error || ids.size == 0)
     return cur.error;
   cur = peek_section (stream, ids, "the list of event ids");
@@ -208,8 +202,8 @@ perf_header_read_features (struct perf_header *header, struct stream *stream)
 {
   uint64_t features = header->unread_features;
   header->unread_features = 0;
-  struct section sections[N_FEATURES] = { 0 };
-  struct section table
+  struct perf_section sections[N_FEATURES] = { 0 };
+  struct perf_section table
       = { header->data_end,
           (uint64_t)__builtin_popcountll (features) * SECTION_SIZE };
   if (!features)
@@ -235,7 +229,7 @@ read_file_header (struct perf_header *header, struct stream *stream,
                   struct cursor *cur)
 {
   uint64_t entry_size = cursor_number (cur, 8, "the header");
-  struct section attrs = take_section (cur), data = take_section (cur);
+  struct perf_section attrs = take_section (cur), data = take_section (cur);
   take_section (cur);
   uint64_t features = cursor_number (cur, 8, "the header");
   if (entry_size <= SECTION_SIZE || attrs.size < entry_size)
@@ -255,7 +249,7 @@ read_file_header (struct perf_header *header, struct stream *stream,
   for (uint64_t i = 0; !err && i < attrs.size / entry_size; i++)
     err = read_event (
         &header->events, stream,
-        (struct section){ attrs.offset + i * entry_size, entry_size });
+        (struct perf_section){ attrs.offset + i * entry_size, entry_size });
   return err;
 }
 
@@ -266,7 +260,7 @@ perf_header_init (struct perf_header *header, struct collector *collector,
   *header = (struct perf_header){ .collector = collector,
                                   .data_start = PIPE_HEADER_SIZE,
                                   .data_end = UINT64_MAX };
-  struct cursor cur = stream_peek (stream, FILE_HEADER_SIZE);
+  struct cursor cur = stream_peek (stream, sizeof (struct perf_file_header));
   const char *magic = cursor_take (&cur, strlen (PERF_MAGIC), "the header");
   if (magic && memcmp (magic, PERF_MAGIC, strlen (PERF_MAGIC)) != 0)
     return error_new ("%s: recorded on a big-endian machine; only x86-64 and "
@@ -275,10 +269,4 @@ perf_header_init (struct perf_header *header, struct collector *collector,
   if (cursor_number (&cur, 8, "the header") != PIPE_HEADER_SIZE)
     return stream_damaged (read_file_header (header, stream, &cur));
   return NULL;
-}
-
-void
-perf_header_deinit (struct perf_header *header)
-{
-  perf_events_deinit (&header->events);
 }

@@ -6,9 +6,6 @@
 
 #include "converter/input/perf/events.h"
 
-#define PERF_MAGIC "PERFILE2"
-#define PERF_MAGIC_SWAPPED "2ELIFREP"
-
 /* The largest header, or feature that we read, that a file may have.  */
 #define MAX_SECTION_SIZE ((uint64_t)64 << 20)
 
@@ -28,7 +25,6 @@ struct perf_header
 struct error *perf_header_init (struct perf_header *header,
                                 struct collector *collector,
                                 struct stream *stream);
-void perf_header_deinit (struct perf_header *header);
 
 /* Read the features that follow the data, unless that has been done.  */
 struct error *perf_header_read_features (struct perf_header *header,

@@ -4,31 +4,11 @@
 #ifndef AFDO_INPUT_PERF_RECORDS_H
 #define AFDO_INPUT_PERF_RECORDS_H
 
+#include "converter/input/perf/format.h"
 #include "converter/input/stream.h"
 
 #include <endian.h>
 #include <string.h>
-
-/* Newer than some systems' headers.  */
-#define RECORD_CALLCHAIN_DEFERRED 22
-
-/* The records that perf adds to the kernel's.  */
-enum
-{
-  RECORD_ATTR = 64,
-  RECORD_TRACING_DATA = 66,
-  RECORD_BUILD_ID = 67,
-  RECORD_FINISHED_ROUND = 68,
-  RECORD_AUXTRACE_INFO = 70,
-  RECORD_AUXTRACE = 71,
-  RECORD_STAT = 76,
-  RECORD_EVENT_UPDATE = 78,
-  RECORD_FEATURE = 80,
-  RECORD_COMPRESSED = 81,
-  RECORD_COMPRESSED2 = 83
-};
-
-#define RECORD_HEADER_SIZE 8
 
 struct perf_record
 {

@@ -5,7 +5,8 @@
 
 #include "common/util/base.h"
 #include "common/util/error.h"
-#include "converter/input/recording.h"
+#include "converter/input/formats.h"
+#include "converter/input/perf/format.h"
 #include "converter/record/perf/method.h"
 #include "converter/record/perf/rotation.h"
 #include "converter/util/child.h"
@@ -19,9 +20,6 @@
 
 /* How perf ends when it cannot start the command, or cannot write.  */
 #define EXIT_PERF_FAILED 255
-
-/* Where the header of perf.data has the size of the data.  */
-#define DATA_SIZE_OFFSET 48
 
 /* Where perf should write, so that the file appears only when it is whole.
    With rotation perf sees to that itself.  */
@@ -95,14 +93,13 @@ has_samples (const char *path)
 static bool
 is_finished (const char *path)
 {
-  uint64_t size = 0;
+  struct perf_file_header header;
   FILE *file = fopen (path, "re");
   if (!file)
     return false;
-  bool has_size = (fseek (file, DATA_SIZE_OFFSET, SEEK_SET) == 0
-                   && fread (&size, sizeof size, 1, file) == 1);
+  bool is_whole = fread (&header, sizeof header, 1, file) == 1;
   fclose (file);
-  return has_size && size != 0;
+  return is_whole && header.data.size != 0;
 }
 
 /* perf's exit status does not tell: it may be the command's, and is 0 if only

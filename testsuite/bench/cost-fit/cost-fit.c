@@ -8,6 +8,7 @@
 #include "converter/estimate/timer/counts.h"
 #include "converter/util/command.h"
 #include "testsuite/bench/cost-fit/score.h"
+#include "converter/input/formats.h"
 
 #include <argp.h>
 

@@ -19,7 +19,7 @@ int qemu_plugin_version;
 /* A request for more simply fails, as tests of allocation expect.  */
 #define ADDRESS_SPACE ((uint64_t)1 << 47)
 
-static const struct target *target;
+static const struct guest_target *target;
 static struct emulation emulation;
 
 /* The real path of the emulated program.  */

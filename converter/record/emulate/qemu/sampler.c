@@ -21,7 +21,7 @@
 #define MAX_FRAMES 65536
 
 /* Instructions that QEMU runs as one.  Only the last can be a branch.  */
-struct block
+struct translated_block
 {
   uint64_t start, last;
   /* Going on to an address in this range is not a taken branch.  */
@@ -30,34 +30,34 @@ struct block
   uint8_t last_size, transfer;
 };
 
-struct frame
+struct shadow_frame
 {
   uint64_t return_address;
   uint64_t slot; /* Where the call stored it; 0 if unknown.  */
 };
 
-struct thread
+struct guest_thread
 {
-  const struct block *block; /* The one that ran last.  */
+  const struct translated_block *block; /* The one that ran last.  */
   /* Counts of taken branches.  */
   uint64_t taken, next_sample, last_sample;
   struct
   {
-    const struct block *from, *to;
+    const struct translated_block *from, *to;
   } ring[RING_SIZE];
   uint64_t random;
-  struct frame *frames;
+  struct shadow_frame *frames;
   uint64_t call_slot;
 };
 
-static const struct target *target;
+static const struct guest_target *target;
 static uint64_t period;
 static bool stacks;
 static uint64_t process_random;
 static pthread_key_t thread_key;
 
 /* QEMU runs each thread of the program on a thread of its own.  */
-static __thread struct thread *this_thread
+static __thread struct guest_thread *this_thread
     __attribute__ ((tls_model ("initial-exec")));
 
 /* SplitMix64.  Threads may share STATE.  */
@@ -80,7 +80,7 @@ sampler_new_seed (void)
 /* The first sample may come at any point of a period, so that short threads
    and processes get their share.  */
 static void
-start_sampling (struct thread *thread)
+start_sampling (struct guest_thread *thread)
 {
   thread->random = sampler_new_seed ();
   thread->last_sample = thread->taken;
@@ -91,7 +91,7 @@ start_sampling (struct thread *thread)
 /* Vary the period by up to half either way, so that it cannot fall into step
    with a loop.  */
 static void
-schedule_sample (struct thread *thread)
+schedule_sample (struct guest_thread *thread)
 {
   uint64_t jitter = period / 2;
   thread->last_sample = thread->taken;
@@ -100,7 +100,7 @@ schedule_sample (struct thread *thread)
 }
 
 static uint64_t *
-put_call_chain (uint64_t *word, const struct thread *thread)
+put_call_chain (uint64_t *word, const struct guest_thread *thread)
 {
   size_t depth = arrlenu (thread->frames);
   size_t callers = depth < MAX_SAMPLED_FRAMES ? depth : MAX_SAMPLED_FRAMES - 1;
@@ -113,7 +113,7 @@ put_call_chain (uint64_t *word, const struct thread *thread)
 }
 
 static uint64_t *
-put_branch_stack (uint64_t *word, const struct thread *thread)
+put_branch_stack (uint64_t *word, const struct guest_thread *thread)
 {
   uint64_t count = thread->taken < BRANCH_DEPTH ? thread->taken : BRANCH_DEPTH;
   *word++ = count;
@@ -127,7 +127,8 @@ put_branch_stack (uint64_t *word, const struct thread *thread)
   return word;
 }
 
-static void __attribute__ ((noinline)) take_sample (struct thread *thread)
+static void __attribute__ ((noinline))
+take_sample (struct guest_thread *thread)
 {
   struct
   {
@@ -149,7 +150,8 @@ static void __attribute__ ((noinline)) take_sample (struct thread *thread)
   schedule_sample (thread);
 }
 
-static void __attribute__ ((noinline)) begin_thread (const struct block *first)
+static void __attribute__ ((noinline))
+begin_thread (const struct translated_block *first)
 {
   this_thread = xcalloc (1, sizeof *this_thread);
   this_thread->block = first;
@@ -161,13 +163,14 @@ static void __attribute__ ((noinline)) begin_thread (const struct block *first)
 static void
 end_thread (void *data)
 {
-  struct thread *thread = data;
+  struct guest_thread *thread = data;
   arrfree (thread->frames);
   free (thread);
 }
 
 static inline bool
-is_taken (const struct block *from, const struct block *to)
+is_taken (const struct translated_block *from,
+          const struct translated_block *to)
 {
   return to->start - from->straight_start >= from->straight_size;
 }
@@ -177,14 +180,14 @@ is_taken (const struct block *from, const struct block *to)
 static void
 enter_block (unsigned cpu ATTRIBUTE_UNUSED, void *data)
 {
-  const struct block *block = data;
-  struct thread *thread = this_thread;
+  const struct translated_block *block = data;
+  struct guest_thread *thread = this_thread;
   if (!thread)
     {
       begin_thread (block);
       return;
     }
-  const struct block *previous = thread->block;
+  const struct translated_block *previous = thread->block;
   thread->block = block;
   thread->ring[thread->taken % RING_SIZE].from = previous;
   thread->ring[thread->taken % RING_SIZE].to = block;
@@ -194,7 +197,7 @@ enter_block (unsigned cpu ATTRIBUTE_UNUSED, void *data)
 }
 
 static void
-push_frame (struct thread *thread, const struct block *call)
+push_frame (struct guest_thread *thread, const struct translated_block *call)
 {
   /* Frames at or below this call's slot were left by longjmp or a throw.  */
   while (thread->call_slot && arrlen (thread->frames) > 0
@@ -202,13 +205,14 @@ push_frame (struct thread *thread, const struct block *call)
     (void)arrpop (thread->frames);
   if (arrlen (thread->frames) == MAX_FRAMES)
     arrdeln (thread->frames, 0, MAX_FRAMES / 2);
-  struct frame frame = { call->last + call->last_size, thread->call_slot };
+  struct shadow_frame frame
+      = { call->last + call->last_size, thread->call_slot };
   arrput (thread->frames, frame);
 }
 
 /* A return may skip frames, and a signal handler's matches none.  */
 static void
-pop_frames (struct thread *thread, uint64_t return_address)
+pop_frames (struct guest_thread *thread, uint64_t return_address)
 {
   for (size_t depth = arrlenu (thread->frames); depth > 0; depth--)
     if (thread->frames[depth - 1].return_address == return_address)
@@ -222,8 +226,8 @@ pop_frames (struct thread *thread, uint64_t return_address)
 static void
 enter_block_with_stack (unsigned cpu, void *data)
 {
-  const struct block *block = data;
-  struct thread *thread = this_thread;
+  const struct translated_block *block = data;
+  struct guest_thread *thread = this_thread;
   if (thread && is_taken (thread->block, block))
     {
       if (thread->block->transfer == TRANSFER_CALL)
@@ -245,7 +249,7 @@ note_call_slot (unsigned cpu ATTRIBUTE_UNUSED, uint32_t access,
 /* Besides falling through, QEMU goes back to the last instruction to repeat a
    string operation or a system call, or because it crosses a page.  */
 static void
-set_straight_range (struct block *block)
+set_straight_range (struct translated_block *block)
 {
   bool falls_through = (block->transfer == TRANSFER_NONE
                         || block->transfer == TRANSFER_CONDITIONAL);
@@ -264,7 +268,7 @@ sampler_instrument (struct qemu_plugin_tb *tb)
   const unsigned char *code = qemu_plugin_insn_haddr (first);
 
   /* Never freed: the ring of any thread may refer to it.  */
-  struct block *block = xcalloc (1, sizeof *block);
+  struct translated_block *block = xcalloc (1, sizeof *block);
   block->start = qemu_plugin_insn_vaddr (first);
   block->last = qemu_plugin_insn_vaddr (last);
   block->last_size = qemu_plugin_insn_size (last);
@@ -298,7 +302,8 @@ reseed_child (void)
 }
 
 void
-sampler_init (const struct target *emulated, const struct emulation *emulation)
+sampler_init (const struct guest_target *emulated,
+              const struct emulation *emulation)
 {
   target = emulated;
   period = emulation->period;

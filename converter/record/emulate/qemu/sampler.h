@@ -8,7 +8,7 @@
 #include "converter/record/emulate/qemu/api.h"
 #include "converter/record/emulate/qemu/target.h"
 
-void sampler_init (const struct target *emulated,
+void sampler_init (const struct guest_target *emulated,
                    const struct emulation *emulation);
 
 /* Have the sampler told whenever the newly translated TB runs.  */

@@ -69,10 +69,10 @@ classify_aarch64 (const unsigned char *code, size_t size)
   return TRANSFER_NONE;
 }
 
-const struct target *
+const struct guest_target *
 target_find (const char *name)
 {
-  static const struct target targets[]
+  static const struct guest_target targets[]
       = { { "x86_64", 9, 11, 59, 322, true, classify_x86_64 },
           { "aarch64", 222, 215, 221, 281, false, classify_aarch64 } };
   for (size_t i = 0; i < ARRAY_SIZE (targets); i++)

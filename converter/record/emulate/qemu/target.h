@@ -16,7 +16,7 @@ enum transfer
   TRANSFER_RETURN
 };
 
-struct target
+struct guest_target
 {
   const char *name;                   /* As QEMU spells it.  */
   int mmap, munmap, execve, execveat; /* System call numbers.  */
@@ -26,6 +26,6 @@ struct target
 };
 
 /* Return the target called NAME, or null.  */
-const struct target *target_find (const char *name);
+const struct guest_target *target_find (const char *name);
 
 #endif
