@@ -128,7 +128,8 @@ note_compilation (struct build *build, char *const *entry)
     arrput (build->compilers, ((struct compiler){ xstrdup (entry[LOG_DRIVER]),
                                                   xstrdup (options) }));
   if (is_new (build, path))
-    arrput (build->sources, (struct source){ .path = xstrdup (path) });
+    arrput (build->sources,
+            (struct compiled_source){ .path = xstrdup (path) });
   build->optimized |= strcmp (entry[LOG_LEVEL], "-O0") != 0;
 }
 
@@ -160,7 +161,7 @@ prepended (const char *name, const char *value)
 }
 
 struct error *
-build_run (struct build *build, const struct step *step, double *seconds)
+build_run (struct build *build, const struct shell_step *step, double *seconds)
 {
   AUTO_FREE char *programs = path_in (build, PROGRAMS_DIRECTORY);
   AUTO_FREE char *search = prepended ("COMPILER_PATH", programs);

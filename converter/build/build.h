@@ -17,7 +17,7 @@ struct compiler
   char *options; /* The file for its options, from a build's directory.  */
 };
 
-struct source
+struct compiled_source
 {
   char *path;                    /* Real.  */
   struct timespec before, after; /* Its times around build_outdate.  */
@@ -30,7 +30,7 @@ struct build
   /* What the build did, as stb arrays without repeats.  Sources that it
      removed again, as "configure" does, are left out.  */
   struct compiler *compilers;
-  struct source *sources;
+  struct compiled_source *sources;
   bool optimized;  /* Some of those sources were compiled above -O0.  */
   struct map seen; /* The sources' paths and the compilers' options.  */
 };
@@ -46,7 +46,7 @@ struct error *build_add_flags (struct build *build,
                                const struct flags *flags);
 
 /* Run STEP, and time it as step_run does unless SECONDS is null.  */
-struct error *build_run (struct build *build, const struct step *step,
+struct error *build_run (struct build *build, const struct shell_step *step,
                          double *seconds);
 
 /* Touch the sources that BUILD has compiled so far, so that the next build

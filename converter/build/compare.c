@@ -44,7 +44,7 @@ baseline_deinit (struct baseline *baseline)
 }
 
 /* A binary of the new build, and names beside it for both versions.  */
-struct pair
+struct binary_pair
 {
   const char *path;
   char *saved; /* The baseline's copy.  */
@@ -52,9 +52,9 @@ struct pair
   struct stat status; /* Both versions have its time of modification.  */
 };
 
-struct stage
+struct binary_swap
 {
-  struct pair *pairs;
+  struct binary_pair *pairs;
   struct build *build;
   struct cleanup *cleanup;
 };
@@ -66,13 +66,13 @@ same_time (const struct stat *a, const struct stat *b)
           && a->st_mtim.tv_nsec == b->st_mtim.tv_nsec);
 }
 
-/* Put the new binaries of the struct stage DATA back, whatever the state of
-   the swap, and remove the old ones.  */
+/* Put the new binaries of the struct binary_swap DATA back, whatever the state
+   of the swap, and remove the old ones.  */
 static void
-clear_stage (void *data)
+undo_swap (void *data)
 {
-  const struct stage *stage = data;
-  ARRAY_FOR_EACH (pair, stage->pairs)
+  const struct binary_swap *swap = data;
+  ARRAY_FOR_EACH (pair, swap->pairs)
     {
       rename (pair->aside, pair->path);
       unlink (pair->old);
@@ -81,7 +81,7 @@ clear_stage (void *data)
 
 /* Only what the second build wrote again is ours to move.  */
 static void
-find_pairs (struct stage *stage, const struct baseline *baseline)
+find_pairs (struct binary_swap *swap, const struct baseline *baseline)
 {
   for (ptrdiff_t i = 0; i < arrlen (baseline->paths); i++)
     {
@@ -91,23 +91,23 @@ find_pairs (struct stage *stage, const struct baseline *baseline)
       if (stat (path, &status) != 0 || stat (saved, &earlier) != 0
           || same_time (&status, &earlier))
         continue;
-      struct pair pair = { .path = path,
-                           .saved = xstrdup (saved),
-                           .old = concat (path, ".afdo-old", NULL),
-                           .aside = concat (path, ".afdo-new", NULL),
-                           .status = status };
-      arrput (stage->pairs, pair);
+      struct binary_pair pair = { .path = path,
+                                  .saved = xstrdup (saved),
+                                  .old = concat (path, ".afdo-old", NULL),
+                                  .aside = concat (path, ".afdo-new", NULL),
+                                  .status = status };
+      arrput (swap->pairs, pair);
       unlink (pair.old);
       unlink (pair.aside);
     }
 }
 
 static struct error *
-stage_init (struct stage *stage, const struct baseline *baseline)
+binary_swap_init (struct binary_swap *swap, const struct baseline *baseline)
 {
-  find_pairs (stage, baseline);
-  stage->cleanup = cleanup_register (clear_stage, stage);
-  ARRAY_FOR_EACH (pair, stage->pairs)
+  find_pairs (swap, baseline);
+  swap->cleanup = cleanup_register (undo_swap, swap);
+  ARRAY_FOR_EACH (pair, swap->pairs)
     {
       struct error *err = output_copy (pair->saved, pair->old);
       if (err)
@@ -121,9 +121,9 @@ stage_init (struct stage *stage, const struct baseline *baseline)
 }
 
 static struct error *
-swap (struct stage *stage, bool to_old)
+swap_binaries (struct binary_swap *swap, bool to_old)
 {
-  ARRAY_FOR_EACH (pair, stage->pairs)
+  ARRAY_FOR_EACH (pair, swap->pairs)
     if (rename (pair->path, to_old ? pair->aside : pair->old) != 0
         || rename (to_old ? pair->old : pair->aside, pair->path) != 0)
       return error_from_errno (pair->path, "replace");
@@ -131,23 +131,23 @@ swap (struct stage *stage, bool to_old)
 }
 
 static void
-stage_deinit (struct stage *stage)
+binary_swap_deinit (struct binary_swap *swap)
 {
-  clear_stage (stage);
-  cleanup_cancel (stage->cleanup);
-  ARRAY_FOR_EACH (pair, stage->pairs)
+  undo_swap (swap);
+  cleanup_cancel (swap->cleanup);
+  ARRAY_FOR_EACH (pair, swap->pairs)
     {
       free (pair->saved);
       free (pair->old);
       free (pair->aside);
     }
-  arrfree (stage->pairs);
+  arrfree (swap->pairs);
 }
 
 static struct error *
-check_not_rebuilt (const struct stage *stage)
+check_not_rebuilt (const struct binary_swap *swap)
 {
-  ARRAY_FOR_EACH (pair, stage->pairs)
+  ARRAY_FOR_EACH (pair, swap->pairs)
     {
       struct stat status;
       if (stat (pair->path, &status) != 0
@@ -161,15 +161,15 @@ check_not_rebuilt (const struct stage *stage)
 }
 
 static struct error *
-time_step (const struct step *step, struct stage *stage, bool old,
+time_step (const struct shell_step *step, struct binary_swap *swap, bool old,
            double *seconds)
 {
-  struct error *err = old ? swap (stage, true) : NULL;
+  struct error *err = old ? swap_binaries (swap, true) : NULL;
   if (!err)
-    err = build_run (stage->build, step, seconds);
+    err = build_run (swap->build, step, seconds);
   if (!err)
-    err = check_not_rebuilt (stage);
-  return err || !old ? err : swap (stage, false);
+    err = check_not_rebuilt (swap);
+  return err || !old ? err : swap_binaries (swap, false);
 }
 
 static int
@@ -189,14 +189,14 @@ wants_more (unsigned done, unsigned rounds, time_t start)
 
 struct error *
 baseline_compare (const struct baseline *baseline, struct build *build,
-                  const struct step *step, unsigned rounds,
+                  const struct shell_step *step, unsigned rounds,
                   struct speedup *speedup)
 {
-  SCOPED (stage) stage = { .build = build };
-  struct error *err = stage_init (&stage, baseline);
+  SCOPED (binary_swap) swap = { .build = build };
+  struct error *err = binary_swap_init (&swap, baseline);
   if (err)
     return err;
-  if (!stage.pairs)
+  if (!swap.pairs)
     return error_new ("the second build replaced no binary that the training "
                       "ran, so there is nothing to time; give a --clean "
                       "command that removes them");
@@ -207,9 +207,9 @@ baseline_compare (const struct baseline *baseline, struct build *build,
       /* Take turns at going first, so that drift favours neither.  */
       bool old_first = arrlen (ratios) % 2;
       double first, second;
-      err = time_step (step, &stage, old_first, &first);
+      err = time_step (step, &swap, old_first, &first);
       if (!err)
-        err = time_step (step, &stage, !old_first, &second);
+        err = time_step (step, &swap, !old_first, &second);
       if (err)
         return err;
       arrput (ratios, old_first ? first / second : second / first);

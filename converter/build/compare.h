@@ -29,7 +29,8 @@ struct speedup
    Whatever it compiles gets the options of BUILD, the new one, whose binaries
    are in place afterwards, whatever happens.  */
 struct error *baseline_compare (const struct baseline *baseline,
-                                struct build *build, const struct step *step,
-                                unsigned rounds, struct speedup *speedup);
+                                struct build *build,
+                                const struct shell_step *step, unsigned rounds,
+                                struct speedup *speedup);
 
 #endif

@@ -198,12 +198,3 @@ flags_write (const struct flags *flags, FILE *stream)
     fputs (" -fplugin-arg-afdo-no-deps", stream);
   putc ('\n', stream);
 }
-
-char *
-flags_absolute_path (const char *path)
-{
-  const char *name = lbasename (path);
-  AUTO_FREE char *given = xasprintf ("%.*s.", (int)(name - path), path);
-  AUTO_FREE char *directory = lrealpath (given);
-  return concat (directory, directory[1] ? "/" : "", name, NULL);
-}

@@ -23,10 +23,6 @@ struct flags
    alike.  */
 void flags_write (const struct flags *flags, FILE *stream);
 
-/* Return PATH as an absolute path.  If it is a link, it stays one, since the
-   user may later point it at a newer profile.  */
-char *flags_absolute_path (const char *path);
-
 /* Fail if GCC would reject FLAGS.  */
 struct error *flags_check (const struct flags *flags);
 

@@ -27,7 +27,7 @@ struct job
   struct scratch directory;
   char *log, *recording;
   char *profile; /* A copy that no clean command reaches.  */
-  struct step clean, build, train;
+  struct shell_step clean, build, train;
   struct timespec start, training_start;
   struct build first, second;
   char **binaries;      /* An stb array of those that were built and ran.  */
@@ -73,9 +73,9 @@ set_up (struct job *job)
   job->log = request->verbose ? NULL : concat (directory, "/log", NULL);
   job->recording = concat (directory, "/perf.data", NULL);
   job->profile = concat (directory, "/profile.afdo", NULL);
-  job->clean = (struct step){ "clean", request->clean, job->log };
-  job->build = (struct step){ "build", request->build, job->log };
-  job->train = (struct step){ "training", request->train, job->log };
+  job->clean = (struct shell_step){ "clean", request->clean, job->log };
+  job->build = (struct shell_step){ "build", request->build, job->log };
+  job->train = (struct shell_step){ "training", request->train, job->log };
   /* The clock that stamps files.  */
   clock_gettime (CLOCK_REALTIME_COARSE, &job->start);
   return NULL;
@@ -355,12 +355,12 @@ report_match (struct job *job)
                       "give --clean, so that all of the project is",
                       job->request->profile);
   /* Objects that were up to date at the start are in neither build.  */
-  struct unreached unreached = find_unreached (&profile, &matching);
-  if (unreached.share >= NOTABLE_SHARE)
+  struct unused_counts unused = find_unused_counts (&profile, &matching);
+  if (unused.share >= NOTABLE_SHARE)
     command_note ("warning: %s has samples but was not recompiled with the "
                   "profile, %.0f%% of which is unused; give --clean, and "
                   "compile it with -O2",
-                  unreached.hottest, 100 * unreached.share);
+                  unused.hottest, 100 * unused.share);
   printf ("profile:  %s; 'afdo flags' gives the options to use it again\n",
           job->request->profile);
   printf ("matched:  %.1f%% of its weight\n",

@@ -16,7 +16,7 @@
 /* Return the arguments that run STEP, as a null-terminated stb array.
    Standard output is kept for our own results.  */
 static const char **
-command_line (const struct step *step, const char *const *variables)
+command_line (const struct shell_step *step, const char *const *variables)
 {
   const char **argv = NULL;
   arrput (argv, "/bin/sh");
@@ -34,7 +34,7 @@ command_line (const struct step *step, const char *const *variables)
 }
 
 void
-step_show_output (const struct step *step)
+step_show_output (const struct shell_step *step)
 {
   FILE *log = step->log ? fopen (step->log, "re") : NULL;
   if (!log)
@@ -46,7 +46,7 @@ step_show_output (const struct step *step)
 }
 
 static struct error *
-check_outcome (const struct step *step, int status, bool interrupted)
+check_outcome (const struct shell_step *step, int status, bool interrupted)
 {
   if (interrupted)
     return error_new ("interrupted during the %s command", step->name);
@@ -62,7 +62,7 @@ check_outcome (const struct step *step, int status, bool interrupted)
 }
 
 struct error *
-step_run (const struct step *step, const char *const *variables,
+step_run (const struct shell_step *step, const char *const *variables,
           double *seconds)
 {
   AUTO_ARRAY const char **argv = command_line (step, variables);
@@ -86,7 +86,8 @@ step_run (const struct step *step, const char *const *variables,
 }
 
 struct error *
-step_record (const struct step *step, const struct record_request *request)
+step_record (const struct shell_step *step,
+             const struct record_request *request)
 {
   AUTO_ARRAY const char **argv = command_line (step, NULL);
   struct record_request whole = *request;

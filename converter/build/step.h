@@ -6,7 +6,7 @@
 
 #include "converter/record/record.h"
 
-struct step
+struct shell_step
 {
   const char *name; /* For messages, as in "the NAME command".  */
   const char *command;
@@ -17,14 +17,14 @@ struct step
    environment.  VARIABLES may be null.  End whatever it leaves running. Unless
    SECONDS is null, let that finish its work first, and set *SECONDS to the
    processor time of all its processes.  */
-struct error *step_run (const struct step *step, const char *const *variables,
-                        double *seconds);
+struct error *step_run (const struct shell_step *step,
+                        const char *const *variables, double *seconds);
 
 /* Run STEP while recording it as REQUEST says, apart from its command.  */
-struct error *step_record (const struct step *step,
+struct error *step_record (const struct shell_step *step,
                            const struct record_request *request);
 
 /* Print the output of the last run of STEP, if it was held back.  */
-void step_show_output (const struct step *step);
+void step_show_output (const struct shell_step *step);
 
 #endif

@@ -35,27 +35,28 @@ find_compiled_sources (const struct profile *profile,
     }
 }
 
-struct unreached
-find_unreached (const struct profile *profile, const struct matching *matching)
+struct unused_counts
+find_unused_counts (const struct profile *profile,
+                    const struct matching *matching)
 {
   SCOPED (map) compiled = { 0 };
   find_compiled_sources (profile, matching, &compiled);
   const char *hottest = NULL;
-  double total = 0, missed = 0, heaviest = 0;
+  double total = 0, missed = 0, largest = 0;
   ARRAY_FOR_EACH (function, profile->functions)
     {
       const char *source = (*function)->id.source;
       struct counts counts = instance_total (*function);
-      double weight = (double)profile_executions (profile, &counts);
-      total += weight;
+      double count = (double)profile_executions (profile, &counts);
+      total += count;
       if (!source || map_find_string (&compiled, source))
         continue;
-      missed += weight;
-      if (weight > heaviest)
+      missed += count;
+      if (count > largest)
         {
-          heaviest = weight;
+          largest = count;
           hottest = source;
         }
     }
-  return (struct unreached){ hottest ? missed / total : 0, hottest };
+  return (struct unused_counts){ hottest ? missed / total : 0, hottest };
 }

@@ -7,14 +7,14 @@
 #include "common/profile/profile.h"
 #include "converter/report/matching.h"
 
-struct unreached
+struct unused_counts
 {
-  double share;        /* Of the profile's weight, from 0 to 1.  */
-  const char *hottest; /* The source of its heaviest function, or null.  */
+  double share;        /* Of the profile's counts, from 0 to 1.  */
+  const char *hottest; /* The source of its hottest function, or null.  */
 };
 
-/* Weigh the source files of PROFILE that have no function in MATCHING.  */
-struct unreached find_unreached (const struct profile *profile,
-                                 const struct matching *matching);
+/* Add up the source files of PROFILE that have no function in MATCHING.  */
+struct unused_counts find_unused_counts (const struct profile *profile,
+                                         const struct matching *matching);
 
 #endif

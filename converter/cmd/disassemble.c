@@ -65,8 +65,8 @@ read_samples (struct targets *targets)
   if (err || (err = targets_claim (targets, &recording, NULL, &account)))
     return err;
   command_warn_of_all (recording.warnings);
-  err = targets->all->absence;
-  targets->all->absence = NULL;
+  err = targets->all->why_unsampled;
+  targets->all->why_unsampled = NULL;
   return err;
 }
 

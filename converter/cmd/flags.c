@@ -95,7 +95,7 @@ static char *
 relative_path (const char *path, const char *base)
 {
   AUTO_FREE char *inside = concat (base, "/.", NULL);
-  AUTO_FREE char *from = flags_absolute_path (inside);
+  AUTO_FREE char *from = path_absolute (inside);
   size_t shared = 0;
   for (size_t i = 0; from[i] && from[i] == path[i]; i++)
     if (from[i] == '/')
@@ -113,7 +113,7 @@ printed_path (const char *path, const char *base)
 {
   if (!path)
     return NULL;
-  AUTO_FREE char *absolute = flags_absolute_path (path);
+  AUTO_FREE char *absolute = path_absolute (path);
   char *printed = base ? relative_path (absolute, base) : xstrdup (absolute);
   if (path_is_plain (printed))
     return printed;

@@ -18,7 +18,7 @@
 /* Used samples of a smaller share do not stand for the whole run.  */
 #define MOST_OF_RUN 0.9
 
-struct printer
+struct account_printer
 {
   const struct account *account;
   bool verbose;
@@ -35,7 +35,7 @@ print_cell (FILE *stream, uint64_t part, uint64_t whole)
 }
 
 static void
-print_amount (const struct printer *printer, struct amount amount)
+print_amount (const struct account_printer *printer, struct amount amount)
 {
   struct amount total = printer->account->total;
   print_cell (printer->stream, amount.samples, total.samples);
@@ -44,7 +44,7 @@ print_amount (const struct printer *printer, struct amount amount)
 }
 
 static void
-print_share (const struct printer *printer, const struct share *share)
+print_share (const struct account_printer *printer, const struct share *share)
 {
   AUTO_FREE char *function
       = share->function ? display_name (share->function, false) : NULL;
@@ -57,7 +57,8 @@ print_share (const struct printer *printer, const struct share *share)
 /* Print the largest binaries of TOTAL, and under them its largest
    functions.  */
 static void
-print_shares (const struct printer *printer, const struct reason_total *total)
+print_shares (const struct account_printer *printer,
+              const struct reason_total *total)
 {
   size_t limit = printer->verbose ? MANY_SHARES : FEW_SHARES;
   for (size_t i = 0; i < arrlenu (total->binaries) && i < limit; i++)
@@ -70,7 +71,7 @@ print_shares (const struct printer *printer, const struct reason_total *total)
 }
 
 static void
-print_reason (const struct printer *printer, enum drop_reason reason)
+print_reason (const struct account_printer *printer, enum drop_reason reason)
 {
   const struct reason_total *total = &printer->account->by_reason[reason];
   struct amount amount = total->amount, all = printer->account->total;
@@ -145,7 +146,7 @@ account_print (const struct account *account, bool verbose, FILE *stream)
 {
   if (!account->total.samples && !account->total.ranges)
     return;
-  const struct printer printer = { account, verbose, stream };
+  const struct account_printer printer = { account, verbose, stream };
   fprintf (stream, account->total.ranges ? "%10s%17s\n" : "%10s\n", "samples",
            "ranges");
   print_amount (&printer, account->total);

@@ -8,13 +8,13 @@
 /* perf keeps this many digits of a longer build id.  */
 #define RECORDED_ID_LENGTH 40
 
-const char *const likeness_names[] = {
-  [LIKENESS_ONLY_BINARY] = "assumption, as the recording names no binary",
-  [LIKENESS_FILE_NAME] = "file name",
-  [LIKENESS_COPY] = "the build id of the file now at the recorded path",
-  [LIKENESS_PATH] = "path",
-  [LIKENESS_BUILD_ID] = "build id",
-  [LIKENESS_PATTERN] = "pattern",
+const char *const binary_match_names[] = {
+  [MATCHED_BY_ASSUMPTION] = "assumption, as the recording names no binary",
+  [MATCHED_BY_FILE_NAME] = "file name",
+  [MATCHED_BY_COPY] = "the build id of the file now at the recorded path",
+  [MATCHED_BY_PATH] = "path",
+  [MATCHED_BY_BUILD_ID] = "build id",
+  [MATCHED_BY_PATTERN] = "pattern",
 };
 
 bool
@@ -40,38 +40,38 @@ same_name (const struct recorded_binary *samples, const char *path)
           || (samples->origin == ORIGIN_MODULE && strcmp (name, module) == 0));
 }
 
-static enum likeness
-apparent_likeness (const struct recorded_binary *samples,
-                   const char *present_id, const struct binary *binary)
+static enum binary_match
+apparent_match (const struct recorded_binary *samples, const char *present_id,
+                const struct binary *binary)
 {
   const char *id = binary_build_id (binary);
   bool ids_known = samples->build_id && id;
   if (same_build (samples->build_id, id))
-    return LIKENESS_BUILD_ID;
+    return MATCHED_BY_BUILD_ID;
   if (!samples->path)
-    return samples->build_id ? LIKENESS_NONE : LIKENESS_ONLY_BINARY;
+    return samples->build_id ? MATCHED_NOTHING : MATCHED_BY_ASSUMPTION;
 
   AUTO_FREE char *real_path = lrealpath (binary_path (binary));
   if (!ids_known && strcmp (samples->path, real_path) == 0)
-    return LIKENESS_PATH;
+    return MATCHED_BY_PATH;
   if (same_build (present_id, id))
-    return LIKENESS_COPY;
+    return MATCHED_BY_COPY;
   if (same_name (samples, binary_path (binary))
       || same_name (samples, real_path))
-    return ids_known ? LIKENESS_OTHER_BUILD : LIKENESS_FILE_NAME;
-  return LIKENESS_NONE;
+    return ids_known ? MATCHED_OTHER_BUILD : MATCHED_BY_FILE_NAME;
+  return MATCHED_NOTHING;
 }
 
-enum likeness
-likeness_of (const struct recorded_binary *samples, const char *present_id,
-             const struct binary *binary)
+enum binary_match
+binary_match_of (const struct recorded_binary *samples, const char *present_id,
+                 const struct binary *binary)
 {
-  enum likeness likeness = apparent_likeness (samples, present_id, binary);
+  enum binary_match match = apparent_match (samples, present_id, binary);
   /* A file that has only the name may be a copy of the one that was lost.  */
-  enum likeness least_refuted
-      = (samples->doubt == DOUBT_SEVERAL_BUILDS ? LIKENESS_FILE_NAME
-                                                : LIKENESS_COPY);
-  return (was_replaced (samples) && likeness >= least_refuted
-              ? LIKENESS_OTHER_BUILD
-              : likeness);
+  enum binary_match least_refuted
+      = (samples->doubt == DOUBT_SEVERAL_BUILDS ? MATCHED_BY_FILE_NAME
+                                                : MATCHED_BY_COPY);
+  return (was_replaced (samples) && match >= least_refuted
+              ? MATCHED_OTHER_BUILD
+              : match);
 }

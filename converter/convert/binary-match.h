@@ -8,20 +8,20 @@
 #include "converter/input/recorded-binary.h"
 
 /* Weakest first.  */
-enum likeness
+enum binary_match
 {
-  LIKENESS_NONE,
-  LIKENESS_OTHER_BUILD,
-  LIKENESS_ONLY_BINARY,
-  LIKENESS_FILE_NAME,
-  LIKENESS_COPY,
-  LIKENESS_PATH,
-  LIKENESS_BUILD_ID,
-  LIKENESS_PATTERN
+  MATCHED_NOTHING,
+  MATCHED_OTHER_BUILD,
+  MATCHED_BY_ASSUMPTION,
+  MATCHED_BY_FILE_NAME,
+  MATCHED_BY_COPY,
+  MATCHED_BY_PATH,
+  MATCHED_BY_BUILD_ID,
+  MATCHED_BY_PATTERN
 };
 
 /* What the account says a binary was matched by, for those that match.  */
-extern const char *const likeness_names[];
+extern const char *const binary_match_names[];
 
 /* Whether RECORDED_ID, which perf may have cut short, is the build id ID.
    Either may be null.  */
@@ -37,8 +37,8 @@ was_replaced (const struct recorded_binary *samples)
 
 /* Compare SAMPLES with BINARY.  If they have no build id, PRESENT_ID is that
    of the file now at their path, or null.  */
-enum likeness likeness_of (const struct recorded_binary *samples,
-                           const char *present_id,
-                           const struct binary *binary);
+enum binary_match binary_match_of (const struct recorded_binary *samples,
+                                   const char *present_id,
+                                   const struct binary *binary);
 
 #endif

@@ -205,9 +205,9 @@ convert_targets (struct conversion *conversion)
 /* Return an error if there is nothing to write.  Otherwise warn of each
    binary that will be missing from the profile.  */
 static struct error *
-judge (struct conversion *conversion)
+check_not_empty (struct conversion *conversion)
 {
-  struct error *err = explain_emptiness (
+  struct error *err = explain_empty_profile (
       conversion->request, &conversion->targets, &conversion->account);
   if (err && !conversion->request->allow_empty)
     return err;
@@ -216,8 +216,8 @@ judge (struct conversion *conversion)
   else
     ARRAY_FOR_EACH (target, conversion->targets.all)
       {
-        account_add_warning (&conversion->account, target->absence);
-        target->absence = NULL;
+        account_add_warning (&conversion->account, target->why_unsampled);
+        target->why_unsampled = NULL;
       }
   return NULL;
 }
@@ -301,7 +301,7 @@ convert (const struct conversion_request *request)
     return err;
 
   /* The reports matter most when there is no profile.  */
-  struct error *verdict = judge (&conversion);
+  struct error *verdict = check_not_empty (&conversion);
   err = report (&conversion, verdict);
   if (verdict)
     {

@@ -77,15 +77,15 @@ name_recordings (const char *const *recordings)
 /* Return why a target got no samples, by preference that it is another build;
    or null if all got some.  */
 static const struct error *
-main_absence (const struct targets *targets)
+main_unsampled_cause (const struct targets *targets)
 {
   ARRAY_FOR_EACH (target, targets->all)
-    if (target->absence && target->is_other_build)
-      return target->absence;
+    if (target->why_unsampled && target->is_other_build)
+      return target->why_unsampled;
   ARRAY_FOR_EACH (target, targets->all)
-    if (!target->absence)
+    if (!target->why_unsampled)
       return NULL;
-  return targets->all ? targets->all->absence : NULL;
+  return targets->all ? targets->all->why_unsampled : NULL;
 }
 
 /* Return what to call the samples that were dropped for REASON.  */
@@ -117,9 +117,9 @@ explain_drops (const char *name, const struct account *account,
 }
 
 struct error *
-explain_emptiness (const struct conversion_request *request,
-                   const struct targets *targets,
-                   const struct account *account)
+explain_empty_profile (const struct conversion_request *request,
+                       const struct targets *targets,
+                       const struct account *account)
 {
   const char *name = name_recordings (request->recordings);
   if (account->by_reason[DROP_NONE].binaries)
@@ -139,8 +139,9 @@ explain_emptiness (const struct conversion_request *request,
                       name);
 
   enum drop_reason reason = main_reason (account);
-  const struct error *absence = main_absence (targets);
-  if (absence && (reason == DROP_OTHER_BUILD || reason == DROP_OTHER_BINARY))
-    return error_new ("%s", absence->message);
+  const struct error *why_unsampled = main_unsampled_cause (targets);
+  if (why_unsampled
+      && (reason == DROP_OTHER_BUILD || reason == DROP_OTHER_BINARY))
+    return error_new ("%s", why_unsampled->message);
   return explain_drops (name, account, reason);
 }

@@ -9,8 +9,8 @@
 
 /* Return why converting TARGETS for REQUEST gave nothing to write, by its
    finished ACCOUNT; or null if it gave something.  */
-struct error *explain_emptiness (const struct conversion_request *request,
-                                 const struct targets *targets,
-                                 const struct account *account);
+struct error *explain_empty_profile (const struct conversion_request *request,
+                                     const struct targets *targets,
+                                     const struct account *account);
 
 #endif

@@ -45,7 +45,7 @@ age_profile (struct profile *profile, double percent)
 }
 
 struct error *
-merger_add_file (struct merger *merger, const char *path, uint64_t weight)
+merger_add_file (struct merger *merger, const char *path, uint64_t times)
 {
   SCOPED (profile) input = { 0 };
   unsigned version;
@@ -56,43 +56,43 @@ merger_add_file (struct merger *merger, const char *path, uint64_t weight)
     merger->gcov_version = version;
   if (merger->n_inputs++ == 0)
     age_profile (&input, merger->age);
-  profile_merge (&merger->sum, &input, weight);
+  profile_merge (&merger->sum, &input, times);
   return NULL;
 }
 
-/* Return the path in INPUT, and set *WEIGHT, to 0 if it is malformed.  */
+/* Return the path in INPUT, and set *TIMES, to 0 if it is malformed.  */
 static const char *
-split_input (const char *input, uint64_t *weight)
+split_input (const char *input, uint64_t *times)
 {
   const char *comma = input + strspn (input, "0123456789.-");
-  *weight = 1;
+  *times = 1;
   if (comma == input || *comma != ',')
     return input;
   char *end;
   errno = 0;
-  *weight = strtoull (input, &end, 10);
+  *times = strtoull (input, &end, 10);
   if (!ISDIGIT (*input) || end != comma || errno)
-    *weight = 0;
+    *times = 0;
   return comma + 1;
 }
 
 const char *
 merger_check_input (const char *input)
 {
-  uint64_t weight;
-  if (!*split_input (input, &weight))
+  uint64_t times;
+  if (!*split_input (input, &times))
     return "the profile's name is missing; write [WEIGHT,]PROFILE";
-  return weight ? NULL
-                : "a weight is a whole number from 1; write ./NAME for a name "
-                  "that only looks weighted";
+  return times ? NULL
+               : "a weight is a whole number from 1; write ./NAME for a name "
+                 "that only looks weighted";
 }
 
 static struct error *
-add_weighted (struct merger *merger, const char *input)
+add_input (struct merger *merger, const char *input)
 {
-  uint64_t weight;
-  const char *path = split_input (input, &weight);
-  return merger_add_file (merger, path, weight);
+  uint64_t times;
+  const char *path = split_input (input, &times);
+  return merger_add_file (merger, path, times);
 }
 
 static struct error *
@@ -106,7 +106,7 @@ add_listed (struct merger *merger, const char *path)
   for (const char *input; !err && (input = list_file_next (&list));)
     {
       const char *fault = merger_check_input (input);
-      err = fault ? error_new ("%s", fault) : add_weighted (merger, input);
+      err = fault ? error_new ("%s", fault) : add_input (merger, input);
     }
   if (err)
     text_lines_fail (&list.lines, list.lines.number, "%s", err->message);
@@ -122,7 +122,7 @@ struct error *
 merger_add (struct merger *merger, const char *input)
 {
   return *input == '@' ? add_listed (merger, input + 1)
-                       : add_weighted (merger, input);
+                       : add_input (merger, input);
 }
 
 static void

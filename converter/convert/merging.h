@@ -16,9 +16,9 @@ struct merger
   double age;
 };
 
-/* Add the profile in the file PATH, WEIGHT times.  */
+/* Add the profile in the file PATH so many TIMES.  */
 struct error *merger_add_file (struct merger *merger, const char *path,
-                               uint64_t weight);
+                               uint64_t times);
 
 /* Add INPUT, which is "[WEIGHT,]PATH", or "@LIST" for a file with one of those
    on each line.  */

@@ -48,10 +48,10 @@ targets_add (struct targets *targets, const char *path,
   return err ? err : binary_check_debug_info (adopt (targets, binary)->binary);
 }
 
-/* Move SAMPLES, which LIKENESS shows to be its own, to TARGET.  */
+/* Move SAMPLES, which MATCH shows to be its own, to TARGET.  */
 static struct error *
-give (struct target *target, struct recorded_binary *samples,
-      enum likeness likeness)
+assign_samples (struct target *target, struct recorded_binary *samples,
+                enum binary_match match)
 {
   struct error *err = rebase_to_file_offsets (samples, target->binary);
   if (err)
@@ -60,7 +60,7 @@ give (struct target *target, struct recorded_binary *samples,
   if (binary_is_aarch64 (target->binary) && samples->plain.trace == TRACE_NONE)
     samples->plain.precise = false;
   if (!target->matched_by)
-    target->matched_by = likeness_names[likeness];
+    target->matched_by = binary_match_names[match];
   ARRAY_FOR_EACH (part, target->parts)
     if (recorded_binary_compatible (part, samples))
       {
@@ -72,30 +72,29 @@ give (struct target *target, struct recorded_binary *samples,
   return NULL;
 }
 
-/* The target that a recorded binary suits best.  */
-struct candidate
+struct best_target
 {
   struct target *target;
-  enum likeness likeness;
+  enum binary_match match;
   bool file_differs; /* The recording shows that it may be another.  */
 };
 
-static struct candidate
-find_candidate (const struct targets *targets,
-                const struct recorded_binary *samples)
+static struct best_target
+find_best_target (const struct targets *targets,
+                  const struct recorded_binary *samples)
 {
   SCOPED (elf_file) present = { 0 };
   if (samples->path && !samples->build_id)
     error_free (elf_file_init (&present, samples->path));
-  struct candidate best = { NULL, LIKENESS_NONE, false };
+  struct best_target best = { NULL, MATCHED_NOTHING, false };
   ARRAY_FOR_EACH (target, targets->all)
     {
-      enum likeness likeness
-          = likeness_of (samples, present.build_id, target->binary);
-      if (likeness > best.likeness)
-        best = (struct candidate){
-          target, likeness,
-          (likeness == LIKENESS_FILE_NAME && present.build_id)
+      enum binary_match match
+          = binary_match_of (samples, present.build_id, target->binary);
+      if (match > best.match)
+        best = (struct best_target){
+          target, match,
+          (match == MATCHED_BY_FILE_NAME && present.build_id)
               || samples->doubt == DOUBT_OTHERS_HAVE_IDS
         };
     }
@@ -118,16 +117,16 @@ refuse_other_build (struct target *target,
 {
   account_add_unused (account, DROP_OTHER_BUILD, samples, NULL);
   target->is_other_build = true;
-  if (target->absence)
+  if (target->why_unsampled)
     return;
   if (was_replaced (samples))
-    target->absence = error_new (
+    target->why_unsampled = error_new (
         "%s: the file at %s was replaced after it ran, and its build id was "
         "not recorded; record again, with 'afdo record' or 'perf record "
         "--buildid-mmap', or give --recorded-as if this is the build that ran",
         binary_path (target->binary), samples->path);
   else
-    target->absence = error_new (
+    target->why_unsampled = error_new (
         "%s: its build id is %s, but %s was recorded with %s; give -b the "
         "very build that was recorded, or record again",
         binary_path (target->binary), binary_build_id (target->binary),
@@ -136,37 +135,37 @@ refuse_other_build (struct target *target,
 
 /* Give SAMPLES to their target, or enter them in ACCOUNT.  If all that speaks
    for the target is its name, and their file is another build, add them to
-   *DOUBTFUL instead, unless that is null.  */
+   *DEFERRED instead, unless that is null.  */
 static struct error *
 claim (struct targets *targets, struct recorded_binary *samples,
-       struct recorded_binary ***doubtful, struct account *account)
+       struct recorded_binary ***deferred, struct account *account)
 {
-  struct candidate found = find_candidate (targets, samples);
-  if (found.likeness == LIKENESS_ONLY_BINARY && arrlen (targets->all) > 1)
+  struct best_target found = find_best_target (targets, samples);
+  if (found.match == MATCHED_BY_ASSUMPTION && arrlen (targets->all) > 1)
     return unnamed_samples_error ();
-  if (found.likeness == LIKENESS_OTHER_BUILD)
+  if (found.match == MATCHED_OTHER_BUILD)
     refuse_other_build (found.target, samples, account);
-  else if (found.file_differs && doubtful)
-    arrput (*doubtful, samples);
+  else if (found.file_differs && deferred)
+    arrput (*deferred, samples);
   else if (!found.target || (found.file_differs && found.target->parts))
     account_add_unused (account, DROP_OTHER_BINARY, samples, NULL);
   else
-    return give (found.target, samples, found.likeness);
+    return assign_samples (found.target, samples, found.match);
   return NULL;
 }
 
-/* Leave an absence with exactly those targets that have no samples.  */
+/* Leave WHY_UNSAMPLED with exactly those targets that have no samples.  */
 static void
-settle_absences (struct targets *targets)
+explain_unsampled (struct targets *targets)
 {
   ARRAY_FOR_EACH (target, targets->all)
     if (target->parts)
       {
-        error_free (target->absence);
-        target->absence = NULL;
+        error_free (target->why_unsampled);
+        target->why_unsampled = NULL;
       }
-    else if (!target->absence)
-      target->absence = error_new (
+    else if (!target->why_unsampled)
+      target->why_unsampled = error_new (
           "%s: no sample lies in this binary; give -b one that was recorded, "
           "or its recorded path with --recorded-as",
           binary_path (target->binary));
@@ -177,13 +176,13 @@ targets_claim (struct targets *targets, struct recording *recording,
                const regex_t *recorded_as, struct account *account)
 {
   struct error *err = NULL;
-  AUTO_ARRAY struct recorded_binary **doubtful = NULL;
+  AUTO_ARRAY struct recorded_binary **deferred = NULL;
   ARRAY_FOR_EACH (samples, recording->binaries)
     {
       if (!recorded_as || !samples->path)
-        err = claim (targets, samples, &doubtful, account);
+        err = claim (targets, samples, &deferred, account);
       else if (regexec (recorded_as, samples->path, 0, NULL, 0) == 0)
-        err = give (targets->all, samples, LIKENESS_PATTERN);
+        err = assign_samples (targets->all, samples, MATCHED_BY_PATTERN);
       else
         account_add_unused (account, DROP_OTHER_BINARY, samples, NULL);
       if (err)
@@ -191,10 +190,10 @@ targets_claim (struct targets *targets, struct recording *recording,
     }
   /* Those are a build that has been replaced since, unless the target turned
      out to have run under its own path too.  */
-  ARRAY_FOR_EACH (samples, doubtful)
+  ARRAY_FOR_EACH (samples, deferred)
     if ((err = claim (targets, *samples, NULL, account)))
       return err;
-  settle_absences (targets);
+  explain_unsampled (targets);
   return NULL;
 }
 
@@ -253,9 +252,9 @@ targets_discover (struct targets *targets, struct recording *recording,
       struct binary *binary = open_recorded (samples, search, account);
       if (!binary)
         continue;
-      struct error *err
-          = give (adopt (targets, binary), samples,
-                  samples->build_id ? LIKENESS_BUILD_ID : LIKENESS_PATH);
+      struct error *err = assign_samples (
+          adopt (targets, binary), samples,
+          samples->build_id ? MATCHED_BY_BUILD_ID : MATCHED_BY_PATH);
       if (err)
         return err;
     }
@@ -282,7 +281,7 @@ targets_deinit (struct targets *targets)
       ARRAY_FOR_EACH (part, target->parts)
         recorded_binary_deinit (part);
       arrfree (target->parts);
-      error_free (target->absence);
+      error_free (target->why_unsampled);
     }
   arrfree (targets->all);
 }

@@ -15,8 +15,8 @@ struct target
   /* An stb array, with one part for each kind of samples.  */
   struct recorded_binary *parts;
   const char *matched_by;
-  struct error *absence; /* Why it has no part, if it has none.  */
-  bool is_other_build;   /* That says that another build was recorded.  */
+  struct error *why_unsampled; /* Why it has no part, if it has none.  */
+  bool is_other_build; /* That says that another build was recorded.  */
 };
 
 /* A zeroed set is empty.  */

@@ -5,27 +5,14 @@
 #ifndef AFDO_UTIL_CHILD_H
 #define AFDO_UTIL_CHILD_H
 
+#include "converter/util/reaper.h"
+
 #include <signal.h>
 #include <stdbool.h>
 #include <stdio.h>
 
 /* For a stream of the child that child_copy_output is to read.  */
 #define CHILD_PIPE (-1)
-
-/* Zero or null stands for our own environment and streams.  */
-struct child_command
-{
-  char *const *argv; /* ARGV[0] is looked up on PATH.  */
-  char *const *envp;
-  int output, errors;
-  /* Like perf, it must be left to finish its file after its own child has
-     ended, and does so only on SIGINT and SIGTERM.  */
-  bool is_recorder;
-  /* Keep SIGHUP and SIGQUIT from it, and so from all that it starts.  */
-  bool is_shielded;
-  /* Unless it was asked to end, it runs on however we end.  */
-  bool outlives_us;
-};
 
 /* Until child_deinit, signals that would end us stop the child, so that Ctrl-C
    loses no work.  What does not stop within some seconds is killed.  */

@@ -6,11 +6,11 @@
 #include "common/util/base.h"
 #include "common/util/error.h"
 #include "converter/util/cleanup.h"
+#include "converter/util/plain-path.h"
 
 #include <elf.h>
 #include <errno.h>
 #include <fcntl.h>
-#include <libgen.h>
 #include <limits.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -131,11 +131,7 @@ real_destination (const char *path)
 {
   if (named_descriptor (path) >= 0)
     return xstrdup (path);
-  if (access (path, F_OK) == 0)
-    return lrealpath (path);
-  AUTO_FREE char *copy = xstrdup (path);
-  AUTO_FREE char *directory = lrealpath (dirname (copy));
-  return concat (directory, "/", lbasename (path), NULL);
+  return access (path, F_OK) == 0 ? lrealpath (path) : path_absolute (path);
 }
 
 bool

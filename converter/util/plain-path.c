@@ -16,6 +16,15 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+char *
+path_absolute (const char *path)
+{
+  const char *name = lbasename (path);
+  AUTO_FREE char *given = xasprintf ("%.*s.", (int)(name - path), path);
+  AUTO_FREE char *directory = lrealpath (given);
+  return concat (directory, directory[1] ? "/" : "", name, NULL);
+}
+
 static bool
 is_plain (char c)
 {

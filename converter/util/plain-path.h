@@ -6,6 +6,10 @@
 
 #include <stdbool.h>
 
+/* Return PATH as an absolute path.  If it is a link, it stays one, since the
+   user may later point it at a newer profile.  */
+char *path_absolute (const char *path);
+
 /* Whether PATH needs no quotes, on a command line or in a rule of Make.  */
 bool path_is_plain (const char *path);
 

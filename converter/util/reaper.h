@@ -4,7 +4,23 @@
 #ifndef AFDO_UTIL_REAPER_H
 #define AFDO_UTIL_REAPER_H
 
-#include "converter/util/child.h"
+#include <signal.h>
+#include <stdbool.h>
+
+/* Zero or null stands for our own environment and streams.  */
+struct child_command
+{
+  char *const *argv; /* ARGV[0] is looked up on PATH.  */
+  char *const *envp;
+  int output, errors;
+  /* Like perf, it must be left to finish its file after its own child has
+     ended, and does so only on SIGINT and SIGTERM.  */
+  bool is_recorder;
+  /* Keep SIGHUP and SIGQUIT from it, and so from all that it starts.  */
+  bool is_shielded;
+  /* Unless it was asked to end, it runs on however we end.  */
+  bool outlives_us;
+};
 
 /* Start COMMAND with the signal mask MASK, and adopt the orphans below it.
    Each message on SOCKET is an int.  The reaper sends the child's process id,

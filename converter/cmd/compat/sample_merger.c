@@ -68,8 +68,8 @@ add_recordings (struct targets *targets)
   struct error *err = *list ? NULL : add_recording (targets, flags.profile);
   for (char *rest = *list ? list : NULL; rest && !err;)
     err = add_recording (targets, strsep (&rest, ","));
-  if (!err && targets->all->absence)
-    return error_new ("%s", targets->all->absence->message);
+  if (!err && targets->all->why_unsampled)
+    return error_new ("%s", targets->all->why_unsampled->message);
   return err ? err : add_earlier_sum (targets, flags.output);
 }
 
