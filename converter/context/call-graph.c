@@ -1,4 +1,4 @@
-/* The calls of a binary, and the routes by which one can reach a function.
+/* The calls of a binary, and the paths by which one can reach a function.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
 #include "converter/context/call-graph.h"
@@ -24,8 +24,8 @@ void
 call_graph_deinit (struct call_graph *graph)
 {
   function_table_deinit (&graph->functions);
-  map_deinit (&graph->routes_by_ends);
-  ARRAY_FREE_ALL (graph->routes);
+  map_deinit (&graph->paths_by_ends);
+  ARRAY_FREE_ALL (graph->paths);
 }
 
 struct site
@@ -59,51 +59,51 @@ call_graph_return_site (struct call_graph *graph, uint64_t offset)
   return (struct site){ 0 };
 }
 
-/* The routes of one sort that a search has found.  */
-struct finds
+/* The paths of one sort that a search has found.  */
+struct found_paths
 {
   unsigned n;
-  struct route last;
+  struct call_path last;
 };
 
-struct search
+struct path_search
 {
   struct call_graph *graph;
   struct site start;
   const struct symbol *goal;
   unsigned steps;
-  struct route route;
-  /* The likeliest sort comes first.  A counted route has only tail calls that
+  struct call_path path;
+  /* The likeliest sort comes first.  A counted path has only tail calls that
      were seen to run, and the last sort ends in an ordinary call.  */
-  struct finds direct, counted, by_tail_calls, by_lost_frame;
+  struct found_paths direct, counted, by_tail_calls, by_lost_frame;
 };
 
 static void
-note_route (struct finds *finds, const struct route *route)
+note_path (struct found_paths *found, const struct call_path *path)
 {
-  finds->n++;
-  finds->last = *route;
+  found->n++;
+  found->last = *path;
 }
 
 static void
-note_arrival (struct search *search, bool by_call, bool is_counted)
+note_arrival (struct path_search *search, bool by_call, bool is_counted)
 {
-  if (search->route.length == 1)
-    note_route (&search->direct, &search->route);
+  if (search->path.length == 1)
+    note_path (&search->direct, &search->path);
   else if (by_call)
-    note_route (&search->by_lost_frame, &search->route);
+    note_path (&search->by_lost_frame, &search->path);
   else
     {
-      note_route (&search->by_tail_calls, &search->route);
+      note_path (&search->by_tail_calls, &search->path);
       if (is_counted)
-        note_route (&search->counted, &search->route);
+        note_path (&search->counted, &search->path);
     }
 }
 
-/* Follow the calls of FUNCTION, which the first DEPTH of the route lead
+/* Follow the calls of FUNCTION, which the first DEPTH of the path lead
    to.  */
 static void
-explore (struct search *search, struct executed_function *function,
+explore (struct path_search *search, struct executed_function *function,
          uint32_t depth, bool is_counted)
 {
   const struct executed_call *calls = function->calls;
@@ -121,11 +121,11 @@ explore (struct search *search, struct executed_function *function,
           = site_is_call ((struct site){ function, call->instruction });
       bool stays_counted
           = is_counted && (depth == 0 || call->counts.of[EVIDENCE_BRANCH]);
-      search->route.calls[depth] = index;
-      search->route.length = depth + 1;
+      search->path.calls[depth] = index;
+      search->path.length = depth + 1;
       if (call->callee == search->goal)
         note_arrival (search, by_call, stays_counted);
-      else if ((depth == 0 || !by_call) && depth + 1 < MAX_ROUTE_LENGTH
+      else if ((depth == 0 || !by_call) && depth + 1 < MAX_PATH_LENGTH
                && ++search->steps < MAX_SEARCH_STEPS)
         explore (search,
                  function_table_get (&search->graph->functions, call->callee),
@@ -133,33 +133,34 @@ explore (struct search *search, struct executed_function *function,
     }
 }
 
-static struct route
-find_route (struct call_graph *graph, struct site site,
-            const struct symbol *goal)
+static struct call_path
+find_path (struct call_graph *graph, struct site site,
+           const struct symbol *goal)
 {
-  struct search search = { .graph = graph, .start = site, .goal = goal };
+  struct path_search search = { .graph = graph, .start = site, .goal = goal };
   explore (&search, site.function, 0, true);
-  const struct finds *best = search.direct.n          ? &search.direct
-                             : search.counted.n       ? &search.counted
-                             : search.by_tail_calls.n ? &search.by_tail_calls
-                                                      : &search.by_lost_frame;
+  const struct found_paths *best = search.direct.n    ? &search.direct
+                                   : search.counted.n ? &search.counted
+                                   : search.by_tail_calls.n
+                                       ? &search.by_tail_calls
+                                       : &search.by_lost_frame;
   bool is_complete = search.direct.n || search.steps < MAX_SEARCH_STEPS;
-  return best->n == 1 && is_complete ? best->last : (struct route){ 0 };
+  return best->n == 1 && is_complete ? best->last : (struct call_path){ 0 };
 }
 
-const struct route *
-call_graph_route (struct call_graph *graph, struct site site,
-                  const struct executed_function *callee)
+const struct call_path *
+call_graph_path (struct call_graph *graph, struct site site,
+                 const struct executed_function *callee)
 {
   const uint64_t ends[]
       = { site_instruction (site)->address, callee->code.symbol->address };
-  void **slot = map_slot (&graph->routes_by_ends, ends, sizeof ends);
+  void **slot = map_slot (&graph->paths_by_ends, ends, sizeof ends);
   if (!*slot)
     {
-      struct route *route = XNEW (struct route);
-      *route = find_route (graph, site, callee->code.symbol);
-      arrput (graph->routes, route);
-      *slot = route;
+      struct call_path *path = XNEW (struct call_path);
+      *path = find_path (graph, site, callee->code.symbol);
+      arrput (graph->paths, path);
+      *slot = path;
     }
   return *slot;
 }

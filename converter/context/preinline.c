@@ -2,8 +2,9 @@
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
 /* GCC inlines hot calls by itself, and gives each copy the callee's average
-   counts.  So a context pays only where the average would mislead: its own
-   copy is worth its size if enough of the run then takes other paths.  */
+   counts.  So a context is_profitable only where the average would mislead:
+   its own copy is worth its size if enough of the run then takes other paths.
+ */
 
 #include "converter/context/preinline.h"
 
@@ -44,15 +45,6 @@ struct preinliner
   struct context_trie seen_without_callers;
 };
 
-double
-context_trie_weight (const struct context_trie *trie)
-{
-  double weight = 0;
-  ARRAY_FOR_EACH (context, trie->contexts)
-    weight += (double)(*context)->weight;
-  return weight;
-}
-
 /* Return SIGHTING of FUNCTION without what says nothing of its own paths.  */
 static struct sighting
 path_taken (const struct preinliner *preinliner,
@@ -92,8 +84,8 @@ add_to_candidates (struct preinliner *preinliner,
 /* Return how many sightings of PART lie where WHOLE, which includes it, would
    not have put them.  */
 static double
-surplus (const struct calling_context *part,
-         const struct calling_context *whole)
+excess_count (const struct calling_context *part,
+              const struct calling_context *whole)
 {
   double share = (double)part->weight / (double)whole->weight, sum = 0;
   ARRAY_FOR_EACH (sighting, part->sightings)
@@ -185,11 +177,11 @@ added_size (const struct calling_context *candidate)
 
 /* Whether CANDIDATE differs enough from what it would be counted with.  */
 static bool
-pays (const struct preinliner *preinliner,
-      const struct calling_context *candidate,
-      const struct calling_context *average)
+is_profitable (const struct preinliner *preinliner,
+               const struct calling_context *candidate,
+               const struct calling_context *average)
 {
-  double gain = surplus (candidate, average);
+  double gain = excess_count (candidate, average);
   uint64_t size = added_size (candidate);
   return size <= MAX_INLINED_SIZE
          && gain >= min_difference[preinliner->evidence]
@@ -223,7 +215,7 @@ choose_at_depth (struct preinliner *preinliner, uint32_t depth)
       const struct calling_context *shorter
           = context_suffix (candidates, candidate, depth - 1);
       if ((shorter->is_chosen && candidate->caller->is_chosen)
-          || pays (preinliner, candidate, shorter))
+          || is_profitable (preinliner, candidate, shorter))
         choose (preinliner, candidate);
     }
 }
@@ -238,7 +230,7 @@ preinline (struct context_trie *candidates, const struct context_trie *seen,
   ARRAY_FOR_EACH (context, seen->contexts)
     if ((*context)->weight)
       add_to_candidates (&preinliner, *context);
-  context_trie_settle (candidates);
+  context_trie_finish (candidates);
   for (uint32_t depth = 1; depth <= MAX_INLINED_CALLS; depth++)
     choose_at_depth (&preinliner, depth);
   context_trie_deinit (&preinliner.seen_without_callers);

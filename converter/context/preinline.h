@@ -14,9 +14,6 @@ void preinline (struct context_trie *candidates,
                 const struct context_trie *seen, struct binary *binary,
                 enum evidence evidence, double hot_weight);
 
-/* Return the sum of the weights in TRIE.  */
-double context_trie_weight (const struct context_trie *trie);
-
 /* Whether a context of FUNCTION would describe all that the compiler will see
    of it.  */
 bool can_have_contexts (struct binary *binary,

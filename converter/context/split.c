@@ -6,10 +6,9 @@
 #include "converter/binary/source-map.h"
 #include "converter/context/preinline.h"
 #include "converter/context/unwind.h"
-#include "converter/context/unwinder-output.h"
 
 /* What becomes of a context that was seen.  */
-struct fate
+struct context_plan
 {
   double weight; /* With all that it calls.  */
   /* The chosen candidate that it is, else the root of its function.  */
@@ -23,7 +22,7 @@ struct planner
   struct context_trie seen, candidates, *kept;
   double hot_weight;
   bool lists_all_hot;
-  struct fate *fates; /* One for each context of SEEN.  */
+  struct context_plan *plans; /* One for each context of SEEN.  */
 };
 
 static void
@@ -31,7 +30,7 @@ planner_deinit (struct planner *planner)
 {
   context_trie_deinit (&planner->seen);
   context_trie_deinit (&planner->candidates);
-  free (planner->fates);
+  free (planner->plans);
 }
 
 static void
@@ -40,10 +39,10 @@ weigh_subtrees (struct planner *planner)
   for (size_t i = arrlenu (planner->seen.contexts); i-- > 0;)
     {
       const struct calling_context *context = planner->seen.contexts[i];
-      planner->fates[i].weight += (double)context->weight;
+      planner->plans[i].weight += (double)context->weight;
       if (context->caller)
-        planner->fates[context->caller->index].weight
-            += planner->fates[i].weight;
+        planner->plans[context->caller->index].weight
+            += planner->plans[i].weight;
     }
 }
 
@@ -52,7 +51,7 @@ static bool
 is_listed (const struct planner *planner,
            const struct calling_context *context)
 {
-  double weight = planner->fates[context->index].weight;
+  double weight = planner->plans[context->index].weight;
   struct identity id;
   return planner->lists_all_hot && weight > 0 && weight >= planner->hot_weight
          && can_have_contexts (planner->binary, context->function)
@@ -63,39 +62,40 @@ is_listed (const struct planner *planner,
 /* A context that is not kept joins the base profile of its function, which
    then stands at the root of the contexts that it calls.  */
 static void
-decide_fate (struct planner *planner, const struct calling_context *context)
+plan_context (struct planner *planner, const struct calling_context *context)
 {
-  struct fate *fate = &planner->fates[context->index];
-  fate->candidate = context_root (&planner->candidates, context->function);
-  fate->kept = context_root (planner->kept, context->function);
+  struct context_plan *plan = &planner->plans[context->index];
+  plan->candidate = context_root (&planner->candidates, context->function);
+  plan->kept = context_root (planner->kept, context->function);
   if (!context->caller)
     return;
-  const struct fate *caller = &planner->fates[context->caller->index];
+  const struct context_plan *caller = &planner->plans[context->caller->index];
   const struct calling_context *candidate = context_find_callee (
       &planner->candidates, caller->candidate, context->call);
   if (candidate && candidate->is_chosen)
-    fate->candidate = candidate;
+    plan->candidate = candidate;
   else if (!is_listed (planner, context))
     return;
-  fate->kept = context_callee (planner->kept, caller->kept, context->call,
+  plan->kept = context_callee (planner->kept, caller->kept, context->call,
                                context->function);
-  fate->kept->is_chosen = fate->candidate->is_chosen;
+  plan->kept->is_chosen = plan->candidate->is_chosen;
 }
 
 /* Move each sighting to the context that the profile will have it in.  */
 static void
 keep_contexts (struct planner *planner)
 {
-  planner->fates = XCNEWVEC (struct fate, arrlenu (planner->seen.contexts));
+  planner->plans
+      = XCNEWVEC (struct context_plan, arrlenu (planner->seen.contexts));
   weigh_subtrees (planner);
   ARRAY_FOR_EACH (item, planner->seen.contexts)
     {
       const struct calling_context *context = *item;
-      decide_fate (planner, context);
+      plan_context (planner, context);
       ARRAY_FOR_EACH (sighting, context->sightings)
-        context_add_sighting (planner->fates[context->index].kept, sighting);
+        context_add_sighting (planner->plans[context->index].kept, sighting);
     }
-  context_trie_settle (planner->kept);
+  context_trie_finish (planner->kept);
 }
 
 static const struct symbol *
@@ -169,13 +169,11 @@ assemble (struct split_execution *split, const struct execution *whole)
       else if (context)
         {
           arrput (execution->functions, share->counted);
-          *map_slot (&divided, &symbol_of (share)->address, sizeof (uint64_t))
-              = split;
+          *map_slot_pointer (&divided, context->function) = split;
         }
     }
   ARRAY_FOR_EACH (function, whole->functions)
-    if (!map_find (&divided, &function->code.symbol->address,
-                   sizeof (uint64_t)))
+    if (!map_find_pointer (&divided, function))
       arrput (execution->functions, *function);
 }
 

@@ -4,14 +4,14 @@
 #include "converter/context/trie.h"
 
 /* OWNER is the caller, or for a root its function.  */
-struct key
+struct context_key
 {
   const void *owner;
   uintptr_t call;
 };
 
 static struct calling_context *
-find_or_add (struct context_trie *trie, struct key key,
+find_or_add (struct context_trie *trie, struct context_key key,
              const struct calling_context *wanted)
 {
   void **slot = map_slot (&trie->by_call, &key, sizeof key);
@@ -29,7 +29,7 @@ find_or_add (struct context_trie *trie, struct key key,
 struct calling_context *
 context_root (struct context_trie *trie, struct executed_function *function)
 {
-  return find_or_add (trie, (struct key){ function, 0 },
+  return find_or_add (trie, (struct context_key){ function, 0 },
                       &(struct calling_context){ .function = function });
 }
 
@@ -37,7 +37,7 @@ struct calling_context *
 context_callee (struct context_trie *trie, struct calling_context *caller,
                 uint32_t call, struct executed_function *function)
 {
-  return find_or_add (trie, (struct key){ caller, call },
+  return find_or_add (trie, (struct context_key){ caller, call },
                       &(struct calling_context){ .function = function,
                                                  .caller = caller,
                                                  .call = call,
@@ -59,7 +59,7 @@ struct calling_context *
 context_find_callee (const struct context_trie *trie,
                      const struct calling_context *caller, uint32_t call)
 {
-  struct key key = { caller, call };
+  struct context_key key = { caller, call };
   return map_find (&trie->by_call, &key, sizeof key);
 }
 
@@ -80,7 +80,7 @@ context_add_sighting (struct calling_context *context,
 }
 
 static void
-settle (struct calling_context *context)
+finish (struct calling_context *context)
 {
   AUTO_ARRAY struct tally_entry *entries = tally_take (&context->tally);
   ARRAY_FOR_EACH (entry, entries)
@@ -92,10 +92,10 @@ settle (struct calling_context *context)
 }
 
 void
-context_trie_settle (struct context_trie *trie)
+context_trie_finish (struct context_trie *trie)
 {
   ARRAY_FOR_EACH (context, trie->contexts)
-    settle (*context);
+    finish (*context);
 }
 
 int
@@ -106,6 +106,15 @@ sighting_compare (const void *left, const void *right)
     return COMPARE (a->first, b->first);
   return a->last != b->last ? COMPARE (a->last, b->last)
                             : COMPARE (a->target, b->target);
+}
+
+double
+context_trie_weight (const struct context_trie *trie)
+{
+  double weight = 0;
+  ARRAY_FOR_EACH (context, trie->contexts)
+    weight += (double)(*context)->weight;
+  return weight;
 }
 
 void

@@ -26,7 +26,7 @@ struct calling_context
   bool is_chosen;                 /* It is worth inlining.  */
 
   uint64_t weight;            /* The sum of the sightings' counts.  */
-  struct tally tally;         /* The sightings until they are settled.  */
+  struct tally tally;         /* The sightings until the trie is finished.  */
   struct sighting *sightings; /* Then an stb array, in order.  */
 };
 
@@ -67,7 +67,10 @@ void context_add_sighting (struct calling_context *context,
                            const struct sighting *sighting);
 
 /* Make the sightings of TRIE readable, once all have been added.  */
-void context_trie_settle (struct context_trie *trie);
+void context_trie_finish (struct context_trie *trie);
+
+/* Return the sum of the weights in TRIE.  */
+double context_trie_weight (const struct context_trie *trie);
 
 /* Order sightings by all but their counts.  */
 int sighting_compare (const void *left, const void *right);

@@ -14,7 +14,7 @@
 #define CROWDED_DEPTH 2
 
 /* A call in progress.  Both are null for code that we cannot see.  */
-struct frame
+struct call_frame
 {
   struct site call;
   struct calling_context *context;
@@ -25,7 +25,7 @@ struct unwinder
   struct context_trie *trie;
   struct call_graph *graph;
   const struct context_options *options;
-  struct frame *stack; /* An stb array, outermost first.  */
+  struct call_frame *stack; /* An stb array, outermost first.  */
 };
 
 static uint32_t
@@ -94,17 +94,17 @@ descend (struct unwinder *unwinder, struct calling_context *caller,
 static struct calling_context *
 context_of (struct unwinder *unwinder, struct executed_function *function)
 {
-  const struct frame *top
+  const struct call_frame *top
       = arrlen (unwinder->stack) ? &arrlast (unwinder->stack) : NULL;
-  const struct route *route
+  const struct call_path *path
       = top && top->context
-            ? call_graph_route (unwinder->graph, top->call, function)
+            ? call_graph_path (unwinder->graph, top->call, function)
             : NULL;
-  if (!route || route->length == 0)
+  if (!path || path->length == 0)
     return context_root (unwinder->trie, function);
   struct calling_context *context = top->context;
-  for (uint32_t i = 0; i < route->length; i++)
-    context = descend (unwinder, context, route->calls[i]);
+  for (uint32_t i = 0; i < path->length; i++)
+    context = descend (unwinder, context, path->calls[i]);
   return context;
 }
 
@@ -123,7 +123,7 @@ push (struct unwinder *unwinder, struct site call)
 {
   if (!call.function && is_top (unwinder, call))
     return;
-  struct frame frame
+  struct call_frame frame
       = { call, call.function ? context_of (unwinder, call.function) : NULL };
   arrput (unwinder->stack, frame);
 }
@@ -227,5 +227,5 @@ unwind_samples (struct context_trie *trie, struct call_graph *graph,
       offsets += stored_sample_size (sample);
     }
   arrfree (unwinder.stack);
-  context_trie_settle (trie);
+  context_trie_finish (trie);
 }

@@ -8,9 +8,15 @@
 #include "converter/context/context-options.h"
 #include "converter/context/trie.h"
 
-/* Fill and settle the empty TRIE from the call stacks of SAMPLES.  */
+/* Fill and finish the empty TRIE from the call stacks of SAMPLES.  */
 void unwind_samples (struct context_trie *trie, struct call_graph *graph,
                      const struct recorded_binary *samples,
                      const struct context_options *options);
+
+/* Print each context of TRIE that has sightings, with its ranges and branches
+   or its plain samples, as in a text sample file.  */
+void unwinder_output_write (const struct context_trie *trie,
+                            struct binary *binary, enum evidence evidence,
+                            FILE *stream);
 
 #endif

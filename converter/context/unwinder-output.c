@@ -1,14 +1,14 @@
 /* Printing what the unwinder found in each calling context.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#include "converter/context/unwinder-output.h"
+#include "converter/context/unwind.h"
 
 #include "common/format/text.h"
 #include "common/profile/name.h"
 #include "converter/binary/source-map.h"
 #include "converter/util/display.h"
 
-struct printer
+struct context_printer
 {
   struct binary *binary;
   struct map labels; /* By the address of a call.  */
@@ -46,7 +46,7 @@ describe_call (struct binary *binary, const struct symbol *caller,
 
 /* Return the frames that lead to CONTEXT, each with its separator.  */
 static char *
-describe_callers (struct printer *printer,
+describe_callers (struct context_printer *printer,
                   const struct calling_context *context)
 {
   if (!context->caller)
@@ -108,7 +108,7 @@ void
 unwinder_output_write (const struct context_trie *trie, struct binary *binary,
                        enum evidence evidence, FILE *stream)
 {
-  struct printer printer = { .binary = binary };
+  struct context_printer printer = { .binary = binary };
   ARRAY_FOR_EACH (item, trie->contexts)
     {
       const struct calling_context *context = *item;

@@ -6,11 +6,11 @@
    a label likewise seems to be on every path to that label.  The statement
    that each edge comes from shows which paths are the marker's own.  */
 
-#include "converter/correlate/merged-tails.h"
+#include "converter/correlate/source-graph.h"
 
 #include "common/util/base.h"
 
-struct survey
+struct tail_analysis
 {
   const struct executed_function *function;
   const struct source_graph *graph;
@@ -24,22 +24,23 @@ struct survey
 /* Return the statement of SCOPE that is running at the end of BLOCK, or
    null.  */
 static const struct statement *
-statement_after (const struct survey *survey, uint32_t block, uint32_t scope)
+statement_after (const struct tail_analysis *analysis, uint32_t block,
+                 uint32_t scope)
 {
-  const struct marker *marker = survey->last_markers[block];
+  const struct marker *marker = analysis->last_markers[block];
   if (!marker)
     return NULL;
   struct source_row place = *marker->row;
   for (uint32_t inner = marker->scope; inner != scope;)
     {
-      const struct source_scope *call = &survey->graph->map->scopes[inner];
+      const struct source_scope *call = &analysis->graph->map->scopes[inner];
       if (inner == 0)
         return NULL;
       place.line = call->call_line;
       place.column = call->call_column;
       inner = call->parent;
     }
-  return statement_at (survey->graph, scope, &place);
+  return statement_at (analysis->graph, scope, &place);
 }
 
 /* Return the statement before STATEMENT in the source, if no label lies
@@ -83,22 +84,23 @@ has_code_in (const struct source_graph *graph, uint32_t block,
 /* Whether STATEMENT, which follows BEFORE, is the start of an arm that seems
    to run more often than its test.  */
 static bool
-outruns_test (const struct survey *survey, const struct statement *statement,
+outruns_test (const struct tail_analysis *analysis,
+              const struct statement *statement,
               const struct statement *before)
 {
-  const struct statement *all = survey->graph->statements;
+  const struct statement *all = analysis->graph->statements;
   return statement->column > before->column
-         && exceeds (&survey->totals[statement - all],
-                     &survey->totals[before - all]);
+         && exceeds (&analysis->totals[statement - all],
+                     &analysis->totals[before - all]);
 }
 
 /* Set *OWN to the counts with which the source leads to STATEMENT, the first
    of BLOCK.  Return false unless other edges lead there too.  */
 static bool
-find_own_counts (const struct survey *survey, uint32_t block,
+find_own_counts (const struct tail_analysis *analysis, uint32_t block,
                  const struct statement *statement, struct counts *own)
 {
-  const struct source_graph *graph = survey->graph;
+  const struct source_graph *graph = analysis->graph;
   const struct statement *before = only_statement_before (graph, statement);
   if (!before)
     return false;
@@ -106,12 +108,12 @@ find_own_counts (const struct survey *survey, uint32_t block,
   bool may_go_back = (graph->dominance.is_irreducible
                       || graph->dominance.blocks[block].loop != NO_BLOCK)
                      && has_code_in (graph, block, statement);
-  bool is_arm = outruns_test (survey, statement, before);
+  bool is_arm = outruns_test (analysis, statement, before);
   bool has_way_in = false, has_foreign = false;
-  ARRAY_FOR_EACH (edge, survey->edges_to[block])
+  ARRAY_FOR_EACH (edge, analysis->edges_to[block])
     {
       const struct statement *from = statement_after (
-          survey, graph->code->edges[*edge].src, statement->scope);
+          analysis, graph->code->edges[*edge].src, statement->scope);
       bool is_later = from && from->line > statement->line;
       if (from && from != statement
           && (is_arm ? from != before : is_later && !may_go_back))
@@ -119,7 +121,7 @@ find_own_counts (const struct survey *survey, uint32_t block,
       else
         {
           has_way_in |= !is_arm || from == before;
-          counts_add (own, &survey->function->edges[*edge]);
+          counts_add (own, &analysis->function->edges[*edge]);
         }
     }
   return has_way_in && has_foreign;
@@ -139,9 +141,9 @@ keep_own_counts (struct marker *marker, const struct counts *own)
 
 /* The tail lasts while statements follow each other at its indentation.  */
 static void
-separate_tail (const struct survey *survey, uint32_t block)
+separate_tail (const struct tail_analysis *analysis, uint32_t block)
 {
-  const struct source_graph *graph = survey->graph;
+  const struct source_graph *graph = analysis->graph;
   struct marker_span span = markers_of_block (graph, block);
   const struct statement *first = NULL, *previous = NULL;
   struct counts own = { 0 };
@@ -153,7 +155,7 @@ separate_tail (const struct survey *survey, uint32_t block)
       if (!first)
         {
           first = statement;
-          if (!find_own_counts (survey, block, first, &own))
+          if (!find_own_counts (analysis, block, first, &own))
             return;
         }
       else if (statement != previous
@@ -166,26 +168,26 @@ separate_tail (const struct survey *survey, uint32_t block)
 }
 
 static void
-fill_survey (struct survey *survey)
+analyze_blocks (struct tail_analysis *analysis)
 {
-  const struct source_graph *graph = survey->graph;
+  const struct source_graph *graph = analysis->graph;
   ARRAY_FOR_EACH (marker, graph->markers)
     {
       const struct statement *statement = statement_of_marker (graph, marker);
       if (!marker->checksum)
-        survey->last_markers[marker->block] = marker;
+        analysis->last_markers[marker->block] = marker;
       if (statement)
-        counts_add (&survey->totals[statement - graph->statements],
+        counts_add (&analysis->totals[statement - graph->statements],
                     &marker->counts);
     }
   ARRAY_FOR_EACH (block, graph->dominance.order)
     {
       uint32_t above = graph->dominance.blocks[*block].dominator;
-      if (!survey->last_markers[*block] && above != NO_BLOCK)
-        survey->last_markers[*block] = survey->last_markers[above];
+      if (!analysis->last_markers[*block] && above != NO_BLOCK)
+        analysis->last_markers[*block] = analysis->last_markers[above];
     }
   for (uint32_t i = 0; i < arrlenu (graph->code->edges); i++)
-    arrput (survey->edges_to[graph->code->edges[i].dest], i);
+    arrput (analysis->edges_to[graph->code->edges[i].dest], i);
 }
 
 void
@@ -198,13 +200,14 @@ separate_merged_tails (const struct executed_function *function,
   AUTO_FREE uint32_t **edges_to = XCNEWVEC (uint32_t *, n_blocks);
   AUTO_FREE struct counts *totals
       = XCNEWVEC (struct counts, arrlenu (graph->statements));
-  struct survey survey = { function, graph, last_markers, edges_to, totals };
-  fill_survey (&survey);
+  struct tail_analysis analysis
+      = { function, graph, last_markers, edges_to, totals };
+  analyze_blocks (&analysis);
   for (uint32_t block = 0; block < n_blocks; block++)
     {
       if (arrlen (edges_to[block]) > 1
           && graph->dominance.blocks[block].loop != block)
-        separate_tail (&survey, block);
+        separate_tail (&analysis, block);
       arrfree (edges_to[block]);
     }
 }

@@ -9,7 +9,7 @@
 
 #include <sys/param.h>
 
-struct reader
+struct fingerprint_reader
 {
   struct profile *profile;
   struct timespec built;
@@ -18,7 +18,7 @@ struct reader
 };
 
 static void
-reader_deinit (struct reader *reader)
+fingerprint_reader_deinit (struct fingerprint_reader *reader)
 {
   source_index_deinit (&reader->index);
   map_deinit (&reader->fingerprints);
@@ -34,8 +34,8 @@ is_older (const struct source_file *file, struct timespec time)
 
 /* Return the fingerprint at LINE of FILE, or "" if it is not known.  */
 static const char *
-read_fingerprint (struct reader *reader, const struct source_file *file,
-                  uint32_t line)
+read_fingerprint (struct fingerprint_reader *reader,
+                  const struct source_file *file, uint32_t line)
 {
   ARRAY_FOR_EACH (header, file->visible)
     if (!is_older (*header, reader->built))
@@ -63,7 +63,7 @@ count_lines (const struct instance *instance, const struct source_file *file)
 }
 
 static void
-add_text (struct reader *reader, struct instance *instance)
+add_text (struct fingerprint_reader *reader, struct instance *instance)
 {
   ARRAY_FOR_EACH (inlined, instance->inlined)
     add_text (reader, *inlined);
@@ -87,7 +87,7 @@ add_text (struct reader *reader, struct instance *instance)
 void
 add_recorded_text (struct profile *profile, struct timespec built)
 {
-  SCOPED (reader) reader = { .profile = profile, .built = built };
+  SCOPED (fingerprint_reader) reader = { .profile = profile, .built = built };
   ARRAY_FOR_EACH (function, profile->functions)
     add_text (&reader, *function);
 }

@@ -5,7 +5,7 @@
 
 #include "common/flow/repeats.h"
 #include "common/util/base.h"
-#include "converter/correlate/merged-tails.h"
+#include "converter/correlate/source-graph.h"
 #include "converter/correlate/vector-loops.h"
 
 #include <sys/param.h>
@@ -15,7 +15,7 @@
 
 /* The instructions and markers that tell how often a position ran.  The stb
    arrays are parallel.  */
-struct witnesses
+struct occurrence_list
 {
   struct occurrence *occurrences;
   struct source_count *counts;
@@ -53,14 +53,14 @@ locate_instruction (const struct source_map *map,
 }
 
 static void
-add_witness (struct witnesses *witnesses, uint32_t block,
-             const struct statement *statement, struct source_count count)
+add_occurrence (struct occurrence_list *list, uint32_t block,
+                const struct statement *statement, struct source_count count)
 {
   struct occurrence occurrence
       = { count.kind, block, count.scope, count.at, count.likeness, false };
-  arrput (witnesses->occurrences, occurrence);
-  arrput (witnesses->counts, count);
-  arrput (witnesses->statements, statement);
+  arrput (list->occurrences, occurrence);
+  arrput (list->counts, count);
+  arrput (list->statements, statement);
 }
 
 /* Whether instruction number INDEX of CODE decides a branch.  A second jump on
@@ -76,7 +76,7 @@ is_test (const struct machine_function *code, uint32_t index)
 
 /* Add instruction number INDEX, which does the work of FACTOR iterations.  */
 static void
-add_instruction (struct witnesses *witnesses,
+add_instruction (struct occurrence_list *list,
                  const struct executed_function *function,
                  const struct source_graph *graph, uint32_t index,
                  uint32_t factor)
@@ -91,28 +91,28 @@ add_instruction (struct witnesses *witnesses,
   if (!locate_instruction (graph->map, insn, &count.scope, &count.at))
     return;
   const struct statement *statement = statement_of_instruction (graph, insn);
-  add_witness (witnesses, block, statement, count);
+  add_occurrence (list, block, statement, count);
   count.kind = POINT_TEST;
   count.likeness = 0;
   if (is_test (&function->code, index))
-    add_witness (witnesses, block, statement, count);
+    add_occurrence (list, block, statement, count);
 }
 
 static void
-add_marker (struct witnesses *witnesses, const struct source_graph *graph,
+add_marker (struct occurrence_list *list, const struct source_graph *graph,
             const struct marker *marker)
 {
   const struct source_map *map = graph->map;
   if (!marker->checksum)
-    add_witness (witnesses, marker->block,
-                 marker->is_before_label ? NULL
-                                         : statement_of_marker (graph, marker),
-                 (struct source_count){
-                     .scope = marker->scope,
-                     .at = source_position (map, marker->scope, marker->row),
-                     .kind = POINT_STATEMENT,
-                     .likeness = marker->is_entry ? ENTRY_LIKENESS : 0,
-                     .counts = marker->counts });
+    add_occurrence (
+        list, marker->block,
+        marker->is_before_label ? NULL : statement_of_marker (graph, marker),
+        (struct source_count){
+            .scope = marker->scope,
+            .at = source_position (map, marker->scope, marker->row),
+            .kind = POINT_STATEMENT,
+            .likeness = marker->is_entry ? ENTRY_LIKENESS : 0,
+            .counts = marker->counts });
 }
 
 static bool
@@ -176,11 +176,11 @@ mark_repeats (struct occurrence *occurrences, const struct source_map *map,
 /* A block of an unrolled loop begins a statement several times.  Its code and
    its test, of which the block counts one copy, stand for all of these.  */
 static void
-scale_unrolled_code (const struct witnesses *witnesses,
+scale_unrolled_code (const struct occurrence_list *list,
                      const struct source_graph *graph)
 {
-  const struct occurrence *items = witnesses->occurrences;
-  const struct statement **statements = witnesses->statements;
+  const struct occurrence *items = list->occurrences;
+  const struct statement **statements = list->statements;
   AUTO_FREE uint32_t *n_copies
       = XCNEWVEC (uint32_t, arrlenu (graph->statements));
   for (size_t first = 0, end = 0; first < arrlenu (items); first = end)
@@ -192,8 +192,8 @@ scale_unrolled_code (const struct witnesses *witnesses,
           n_copies[statements[end] - graph->statements]++;
       for (size_t i = first; i < end; i++)
         if (statements[i] && items[i].kind != POINT_STATEMENT)
-          witnesses->counts[i].counts = counts_times (
-              witnesses->counts[i].counts,
+          list->counts[i].counts = counts_times (
+              list->counts[i].counts,
               MAX (n_copies[statements[i] - graph->statements], 1));
       for (size_t i = first; i < end; i++)
         if (statements[i])
@@ -201,15 +201,15 @@ scale_unrolled_code (const struct witnesses *witnesses,
     }
 }
 
-/* Return the counts that WITNESSES give to points, as an stb array.  */
+/* Return the counts that LIST gives to points, as an stb array.  */
 static struct source_count *
-weigh_witnesses (const struct witnesses *witnesses)
+counts_of_occurrences (const struct occurrence_list *list)
 {
   struct source_count *parts = NULL;
-  for (size_t i = 0; i < arrlenu (witnesses->counts); i++)
+  for (size_t i = 0; i < arrlenu (list->counts); i++)
     {
-      struct source_count count = witnesses->counts[i];
-      bool is_repeat = witnesses->occurrences[i].is_repeat;
+      struct source_count count = list->counts[i];
+      bool is_repeat = list->occurrences[i].is_repeat;
       if (count.kind == POINT_CODE ? is_repeat
                                    : count.likeness == ENTRY_LIKENESS)
         continue;
@@ -271,21 +271,21 @@ count_positions (struct binary *binary,
   AUTO_FREE uint32_t *factors = scale_vector_loops (binary, &graph);
   separate_merged_tails (function, &graph);
 
-  struct witnesses witnesses = { 0 };
+  struct occurrence_list list = { 0 };
   for (uint32_t i = 0, next = 0; i < arrlenu (code->instructions); i++)
     {
       for (; next < arrlenu (markers)
              && markers[next].row->address <= code->instructions[i].address;
            next++)
-        add_marker (&witnesses, &graph, &markers[next]);
-      add_instruction (&witnesses, function, &graph, i, factors[i]);
+        add_marker (&list, &graph, &markers[next]);
+      add_instruction (&list, function, &graph, i, factors[i]);
     }
-  mark_repeats (witnesses.occurrences, map, &graph.dominance);
-  scale_unrolled_code (&witnesses, &graph);
-  AUTO_ARRAY struct source_count *parts = weigh_witnesses (&witnesses);
-  arrfree (witnesses.occurrences);
-  arrfree (witnesses.counts);
-  arrfree (witnesses.statements);
+  mark_repeats (list.occurrences, map, &graph.dominance);
+  scale_unrolled_code (&list, &graph);
+  AUTO_ARRAY struct source_count *parts = counts_of_occurrences (&list);
+  arrfree (list.occurrences);
+  arrfree (list.counts);
+  arrfree (list.statements);
 
   ARRAY_FOR_EACH (marker, markers)
     if (marker->is_merged)

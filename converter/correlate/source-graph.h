@@ -51,4 +51,11 @@ const struct statement *
 statement_of_instruction (const struct source_graph *graph,
                           const struct instruction *instruction);
 
+/* merged-tails.c */
+
+/* Of the counts that the markers of GRAPH have in FUNCTION, move to FOREIGN
+   those that came by a way that the source does not have.  */
+void separate_merged_tails (const struct executed_function *function,
+                            const struct source_graph *graph);
+
 #endif

@@ -8,7 +8,7 @@
 
 /* The line table does not say which inlined call a row belongs to, and a
    marker takes no room, so it may lie at either end of a scope's range.  */
-struct candidate
+struct scope_candidate
 {
   uint32_t scope;
   enum
@@ -16,7 +16,7 @@ struct candidate
     AT_END,
     WITHIN,
     AT_ENTRY
-  } contact;
+  } relation;
 };
 
 /* Return the index of the first row of MAP at or after ADDRESS.  */
@@ -30,8 +30,8 @@ first_row_from (const struct source_map *map, uint64_t address)
 /* Add CANDIDATE to the *CANDIDATES for ROW, keeping only the scopes whose
    definition most closely precedes ROW.  */
 static void
-offer_scope (struct candidate **candidates, const struct source_map *map,
-             const struct source_row *row, struct candidate candidate)
+offer_scope (struct scope_candidate **candidates, const struct source_map *map,
+             const struct source_row *row, struct scope_candidate candidate)
 {
   const struct identity *id = &map->scopes[candidate.scope].id;
   struct probed_function probed;
@@ -52,7 +52,8 @@ offer_scope (struct candidate **candidates, const struct source_map *map,
 
 /* Fill CANDIDATES, which has an stb array for each row of MAP.  */
 static void
-gather_candidates (const struct source_map *map, struct candidate **candidates)
+gather_candidates (const struct source_map *map,
+                   struct scope_candidate **candidates)
 {
   for (uint32_t index = 0; index < arrlenu (map->scopes); index++)
     {
@@ -63,21 +64,21 @@ gather_candidates (const struct source_map *map, struct candidate **candidates)
              i++)
           {
             const struct source_row *row = &map->rows[i];
-            struct candidate candidate = { index, WITHIN };
+            struct scope_candidate candidate = { index, WITHIN };
             if (row->address == scope->entry_address)
-              candidate.contact = AT_ENTRY;
+              candidate.relation = AT_ENTRY;
             else if (row->address == range->end && range->start < range->end)
-              candidate.contact = AT_END;
+              candidate.relation = AT_END;
             if (row->is_statement)
               offer_scope (&candidates[i], map, row, candidate);
           }
     }
 }
 
-/* Whether MARKERS ends with a twin of ROW in SCOPE.  */
+/* Whether MARKERS ends with a duplicate of ROW in SCOPE.  */
 static bool
-has_twin (const struct marker *markers, const struct source_row *row,
-          uint32_t scope)
+has_duplicate (const struct marker *markers, const struct source_row *row,
+               uint32_t scope)
 {
   for (ptrdiff_t i = arrlen (markers) - 1;
        i >= 0 && markers[i].row->address == row->address; i--)
@@ -91,15 +92,15 @@ has_twin (const struct marker *markers, const struct source_row *row,
 /* Choose among the CANDIDATES for ROW.  Where several inlined calls of one
    function meet, each gets one copy of a marker before any gets two.  */
 static uint32_t
-choose_scope (const struct candidate *candidates, const struct marker *earlier,
-              const struct source_row *row)
+choose_scope (const struct scope_candidate *candidates,
+              const struct marker *earlier, const struct source_row *row)
 {
   uint32_t best = 0;
   int best_rank = -1;
   ARRAY_FOR_EACH (candidate, candidates)
     {
-      int rank = (int)candidate->contact;
-      if (!has_twin (earlier, row, candidate->scope))
+      int rank = (int)candidate->relation;
+      if (!has_duplicate (earlier, row, candidate->scope))
         rank += AT_ENTRY + 1;
       if (rank > best_rank)
         {
@@ -232,13 +233,13 @@ find_markers (const struct machine_function *code,
   if (!map->has_markers)
     return markers;
 
-  AUTO_FREE struct candidate **candidates
-      = XCNEWVEC (struct candidate *, arrlenu (map->rows));
+  AUTO_FREE struct scope_candidate **candidates
+      = XCNEWVEC (struct scope_candidate *, arrlenu (map->rows));
   gather_candidates (map, candidates);
   for (size_t i = 0; i < arrlenu (map->rows); i++)
     {
       const struct source_row *row = &map->rows[i];
-      AUTO_ARRAY struct candidate *choices = candidates[i];
+      AUTO_ARRAY struct scope_candidate *choices = candidates[i];
       /* A function's first row is for its prologue.  */
       ptrdiff_t instruction = machine_instruction_at (code, row->address);
       if (!row->is_statement || instruction < 0

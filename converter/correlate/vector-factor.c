@@ -17,7 +17,7 @@
 
 /* What a statement has in a loop.  A macro has a marker for each of its own
    statements, which all but the first repeat.  */
-struct presence
+struct statement_tally
 {
   const struct statement *statement;
   uint32_t n_markers, n_repeats, n_vector_instructions;
@@ -27,15 +27,14 @@ uint32_t
 stated_factor (const struct source_map *map,
                const struct instruction *instruction)
 {
-  const struct source_row *row
-      = map->compiler >= 16 ? source_map_row_at (map, instruction->address)
-                            : NULL;
-  return row ? MAX (
-             row->discriminator >> MULTIPLICITY_SHIFT & MULTIPLICITY_MASK, 1)
-             : 1;
+  if (map->compiler < 16)
+    return 1;
+  const struct source_row *row = source_map_row_at (map, instruction->address);
+  uint32_t discriminator = row ? row->discriminator : 0;
+  return MAX (discriminator >> MULTIPLICITY_SHIFT & MULTIPLICITY_MASK, 1);
 }
 
-/* Return N if INSTRUCTION rounds down to a multiple of N; else 0.  */
+/* Return N if INSN rounds down to a multiple of N; else 0.  */
 static uint32_t
 rounding_of (const struct binary *binary, const struct instruction *insn)
 {
@@ -95,14 +94,14 @@ factor_of_epilogue (const struct factor_finder *finder,
 }
 
 static int
-compare_presences (const void *left, const void *right)
+compare_tallies (const void *left, const void *right)
 {
-  const struct presence *a = left, *b = right;
+  const struct statement_tally *a = left, *b = right;
   return COMPARE (a->statement, b->statement);
 }
 
 static void
-list_markers (struct presence **parts, const struct source_graph *graph,
+list_markers (struct statement_tally **parts, const struct source_graph *graph,
               uint32_t block)
 {
   struct marker_span span = markers_of_block (graph, block);
@@ -112,36 +111,36 @@ list_markers (struct presence **parts, const struct source_graph *graph,
       const struct statement *statement = statement_of_marker (graph, marker);
       if (!statement || marker->is_before_label)
         continue;
-      struct presence part = { .statement = statement,
-                               .n_markers = statement != previous,
-                               .n_repeats = statement == previous };
+      struct statement_tally part = { .statement = statement,
+                                      .n_markers = statement != previous,
+                                      .n_repeats = statement == previous };
       arrput (*parts, part);
       previous = statement;
     }
 }
 
 /* Return the statements that begin in LOOP, in order, as an stb array.  */
-static struct presence *
+static struct statement_tally *
 list_statements (const struct source_graph *graph,
                  const struct machine_loop *loop)
 {
-  AUTO_ARRAY struct presence *parts = NULL;
+  AUTO_ARRAY struct statement_tally *parts = NULL;
   ARRAY_FOR_EACH (block, loop->blocks)
     list_markers (&parts, graph, *block);
   ARRAY_FOR_EACH (index, loop->instructions)
     {
       const struct instruction *insn = &graph->code->instructions[*index];
-      struct presence part = { statement_of_instruction (graph, insn),
-                               .n_vector_instructions = 1 };
+      struct statement_tally part = { statement_of_instruction (graph, insn),
+                                      .n_vector_instructions = 1 };
       if (insn->vector_size && part.statement)
         arrput (parts, part);
     }
-  ARRAY_SORT (parts, compare_presences);
+  ARRAY_SORT (parts, compare_tallies);
 
-  struct presence *statements = NULL;
+  struct statement_tally *statements = NULL;
   for (size_t first = 0, end = 0; first < arrlenu (parts); first = end)
     {
-      struct presence sum = { .statement = parts[first].statement };
+      struct statement_tally sum = { .statement = parts[first].statement };
       for (; end < arrlenu (parts) && parts[end].statement == sum.statement;
            end++)
         {
@@ -158,7 +157,7 @@ list_statements (const struct source_graph *graph,
 /* Whether some of STATEMENTS have more copies than others, as when an inner
    loop was unrolled in full.  That loop may be the one with the vectors.  */
 static bool
-holds_unrolled_loop (const struct presence *statements)
+holds_unrolled_loop (const struct statement_tally *statements)
 {
   ARRAY_FOR_EACH (item, statements)
     if (item > statements
@@ -195,8 +194,7 @@ count_lanes (const struct source_graph *graph, const struct machine_loop *loop)
       const struct instruction *insn = &graph->code->instructions[*index];
       if (!insn->vector_size
           && (insn->stores || insn->operation == OPERATION_FLOAT
-              || insn->control == CONTROL_CALL
-              || insn->control == CONTROL_INDIRECT_CALL))
+              || instruction_is_call (insn)))
         return 1;
       uint32_t *size
           = insn->loads || insn->stores ? &in_memory : &in_registers;
@@ -216,8 +214,10 @@ count_lanes (const struct source_graph *graph, const struct machine_loop *loop)
 /* Whether ITEM of the stb array STATEMENTS needs no code of its own: it runs
    the loop with CONDITION, defines a variable, or is the test of an arm.  */
 static bool
-needs_no_code (const struct source_map *map, const struct presence *statements,
-               const struct presence *item, const struct statement *condition)
+needs_no_code (const struct source_map *map,
+               const struct statement_tally *statements,
+               const struct statement_tally *item,
+               const struct statement *condition)
 {
   const struct statement *statement = item->statement;
   if (statement->scope == condition->scope
@@ -238,7 +238,7 @@ needs_no_code (const struct source_map *map, const struct presence *statements,
    one of them without code.  Return the part of LANES that iterations fill. */
 static uint32_t
 lanes_for_iterations (const struct source_map *map,
-                      const struct presence *statements,
+                      const struct statement_tally *statements,
                       const struct statement *condition, uint32_t lanes)
 {
   uint64_t n_with_code = 0, n_all = 0;
@@ -259,7 +259,7 @@ lanes_for_iterations (const struct source_map *map,
 /* A loop whose iterations are known to fill its vectors has no epilogue.  */
 static uint32_t
 factor_of_lanes (struct factor_finder *finder, const struct machine_loop *loop,
-                 const struct presence *statements)
+                 const struct statement_tally *statements)
 {
   const struct source_graph *graph = finder->graph;
   const struct statement *condition = loop_condition (graph, loop);
@@ -290,7 +290,8 @@ find_vector_factor (struct factor_finder *finder,
   if (!size && stated == 1)
     return 1;
 
-  AUTO_ARRAY struct presence *statements = list_statements (graph, loop);
+  AUTO_ARRAY struct statement_tally *statements
+      = list_statements (graph, loop);
   bool is_simple = !holds_unrolled_loop (statements);
   if (is_simple && graph->map->compiler >= 16)
     return stated;
