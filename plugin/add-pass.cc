@@ -1,9 +1,9 @@
-/* Passes over the whole program, which only the link runs.
+/* Add passes to GCC's.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
 #include "plugin/gcc-compat.h"
 
-#include "plugin/link-pass.h"
+#include "plugin/add-pass.h"
 
 namespace
 {
@@ -44,6 +44,40 @@ private:
   void (*m_run) ();
 };
 
+class pass_function : public gimple_opt_pass
+{
+public:
+  explicit pass_function (function_pass pass)
+      : gimple_opt_pass ({ GIMPLE_PASS, pass.name, OPTGROUP_NONE,
+                           TV_IPA_AUTOFDO, PROP_cfg, 0, 0, 0, 0 },
+                         g),
+        m_pass (pass)
+  {
+  }
+
+  opt_pass *
+  clone () override
+  {
+    return new pass_function (m_pass);
+  }
+
+  bool
+  gate (function *fun) override
+  {
+    return m_pass.gate (fun);
+  }
+
+  unsigned
+  execute (function *fun) override
+  {
+    m_pass.run (fun);
+    return 0;
+  }
+
+private:
+  function_pass m_pass;
+};
+
 } // namespace
 
 void
@@ -52,4 +86,13 @@ add_link_pass (const char *name, pass_positioning_ops where, const char *other,
 {
   register_pass_info pass = { new pass_link (run), other, 1, where };
   register_callback (name, PLUGIN_PASS_MANAGER_SETUP, nullptr, &pass);
+}
+
+void
+add_function_pass (const char *name, pass_positioning_ops where,
+                   const char *other, int instance, function_pass pass)
+{
+  register_pass_info info
+      = { new pass_function (pass), other, instance, where };
+  register_callback (name, PLUGIN_PASS_MANAGER_SETUP, nullptr, &info);
 }

@@ -1,11 +1,25 @@
-/* Passes over the whole program, which only the link runs.
+/* Add passes to GCC's.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#ifndef AFDO_PLUGIN_LINK_PASS_H
-#define AFDO_PLUGIN_LINK_PASS_H
+#ifndef AFDO_PLUGIN_ADD_PASS_H
+#define AFDO_PLUGIN_ADD_PASS_H
 
-/* Have the plugin NAME call RUN before or after the IPA pass OTHER.  */
+/* Have the plugin NAME call RUN before or after the IPA pass OTHER, at the
+   link only.  */
 void add_link_pass (const char *name, pass_positioning_ops where,
                     const char *other, void (*run) ());
+
+/* A pass that calls RUN on each function that passes GATE.  */
+struct function_pass
+{
+  const char *name;
+  bool (*gate) (function *);
+  void (*run) (function *);
+};
+
+/* Have the plugin NAME run PASS before or after the pass OTHER: its number
+   INSTANCE, or each if that is 0.  */
+void add_function_pass (const char *name, pass_positioning_ops where,
+                        const char *other, int instance, function_pass pass);
 
 #endif

@@ -16,7 +16,7 @@ annotate_program (const unit_profile &profile)
 {
   profile_info = XCNEW (gcov_summary);
   compat_fill_summary (profile_info,
-                       profile.to_count (unit_max_count (profile.data)));
+                       profile.to_count ((double)profile.summary.max_count));
 }
 
 profile_probability
@@ -63,14 +63,14 @@ set_counts (const unit_profile &profile, const description &code,
 {
   std::vector<double> outflow (code.body.n_blocks);
   for (size_t i = 0; i < code.edges.size (); i++)
-    outflow[code.edges[i]->src->index] += counts.edges[i];
+    outflow[code.edges[i]->src->index] += counts.flow.edges[i];
   for (size_t i = 0; i < code.edges.size (); i++)
     {
       /* Below a block that never ran, the guess stays.  */
       edge e = code.edges[i];
       if (outflow[e->src->index] > 0)
         e->probability
-            = to_probability (counts.edges[i] / outflow[e->src->index]);
+            = to_probability (counts.flow.edges[i] / outflow[e->src->index]);
       else if (!e->probability.initialized_p ())
         e->probability = profile_probability::guessed_always ().apply_scale (
             1, EDGE_COUNT (e->src->succs));
@@ -82,7 +82,7 @@ set_counts (const unit_profile &profile, const description &code,
       /* No entries would mean that the function never ran.  */
       gcov_type least = bb->index == ENTRY_BLOCK;
       bb->count = profile_count::from_gcov_type (
-          std::max (profile.to_count (counts.blocks[bb->index]), least));
+          std::max (profile.to_count (counts.flow.blocks[bb->index]), least));
     }
   mark_counts_read ();
   estimate_loops ();
@@ -93,8 +93,7 @@ has_hot_caller (function *fun)
 {
   for (cgraph_edge *call = cgraph_node::get (fun->decl)->callers; call;
        call = call->next_caller)
-    if (call->count.ipa ().nonzero_p ()
-        && maybe_hot_count_p (nullptr, call->count.ipa ()))
+    if (is_hot (call->count))
       return true;
   return false;
 }
@@ -115,7 +114,7 @@ shrink (function *fun)
     if (bb->count.nonzero_p ())
       bb->count = bb->count.global0 ();
   mark_counts_read ();
-  repair_function (0);
+  cleanup_function (0);
   pop_cfun ();
 }
 
@@ -123,7 +122,7 @@ static void
 annotate_function (unit_profile &profile, const description &code,
                    const function_counts &counts)
 {
-  if (!counts.blocks)
+  if (!counts.flow.blocks)
     {
       restore_plain_flags (code.fun->decl);
       return;
@@ -135,7 +134,7 @@ annotate_function (unit_profile &profile, const description &code,
       = (int)std::min<uint64_t> (counts.first_run, INT_MAX / 2);
   promote_calls (profile, code, counts.indirect_calls,
                  { !arguments.no_replay, flag_generate_lto != 0 });
-  repair_function (0);
+  cleanup_function (0);
   pop_cfun ();
 }
 
@@ -143,7 +142,7 @@ static void
 annotate_thunk (unit_profile &profile, cgraph_node *thunk)
 {
   gcov_type entries = profile.to_count (
-      unit_entries (profile.data, profile.declare (thunk->decl)));
+      unit_entries (&profile.data, profile.declare (thunk->decl)));
   if (entries > 0 && thunk->callees)
     thunk->callees->count = thunk->count
         = profile_count::from_gcov_type (entries);
@@ -168,14 +167,14 @@ annotate_functions (unit_profile &profile)
       push_cfun (DECL_STRUCT_FUNCTION (node->decl));
       /* This rescales the counts, so it cannot wait until they are set.  */
       if (unsigned todo = execute_fixup_cfg ())
-        repair_function (todo);
+        cleanup_function (todo);
       codes.emplace_back (new description (profile, cfun));
       pop_cfun ();
       counts.emplace_back ();
       counts.back ().body = &codes.back ()->body;
     }
 
-  unit_count (profile.data, counts.data (), counts.size (),
+  unit_count (&profile.data, counts.data (), counts.size (),
               profile.to_executions (get_hot_bb_threshold ()),
               flag_generate_lto);
   report_counts (profile, counts);

@@ -3,27 +3,37 @@
 
 #include "plugin/gcc-compat.h"
 
+#include "plugin/arguments.h"
 #include "plugin/busy.h"
 #include "plugin/flags.h"
 #include "plugin/growth.h"
+#include "plugin/unit-profile.h"
 
-/* A busy function has a block with this fraction of the largest count.  */
-static const int BUSY_FRACTION = 300;
+/* A busy function has one part in this many of the largest count.  */
+#define BUSY_COUNT_DIVISOR 300
+/* What their higher inlining limits may add to a unit.  */
+#define BUSY_GROWTH_PERCENT 10
+/* The instructions that they may add to a small one.  */
+#define MIN_BUSY_GROWTH 1000
+/* Their max-inline-insns-auto.  */
+#define BUSY_INLINE_INSNS_AUTO 30
+/* Their max-inline-insns-single.  */
+#define BUSY_INLINE_INSNS_SINGLE 200
+/* Their inline-heuristics-hint-percent.  */
+#define BUSY_INLINE_HINT_PERCENT 600
+/* Their max-goto-duplication-insns.  */
+#define BUSY_GOTO_INSNS 20
 
-/* What higher inlining limits may add to a unit: a share of its size, or for
-   a small unit a number of instructions.  */
-static const int GROWTH_PERCENT = 10, LEAST_GROWTH = 1000;
-
-/* The inlining limits of -O3, which GCC applies only to hot calls.  */
+/* By default to those of -O3.  GCC applies them only to hot calls.  */
 static void
 raise_inlining_limits (gcc_options &options, gcc_options &set)
 {
-  options.x_param_max_inline_insns_auto
-      = std::max (options.x_param_max_inline_insns_auto, 30);
-  options.x_param_max_inline_insns_single
-      = std::max (options.x_param_max_inline_insns_single, 200);
+  options.x_param_max_inline_insns_auto = std::max (
+      options.x_param_max_inline_insns_auto, BUSY_INLINE_INSNS_AUTO);
+  options.x_param_max_inline_insns_single = std::max (
+      options.x_param_max_inline_insns_single, BUSY_INLINE_INSNS_SINGLE);
   if (!set.x_param_inline_heuristics_hint_percent)
-    options.x_param_inline_heuristics_hint_percent = 600;
+    options.x_param_inline_heuristics_hint_percent = BUSY_INLINE_HINT_PERCENT;
 }
 
 /* Make room to copy an interpreter's dispatch.  */
@@ -31,8 +41,8 @@ static void
 duplicate_gotos (gcc_options &options, gcc_options &set)
 {
   if (!set.x_param_max_goto_duplication_insns)
-    options.x_param_max_goto_duplication_insns
-        = std::max (options.x_param_max_goto_duplication_insns, 20);
+    options.x_param_max_goto_duplication_insns = std::max (
+        options.x_param_max_goto_duplication_insns, BUSY_GOTO_INSNS);
 }
 
 /* Cross-jumping would merge the copies again.  */
@@ -88,8 +98,7 @@ extra_growth (cgraph_node *node)
   tree raised = changed_options (node->decl, raise_inlining_limits);
   int64_t growth = 0;
   for (cgraph_edge *call = node->callees; call; call = call->next_callee)
-    if (call->count.ipa ().nonzero_p ()
-        && maybe_hot_count_p (nullptr, call->count.ipa ()))
+    if (is_hot (call->count))
       growth += extra_growth (call, TREE_OPTIMIZATION (raised));
   return growth;
 }
@@ -112,7 +121,7 @@ busy_functions ()
   std::vector<cgraph_node *> busy;
   cgraph_node *node;
   FOR_EACH_FUNCTION_WITH_GIMPLE_BODY (node)
-    if (largest_count (node) > profile_info->sum_max / BUSY_FRACTION
+    if (largest_count (node) > profile_info->sum_max / BUSY_COUNT_DIVISOR
         && opt_for_fn (node->decl, optimize) >= 2
         && !opt_for_fn (node->decl, optimize_size))
       busy.push_back (node);
@@ -126,8 +135,8 @@ busy_functions ()
 void
 favor_busy_functions ()
 {
-  int64_t budget
-      = std::max<int64_t> (unit_size () * GROWTH_PERCENT / 100, LEAST_GROWTH);
+  int64_t budget = std::max<int64_t> (unit_size () * BUSY_GROWTH_PERCENT / 100,
+                                      MIN_BUSY_GROWTH);
   const bool may_raise_limits = !user_limits_inlining ();
   for (cgraph_node *node : busy_functions ())
     {

@@ -8,7 +8,7 @@
 #include "plugin/gcc-compat.h"
 
 #include "plugin/comdat.h"
-#include "plugin/link-pass.h"
+#include "plugin/add-pass.h"
 
 /* The entry counts of the copies that the link has dropped, by symbol.  */
 static std::map<std::string, std::vector<profile_count>> dropped;

@@ -10,9 +10,10 @@ position
 description::position_of (uint32_t frame, location_t where,
                           unsigned discriminator) const
 {
-  expanded_location spot = expand_location (where);
-  return { position_line (&m_frames[frame].function->id, spot.file, spot.line),
-           (uint32_t)spot.column, discriminator };
+  expanded_location location = expand_location (where);
+  return { position_line (&m_frames[frame].function->id, location.file,
+                          location.line),
+           (uint32_t)location.column, discriminator };
 }
 
 /* Return the frame that holds the lexical BLOCK, adding it if need be.  */

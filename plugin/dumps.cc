@@ -7,7 +7,7 @@
 #include "plugin/dumps.h"
 
 /* The share of a unit's weight whose loss deserves a note.  */
-static const double NOTABLE_LOSS = 0.3;
+#define NOTABLE_LOSS 0.3
 
 /* Not every GCC lets a plugin's pass have a dump option, so we borrow the dump
    of the pass that we stand in for.  */
@@ -87,13 +87,13 @@ only_main_matched (const std::vector<function_counts> &functions)
 {
   return std::all_of (
       functions.begin (), functions.end (), [] (const function_counts &f) {
-        return !f.blocks
+        return !f.flow.blocks
                || strcmp (f.body->frames[0].function->id.name, "main") == 0;
       });
 }
 
 void
-report_counts (const unit_profile &profile,
+report_counts (unit_profile &profile,
                const std::vector<function_counts> &functions)
 {
   const function_counts *all = functions.data ();
@@ -106,7 +106,7 @@ report_counts (const unit_profile &profile,
                 [&] (FILE *stream) { dump_graphs (all, n, stream); });
   if (arguments.summary)
     write_file (arguments.summary, ".afdo.json", [&] (FILE *stream) {
-      dump_summary (profile.data, all, n, main_input_filename, profile.path,
+      dump_summary (&profile.data, all, n, main_input_filename, profile.path,
                     stream);
     });
 

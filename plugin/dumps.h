@@ -16,7 +16,7 @@ void report_decision (dump_flags_t kind, gimple *stmt, const char *format,
 
 /* Write FUNCTIONS to every dump that was asked for, and tell the user if much
    of PROFILE did not match them.  */
-void report_counts (const unit_profile &profile,
+void report_counts (unit_profile &profile,
                     const std::vector<function_counts> &functions);
 
 #endif

@@ -1,4 +1,4 @@
-/* Mend the counts that GCC's passes have broken.
+/* Fix up the counts that GCC's passes have broken.
    SPDX-License-Identifier: GPL-3.0-or-later
 
    Complete unrolling, jump threading and others can leave a zero on the only
@@ -7,10 +7,9 @@
 
 #include "plugin/gcc-compat.h"
 
+#include "plugin/add-pass.h"
 #include "plugin/annotate.h"
-#include "plugin/comdat.h"
 #include "plugin/fixup.h"
-#include "plugin/promote-link.h"
 
 extern "C"
 {
@@ -21,7 +20,7 @@ extern "C"
    block, but gives it the count of only the first edge.  The loop passes would
    take that for a preheader's, so it cannot wait for expansion.  */
 static void
-mend_forwarders (function *fun)
+fixup_forwarders (function *fun)
 {
   basic_block bb;
   FOR_EACH_BB_FN (bb, fun)
@@ -38,7 +37,7 @@ mend_forwarders (function *fun)
 }
 
 static void
-mend_all_counts (function *fun)
+fixup_all_counts (function *fun)
 {
   std::vector<uint64_t> counts (last_basic_block_for_fn (fun), UNKNOWN_COUNT);
   std::vector<flow_edge> flows;
@@ -74,72 +73,29 @@ mend_all_counts (function *fun)
   update_max_bb_count ();
 }
 
-namespace
+static bool
+was_entered (function *fun)
 {
-
-const pass_data pass_data_mend = {
-  GIMPLE_PASS, "afdo_mend", OPTGROUP_NONE, TV_IPA_AUTOFDO,
-  PROP_cfg, /* properties_required */
-  0,        /* properties_provided */
-  0,        /* properties_destroyed */
-  0,        /* todo_flags_start */
-  0,        /* todo_flags_finish */
-};
-
-class pass_mend : public gimple_opt_pass
-{
-public:
-  explicit pass_mend (void (*mend) (function *))
-      : gimple_opt_pass (pass_data_mend, g), m_mend (mend)
-  {
-  }
-
-  opt_pass *
-  clone () override
-  {
-    return new pass_mend (m_mend);
-  }
-
-  bool
-  gate (function *fun) override
-  {
-    return profile_status_for_fn (fun) == PROFILE_READ
-           && ENTRY_BLOCK_PTR_FOR_FN (fun)->count.ipa ().nonzero_p ();
-  }
-
-  unsigned
-  execute (function *fun) override
-  {
-    m_mend (fun);
-    return 0;
-  }
-
-private:
-  void (*m_mend) (function *);
-};
-
-} // namespace
+  return profile_status_for_fn (fun) == PROFILE_READ
+         && ENTRY_BLOCK_PTR_FOR_FN (fun)->count.ipa ().nonzero_p ();
+}
 
 static void
 add_pass (const char *name, pass_positioning_ops where, const char *other,
-          void (*mend) (function *))
+          void (*fixup) (function *))
 {
-  const int every_instance = 0;
-  register_pass_info pass
-      = { new pass_mend (mend), other, every_instance, where };
-  register_callback (name, PLUGIN_PASS_MANAGER_SETUP, nullptr, &pass);
+  add_function_pass (name, where, other, 0,
+                     { "afdo_fixup", was_entered, fixup });
 }
 
 void
-register_mending_passes (const char *name)
+register_fixup_passes (const char *name)
 {
   if (COMPAT_MISCOUNTS_FORWARDERS)
-    add_pass (name, PASS_POS_INSERT_AFTER, "cddce", mend_forwarders);
+    add_pass (name, PASS_POS_INSERT_AFTER, "cddce", fixup_forwarders);
   /* This would spread a zero over the whole function, entry and all.  */
   if (COMPAT_REBUILDS_FREQUENCIES)
     add_pass (name, PASS_POS_INSERT_BEFORE, "rebuild_frequencies",
-              mend_all_counts);
-  add_pass (name, PASS_POS_INSERT_AFTER, "optimized", mend_all_counts);
-  register_comdat_pass (name);
-  register_link_promotion_pass (name);
+              fixup_all_counts);
+  add_pass (name, PASS_POS_INSERT_AFTER, "optimized", fixup_all_counts);
 }

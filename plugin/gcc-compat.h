@@ -83,7 +83,7 @@ compat_discriminator (const gimple *stmt, bool is_inlined ATTRIBUTE_UNUSED)
 #endif
 }
 
-/* See mend.cc.  */
+/* See fixup.cc.  */
 #define COMPAT_MISCOUNTS_FORWARDERS (GCC_MAJOR < 14)
 #define COMPAT_REBUILDS_FREQUENCIES (GCC_MAJOR >= 14)
 

@@ -13,7 +13,7 @@ int64_t function_size_limit (cgraph_node *node);
 int64_t unit_size_limit ();
 
 /* GCC's inliner measures growth from the sizes that it finds, and so would
-   grant it again on top of replay.  These hold it to an earlier LIMIT.  Call
+   allow it again on top of replay.  These hold it to an earlier LIMIT.  Call
    them outside push_cfun.  */
 void keep_function_within (cgraph_node *node, int64_t limit);
 void keep_unit_within (int64_t limit);

@@ -7,13 +7,13 @@
 #include "plugin/annotate.h"
 #include "plugin/arguments.h"
 #include "plugin/busy.h"
+#include "plugin/describe.h"
 #include "plugin/dumps.h"
 #include "plugin/flags.h"
 #include "plugin/markers.h"
 #include "plugin/needed-inlining.h"
 #include "plugin/pass.h"
 #include "plugin/probes.h"
-#include "plugin/renames.h"
 #include "plugin/replay.h"
 #include "plugin/warnings.h"
 
@@ -25,12 +25,8 @@ static void
 before_parsing (void *, void *)
 {
   profile = unit_profile::open (profile_path);
-  if (profile && arguments.no_recovery)
-    unit_forgo_recovery (profile->data);
-  if (profile && arguments.compact)
-    unit_favor_size (profile->data);
   borrow_markers ();
-  if (profile && unit_has_probes (profile->data))
+  if (profile && profile->summary.n_probes > 0)
     borrow_probes ();
 }
 
@@ -43,6 +39,25 @@ before_early_passes (void *, void *)
   use_feedback_flags ();
   tolerate_late_warnings (plugin_name);
   profile->declare_all ();
+}
+
+/* Offer the profile the functions that it lacks under their names.  */
+static void
+find_renames (unit_profile &profile)
+{
+  std::vector<std::unique_ptr<description>> codes;
+  std::vector<body> bodies;
+  cgraph_node *node;
+  FOR_EACH_FUNCTION_WITH_GIMPLE_BODY (node)
+    if (gimple_has_body_p (node->decl) && opt_for_fn (node->decl, optimize)
+        && is_new_function (&profile.catalog, profile.declare (node->decl)))
+      {
+        push_cfun (DECL_STRUCT_FUNCTION (node->decl));
+        codes.emplace_back (new description (profile, cfun));
+        bodies.push_back (codes.back ()->body);
+        pop_cfun ();
+      }
+  match_renames (&profile.catalog, bodies.data (), bodies.size ());
 }
 
 static void

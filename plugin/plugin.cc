@@ -8,10 +8,12 @@
 
 #include "common/util/version.h"
 #include "plugin/arguments.h"
-#include "plugin/flags.h"
+#include "plugin/comdat.h"
 #include "plugin/fixup.h"
+#include "plugin/flags.h"
 #include "plugin/pass.h"
 #include "plugin/probes.h"
+#include "plugin/promote-link.h"
 #include "plugin/reproducible.h"
 #include "plugin/warnings.h"
 
@@ -35,7 +37,9 @@ take_over (const char *name)
 {
   const char *path = auto_profile_file ? auto_profile_file : "fbdata.afdo";
   use_plain_flags ();
-  register_mending_passes (name);
+  register_fixup_passes (name);
+  register_comdat_pass (name);
+  register_link_promotion_pass (name);
   /* The link finds the counts and the flags in the objects.  */
   if (strcmp (lang_hooks.name, "GNU GIMPLE") == 0)
     {

@@ -3,6 +3,7 @@
 
 #include "plugin/gcc-compat.h"
 
+#include "plugin/add-pass.h"
 #include "plugin/arguments.h"
 #include "plugin/probes.h"
 
@@ -57,39 +58,12 @@ stamp_blocks (function *fun)
   linemap_add (line_table, LC_LEAVE, false, nullptr, 0);
 }
 
-namespace
+static bool
+wants_probes (function *fun)
 {
-
-const pass_data pass_data_probes = {
-  GIMPLE_PASS, "afdo_probes", OPTGROUP_NONE,
-  TV_NONE,     PROP_cfg, /* properties_required */
-  0,                     /* properties_provided */
-  0,                     /* properties_destroyed */
-  0,                     /* todo_flags_start */
-  0,                     /* todo_flags_finish */
-};
-
-class pass_probes : public gimple_opt_pass
-{
-public:
-  pass_probes () : gimple_opt_pass (pass_data_probes, g) {}
-
-  bool
-  gate (function *fun) override
-  {
-    return (arguments.probes || probes_are_borrowed)
-           && MAY_HAVE_DEBUG_MARKER_STMTS && fun->debug_nonbind_markers;
-  }
-
-  unsigned
-  execute (function *fun) override
-  {
-    stamp_blocks (fun);
-    return 0;
-  }
-};
-
-} // namespace
+  return (arguments.probes || probes_are_borrowed)
+         && MAY_HAVE_DEBUG_MARKER_STMTS && fun->debug_nonbind_markers;
+}
 
 static void
 check_debug_info (void *, void *)
@@ -103,9 +77,8 @@ check_debug_info (void *, void *)
 void
 register_probe_pass (const char *plugin_name)
 {
-  register_pass_info pass
-      = { new pass_probes, "cfg", 1, PASS_POS_INSERT_AFTER };
-  register_callback (plugin_name, PLUGIN_PASS_MANAGER_SETUP, nullptr, &pass);
+  add_function_pass (plugin_name, PASS_POS_INSERT_AFTER, "cfg", 1,
+                     { "afdo_probes", wants_probes, stamp_blocks });
   if (arguments.probes)
     register_callback (plugin_name, PLUGIN_START_UNIT, check_debug_info,
                        nullptr);

@@ -9,7 +9,7 @@
 
 #include "plugin/gcc-compat.h"
 
-#include "plugin/link-pass.h"
+#include "plugin/add-pass.h"
 #include "plugin/promote-link.h"
 
 static const hist_type ALL_TARGETS = HIST_TYPE_TOPN_VALUES;
@@ -122,20 +122,13 @@ promote_all_targets (function *fun, cgraph_edge *call)
   gimple_remove_histogram_value (fun, call->call_stmt, histogram);
 }
 
-static bool
-is_hot (cgraph_edge *call)
-{
-  profile_count count = whole_count (call).ipa ();
-  return count.nonzero_p () && maybe_hot_count_p (nullptr, count);
-}
-
 static void
 promote_in (cgraph_node *node)
 {
   bool has_hot_call = false;
   for (cgraph_edge *call = node->indirect_calls; call;
        call = call->next_callee)
-    if (is_hot (call))
+    if (is_hot (whole_count (call)))
       {
         has_hot_call = true;
         node->get_untransformed_body ();

@@ -36,7 +36,8 @@ find_target (unit_profile &profile, const gcall *call,
              const call_count &target)
 {
   auto is_target = [&] (tree decl) {
-    return unit_is_callee (profile.data, &target, profile.declare (decl));
+    return catalog_names (&profile.catalog, &target.callee,
+                          profile.declare (decl));
   };
   cgraph_node *node, *found = nullptr;
   FOR_EACH_FUNCTION (node)

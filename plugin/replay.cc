@@ -10,7 +10,7 @@
 #include "plugin/replay.h"
 
 void
-repair_function (unsigned todo)
+cleanup_function (unsigned todo)
 {
   free_dominance_info (CDI_DOMINATORS);
   free_dominance_info (CDI_POST_DOMINATORS);
@@ -154,7 +154,7 @@ inline_calls (const unit_profile &profile, const description &code,
   if (changed)
     {
       node->remove_all_references ();
-      repair_function (optimize_inline_calls (node->decl));
+      cleanup_function (optimize_inline_calls (node->decl));
     }
   return changed;
 }
@@ -165,7 +165,7 @@ replay_level (unit_profile &profile, hash_set<gimple *> &settled, int *budget)
 {
   description code (profile, cfun);
   call_counts calls;
-  unit_inlined_calls (profile.data, &code.body, &calls);
+  unit_inlined_calls (&profile.data, &code.body, &calls);
 
   /* Promote a call only once.  Its target may go by another name than in the
      profile, and would then always seem to be still missing.  */
@@ -180,7 +180,7 @@ replay_level (unit_profile &profile, hash_set<gimple *> &settled, int *budget)
   bool changed
       = promote_calls (profile, code, { untried.size (), untried.data () });
   if (changed)
-    repair_function (0);
+    cleanup_function (0);
   else if (calls.n > 0)
     changed = inline_calls (profile, code, calls, settled, budget);
   call_counts_deinit (&calls);
@@ -192,7 +192,7 @@ static void
 replay_function (unit_profile &profile, cgraph_node *node, int64_t *room)
 {
   push_cfun (DECL_STRUCT_FUNCTION (node->decl));
-  repair_function (execute_fixup_cfg ());
+  cleanup_function (execute_fixup_cfg ());
   compute_fn_summary (node, true);
   const int64_t size = function_size (node),
                 limit = function_size_limit (node);
@@ -218,7 +218,7 @@ replay_inlining (unit_profile &profile)
   std::vector<tree> decls;
   for (cgraph_node *node : order)
     if (node->has_gimple_body_p () && opt_for_fn (node->decl, optimize)
-        && unit_has_samples (profile.data, profile.declare (node->decl)))
+        && unit_has_samples (&profile.data, profile.declare (node->decl)))
       decls.push_back (node->decl);
 
   /* Functions do not come in order of heat, so stop short of what the recorded

@@ -12,6 +12,6 @@ void replay_inlining (unit_profile &profile);
 
 /* Clean up the current function after a change to it, doing what the TODO
    flags ask, and rebuild its call-graph edges.  */
-void repair_function (unsigned todo);
+void cleanup_function (unsigned todo);
 
 #endif

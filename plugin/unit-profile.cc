@@ -3,6 +3,7 @@
 
 #include "plugin/gcc-compat.h"
 
+#include "plugin/arguments.h"
 #include "plugin/unit-profile.h"
 
 extern "C"
@@ -38,28 +39,23 @@ absolute_path (const char *path)
 std::unique_ptr<unit_profile>
 unit_profile::open (const char *path)
 {
-  unit *data;
+  auto profile = std::make_unique<unit_profile> (path);
   if (struct error *err
-      = unit_open (path, absolute_path (main_input_filename).c_str (),
-                   GCC_MAJOR, &data))
+      = catalog_init (&profile->catalog, path,
+                      absolute_path (main_input_filename).c_str (), GCC_MAJOR))
     {
       error_at (UNKNOWN_LOCATION, "%s", err->message);
       error_free (err);
       return nullptr;
     }
-  return std::unique_ptr<unit_profile> (new unit_profile (data, path));
+  profile->catalog.no_recovery = arguments.no_recovery;
+  profile->data.favors_size = arguments.compact;
+  profile->m_multiplier = std::min (
+      { std::max (MIN_SAMPLE_COUNT / count_per_sample (&profile->data), 1.0),
+        MAX_COUNT / ((double)profile->summary.max_count + 1),
+        MAX_TOTAL / ((double)profile->summary.total + 1) });
+  return profile;
 }
-
-unit_profile::unit_profile (unit *data, const char *path)
-    : data (data), path (path),
-      m_multiplier (
-          std::min ({ std::max (MIN_SAMPLE_COUNT / unit_grain (data), 1.0),
-                      MAX_COUNT / (unit_max_count (data) + 1),
-                      MAX_TOTAL / (unit_total_count (data) + 1) }))
-{
-}
-
-unit_profile::~unit_profile () { unit_close (data); }
 
 /* Return the assembler name of DECL, or null if it cannot be had.  */
 static const char *
@@ -91,10 +87,11 @@ unit_profile::declare (tree decl)
   if (!known)
     {
       expanded_location where = expand_location (DECL_SOURCE_LOCATION (decl));
-      known = unit_declare (
-          data, symbol_of (decl), plain_name_of (decl), !TREE_PUBLIC (decl),
-          where.file ? absolute_path (where.file).c_str () : nullptr,
-          where.line);
+      known = catalog_declare (&catalog, symbol_of (decl),
+                               plain_name_of (decl), !TREE_PUBLIC (decl),
+                               where.file ? absolute_path (where.file).c_str ()
+                                          : nullptr,
+                               where.line);
     }
   return known;
 }
@@ -109,9 +106,9 @@ unit_profile::declare_all ()
       const declaration *origin = declare (DECL_ORIGIN (node->decl));
       if (!node->definition || !opt_for_fn (node->decl, optimize))
         continue;
-      unit_note_definition (data, function);
+      unit_note_definition (&data, function);
       if (origin != function)
-        unit_note_definition (data, origin);
+        unit_note_definition (&data, origin);
     }
 }
 
@@ -121,18 +118,16 @@ unit_profile::knows_unit ()
   cgraph_node *node;
   FOR_EACH_FUNCTION_WITH_GIMPLE_BODY (node)
     if (opt_for_fn (node->decl, optimize)
-        && unit_has_use_for (data, declare (node->decl)))
+        && unit_has_use_for (&data, declare (node->decl)))
       return true;
-  return unit_file_has_samples (data);
+  return unit_file_has_samples (&catalog);
 }
 
-bool
+void
 unit_profile::check () const
 {
-  const struct error *err = unit_error (data);
-  if (err)
-    error_at (UNKNOWN_LOCATION, "%s", err->message);
-  return !err;
+  if (catalog.error)
+    error_at (UNKNOWN_LOCATION, "%s", catalog.error->message);
 }
 
 gcov_type

@@ -7,6 +7,7 @@
 extern "C"
 {
 #include "common/annotate/unit.h"
+#include "common/stale/rename.h"
 }
 
 class unit_profile
@@ -15,10 +16,10 @@ public:
   /* Open PATH.  Return null after reporting an error.  */
   static std::unique_ptr<unit_profile> open (const char *path);
 
-  unit_profile (unit *data, const char *path);
+  explicit unit_profile (const char *path) : path (path) {}
   unit_profile (const unit_profile &) = delete;
   unit_profile &operator= (const unit_profile &) = delete;
-  ~unit_profile ();
+  ~unit_profile () { unit_deinit (&data); }
 
   const declaration *declare (tree decl);
 
@@ -28,19 +29,29 @@ public:
   /* Whether any function of the unit got a sample.  */
   bool knows_unit ();
 
-  /* Report an error, and return false, if a part could not be read.  */
-  bool check () const;
+  /* Report an error if a part could not be read.  */
+  void check () const;
 
   /* Convert executions to GCC's counts, and back.  Only zero gives zero.  */
   gcov_type to_count (double executions) const;
   double to_executions (gcov_type count) const;
 
-  unit *const data;
+  unit data = {};
+  struct catalog &catalog = data.catalog;
+  const profile_summary &summary = catalog.reader.summary;
   const char *const path;
 
 private:
-  double m_multiplier;
+  double m_multiplier = 1;
   std::map<unsigned, const declaration *> m_declarations; /* By DECL_UID.  */
 };
+
+/* Whether COUNT comes from the profile, and is hot.  */
+inline bool
+is_hot (profile_count count)
+{
+  return count.ipa ().nonzero_p ()
+         && maybe_hot_count_p (nullptr, count.ipa ());
+}
 
 #endif

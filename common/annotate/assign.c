@@ -1,67 +1,69 @@
 /* Share out the instances of a profile among the functions of a unit.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#include "common/annotate/unit-private.h"
+#include "common/annotate/steps.h"
 
 #include "common/util/base.h"
 
 #include <math.h>
 
 /* A part of an instance, and of all within it, that a function gets.  */
-struct grant
+struct assignment
 {
   struct function_counts *owner;
-  const struct listing *listing;
+  const struct catalog_record *record;
   double portion;
 };
 
-struct allotment
+struct assigner
 {
   struct unit *unit;
-  struct map functions; /* By declaration.  */
-  struct map owners;    /* By instance; null once a caller has taken it.  */
-  struct map grants;    /* By owner and listing.  */
+  struct function_counts *first; /* Of the unit's functions.  */
+  struct body_outline *outlines; /* For each of those, once it is needed.  */
+  struct map functions;          /* By declaration.  */
+  struct map owners;      /* By instance; null once a caller has taken it.  */
+  struct map assignments; /* By owner and record.  */
 };
 
 static struct function_counts **
-owner_of (struct allotment *allotment, const struct instance *instance)
+owner_of (struct assigner *assigner, const struct instance *instance)
 {
-  return (struct function_counts **)map_slot_pointer (&allotment->owners,
+  return (struct function_counts **)map_slot_pointer (&assigner->owners,
                                                       instance);
 }
 
-/* Return the grant of LISTING to OWNER, adding an empty one if need be.  */
-static struct grant *
-grant_of (struct allotment *allotment, struct function_counts *owner,
-          const struct listing *listing)
+/* Return the assignment of RECORD to OWNER, adding one if need be.  */
+static struct assignment *
+assignment_of (struct assigner *assigner, struct function_counts *owner,
+               const struct catalog_record *record)
 {
-  const void *key[] = { owner, listing };
-  void **slot = map_slot (&allotment->grants, key, sizeof key);
+  const void *key[] = { owner, record };
+  void **slot = map_slot (&assigner->assignments, key, sizeof key);
   if (!*slot)
     {
-      struct grant *grant = XNEW (struct grant);
-      *grant = (struct grant){ owner, listing, 0 };
-      arrput (allotment->unit->grants, grant);
-      *slot = grant;
+      struct assignment *assignment = XNEW (struct assignment);
+      *assignment = (struct assignment){ owner, record, 0 };
+      arrput (assigner->unit->assignments, assignment);
+      *slot = assignment;
     }
   return *slot;
 }
 
 static void
-claim_by_name (struct allotment *allotment, struct function_counts *function)
+find_by_name (struct assigner *assigner, struct function_counts *function)
 {
   const struct declaration *declaration = function->body->frames[0].function;
-  *map_slot_pointer (&allotment->functions, declaration) = function;
-  AUTO_ARRAY const struct listing **found
-      = catalog_find (&allotment->unit->catalog, declaration);
-  ARRAY_FOR_EACH (listing, found)
+  *map_slot_pointer (&assigner->functions, declaration) = function;
+  AUTO_ARRAY const struct catalog_record **found
+      = catalog_find (&assigner->unit->catalog, declaration);
+  ARRAY_FOR_EACH (record, found)
     {
-      const struct instance *instance = (*listing)->instance;
-      struct function_counts **owner = owner_of (allotment, instance);
+      const struct instance *instance = (*record)->instance;
+      struct function_counts **owner = owner_of (assigner, instance);
       /* The variants of a constructor share a key.  */
       if (!*owner || instance->id.name == declaration->id.name)
         *owner = function;
-      if (instance == (*listing)->function)
+      if (instance == (*record)->function)
         function->status = FUNCTION_UNSAMPLED;
     }
 }
@@ -69,20 +71,20 @@ claim_by_name (struct allotment *allotment, struct function_counts *function)
 /* If CALL went to a twin of CALLEE, move its share of that twin's profile to
    CALLEE.  */
 static void
-take_from_twin (struct allotment *allotment, const struct match *match,
+take_from_twin (struct assigner *assigner, const struct match *match,
                 const struct body_statement *call,
                 struct function_counts *callee)
 {
   struct catalog *catalog = match->catalog;
   struct position at = call->at;
-  const char *name = match_stand_in (match, call->frame, at, call->callee);
+  const char *name = match_twin_name (match, call->frame, at, call->callee);
   if (!name || !match_position (match, call->frame, &at))
     return;
   struct point_span span = points_at (match->frames[call->frame].instance, at);
   for (const struct point *point = span.begin; point != span.end; point++)
     ARRAY_FOR_EACH (target, point->targets)
       {
-        const struct listing *twin
+        const struct catalog_record *twin
             = target->name == name ? catalog_target_profile (catalog, target)
                                    : NULL;
         double calls
@@ -91,21 +93,24 @@ take_from_twin (struct allotment *allotment, const struct match *match,
           continue;
         double share
             = calls / fmax (instance_entries (catalog, twin->instance), calls);
-        struct grant *grant = grant_of (allotment, callee, twin);
-        grant->portion = fmin (grant->portion + share, 1);
+        struct assignment *assignment = assignment_of (assigner, callee, twin);
+        assignment->portion = fmin (assignment->portion + share, 1);
       }
 }
 
-/* Match OWNER with LISTING, and hand on what its inlined calls hold: one that
+/* Match OWNER with RECORD, and hand on what its inlined calls hold: one that
    is not inlined now gives its counts to the callee's own body.  */
 static void
-give (struct allotment *allotment, struct function_counts *owner,
-      const struct listing *listing, const double *portion)
+assign (struct assigner *assigner, struct function_counts *owner,
+        const struct catalog_record *record, const double *portion)
 {
-  struct catalog *catalog = &allotment->unit->catalog;
+  struct catalog *catalog = &assigner->unit->catalog;
   const struct body *body = owner->body;
+  struct body_outline *outline = &assigner->outlines[owner - assigner->first];
+  if (!outline->body)
+    body_outline_init (outline, catalog, body);
   struct match match;
-  match_init (&match, catalog, body, listing);
+  match_init (&match, catalog, outline, record);
   match.portion = portion;
   arrput (owner->matches, match);
 
@@ -113,7 +118,7 @@ give (struct allotment *allotment, struct function_counts *owner,
   for (size_t i = 1; i < body->n_frames; i++)
     if (match.frames[i].kind == MATCH_EXACT)
       {
-        *owner_of (allotment, match.frames[i].instance) = NULL;
+        *owner_of (assigner, match.frames[i].instance) = NULL;
         *map_slot_pointer (&taken, match.frames[i].instance) = owner;
       }
   for (size_t i = 0; i < body->n_statements; i++)
@@ -122,30 +127,31 @@ give (struct allotment *allotment, struct function_counts *owner,
       if (!call->callee || match.frames[call->frame].kind != MATCH_EXACT)
         continue;
       struct function_counts *callee
-          = map_find_pointer (&allotment->functions, call->callee);
+          = map_find_pointer (&assigner->functions, call->callee);
       if (!callee)
         continue;
-      take_from_twin (allotment, &match, call, callee);
+      take_from_twin (assigner, &match, call, callee);
       const struct instance *inlined
           = match_call (&match, call->frame, call->at, call->callee);
       if (!inlined || map_find_pointer (&taken, inlined))
         continue;
       *map_slot_pointer (&taken, inlined) = callee;
-      *owner_of (allotment, inlined) = NULL;
-      const struct listing *inner = catalog_listing (catalog, inlined);
+      *owner_of (assigner, inlined) = NULL;
+      const struct catalog_record *inner
+          = catalog_record_of (catalog, inlined);
       if (inner->weight > 0)
-        give (allotment, callee, inner, portion);
+        assign (assigner, callee, inner, portion);
     }
 }
 
-/* Take PORTION off the grants in BY_NAME of INSTANCE, or if it has none, of
-   the calls within it.  */
+/* Take PORTION off the assignments in BY_NAME of INSTANCE, or if it has none,
+   of the calls within it.  */
 static void
 withdraw (const struct map *by_name, const struct catalog *catalog,
           const struct instance *instance, double portion)
 {
-  struct grant *namesake
-      = map_find_pointer (by_name, catalog_listing (catalog, instance));
+  struct assignment *namesake
+      = map_find_pointer (by_name, catalog_record_of (catalog, instance));
   if (namesake)
     namesake->portion = fmax (namesake->portion - portion, 0);
   else
@@ -154,38 +160,43 @@ withdraw (const struct map *by_name, const struct catalog *catalog,
 }
 
 void
-allot_profile (struct unit *unit, struct function_counts *functions, size_t n)
+assign_instances (struct unit *unit, struct function_counts *functions,
+                  size_t n)
 {
   struct catalog *catalog = &unit->catalog;
-  struct allotment allotment = { .unit = unit };
+  AUTO_FREE struct body_outline *outlines = XCNEWVEC (struct body_outline, n);
+  struct assigner assigner = { unit, functions, .outlines = outlines };
   for (size_t i = 0; i < n; i++)
     catalog_load (catalog, functions[i].body->frames[0].function);
   for (size_t i = 0; i < n; i++)
-    claim_by_name (&allotment, &functions[i]);
+    find_by_name (&assigner, &functions[i]);
 
   /* Matching adds to both arrays, so they move.  */
   SCOPED (map) by_name = { 0 };
-  for (size_t i = 0; i < arrlenu (catalog->listings); i++)
+  for (size_t i = 0; i < arrlenu (catalog->records); i++)
     {
-      const struct listing *listing = catalog->listings[i];
-      struct function_counts *owner
-          = *owner_of (&allotment, listing->instance);
-      if (!owner || listing->weight == 0)
+      const struct catalog_record *record = catalog->records[i];
+      struct function_counts *owner = *owner_of (&assigner, record->instance);
+      if (!owner || record->weight == 0)
         continue;
-      struct grant *grant = grant_of (&allotment, owner, listing);
-      grant->portion = 1;
-      *map_slot_pointer (&by_name, listing) = grant;
-      give (&allotment, owner, listing, &grant->portion);
+      struct assignment *assignment = assignment_of (&assigner, owner, record);
+      assignment->portion = 1;
+      *map_slot_pointer (&by_name, record) = assignment;
+      assign (&assigner, owner, record, &assignment->portion);
     }
-  for (size_t i = 0; i < arrlenu (unit->grants); i++)
+  for (size_t i = 0; i < arrlenu (unit->assignments); i++)
     {
-      struct grant *grant = unit->grants[i];
-      if (grant == map_find_pointer (&by_name, grant->listing))
+      struct assignment *assignment = unit->assignments[i];
+      if (assignment == map_find_pointer (&by_name, assignment->record))
         continue;
-      give (&allotment, grant->owner, grant->listing, &grant->portion);
-      withdraw (&by_name, catalog, grant->listing->instance, grant->portion);
+      assign (&assigner, assignment->owner, assignment->record,
+              &assignment->portion);
+      withdraw (&by_name, catalog, assignment->record->instance,
+                assignment->portion);
     }
-  map_deinit (&allotment.functions);
-  map_deinit (&allotment.owners);
-  map_deinit (&allotment.grants);
+  for (size_t i = 0; i < n; i++)
+    body_outline_deinit (&outlines[i]);
+  map_deinit (&assigner.functions);
+  map_deinit (&assigner.owners);
+  map_deinit (&assigner.assignments);
 }

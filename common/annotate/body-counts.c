@@ -1,73 +1,85 @@
 /* Arithmetic on the counts of a body.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#include "common/annotate/infer.h"
+#include "common/annotate/body-counts.h"
 
 #include "common/util/base.h"
 
 #include <math.h>
 
-struct tally
-tally_zero (const struct body *body)
+struct body_counts
+body_counts_zero (const struct body *body)
 {
-  struct tally tally
-      = { XCNEWVEC (double, body->n_blocks), XCNEWVEC (double, body->n_edges),
-          XNEWVEC (double, body->n_blocks) };
+  struct body_counts counts
+      = { body, XCNEWVEC (double, body->n_blocks),
+          XCNEWVEC (double, body->n_edges), XNEWVEC (double, body->n_blocks) };
   for (size_t i = 0; i < body->n_blocks; i++)
-    tally.measured[i] = -1;
-  return tally;
+    counts.measured[i] = -1;
+  return counts;
 }
 
 void
-tally_release (struct tally *tally)
+body_counts_deinit (struct body_counts *counts)
 {
-  free (tally->blocks);
-  free (tally->edges);
-  free (tally->measured);
+  free (counts->blocks);
+  free (counts->edges);
+  free (counts->measured);
+  *counts = (struct body_counts){ 0 };
 }
 
 void
-tally_absorb (struct tally *to, struct tally *from, const struct body *body)
+body_counts_add (struct body_counts *to, const struct body_counts *from)
 {
-  for (size_t i = 0; i < body->n_blocks; i++)
+  for (size_t i = 0; i < to->body->n_blocks; i++)
     {
       to->blocks[i] += from->blocks[i];
       if (from->measured[i] >= 0)
         to->measured[i] = fmax (to->measured[i], 0) + from->measured[i];
     }
-  for (size_t i = 0; i < body->n_edges; i++)
+  for (size_t i = 0; i < to->body->n_edges; i++)
     to->edges[i] += from->edges[i];
-  tally_release (from);
 }
 
 void
-tally_scale (struct tally *tally, const struct body *body, double factor)
+body_counts_scale (struct body_counts *counts, double factor)
 {
+  for (size_t i = 0; i < counts->body->n_blocks; i++)
+    counts->blocks[i] *= factor;
+  for (size_t i = 0; i < counts->body->n_edges; i++)
+    counts->edges[i] *= factor;
+}
+
+void
+add_guessed_flow (struct body_counts *counts, double entries)
+{
+  const struct body *body = counts->body;
   for (size_t i = 0; i < body->n_blocks; i++)
-    tally->blocks[i] *= factor;
+    counts->blocks[i] += entries * body->guesses[i];
   for (size_t i = 0; i < body->n_edges; i++)
-    tally->edges[i] *= factor;
+    {
+      const struct body_edge *edge = &body->edges[i];
+      counts->edges[i] += entries * body->guesses[edge->src] * edge->guess;
+    }
+}
+
+uint32_t
+busiest_block (const struct body_counts *counts)
+{
+  uint32_t busiest = 0;
+  for (uint32_t i = 1; i < counts->body->n_blocks; i++)
+    if (counts->blocks[i] > counts->blocks[busiest])
+      busiest = i;
+  return busiest;
 }
 
 double
-tally_largest (const struct tally *tally, const struct body *body)
+busiest_count (const struct body_counts *counts)
 {
-  double largest = 0;
-  for (size_t i = 0; i < body->n_blocks; i++)
-    largest = fmax (largest, tally->blocks[i]);
-  return largest;
+  return counts->blocks ? counts->blocks[busiest_block (counts)] : 0;
 }
 
-void
-ask_for_count (struct measurements *wanted, struct member member, double count,
-               struct trust trust)
+double
+entry_count (const struct body_counts *counts)
 {
-  struct measurement item = { .count = count,
-                              .trust = trust,
-                              .per_block = NO_BLOCK,
-                              .guard = NO_BLOCK,
-                              .first_member = arrlenu (wanted->members),
-                              .n_members = 1 };
-  arrput (wanted->items, item);
-  arrput (wanted->members, member);
+  return counts->blocks ? counts->blocks[0] : 0;
 }

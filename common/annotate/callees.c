@@ -2,14 +2,12 @@
    to it.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#include "common/annotate/unit-private.h"
+#include "common/annotate/steps.h"
 
-#include "common/annotate/infer.h"
 #include "common/util/base.h"
 
-/* A call must exceed its callee's entries by this factor to be more than
-   noise.  */
-#define CLEAR_EXCESS 2
+/* The factor by which a call must exceed entries to raise them.  */
+#define MIN_CALL_EXCESS 2
 
 static bool
 has_changed_test (const struct function_counts *function)
@@ -24,13 +22,12 @@ has_changed_test (const struct function_counts *function)
 static bool
 raise_entries (struct function_counts *function, double calls)
 {
-  double entries = function->blocks[0];
+  double entries = function->flow.blocks[0];
   /* The ratio of a long loop to a rare entry is noise.  */
-  if (entries <= 0 || calls < CLEAR_EXCESS * entries
-      || busiest_block (function) > calls)
+  if (entries <= 0 || calls < MIN_CALL_EXCESS * entries
+      || busiest_count (&function->flow) > calls)
     return false;
-  struct tally tally = { function->blocks, function->edges, NULL };
-  tally_scale (&tally, function->body, calls / entries);
+  body_counts_scale (&function->flow, calls / entries);
   return true;
 }
 
@@ -42,9 +39,9 @@ warm_callees (struct function_counts *functions, size_t n)
   AUTO_ARRAY const struct function_counts **callers = NULL;
   for (struct function_counts *function = functions; function < functions + n;
        function++)
-    if (function->blocks && has_changed_test (function))
+    if (function->flow.blocks && has_changed_test (function))
       arrput (callers, function);
-    else if (function->blocks)
+    else if (function->flow.blocks)
       *map_slot_pointer (&unchanged, function->body->frames[0].function)
           = function;
 
@@ -56,7 +53,8 @@ warm_callees (struct function_counts *functions, size_t n)
           const struct body_statement *call = &caller->body->statements[i];
           struct function_counts *callee
               = map_find_pointer (&unchanged, call->callee);
-          if (!callee || !raise_entries (callee, caller->blocks[call->place]))
+          if (!callee
+              || !raise_entries (callee, caller->flow.blocks[call->place]))
             continue;
           *map_slot_pointer (&unchanged, call->callee) = NULL;
           arrput (callers, callee);

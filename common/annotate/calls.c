@@ -1,7 +1,7 @@
 /* The callees that a profile has for the calls of a body.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#include "common/annotate/unit-private.h"
+#include "common/annotate/steps.h"
 
 #include "common/profile/contexts.h"
 #include "common/util/base.h"
@@ -127,22 +127,23 @@ take_totals (struct call_counts *calls, const struct call_counts *all)
     }
 }
 
-/* Return the listing whose inlining FUNCTION should repeat, or null.  Where
+/* Return the record whose inlining FUNCTION should repeat, or null.  Where
    the link had inlined it into another unit, its chosen contexts lie there. */
-static const struct listing *
+static const struct catalog_record *
 find_model (struct catalog *catalog, const struct declaration *function)
 {
-  const struct listing *best = catalog_own_profile (catalog, function);
-  AUTO_ARRAY const struct listing **found = catalog_find (catalog, function);
+  const struct catalog_record *best = catalog_own_profile (catalog, function);
+  AUTO_ARRAY const struct catalog_record **found
+      = catalog_find (catalog, function);
   ARRAY_FOR_EACH (item, found)
     {
-      const struct listing *listing = *item;
-      if (listing->weight > (best ? best->weight : 0)
-          && listing->instance->kind == INSTANCE_INLINED
-          && catalog_is_own_unit (catalog, listing->instance->id.source)
-          && !catalog_is_own_unit (catalog, listing->function->id.source)
-          && instance_has_context (listing->instance, INSTANCE_CHOSEN))
-        best = listing;
+      const struct catalog_record *record = *item;
+      if (record->weight > (best ? best->weight : 0)
+          && record->instance->kind == INSTANCE_INLINED
+          && catalog_is_own_unit (catalog, record->instance->id.source)
+          && !catalog_is_own_unit (catalog, record->function->id.source)
+          && instance_has_context (record->instance, INSTANCE_CHOSEN))
+        best = record;
     }
   return best;
 }
@@ -153,12 +154,15 @@ unit_inlined_calls (struct unit *unit, const struct body *body,
 {
   struct catalog *catalog = &unit->catalog;
   *calls = (struct call_counts){ 0 };
-  const struct listing *model = find_model (catalog, body->frames[0].function);
+  const struct catalog_record *model
+      = find_model (catalog, body->frames[0].function);
   if (!model || !model->instance->inlined)
     return;
 
+  SCOPED (body_outline) outline;
+  body_outline_init (&outline, catalog, body);
   SCOPED (match) match;
-  match_init (&match, catalog, body, model);
+  match_init (&match, catalog, &outline, model);
   for (uint32_t i = 0; i < body->n_statements; i++)
     {
       const struct body_statement *call = &body->statements[i];
@@ -178,11 +182,4 @@ unit_inlined_calls (struct unit *unit, const struct body *body,
   add_indirect_calls (&all, &match, 1);
   finish_calls (&all);
   take_totals (calls, &all);
-}
-
-bool
-unit_is_callee (struct unit *unit, const struct call_count *call,
-                const struct declaration *function)
-{
-  return catalog_names (&unit->catalog, &call->callee, function);
 }

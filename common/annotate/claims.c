@@ -16,7 +16,7 @@ void
 claimant_init (struct claimant *claimant, struct unit *unit)
 {
   *claimant = (struct claimant){ .unit = unit };
-  ARRAY_FOR_EACH (function, unit->declarations)
+  ARRAY_FOR_EACH (function, unit->catalog.declarations)
     add_keys (&claimant->declared, *function);
   ARRAY_FOR_EACH (function, unit->definitions)
     add_keys (&claimant->defined, *function);
@@ -31,28 +31,19 @@ claimant_deinit (struct claimant *claimant)
 }
 
 static bool
-is_claimed (const struct claimant *claimant, const struct listing *listing)
+is_claimed (const struct claimant *claimant,
+            const struct catalog_record *record)
 {
-  return map_find_pointer (&claimant->claimed, listing) != NULL;
+  return map_find_pointer (&claimant->claimed, record) != NULL;
 }
 
 static void
 add_claim (struct claimant *claimant, struct claim **claims,
            struct claim claim)
 {
-  *map_slot_pointer (&claimant->claimed, claim.listing) = claimant;
+  *map_slot_pointer (&claimant->claimed, claim.record) = claimant;
   if (claim.weight.exact + claim.weight.recovered + claim.weight.lost > 0)
     arrput (*claims, claim);
-}
-
-static double
-own_weight (const struct catalog *catalog, const struct instance *instance)
-{
-  double weight = 0;
-  ARRAY_FOR_EACH (point, instance->points)
-    if (point->kind == POINT_CODE)
-      weight += catalog_executions (catalog, &point->counts);
-  return weight;
 }
 
 /* Claim INSTANCE and all within it, though no code was matched with them.
@@ -62,19 +53,18 @@ presume (struct claimant *claimant, struct claim **claims,
          const struct instance *instance, bool gone)
 {
   const struct catalog *catalog = &claimant->unit->catalog;
-  const struct listing *listing = catalog_listing (catalog, instance);
-  if (is_claimed (claimant, listing))
+  const struct catalog_record *record = catalog_record_of (catalog, instance);
+  if (is_claimed (claimant, record))
     return;
-  if (!gone && !map_find_string (&claimant->defined, listing->key))
+  if (!gone && !map_find_string (&claimant->defined, record->key))
     {
       /* The recorded link took it from another unit.  */
-      if (map_find_string (&claimant->declared, listing->key))
+      if (map_find_string (&claimant->declared, record->key))
         return;
       gone = true;
     }
-  struct claim claim = { .listing = listing, .is_presumed = true };
-  *(gone ? &claim.weight.lost : &claim.weight.exact)
-      = own_weight (catalog, instance);
+  struct claim claim = { .record = record, .is_presumed = true };
+  *(gone ? &claim.weight.lost : &claim.weight.exact) = record->own_weight;
   add_claim (claimant, claims, claim);
   ARRAY_FOR_EACH (inlined, instance->inlined)
     presume (claimant, claims, *inlined, gone);
@@ -95,8 +85,8 @@ claim_frames (struct claimant *claimant, struct claim **claims,
   for (uint32_t i = 0; i < match->body->n_frames; i++)
     if (leads_instance (match, i))
       add_claim (claimant, claims,
-                 (struct claim){ catalog_listing (match->catalog,
-                                                  match->frames[i].instance),
+                 (struct claim){ catalog_record_of (match->catalog,
+                                                    match->frames[i].instance),
                                  weigh_points (match, i, &lines), false });
   for (uint32_t i = 0; i < match->body->n_frames; i++)
     if (leads_instance (match, i))
@@ -119,15 +109,15 @@ struct claim *
 claim_bodiless (struct claimant *claimant, const struct declaration *function)
 {
   struct claim *claims = NULL;
-  AUTO_ARRAY const struct listing **own
+  AUTO_ARRAY const struct catalog_record **own
       = catalog_own_profiles (&claimant->unit->catalog, function);
-  ARRAY_FOR_EACH (listing, own)
-    presume (claimant, &claims, (*listing)->instance, false);
+  ARRAY_FOR_EACH (record, own)
+    presume (claimant, &claims, (*record)->instance, false);
   return claims;
 }
 
 struct claim *
-claim_unused (struct claimant *claimant, const struct listing *function)
+claim_unused (struct claimant *claimant, const struct catalog_record *function)
 {
   const struct identity *id = &function->instance->id;
   struct claim *claims = NULL;

@@ -5,12 +5,12 @@
 #ifndef AFDO_ANNOTATE_CLAIMS_H
 #define AFDO_ANNOTATE_CLAIMS_H
 
-#include "common/annotate/unit-private.h"
+#include "common/annotate/steps.h"
 
 /* What became of an instance, less the calls that are inlined in it.  */
 struct claim
 {
-  const struct listing *listing;
+  const struct catalog_record *record;
   struct weight weight;
   /* No code was matched with it, so another claim may know better.  */
   bool is_presumed;
@@ -20,7 +20,7 @@ struct claimant
 {
   struct unit *unit;
   struct map defined, declared; /* Sets of lookup keys.  */
-  struct map claimed;           /* A set of listings.  */
+  struct map claimed;           /* A set of records.  */
 };
 
 void claimant_init (struct claimant *claimant, struct unit *unit);
@@ -40,6 +40,6 @@ struct claim *claim_bodiless (struct claimant *claimant,
 
 /* Those of FUNCTION, if it was recorded in the unit's file and is unused.  */
 struct claim *claim_unused (struct claimant *claimant,
-                            const struct listing *function);
+                            const struct catalog_record *function);
 
 #endif

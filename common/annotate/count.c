@@ -1,103 +1,85 @@
 /* Count the blocks of the functions of a unit.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#include "common/annotate/unit-private.h"
+#include "common/annotate/steps.h"
 
-#include "common/annotate/reroute.h"
-#include "common/annotate/staleness.h"
 #include "common/util/base.h"
 
 #include <math.h>
 
-/* With this many in its busiest block, a function's zeros are believed.  */
-#define ENOUGH_SAMPLES 50
+/* With this many in a block, its function's zeros are believed.  */
+#define SURE_ZERO_SAMPLES 50
+/* So many times the hot count keeps all likely arms of a test hot.  */
+#define CHANGED_TEST_HEAT 16
 
 static int
 compare_matches (const void *left, const void *right)
 {
-  const struct listing *a = ((const struct match *)left)->source;
-  const struct listing *b = ((const struct match *)right)->source;
+  const struct catalog_record *a = ((const struct match *)left)->source;
+  const struct catalog_record *b = ((const struct match *)right)->source;
   return a->weight != b->weight ? COMPARE (b->weight, a->weight)
                                 : COMPARE (a->rank, b->rank);
-}
-
-uint32_t
-find_busiest_block (const struct function_counts *function)
-{
-  uint32_t busiest = 0;
-  for (uint32_t i = 1; i < function->body->n_blocks; i++)
-    if (function->blocks[i] > function->blocks[busiest])
-      busiest = i;
-  return busiest;
-}
-
-double
-busiest_block (const struct function_counts *function)
-{
-  return function->blocks ? function->blocks[find_busiest_block (function)]
-                          : 0;
 }
 
 /* A block without samples is cold only where many were to be expected.
    Elsewhere, lean towards the compiler's guess by one sample: in the busiest
    block, or where size matters, in the whole function.  */
 static void
-temper (struct tally *tally, const struct function_counts *function,
-        const struct unit *unit)
+smooth (struct function_counts *function, double per_sample, bool favors_size)
 {
   const struct body *body = function->body;
-  double grain = unit_grain (unit);
-  bool zeros_are_sure = function->status == FUNCTION_MATCHED
-                        && busiest_block (function) >= ENOUGH_SAMPLES * grain;
+  bool zeros_are_sure
+      = function->status == FUNCTION_MATCHED
+        && busiest_count (&function->flow) >= SURE_ZERO_SAMPLES * per_sample;
   if (!zeros_are_sure)
     add_guessed_flow (
-        tally, body,
-        grain
-            / (unit->favors_size ? total_guess (body) : busiest_guess (body)));
+        &function->flow,
+        per_sample
+            / (favors_size ? total_guess (body) : busiest_guess (body)));
 }
 
 static void
-infer_match (struct tally *tally, const struct match *match, double grain)
+infer_match (struct body_counts *counts, const struct match *match,
+             double per_sample)
 {
   SCOPED (measurements) measurements;
   measurements_init (&measurements, match);
-  infer_counts (tally, match->body, &measurements, grain, *match->portion);
+  infer_counts (counts, &measurements, per_sample, *match->portion);
 }
 
-/* Return the sum of the flows that the matches of FUNCTION give.  Each copy
-   was optimised in its own way and lacks other positions, so each is made
+/* Give FUNCTION the sum of the flows that its matches give.  Each copy was
+   optimised in its own way and lacks other positions, so each is made
    consistent before they are added up.  */
-static struct tally
-infer_function (struct function_counts *function, double grain,
+static void
+infer_function (struct function_counts *function, double per_sample,
                 double hot_count)
 {
-  const struct body *body = function->body;
-  struct tally trusted = tally_zero (body), rerouted = tally_zero (body);
+  function->flow = body_counts_zero (function->body);
+  SCOPED (body_counts) rerouted = body_counts_zero (function->body);
   ARRAY_FOR_EACH (match, function->matches)
     if (match_is_usable (match) && !match->changed_tests)
-      infer_match (&trusted, match, grain);
+      infer_match (&function->flow, match, per_sample);
   ARRAY_FOR_EACH (match, function->matches)
     if (match_is_usable (match) && match->changed_tests)
       {
-        struct tally own = tally_zero (body);
-        infer_match (&own, match, grain);
-        match->invalid_share = reroute_flow (&own, match, &trusted, hot_count);
-        tally_absorb (&rerouted, &own, body);
+        SCOPED (body_counts) own = body_counts_zero (function->body);
+        infer_match (&own, match, per_sample);
+        match->invalid_share
+            = reroute_flow (&own, match, &function->flow, hot_count);
+        body_counts_add (&rerouted, &own);
       }
-  tally_absorb (&trusted, &rerouted, body);
-  return trusted;
+  body_counts_add (&function->flow, &rerouted);
 }
 
-/* Whether FUNCTION, with the flow TALLY, may now lead to hot code that its low
-   counts would make cold.  */
+/* Whether FUNCTION may now lead to hot code that its low counts would make
+   cold.  */
 static bool
-is_misleading (const struct function_counts *function,
-               const struct tally *tally, double hot_count)
+is_misleading (const struct function_counts *function, double hot_count)
 {
   ARRAY_FOR_EACH (match, function->matches)
     if (!match->changed_tests)
       return false;
-  return tally_largest (tally, function->body) < TEST_HEAT * hot_count;
+  return busiest_count (&function->flow) < CHANGED_TEST_HEAT * hot_count;
 }
 
 bool
@@ -109,14 +91,15 @@ function_is_unverified (const struct function_counts *function)
   return false;
 }
 
+/* SAW_EDIT means that some function of UNIT does not read as it did.  */
 static void
 count_function (const struct unit *unit, struct function_counts *function,
-                double hot_count)
+                double hot_count, bool saw_edit)
 {
   ARRAY_SORT (function->matches, compare_matches);
-  double grain = unit_grain (unit);
-  struct tally tally = infer_function (function, grain, hot_count);
-  bool is_useless = is_misleading (function, &tally, hot_count);
+  double per_sample = count_per_sample (unit);
+  infer_function (function, per_sample, hot_count);
+  bool is_useless = is_misleading (function, hot_count);
   if (is_useless)
     ARRAY_FOR_EACH (match, function->matches)
       match->invalid_share = 1;
@@ -124,7 +107,7 @@ count_function (const struct unit *unit, struct function_counts *function,
   if (is_useless || function->status == FUNCTION_REWRITTEN)
     {
       function->status = FUNCTION_REWRITTEN;
-      tally_release (&tally);
+      body_counts_deinit (&function->flow);
       return;
     }
 
@@ -139,29 +122,24 @@ count_function (const struct unit *unit, struct function_counts *function,
     }
   finish_calls (&function->indirect_calls);
 
-  function->blocks = tally.blocks;
-  function->edges = tally.edges;
-  function->measured = tally.measured;
   if (function->status != FUNCTION_MATCHED)
-    allow_for_edits (&tally, function->matches, grain, hot_count);
+    allow_for_edits (&function->flow, function->matches, per_sample,
+                     hot_count);
   /* What one function computes decides the tests of others.  */
-  if ((function_is_unverified (function) || unit->verifier.saw_edit)
-      && !unit->favors_size)
-    warm_slow_code (&tally, function->body, grain, hot_count);
-  temper (&tally, function, unit);
+  if ((function_is_unverified (function) || saw_edit) && !unit->favors_size)
+    warm_slow_code (&function->flow, per_sample, hot_count);
+  smooth (function, per_sample, unit->favors_size);
 }
 
 void
 unit_count (struct unit *unit, struct function_counts *functions, size_t n,
             double hot_count, bool sees_other_units)
 {
-  allot_profile (unit, functions, n);
-  for (size_t i = 0; i < n; i++)
-    ARRAY_FOR_EACH (match, functions[i].matches)
-      verify_match (&unit->verifier, match);
+  assign_instances (unit, functions, n);
+  bool saw_edit = verify_matches (functions, n);
   for (size_t i = 0; i < n; i++)
     if (functions[i].matches)
-      count_function (unit, &functions[i], hot_count);
+      count_function (unit, &functions[i], hot_count, saw_edit);
   warm_callees (functions, n);
   raise_rare_entries (unit, functions, n, sees_other_units);
 }
@@ -169,9 +147,7 @@ unit_count (struct unit *unit, struct function_counts *functions, size_t n,
 void
 function_counts_deinit (struct function_counts *function)
 {
-  free (function->blocks);
-  free (function->edges);
-  free (function->measured);
+  body_counts_deinit (&function->flow);
   call_counts_deinit (&function->indirect_calls);
   ARRAY_FOR_EACH (match, function->matches)
     match_deinit (match);

@@ -1,7 +1,7 @@
 /* Show what was decided for a unit: as text and as graphs.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#include "common/annotate/unit-private.h"
+#include "common/annotate/steps.h"
 
 #include "common/util/base.h"
 #include "common/util/utf8.h"
@@ -56,7 +56,7 @@ print_context (const struct body *body, uint32_t index, FILE *stream)
 static void
 print_match (const struct match *match, FILE *stream)
 {
-  const struct listing *source = match->source;
+  const struct catalog_record *source = match->source;
   fprintf (stream, "  profile of %s", source->instance->id.name);
   if (source->instance != source->function)
     fprintf (stream, " inlined in %s", source->function->id.name);
@@ -92,8 +92,8 @@ find_block_lines (const struct body *body)
 static double
 edge_percentage (const struct function_counts *function, size_t edge)
 {
-  double all = function->blocks[function->body->edges[edge].src];
-  return all > 0 ? 100 * function->edges[edge] / all : 0;
+  double all = function->flow.blocks[function->body->edges[edge].src];
+  return all > 0 ? 100 * function->flow.edges[edge] / all : 0;
 }
 
 static void
@@ -106,11 +106,11 @@ print_blocks (const struct function_counts *function, FILE *stream)
       fprintf (stream, "  bb %zu", i);
       if (lines[i])
         fprintf (stream, " at line %" PRIu32, lines[i]);
-      if (function->measured[i] >= 0)
-        fprintf (stream, ": measured %.0f,", function->measured[i]);
+      if (function->flow.measured[i] >= 0)
+        fprintf (stream, ": measured %.0f,", function->flow.measured[i]);
       else
         fputs (": not measured,", stream);
-      fprintf (stream, " inferred %.0f", function->blocks[i]);
+      fprintf (stream, " inferred %.0f", function->flow.blocks[i]);
       for (; edge < body->n_edges && body->edges[edge].src == i; edge++)
         fprintf (stream, "; %.1f%% to bb %" PRIu32,
                  edge_percentage (function, edge), body->edges[edge].dest);
@@ -130,8 +130,9 @@ print_calls (const struct function_counts *function, FILE *stream)
       if (call->callee)
         fprintf (
             stream, "  call of %s at line %" PRIu32 ": %.0f, %.3f per entry\n",
-            call->callee->id.name, line, function->blocks[call->place],
-            function->blocks[call->place] / fmax (function->blocks[0], 1));
+            call->callee->id.name, line, function->flow.blocks[call->place],
+            function->flow.blocks[call->place]
+                / fmax (function->flow.blocks[0], 1));
       for (; next < targets->n && targets->items[next].statement == i; next++)
         {
           const struct call_count *target = &targets->items[next];
@@ -147,7 +148,7 @@ dump_function_counts (const struct function_counts *function, bool details,
                       FILE *stream)
 {
   fprintf (stream, "\n%s: ", identity_of (function)->name);
-  if (!function->blocks)
+  if (!function->flow.blocks)
     {
       fprintf (stream, "%s\n", function_status_names[function->status]);
       return;
@@ -155,7 +156,7 @@ dump_function_counts (const struct function_counts *function, bool details,
   const struct weight *weight = &function->weight;
   fprintf (stream,
            "entry %.0f, %s; weight %.0f exact, %.0f recovered, %.0f lost\n",
-           function->blocks[0], function_status_names[function->status],
+           function->flow.blocks[0], function_status_names[function->status],
            weight->exact, weight->recovered, weight->lost);
   ARRAY_FOR_EACH (match, function->matches)
     print_match (match, stream);
@@ -189,8 +190,8 @@ print_graph (const struct function_counts *function, size_t number,
       fprintf (stream, "    f%zu_%zu [label=\"bb %zu", number, i, i);
       if (lines[i])
         fprintf (stream, ", line %" PRIu32, lines[i]);
-      fprintf (stream, "\\n%.0f\"%s];\n", function->blocks[i],
-               function->measured[i] < 0 ? ", style=dashed" : "");
+      fprintf (stream, "\\n%.0f\"%s];\n", function->flow.blocks[i],
+               function->flow.measured[i] < 0 ? ", style=dashed" : "");
     }
   for (size_t i = 0; i < body->n_edges; i++)
     fprintf (stream,
@@ -205,7 +206,7 @@ dump_graphs (const struct function_counts *functions, size_t n, FILE *stream)
 {
   fputs ("digraph afdo {\n  node [shape=box];\n", stream);
   for (size_t i = 0; i < n; i++)
-    if (functions[i].blocks)
+    if (functions[i].flow.blocks)
       print_graph (&functions[i], i, stream);
   fputs ("}\n", stream);
 }

@@ -3,25 +3,25 @@
 
 /* On inlining, GCC scales the callee's counts by those of the call over those
    of the entry.  Where both are below what sampling resolves, that ratio is
-   noise, and often zero.  So such entries, and the calls of them, all get the
-   count of one sample.  */
+   noise, and often zero.
 
-#include "common/annotate/unit-private.h"
+   A function is "seldom entered" if its entries are below one sample, and it
+   is busy or calls another such function.  Afterwards the entry of each such
+   function, and each call of it, count at least half a sample.  */
 
-#include "common/annotate/measure.h"
+#include "common/annotate/steps.h"
+
 #include "common/util/base.h"
 
-#include <math.h>
+/* The samples that make a seldom entered function worth keeping hot.  */
+#define MIN_BUSY_SAMPLES 8
 
-/* How many samples make a function's counts worth keeping.  */
-#define MIN_SAMPLES 8
-
-struct raising
+struct entry_fixup
 {
   struct catalog *catalog;
-  double grain;
+  double per_sample;
   bool sees_other_units;
-  struct map judged, seldom_entered; /* Sets of declarations.  */
+  struct map classified, seldom_entered; /* Sets of declarations.  */
 };
 
 static void
@@ -31,36 +31,38 @@ add_to_set (struct map *set, const struct declaration *function)
 }
 
 static void
-judge (struct raising *raising, const struct declaration *function,
-       double entries, double busiest)
+classify (struct entry_fixup *fixup, const struct declaration *function,
+          double entries, double busiest)
 {
-  add_to_set (&raising->judged, function);
-  if (entries < raising->grain && busiest >= MIN_SAMPLES * raising->grain)
-    add_to_set (&raising->seldom_entered, function);
+  add_to_set (&fixup->classified, function);
+  if (entries < fixup->per_sample
+      && busiest >= MIN_BUSY_SAMPLES * fixup->per_sample)
+    add_to_set (&fixup->seldom_entered, function);
 }
 
 static bool
-is_seldom_entered (struct raising *raising, const struct declaration *function)
+is_seldom_entered (struct entry_fixup *fixup,
+                   const struct declaration *function)
 {
-  if (raising->sees_other_units
-      && !map_find_pointer (&raising->judged, function))
+  if (fixup->sees_other_units
+      && !map_find_pointer (&fixup->classified, function))
     {
-      const struct listing *own
-          = catalog_own_profile (raising->catalog, function);
-      judge (raising, function,
-             own ? instance_entries (raising->catalog, own->instance) : 0,
-             own ? own->weight : 0);
+      const struct catalog_record *own
+          = catalog_own_profile (fixup->catalog, function);
+      classify (fixup, function,
+                own ? instance_entries (fixup->catalog, own->instance) : 0,
+                own ? own->weight : 0);
     }
-  return map_find_pointer (&raising->seldom_entered, function) != NULL;
+  return map_find_pointer (&fixup->seldom_entered, function) != NULL;
 }
 
-/* Add AMOUNT to FUNCTION along a shortest path from the block FROM to the
+/* Add AMOUNT to COUNTS along a shortest path from the block FROM to the
    block TO, or to an exit if that is NO_BLOCK.  FROM itself gets nothing.  */
 static void
-add_path (struct function_counts *function, uint32_t from, uint32_t to,
+add_path (struct body_counts *counts, uint32_t from, uint32_t to,
           double amount)
 {
-  const struct body *body = function->body;
+  const struct body *body = counts->body;
   const struct body_edge *end = body->edges + body->n_edges;
   AUTO_FREE const struct body_edge **arrivals
       = XCNEWVEC (const struct body_edge *, body->n_blocks);
@@ -76,8 +78,8 @@ add_path (struct function_counts *function, uint32_t from, uint32_t to,
         {
           for (; block != from; block = arrivals[block]->src)
             {
-              function->blocks[block] += amount;
-              function->edges[arrivals[block] - body->edges] += amount;
+              counts->blocks[block] += amount;
+              counts->edges[arrivals[block] - body->edges] += amount;
             }
           return;
         }
@@ -90,69 +92,87 @@ add_path (struct function_counts *function, uint32_t from, uint32_t to,
     }
 }
 
-/* Send AMOUNT more through FUNCTION by way of BLOCK.  GCC may work the counts
-   out again from the probabilities, so the edges need it too.  */
+/* If BLOCK counts less than half a sample, make that one, by sending more
+   through the block VIA.  GCC may work the counts out again from the
+   probabilities, so the edges need it too.  */
 static void
-send_through (struct function_counts *function, uint32_t block, double amount)
+raise_to_one_sample (const struct entry_fixup *fixup,
+                     struct body_counts *counts, uint32_t block, uint32_t via)
 {
-  function->blocks[0] += amount;
-  add_path (function, 0, block, amount);
-  add_path (function, block, NO_BLOCK, amount);
+  if (counts->blocks[block] >= fixup->per_sample / 2)
+    return;
+  double amount = fixup->per_sample - counts->blocks[block];
+  counts->blocks[0] += amount;
+  add_path (counts, 0, via, amount);
+  add_path (counts, via, NO_BLOCK, amount);
 }
 
-/* Raise what FUNCTION needs raised.  Return whether that makes it seldom
-   entered itself, so that its callers need another look.  */
+/* Raise FUNCTION's rare calls of seldom entered functions.  Return whether it
+   has any.  Without counts, all its calls are rare.  */
 static bool
-raise_calls (struct raising *raising, struct function_counts *function)
+raise_rare_calls (struct entry_fixup *fixup, struct function_counts *function)
 {
-  const struct body *body = function->body;
-  double *blocks = function->blocks;
-  bool leads_on = false;
-  bool is_rare = !blocks || blocks[0] < raising->grain;
-  for (size_t i = 0; i < body->n_statements; i++)
+  const double *blocks = function->flow.blocks;
+  bool found = false;
+  for (size_t i = 0; i < function->body->n_statements; i++)
     {
-      const struct body_statement *call = &body->statements[i];
-      if (!call->callee || (blocks && blocks[call->place] > raising->grain)
-          || !is_seldom_entered (raising, call->callee))
+      const struct body_statement *call = &function->body->statements[i];
+      if (!call->callee || (blocks && blocks[call->place] > fixup->per_sample)
+          || !is_seldom_entered (fixup, call->callee))
         continue;
-      leads_on = true;
-      if (blocks && blocks[call->place] < raising->grain / 2)
-        send_through (function, call->place,
-                      raising->grain - blocks[call->place]);
+      found = true;
+      if (blocks)
+        raise_to_one_sample (fixup, &function->flow, call->place, call->place);
     }
+  return found;
+}
 
-  const struct declaration *self = body->frames[0].function;
-  bool changed = !is_seldom_entered (raising, self);
-  if (changed && !(leads_on && is_rare))
-    return false;
-  add_to_set (&raising->seldom_entered, self);
-  if (!blocks && function->status == FUNCTION_UNSAMPLED)
+/* Raise the entry of the seldom entered FUNCTION.  If it has no counts, it ran
+   all the same, so it must not be taken for cold.  */
+static void
+raise_entry (const struct entry_fixup *fixup, struct function_counts *function)
+{
+  if (function->flow.blocks)
+    raise_to_one_sample (fixup, &function->flow, 0,
+                         busiest_block (&function->flow));
+  else if (function->status == FUNCTION_UNSAMPLED)
     function->status = FUNCTION_UNKNOWN;
-  else if (blocks && blocks[0] < raising->grain / 2)
-    send_through (function, find_busiest_block (function),
-                  raising->grain - blocks[0]);
-  return changed;
+}
+
+/* Return whether FUNCTION turns out to be seldom entered only now, so that its
+   callers need another look.  */
+static bool
+fixup_function (struct entry_fixup *fixup, struct function_counts *function)
+{
+  const struct declaration *self = function->body->frames[0].function;
+  bool was_rare = entry_count (&function->flow) < fixup->per_sample;
+  bool has_rare_call = raise_rare_calls (fixup, function);
+  bool is_new = was_rare && has_rare_call && !is_seldom_entered (fixup, self);
+  if (is_new)
+    add_to_set (&fixup->seldom_entered, self);
+  if (is_seldom_entered (fixup, self))
+    raise_entry (fixup, function);
+  return is_new;
 }
 
 void
 raise_rare_entries (struct unit *unit, struct function_counts *functions,
                     size_t n, bool sees_other_units)
 {
-  struct raising raising = { .catalog = &unit->catalog,
-                             .grain = unit_grain (unit),
-                             .sees_other_units = sees_other_units };
+  struct entry_fixup fixup = { .catalog = &unit->catalog,
+                               .per_sample = count_per_sample (unit),
+                               .sees_other_units = sees_other_units };
   for (const struct function_counts *function = functions;
        function < functions + n; function++)
-    judge (&raising, function->body->frames[0].function,
-           function->blocks ? function->blocks[0] : 0,
-           busiest_block (function));
+    classify (&fixup, function->body->frames[0].function,
+              entry_count (&function->flow), busiest_count (&function->flow));
 
   for (bool changed = true; changed;)
     {
       changed = false;
       for (size_t i = 0; i < n; i++)
-        changed |= raise_calls (&raising, &functions[i]);
+        changed |= fixup_function (&fixup, &functions[i]);
     }
-  map_deinit (&raising.judged);
-  map_deinit (&raising.seldom_entered);
+  map_deinit (&fixup.classified);
+  map_deinit (&fixup.seldom_entered);
 }

@@ -1,28 +1,33 @@
 /* Turn measurements into cost terms for the flow solver.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#include "common/annotate/infer.h"
+#include "common/annotate/measurements.h"
 
 #include "common/flow/flow.h"
 #include "common/util/base.h"
 
 #include <math.h>
 
+/* What is left of the cost of falling short, where paths meet.  */
+#define JOIN_TRUST_SHARE 0.5
+/* How often shared counts are divided anew.  */
+#define SHARING_ROUNDS 3
+/* The samples that GCC's guess counts for in that division.  */
+#define SHARING_GUESS_SAMPLES 0.0625
+/* The share of a lost test up to which an arm's count is believed.  */
+#define MAX_GUARDED_SHARE 0.8
+
 /* The solver's count for the largest measurement.  Loops may go far above.  */
 #define SOLVER_RANGE 0x1p32
 /* The cost of missing by one a count of trust 1.  */
 #define UNIT_COST 0x1p16
-/* How often shared counts are divided anew.  */
-#define ROUNDS 3
-/* The share of its guard's count up to which an arm's count is believed.  */
-#define CLEARLY_BELOW 0.8
 
 struct inference
 {
   const struct body *body;
   const struct measurements *measurements;
-  double scale; /* From executions to the solver's counts.  */
-  double grain; /* In the solver's counts.  */
+  double scale;      /* From executions to the solver's counts.  */
+  double per_sample; /* In the solver's counts.  */
   struct flow_graph graph;
   struct flow_cost_term *terms;
   const uint32_t *n_preds; /* For each block.  */
@@ -54,7 +59,7 @@ add_term (struct inference *inference, const struct member *member,
   /* Optimisers merge like code into one copy, which then counts for all.  That
      copy is mostly where paths meet.  */
   if (!member->is_edge && inference->n_preds[member->index] > 1)
-    trust.below /= 2;
+    trust.below *= JOIN_TRUST_SHARE;
   struct flow_cost_term term
       = { member->is_edge ? FLOW_EDGE : FLOW_BLOCK, member->index,
           (uint64_t)fmin (count + 0.5, FLOW_MAX_COUNT),
@@ -68,7 +73,7 @@ static double
 solved_count (const struct inference *inference, const struct member *member)
 {
   const struct body *body = inference->body;
-  double trace = inference->grain / 16;
+  double trace = inference->per_sample * SHARING_GUESS_SAMPLES;
   if (!member->is_edge)
     return (double)inference->graph.block_counts[member->index]
            + trace * body->guesses[member->index] + 1;
@@ -96,7 +101,7 @@ apportion (struct inference *inference, const struct measurement *item)
                ? inference->scale
                : (double)inference->graph.block_counts[item->per_block]);
   if (item->guard != NO_BLOCK
-      && wanted > CLEARLY_BELOW
+      && wanted > MAX_GUARDED_SHARE
                       * (double)inference->graph.block_counts[item->guard])
     return;
   for (uint32_t i = 0; i < item->n_members; i++)
@@ -134,7 +139,7 @@ fit (struct inference *inference)
   solve (inference);
 
   size_t n_direct = arrlenu (inference->terms);
-  for (int round = 0; !all_direct && round < ROUNDS; round++)
+  for (int round = 0; !all_direct && round < SHARING_ROUNDS; round++)
     {
       arrsetlen (inference->terms, n_direct);
       ARRAY_FOR_EACH (item, measurements->items)
@@ -145,9 +150,10 @@ fit (struct inference *inference)
 }
 
 static void
-note_measured (struct tally *tally, const struct body *body,
+note_measured (struct body_counts *counts,
                const struct measurements *measurements, double portion)
 {
+  const struct body *body = counts->body;
   AUTO_FREE const struct measurement **best
       = XCNEWVEC (const struct measurement *, body->n_blocks);
   ARRAY_FOR_EACH (item, measurements->items)
@@ -161,18 +167,19 @@ note_measured (struct tally *tally, const struct body *body,
     }
   for (size_t i = 0; i < body->n_blocks; i++)
     if (best[i])
-      tally->measured[i]
-          = fmax (tally->measured[i], 0)
+      counts->measured[i]
+          = fmax (counts->measured[i], 0)
             + portion * best[i]->count
                   / measurements->members[best[i]->first_member].times;
 }
 
 void
-infer_counts (struct tally *tally, const struct body *body,
-              const struct measurements *measurements, double grain,
+infer_counts (struct body_counts *counts,
+              const struct measurements *measurements, double per_sample,
               double portion)
 {
-  double largest = grain;
+  const struct body *body = counts->body;
+  double largest = per_sample;
   ARRAY_FOR_EACH (item, measurements->items)
     if (item->per_block == NO_BLOCK)
       largest = fmax (largest, item->count);
@@ -183,13 +190,15 @@ infer_counts (struct tally *tally, const struct body *body,
   for (size_t i = 0; i < body->n_edges; i++)
     edges[i] = (struct flow_edge){ body->edges[i].src, body->edges[i].dest,
                                    body->edges[i].guess, 0 };
-  AUTO_FREE uint32_t *n_preds = count_predecessors (body);
+  AUTO_FREE uint32_t *n_preds = XCNEWVEC (uint32_t, body->n_blocks);
+  for (size_t i = 0; i < body->n_edges; i++)
+    n_preds[body->edges[i].dest]++;
   double scale = SOLVER_RANGE / largest;
   struct inference inference = { .body = body,
                                  .measurements = measurements,
                                  .n_preds = n_preds,
                                  .scale = scale,
-                                 .grain = grain * scale,
+                                 .per_sample = per_sample * scale,
                                  .graph = { .n_blocks = body->n_blocks,
                                             .n_edges = body->n_edges,
                                             .block_counts = blocks,
@@ -198,20 +207,8 @@ infer_counts (struct tally *tally, const struct body *body,
   arrfree (inference.terms);
 
   for (size_t i = 0; i < body->n_blocks; i++)
-    tally->blocks[i] += portion * (double)blocks[i] / scale;
+    counts->blocks[i] += portion * (double)blocks[i] / scale;
   for (size_t i = 0; i < body->n_edges; i++)
-    tally->edges[i] += portion * (double)edges[i].count / scale;
-  note_measured (tally, body, measurements, portion);
-}
-
-void
-add_guessed_flow (struct tally *tally, const struct body *body, double entries)
-{
-  for (size_t i = 0; i < body->n_blocks; i++)
-    tally->blocks[i] += entries * body->guesses[i];
-  for (size_t i = 0; i < body->n_edges; i++)
-    {
-      const struct body_edge *edge = &body->edges[i];
-      tally->edges[i] += entries * body->guesses[edge->src] * edge->guess;
-    }
+    counts->edges[i] += portion * (double)edges[i].count / scale;
+  note_measured (counts, measurements, portion);
 }

@@ -6,7 +6,7 @@
 #include "common/util/base.h"
 
 static int
-compare_spots (const struct position *a, const struct position *b)
+compare_locations (const struct position *a, const struct position *b)
 {
   return a->line != b->line ? COMPARE (a->line, b->line)
                             : COMPARE (a->column, b->column);
@@ -17,9 +17,10 @@ points_at (const struct instance *instance, struct position at)
 {
   const struct point *points = instance->points;
   size_t n = arrlenu (points);
-  size_t low = PARTITION_POINT (i, n, compare_spots (&points[i].at, &at) < 0);
+  size_t low
+      = PARTITION_POINT (i, n, compare_locations (&points[i].at, &at) < 0);
   size_t high = low;
-  while (high < n && compare_spots (&points[high].at, &at) == 0)
+  while (high < n && compare_locations (&points[high].at, &at) == 0)
     high++;
   return n ? (struct point_span){ points + low, points + high }
            : (struct point_span){ 0 };
@@ -31,29 +32,12 @@ inlined_at (const struct instance *instance, struct position at)
   struct instance *const *inlined = instance->inlined;
   size_t n = arrlenu (inlined);
   size_t low
-      = PARTITION_POINT (i, n, compare_spots (&inlined[i]->call, &at) < 0);
+      = PARTITION_POINT (i, n, compare_locations (&inlined[i]->call, &at) < 0);
   size_t high = low;
-  while (high < n && compare_spots (&inlined[high]->call, &at) == 0)
+  while (high < n && compare_locations (&inlined[high]->call, &at) == 0)
     high++;
   return n ? (struct inlined_span){ inlined + low, inlined + high }
            : (struct inlined_span){ 0 };
-}
-
-double
-instance_entries (const struct catalog *catalog,
-                  const struct instance *instance)
-{
-  double entries = catalog_executions (catalog, &instance->entry);
-  if (entries > 0 || instance->id.line != 0)
-    return entries;
-  /* Other converters count no entries to inlined calls.  Take the first thing
-     in the body.  */
-  const struct point *point = instance->points;
-  if (arrlen (instance->inlined) > 0
-      && (arrlen (point) == 0
-          || instance->inlined[0]->call.line < point->at.line))
-    return instance_entries (catalog, instance->inlined[0]);
-  return arrlen (point) > 0 ? catalog_executions (catalog, &point->counts) : 0;
 }
 
 bool
@@ -109,8 +93,8 @@ find_within (struct catalog *catalog, const struct instance *wrapper,
 
 /* Whether the profile cannot tell A from B, which are positions in FRAME.  */
 static bool
-is_same_spot (const struct match *match, uint32_t frame, struct position a,
-              struct position b)
+is_same_location (const struct match *match, uint32_t frame, struct position a,
+                  struct position b)
 {
   return a.line == b.line
          && (a.column == b.column || !match->frames[frame].has_columns);
@@ -126,13 +110,13 @@ calls_from (const struct match *match, uint32_t frame,
   for (const struct body_frame *inner = &body->frames[frame + 1];
        inner < body->frames + body->n_frames; inner++)
     if (inner->parent == frame
-        && (!at || is_same_spot (match, frame, inner->call, *at))
+        && (!at || is_same_location (match, frame, inner->call, *at))
         && catalog_is_callee (match->catalog, id, inner->function))
       return true;
   for (const struct body_statement *call = body->statements;
        call < body->statements + body->n_statements; call++)
     if (call->frame == frame && call->callee
-        && (!at || is_same_spot (match, frame, call->at, *at))
+        && (!at || is_same_location (match, frame, call->at, *at))
         && catalog_is_callee (match->catalog, id, call->callee))
       return true;
   return false;
@@ -153,7 +137,7 @@ has_indirect_call (const struct match *match, uint32_t frame,
   for (size_t i = 0; i < body->n_statements; i++)
     if (body->statements[i].kind == STATEMENT_INDIRECT_CALL
         && body->statements[i].frame == frame
-        && is_same_spot (match, frame, body->statements[i].at, at))
+        && is_same_location (match, frame, body->statements[i].at, at))
       return true;
   return false;
 }
@@ -175,8 +159,8 @@ callees_at (const struct instance *instance, struct position at)
 }
 
 const char *
-match_stand_in (const struct match *match, uint32_t frame, struct position at,
-                const struct declaration *callee)
+match_twin_name (const struct match *match, uint32_t frame, struct position at,
+                 const struct declaration *callee)
 {
   struct position recorded = at;
   if (!match->frames[frame].has_columns
@@ -223,12 +207,12 @@ match_call (const struct match *match, uint32_t frame, struct position at,
         found = NULL;
     }
 
-  const char *stand_in = found || span.begin == span.end
-                             ? NULL
-                             : match_stand_in (match, frame, at, callee);
-  for (struct instance *const *item = span.begin; stand_in && item != span.end;
-       item++)
-    if ((*item)->id.name == stand_in)
+  const char *twin_name = found || span.begin == span.end
+                              ? NULL
+                              : match_twin_name (match, frame, at, callee);
+  for (struct instance *const *item = span.begin;
+       twin_name && item != span.end; item++)
+    if ((*item)->id.name == twin_name)
       found = *item;
   return found;
 }
@@ -245,28 +229,30 @@ has_columns (const struct instance *instance)
   return false;
 }
 
-/* Give FRAME, which OUTLINE has, the profile LISTING.  */
+/* Give FRAME, which OUTLINE has, the profile RECORD.  */
 static void
-bind_frame (struct match *match, uint32_t frame, const struct listing *listing,
-            uint32_t base, const struct body_outline *outline)
+bind_frame (struct match *match, uint32_t frame,
+            const struct catalog_record *record, uint32_t base,
+            const struct body_outline *outline)
 {
-  uint32_t producer = listing->function->compiler;
+  uint32_t producer = record->function->compiler;
   struct frame_match *matched = &match->frames[frame];
   *matched = (struct frame_match){
     .kind = base ? MATCH_BORROWED : MATCH_EXACT,
-    .instance = listing->instance,
+    .instance = record->instance,
     .base = base,
     .leader = frame,
-    .has_columns = has_columns (listing->instance),
+    .branches = outline->branches[frame],
+    .has_columns = has_columns (record->instance),
     .has_discriminators
     = producer == 0 || producer == match->catalog->compiler,
-    .is_twin = !catalog_is_callee (match->catalog, &listing->instance->id,
+    .is_twin = !catalog_is_callee (match->catalog, &record->instance->id,
                                    match->body->frames[frame].function),
   };
   if (match->catalog->no_recovery)
     return;
   SCOPED (outline) recorded;
-  outline_instance (&recorded, match->catalog, listing->instance);
+  outline_instance (&recorded, match->catalog, record->instance);
   /* Twins call twins.  */
   if (matched->is_twin)
     outline_forget_callees (&recorded);
@@ -292,15 +278,14 @@ find_leaders (struct match *match)
 
 void
 match_init (struct match *match, struct catalog *catalog,
-            const struct body *body, const struct listing *source)
+            const struct body_outline *outline,
+            const struct catalog_record *source)
 {
+  const struct body *body = outline->body;
   *match = (struct match){ catalog, body, source,
                            .frames
                            = XCNEWVEC (struct frame_match, body->n_frames) };
-  AUTO_FREE bool *branches = find_branching_frames (body);
-  SCOPED (body_outline) outline;
-  body_outline_init (&outline, catalog, body);
-  bind_frame (match, 0, source, 0, &outline);
+  bind_frame (match, 0, source, 0, outline);
   for (uint32_t i = 1; i < body->n_frames; i++)
     {
       const struct body_frame *frame = &body->frames[i];
@@ -312,15 +297,15 @@ match_init (struct match *match, struct catalog *catalog,
           && !catalog_is_callee (catalog, &instance->id, frame->function)
           && calls_from (match, i, NULL, &instance->id))
         instance = NULL;
-      const struct listing *own
-          = !instance && branches[i]
+      const struct catalog_record *own
+          = !instance && outline->branches[i]
                 ? catalog_own_profile (catalog, frame->function)
                 : NULL;
       if (instance)
-        bind_frame (match, i, catalog_listing (catalog, instance),
-                    parent->base, &outline);
+        bind_frame (match, i, catalog_record_of (catalog, instance),
+                    parent->base, outline);
       else if (own && instance_entries (catalog, own->instance) > 0)
-        bind_frame (match, i, own, i, &outline);
+        bind_frame (match, i, own, i, outline);
       else
         match->frames[i].kind = parent->instance ? MATCH_SKIPPED : MATCH_NONE;
     }

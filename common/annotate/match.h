@@ -27,7 +27,8 @@ struct frame_match
      one position, and so share their counts.  */
   uint32_t leader;
   bool has_columns, has_discriminators;
-  bool is_twin; /* INSTANCE is of a function that this was folded into.  */
+  bool is_twin;  /* INSTANCE is of a function that this was folded into.  */
+  bool branches; /* It has an instance, and spans several blocks.  */
   bool has_changed_test;
   struct alignment alignment; /* Of INSTANCE with the frame.  */
 };
@@ -36,12 +37,12 @@ struct match
 {
   struct catalog *catalog;
   const struct body *body;
-  const struct listing *source;
+  const struct catalog_record *source;
   /* The part of SOURCE's counts that is BODY's, once that is settled.  */
   const double *portion;
   struct frame_match *frames; /* One for each of BODY's.  */
 
-  /* What verify_match has found.  */
+  /* What verify_matches has found.  */
   bool is_unverified; /* Some of its source could not be compared.  */
   /* For each block, whether its test means something else now; null if none
      does.  */
@@ -49,8 +50,10 @@ struct match
   double invalid_share; /* Of the counts, for that reason.  */
 };
 
+/* Match the body that has OUTLINE with SOURCE.  */
 void match_init (struct match *match, struct catalog *catalog,
-                 const struct body *body, const struct listing *source);
+                 const struct body_outline *outline,
+                 const struct catalog_record *source);
 void match_deinit (struct match *match);
 
 /* Whether FRAME's source has changed since its instance was recorded.  */
@@ -93,12 +96,8 @@ bool match_calls_directly (const struct match *match, uint32_t frame,
 
 /* Identical functions are folded into one, so the profile may have a call of
    CALLEE from AT in FRAME under another name.  Return that, or null.  */
-const char *match_stand_in (const struct match *match, uint32_t frame,
-                            struct position at,
-                            const struct declaration *callee);
-
-/* Return how often INSTANCE was entered.  */
-double instance_entries (const struct catalog *catalog,
-                         const struct instance *instance);
+const char *match_twin_name (const struct match *match, uint32_t frame,
+                             struct position at,
+                             const struct declaration *callee);
 
 #endif

@@ -1,9 +1,10 @@
 /* What a matched profile says about the blocks of a body.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#ifndef AFDO_ANNOTATE_MEASURE_H
-#define AFDO_ANNOTATE_MEASURE_H
+#ifndef AFDO_ANNOTATE_MEASUREMENTS_H
+#define AFDO_ANNOTATE_MEASUREMENTS_H
 
+#include "common/annotate/body-counts.h"
 #include "common/annotate/match.h"
 #include "common/flow/dominance.h"
 
@@ -48,5 +49,24 @@ struct measurements
 void measurements_init (struct measurements *measurements,
                         const struct match *match);
 void measurements_deinit (struct measurements *measurements);
+
+/* Two steps of measurements_init.  The first makes each block that the
+   recorded binary had merged with another a member of that one's measurements.
+   The second makes lower bounds of those within loops that it did without.  */
+void share_with_merged_blocks (struct measurements *measurements,
+                               const struct match *match);
+void bound_removed_loops (struct measurements *measurements,
+                          const struct match *match,
+                          const struct dominance *dominance);
+
+/* Add to WANTED that MEMBER ran COUNT times.  */
+void ask_for_count (struct measurements *wanted, struct member member,
+                    double count, struct trust trust);
+
+/* Add to COUNTS the PORTION of the flow that best fits MEASUREMENTS.
+   PER_SAMPLE is about the count that one sample gives.  */
+void infer_counts (struct body_counts *counts,
+                   const struct measurements *measurements, double per_sample,
+                   double portion);
 
 #endif

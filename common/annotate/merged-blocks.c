@@ -5,16 +5,16 @@
    keep one.  The profile then has the count of all at the positions of that
    one, and no trace of the others.  */
 
-#include "common/annotate/merged-blocks.h"
+#include "common/annotate/measurements.h"
 
 #include "common/util/base.h"
 
 #include <libiberty/hashtab.h>
 
 /* How many blocks may share the counts of another.  */
-#define MAX_MERGED 64
+#define MAX_MERGED_BLOCKS 64
 
-struct block
+struct block_form
 {
   hashval_t form; /* Of its statements and its successor.  */
   uint32_t n_successors;
@@ -29,12 +29,12 @@ add_to_form (hashval_t form, const struct body_statement *statement)
   return iterative_hash (key, strlen (key), 31 * form + statement->kind);
 }
 
-static struct block *
-survey_blocks (const struct measurements *measurements,
-               const struct match *match)
+static struct block_form *
+describe_blocks (const struct measurements *measurements,
+                 const struct match *match)
 {
   const struct body *body = match->body;
-  struct block *blocks = XCNEWVEC (struct block, body->n_blocks);
+  struct block_form *blocks = XCNEWVEC (struct block_form, body->n_blocks);
   for (size_t i = 0; i < body->n_edges; i++)
     {
       blocks[body->edges[i].src].form = body->edges[i].dest;
@@ -45,7 +45,7 @@ survey_blocks (const struct measurements *measurements,
     if (statement->kind == STATEMENT_CODE || statement->kind == STATEMENT_CALL
         || statement->kind == STATEMENT_INDIRECT_CALL)
       {
-        struct block *block = &blocks[statement->place];
+        struct block_form *block = &blocks[statement->place];
         const struct frame_match *frame = &match->frames[statement->frame];
         struct position at = statement->at;
         block->form = add_to_form (block->form, statement);
@@ -60,7 +60,7 @@ survey_blocks (const struct measurements *measurements,
 }
 
 static bool
-can_be_merged (const struct block *block)
+can_be_merged (const struct block_form *block)
 {
   return block->has_code && block->n_successors == 1;
 }
@@ -84,7 +84,7 @@ void
 share_with_merged_blocks (struct measurements *measurements,
                           const struct match *match)
 {
-  AUTO_FREE struct block *blocks = survey_blocks (measurements, match);
+  AUTO_FREE struct block_form *blocks = describe_blocks (measurements, match);
   SCOPED (map) lost_by_form = { 0 };
   AUTO_ARRAY uint32_t ***groups = NULL;
   for (uint32_t i = 0; i < match->body->n_blocks; i++)
@@ -95,7 +95,7 @@ share_with_merged_blocks (struct measurements *measurements,
             &lost_by_form, &blocks[i].form, sizeof blocks[i].form);
         if (!*lost)
           arrput (groups, lost);
-        if (arrlen (*lost) < MAX_MERGED)
+        if (arrlen (*lost) < MAX_MERGED_BLOCKS)
           arrput (*lost, i);
       }
 

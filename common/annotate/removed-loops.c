@@ -5,7 +5,7 @@
    What is left at its positions runs once for each entry, and says nothing of
    the iterations.  */
 
-#include "common/annotate/removed-loops.h"
+#include "common/annotate/measurements.h"
 
 #include "common/util/base.h"
 

@@ -1,21 +1,23 @@
 /* Forget which way the changed tests of a function went.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#include "common/annotate/reroute.h"
+#include "common/annotate/steps.h"
 
 #include "common/util/base.h"
 
 #include <math.h>
 
-/* Most edits of a test hardly change its outcome, and a guess would make a
-   long loop short and cold.  So this much of the recorded flow stays.  */
-#define KEPT_SHARE 0.125
+/* So many times the hot count keeps all likely arms of a test hot.  */
+#define CHANGED_TEST_HEAT 16
+/* The share of the recorded flow that a changed test keeps.  */
+#define CHANGED_TEST_KEPT_SHARE 0.125
 
 /* Return the edges of MATCH's body with the best probabilities that are known.
    The caller frees the result.  */
 static struct body_edge *
-choose_probabilities (const struct tally *tally, const struct match *match,
-                      const struct tally *trusted)
+choose_probabilities (const struct body_counts *counts,
+                      const struct match *match,
+                      const struct body_counts *trusted)
 {
   const struct body *body = match->body;
   struct body_edge *edges
@@ -23,51 +25,53 @@ choose_probabilities (const struct tally *tally, const struct match *match,
   for (size_t i = 0; i < body->n_edges; i++)
     {
       uint32_t src = edges[i].src;
-      const struct tally *known
-          = tally->blocks[src] > 0 && !match->changed_tests[src] ? tally
-                                                                 : trusted;
+      const struct body_counts *known
+          = counts->blocks[src] > 0 && !match->changed_tests[src] ? counts
+                                                                  : trusted;
       if (known->blocks[src] > 0)
         edges[i].guess = known->edges[i] / known->blocks[src];
     }
   return edges;
 }
 
-/* Add to FRESH the flow from the entries of TALLY, by those probabilities.  */
+/* Add to FRESH the flow of the entries of COUNTS, by those probabilities.  */
 static void
-propagate (struct tally *fresh, const struct tally *tally,
-           const struct match *match, const struct tally *trusted)
+propagate (struct body_counts *fresh, const struct body_counts *counts,
+           const struct match *match, const struct body_counts *trusted)
 {
   AUTO_FREE struct body_edge *edges
-      = choose_probabilities (tally, match, trusted);
+      = choose_probabilities (counts, match, trusted);
   struct body body = *match->body;
   body.edges = edges;
+  struct body_counts guided = *fresh;
+  guided.body = &body;
   SCOPED (measurements) wanted = { 0 };
-  ask_for_count (&wanted, (struct member){ false, 0, 1 }, tally->blocks[0],
+  ask_for_count (&wanted, (struct member){ false, 0, 1 }, counts->blocks[0],
                  (struct trust){ 1, 1 });
-  /* As the grain, this leaves room for the trips of loops.  */
-  infer_counts (fresh, &body, &wanted, tally_largest (tally, &body), 1);
+  /* As the count per sample, this leaves room for the trips of loops.  */
+  infer_counts (&guided, &wanted, busiest_count (counts), 1);
 }
 
 /* Whether BLOCK ran, and ends in a test of which nothing is known now.  */
 static bool
-is_open_test (const struct tally *tally, const struct match *match,
-              const struct tally *trusted, size_t block)
+is_open_test (const struct body_counts *counts, const struct match *match,
+              const struct body_counts *trusted, size_t block)
 {
-  return match->changed_tests[block] && tally->blocks[block] > 0
+  return match->changed_tests[block] && counts->blocks[block] > 0
          && trusted->blocks[block] <= 0;
 }
 
 static double
-invalid_share (const struct tally *tally, const struct tally *fresh,
-               const struct match *match)
+invalid_share (const struct body_counts *counts,
+               const struct body_counts *fresh, const struct match *match)
 {
   double all = 0, invalid = 0;
   for (size_t i = 0; i < match->body->n_blocks; i++)
     {
-      all += tally->blocks[i];
+      all += counts->blocks[i];
       invalid += match->changed_tests[i]
-                     ? tally->blocks[i]
-                     : fmax (tally->blocks[i] - fresh->blocks[i], 0);
+                     ? counts->blocks[i]
+                     : fmax (counts->blocks[i] - fresh->blocks[i], 0);
     }
   return invalid / all;
 }
@@ -75,41 +79,44 @@ invalid_share (const struct tally *tally, const struct tally *fresh,
 /* A test that runs once, as in main, may now lead to another long loop.
    Return how many guessed runs of the function would keep that hot.  */
 static double
-entries_to_warm (const struct tally *tally, const struct tally *fresh,
-                 const struct match *match, const struct tally *trusted,
-                 double hot_count)
+entries_to_warm (const struct body_counts *counts,
+                 const struct body_counts *fresh, const struct match *match,
+                 const struct body_counts *trusted, double hot_count)
 {
   const struct body *body = match->body;
   double entries = 0;
   for (size_t i = 0; i < body->n_blocks; i++)
-    if (is_open_test (tally, match, trusted, i) && body->guesses[i] > 0
-        && 2 * tally->blocks[i] >= tally->blocks[0])
-      entries = fmax (entries, (TEST_HEAT * hot_count - fresh->blocks[i]
-                                - KEPT_SHARE * tally->blocks[i])
-                                   / body->guesses[i]);
-  return fmin (entries, KEPT_SHARE * tally_largest (tally, body)
+    if (is_open_test (counts, match, trusted, i) && body->guesses[i] > 0
+        && 2 * counts->blocks[i] >= counts->blocks[0])
+      entries
+          = fmax (entries, (CHANGED_TEST_HEAT * hot_count - fresh->blocks[i]
+                            - CHANGED_TEST_KEPT_SHARE * counts->blocks[i])
+                               / body->guesses[i]);
+  return fmin (entries, CHANGED_TEST_KEPT_SHARE * busiest_count (counts)
                             / busiest_guess (body));
 }
 
 double
-reroute_flow (struct tally *tally, const struct match *match,
-              const struct tally *trusted, double hot_count)
+reroute_flow (struct body_counts *counts, const struct match *match,
+              const struct body_counts *trusted, double hot_count)
 {
   const struct body *body = match->body;
-  if (tally_largest (tally, body) <= 0)
+  if (busiest_count (counts) <= 0)
     return 0;
-  struct tally fresh = tally_zero (body);
-  propagate (&fresh, tally, match, trusted);
-  double invalid = invalid_share (tally, &fresh, match);
-  double entries = entries_to_warm (tally, &fresh, match, trusted, hot_count);
+  SCOPED (body_counts) fresh = body_counts_zero (body);
+  propagate (&fresh, counts, match, trusted);
+  double invalid = invalid_share (counts, &fresh, match);
+  double entries = entries_to_warm (counts, &fresh, match, trusted, hot_count);
+  /* Most edits of a test hardly change its outcome, and a guess would make a
+     long loop short and cold.  So some of the recorded flow stays.  */
   double kept = 0;
   for (size_t i = 0; i < body->n_blocks; i++)
-    if (is_open_test (tally, match, trusted, i))
-      kept = KEPT_SHARE;
+    if (is_open_test (counts, match, trusted, i))
+      kept = CHANGED_TEST_KEPT_SHARE;
 
-  tally_scale (tally, body, kept);
-  tally_scale (&fresh, body, 1 - kept);
-  tally_absorb (tally, &fresh, body);
-  add_guessed_flow (tally, body, entries);
+  body_counts_scale (counts, kept);
+  body_counts_scale (&fresh, 1 - kept);
+  body_counts_add (counts, &fresh);
+  add_guessed_flow (counts, entries);
   return invalid;
 }

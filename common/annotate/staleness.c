@@ -1,19 +1,18 @@
 /* Lean towards the compiler's guess where a function has changed.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#include "common/annotate/staleness.h"
+#include "common/annotate/steps.h"
 
 #include "common/util/base.h"
 
 #include <math.h>
 
-/* Keep clear of the threshold, which GCC compares with rounded counts.  */
-#define MARGIN 1.1
-
-/* Multiples of the hot count: what leaves a block hot after later passes have
-   copied it, and what a function needs for that not to distort its flow.  */
+/* So many times the hot count keeps new code hot despite rounding.  */
+#define NEW_CODE_HEAT 1.1
+/* Likewise for code that is slow if cold, after passes copy it.  */
 #define SLOW_CODE_HEAT 4
-#define BUSY_HEAT 100
+/* What a function needs for that not to distort its flow.  */
+#define MIN_WARMING_HEAT 100
 
 static const struct trust old_count_trust = { 1, 1 };
 static const struct trust least_count_trust = { 1000, 0 };
@@ -50,8 +49,8 @@ date_blocks (enum age *ages, const struct match *match)
 /* Return for each new block HOT_COUNT, or its guessed share of the flow before
    it if that is less, and 0 for the others.  The caller frees the result.  */
 static double *
-find_least_counts (const struct tally *tally, const struct match *matches,
-                   double hot_count)
+find_least_counts (const struct body_counts *counts,
+                   const struct match *matches, double hot_count)
 {
   const struct body *body = matches->body;
   AUTO_FREE enum age *ages = XCNEWVEC (enum age, body->n_blocks);
@@ -62,81 +61,80 @@ find_least_counts (const struct tally *tally, const struct match *matches,
   for (const struct body_edge *edge = body->edges;
        edge < body->edges + body->n_edges; edge++)
     {
-      double before = fmax (tally->blocks[edge->src], least[edge->src]);
+      double before = fmax (counts->blocks[edge->src], least[edge->src]);
       if (ages[edge->dest] == AGE_NEW)
         least[edge->dest]
             = fmax (least[edge->dest],
-                    fmin (before * edge->guess, MARGIN * hot_count));
+                    fmin (before * edge->guess, NEW_CODE_HEAT * hot_count));
     }
   return least;
 }
 
-/* Lead enough of the flow in TALLY through each block to reach LEAST.  */
+/* Lead enough of the flow in COUNTS through each block to reach LEAST.  */
 static void
-raise_blocks (struct tally *tally, const struct body *body,
-              const double *least, double grain)
+raise_blocks (struct body_counts *counts, const double *least,
+              double per_sample)
 {
+  const struct body *body = counts->body;
   SCOPED (measurements) wanted = { 0 };
   for (uint32_t i = 0; i < body->n_blocks; i++)
-    if (least[i] > tally->blocks[i])
+    if (least[i] > counts->blocks[i])
       ask_for_count (&wanted, (struct member){ false, i, 1 }, least[i],
                      least_count_trust);
   if (!wanted.items)
     return;
   for (uint32_t i = 0; i < body->n_edges; i++)
-    ask_for_count (&wanted, (struct member){ true, i, 1 }, tally->edges[i],
+    ask_for_count (&wanted, (struct member){ true, i, 1 }, counts->edges[i],
                    old_count_trust);
 
   AUTO_FREE double *unused = XCNEWVEC (double, body->n_blocks);
-  struct tally warmed = { tally->blocks, tally->edges, unused };
+  struct body_counts warmed = { body, counts->blocks, counts->edges, unused };
   memset (warmed.blocks, 0, body->n_blocks * sizeof *warmed.blocks);
   memset (warmed.edges, 0, body->n_edges * sizeof *warmed.edges);
-  infer_counts (&warmed, body, &wanted, grain, 1);
+  infer_counts (&warmed, &wanted, per_sample, 1);
 }
 
-/* Return the doubt of MATCHES about their function, by weight.  */
+/* Return the mean staleness of MATCHES, by weight.  */
 static double
-mean_doubt (const struct match *matches)
+mean_staleness (const struct match *matches)
 {
   double sum = 0, weight = 0;
   ARRAY_FOR_EACH (match, matches)
     if (match_is_usable (match))
       {
-        sum += match->source->weight * match->frames[0].alignment.doubt;
+        sum += match->source->weight * match->frames[0].alignment.staleness;
         weight += match->source->weight;
       }
   return weight > 0 ? sum / weight : 0;
 }
 
-/* Replace the share DOUBT of the flow in TALLY by GCC's guess.  */
-static void
-blend_with_guess (struct tally *tally, const struct body *body, double doubt)
-{
-  double busiest = tally_largest (tally, body);
-  tally_scale (tally, body, 1 - doubt);
-  add_guessed_flow (tally, body, doubt * busiest / busiest_guess (body));
-}
-
 void
-allow_for_edits (struct tally *tally, const struct match *matches,
-                 double grain, double hot_count)
+allow_for_edits (struct body_counts *counts, const struct match *matches,
+                 double per_sample, double hot_count)
 {
-  blend_with_guess (tally, matches->body, mean_doubt (matches));
+  /* Replace the stale share of the flow by GCC's guess.  */
+  double staleness = mean_staleness (matches),
+         busiest = busiest_count (counts);
+  body_counts_scale (counts, 1 - staleness);
+  add_guessed_flow (counts,
+                    staleness * busiest / busiest_guess (counts->body));
+
   /* The counts around new code are from before it was written, so they fit
      best if it never runs.  */
-  AUTO_FREE double *least = find_least_counts (tally, matches, hot_count);
-  raise_blocks (tally, matches->body, least, grain);
+  AUTO_FREE double *least = find_least_counts (counts, matches, hot_count);
+  raise_blocks (counts, least, per_sample);
 }
 
 void
-warm_slow_code (struct tally *tally, const struct body *body, double grain,
+warm_slow_code (struct body_counts *counts, double per_sample,
                 double hot_count)
 {
-  if (tally_largest (tally, body) < BUSY_HEAT * hot_count)
+  const struct body *body = counts->body;
+  if (busiest_count (counts) < MIN_WARMING_HEAT * hot_count)
     return;
   AUTO_FREE double *least = XCNEWVEC (double, body->n_blocks);
   for (size_t i = 0; i < body->n_statements; i++)
     if (body->statements[i].is_slow_if_cold)
       least[body->statements[i].place] = SLOW_CODE_HEAT * hot_count;
-  raise_blocks (tally, body, least, grain);
+  raise_blocks (counts, least, per_sample);
 }

@@ -1,40 +1,47 @@
-/* What the files behind unit.h share.
+/* The steps of unit_count, in order, and what the dumps share with them.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#ifndef AFDO_ANNOTATE_UNIT_PRIVATE_H
-#define AFDO_ANNOTATE_UNIT_PRIVATE_H
+#ifndef AFDO_ANNOTATE_STEPS_H
+#define AFDO_ANNOTATE_STEPS_H
 
-#include "common/annotate/match.h"
+#include "common/annotate/measurements.h"
 #include "common/annotate/unit.h"
-#include "common/annotate/verify.h"
-
-struct unit
-{
-  struct catalog catalog;
-  struct verifier verifier;
-  bool favors_size;
-  /* These are stb arrays.  */
-  struct declaration **declarations;
-  const struct declaration **definitions;
-  struct grant **grants;
-};
 
 /* Give each of the N FUNCTIONS of UNIT its matches.  */
-void allot_profile (struct unit *unit, struct function_counts *functions,
-                    size_t n);
+void assign_instances (struct unit *unit, struct function_counts *functions,
+                       size_t n);
 
-/* Return the index of the busiest block of FUNCTION, which has counts.  */
-uint32_t find_busiest_block (const struct function_counts *function);
+/* Find the tests in those matches whose meaning has changed.  Return whether
+   any function does not read as it did.  */
+bool verify_matches (struct function_counts *functions, size_t n);
 
 /* Whether some of FUNCTION's source could not be compared with the recorded
    one.  */
 bool function_is_unverified (const struct function_counts *function);
 
+/* Lead the flow in COUNTS, which was inferred from MATCH alone, anew through
+   the changed tests of MATCH: as in TRUSTED, which holds the counts from other
+   releases, or else as the compiler guesses.  Other branches keep their
+   probabilities.  Return the share of the flow that no longer holds.  */
+double reroute_flow (struct body_counts *counts, const struct match *match,
+                     const struct body_counts *trusted, double hot_count);
+
+/* Mix the compiler's guess into COUNTS, which were inferred from the stb array
+   MATCHES, as far as those are stale, and keep code that none of them knows
+   from falling below HOT_COUNT.  PER_SAMPLE is as for infer_counts.  */
+void allow_for_edits (struct body_counts *counts, const struct match *matches,
+                      double per_sample, double hot_count);
+
+/* An edit that went unnoticed may send the flow to blocks that got none.  Keep
+   those hot that would be much slower if cold.  */
+void warm_slow_code (struct body_counts *counts, double per_sample,
+                     double hot_count);
+
 /* Scale up those of the N FUNCTIONS that a changed test now leads to more
    often than they were entered.  */
 void warm_callees (struct function_counts *functions, size_t n);
 
-/* See unit-entries.c.  */
+/* Keep hot loops hot where the rare calls that lead to them got no sample.  */
 void raise_rare_entries (struct unit *unit, struct function_counts *functions,
                          size_t n, bool sees_other_units);
 
@@ -60,9 +67,6 @@ struct weight weigh_points (const struct match *match, uint32_t leader,
 /* Whether an edit has removed the call that is INLINED in that instance.  */
 bool call_is_gone (const struct match *match, uint32_t leader,
                    const struct map *lines, const struct instance *inlined);
-
-/* Add the PORTION of WEIGHT to SUM.  */
-void weight_add (struct weight *sum, struct weight weight, double portion);
 
 extern const char *const function_status_names[];
 

@@ -23,20 +23,21 @@ weight_to_json (struct weight weight)
                     rounded (weight.recovered), "lost", rounded (weight.lost));
 }
 
-/* Return a name for the instance of LISTING that is the same in every unit:
+/* Return a name for the instance of RECORD that is the same in every unit:
    the hash and the weight of its function, and its place there.  */
 static json_t *
-instance_name (const struct catalog *catalog, const struct listing *listing)
+instance_name (const struct catalog *catalog,
+               const struct catalog_record *record)
 {
-  const struct instance *function = listing->function;
-  const struct listing *holder = catalog_listing (catalog, function);
+  const struct instance *function = record->function;
+  const struct catalog_record *holder = catalog_record_of (catalog, function);
   const struct identity *id = &function->id;
   AUTO_FREE char *text
       = xasprintf ("%s\n%s\n%s\n%" PRIu32 " %" PRIu64 " %" PRIu32, id->name,
                    id->unit ? id->unit : "", id->source ? id->source : "",
                    id->line, function->shape, function->compiler);
   return json_sprintf ("%08x-%.0f-%zu", htab_hash_string (text),
-                       holder->weight, listing->rank - holder->rank);
+                       holder->weight, record->rank - holder->rank);
 }
 
 static json_t *
@@ -46,7 +47,7 @@ claims_to_json (const struct catalog *catalog, const struct claim *claims)
   ARRAY_FOR_EACH (claim, claims)
     json_array_append_new (list,
                            json_pack ("{so sb so}", "instance",
-                                      instance_name (catalog, claim->listing),
+                                      instance_name (catalog, claim->record),
                                       "presumed", claim->is_presumed, "weight",
                                       weight_to_json (claim->weight)));
   return list;
@@ -72,9 +73,8 @@ list_functions (struct claimant *claimant,
       json_t *object
           = function_to_json (&function->body->frames[0].function->id,
                               function_status_names[function->status]);
-      json_object_set_new (
-          object, "entry",
-          rounded (function->blocks ? function->blocks[0] : 0));
+      json_object_set_new (object, "entry",
+                           rounded (entry_count (&function->flow)));
       json_object_set_new (object, "weight",
                            weight_to_json (function->weight));
       json_object_set_new (object, "claims",
@@ -106,9 +106,9 @@ list_others (struct claimant *claimant)
   ARRAY_FOR_EACH (function, claimant->unit->definitions)
     list_other (list, catalog, &(*function)->id, "bodiless",
                 claim_bodiless (claimant, *function));
-  ARRAY_FOR_EACH (listing, catalog->listings)
-    list_other (list, catalog, &(*listing)->instance->id, "unused",
-                claim_unused (claimant, *listing));
+  ARRAY_FOR_EACH (record, catalog->records)
+    list_other (list, catalog, &(*record)->instance->id, "unused",
+                claim_unused (claimant, *record));
   return list;
 }
 
@@ -117,7 +117,8 @@ count_unverified (const struct function_counts *functions, size_t n)
 {
   size_t count = 0;
   for (size_t i = 0; i < n; i++)
-    count += functions[i].blocks && function_is_unverified (&functions[i]);
+    count
+        += functions[i].flow.blocks && function_is_unverified (&functions[i]);
   return count;
 }
 

@@ -1,41 +1,27 @@
-/* What a profile says about one translation unit.  This is all that the
-   compiler's side sees.
+/* What a profile says about one translation unit.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
 #ifndef AFDO_ANNOTATE_UNIT_H
 #define AFDO_ANNOTATE_UNIT_H
 
-#include "common/unit/body.h"
+#include "common/annotate/body-counts.h"
+#include "common/unit/catalog.h"
 
-#include <stdio.h>
+/* Counts are real executions, as far as the profile knows them.  A unit starts
+   zeroed, with an initialized catalog.  */
+struct unit
+{
+  struct catalog catalog;
+  bool favors_size; /* Code that got few samples is more likely cold.  */
+  /* These are stb arrays.  */
+  const struct declaration **definitions;
+  struct assignment **assignments;
+};
 
-/* Counts are real executions, as far as the profile knows them.  */
-struct unit;
-
-/* Open PROFILE for the compilation of the file PATH, by the GCC of major
-   version COMPILER.  */
-struct error *unit_open (const char *profile, const char *path,
-                         uint32_t compiler, struct unit **result);
-void unit_close (struct unit *unit);
-
-/* The profile is read piecemeal.  Return the first error so far, which stays
-   UNIT's, or null.  */
-const struct error *unit_error (const struct unit *unit);
-
-/* The largest count in the whole program, and the sum of all.  */
-double unit_max_count (const struct unit *unit);
-double unit_total_count (const struct unit *unit);
-
-bool unit_has_probes (const struct unit *unit);
+void unit_deinit (struct unit *unit);
 
 /* About the count that one sample gives.  */
-double unit_grain (const struct unit *unit);
-
-/* Return a new declaration, which lives as long as UNIT.  SYMBOL is null if
-   the function has no assembler name.  */
-const struct declaration *unit_declare (struct unit *unit, const char *symbol,
-                                        const char *plain_name, bool is_local,
-                                        const char *source, uint32_t line);
+double count_per_sample (const struct unit *unit);
 
 /* Note that the unit has FUNCTION's code, which may yet be inlined away.  */
 void unit_note_definition (struct unit *unit,
@@ -47,25 +33,6 @@ bool unit_has_samples (struct unit *unit, const struct declaration *function);
 /* Whether the profile can improve FUNCTION.  Where size matters, it is enough
    that the recorded binary had it.  */
 bool unit_has_use_for (struct unit *unit, const struct declaration *function);
-
-/* Take the profile's positions and names as they are, whatever has
-   changed.  */
-void unit_forgo_recovery (struct unit *unit);
-
-/* Give code that got few samples less benefit of the doubt.  */
-void unit_favor_size (struct unit *unit);
-
-/* Whether a function of the unit's file got a sample, under any name of
-   either.  */
-bool unit_file_has_samples (struct unit *unit);
-
-/* Whether the profile can have FUNCTION only under another name.  */
-bool unit_is_newcomer (struct unit *unit, const struct declaration *function);
-
-/* Give the newcomers with the N BODIES the profiles of like functions that are
-   gone.  Each function of the unit must have been declared.  */
-void unit_find_renames (struct unit *unit, const struct body *bodies,
-                        size_t n);
 
 /* How often FUNCTION was entered out of line.  */
 double unit_entries (struct unit *unit, const struct declaration *function);
@@ -91,10 +58,6 @@ void call_counts_deinit (struct call_counts *calls);
 void unit_inlined_calls (struct unit *unit, const struct body *body,
                          struct call_counts *calls);
 
-/* Whether FUNCTION is the callee of CALL.  */
-bool unit_is_callee (struct unit *unit, const struct call_count *call,
-                     const struct declaration *function);
-
 /* Return a nonzero 31-bit number for ID, the same in every unit.  */
 uint32_t function_number (const struct identity *id);
 
@@ -118,9 +81,7 @@ struct function_counts
 {
   const struct body *body;
   enum function_status status;
-  /* For each block and edge, if matched.  MEASURED is the most trusted count
-     that a block had to itself, or -1.  */
-  double *blocks, *edges, *measured;
+  struct body_counts flow; /* Zeroed unless it was matched.  */
   struct call_counts indirect_calls;
   uint64_t first_run; /* Lower ran earlier; 0 if unknown.  */
   struct weight weight;
@@ -133,9 +94,6 @@ struct function_counts
 void unit_count (struct unit *unit, struct function_counts *functions,
                  size_t n, double hot_count, bool sees_other_units);
 void function_counts_deinit (struct function_counts *function);
-
-/* Return the largest count of FUNCTION's blocks; 0 if it has no counts.  */
-double busiest_block (const struct function_counts *function);
 
 /* Print how FUNCTION was matched and what was inferred.  */
 void dump_function_counts (const struct function_counts *function,

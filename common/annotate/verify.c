@@ -1,9 +1,9 @@
 /* From the clauses that have changed to the blocks that end in their tests.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#include "common/annotate/verify.h"
+#include "common/annotate/steps.h"
 
-#include "common/source/fingerprint-compare.h"
+#include "common/source/fingerprint.h"
 #include "common/util/base.h"
 
 struct present_function
@@ -20,7 +20,16 @@ struct revision
   bool *changed;    /* For each clause; null if none has changed.  */
 };
 
-void
+struct verifier
+{
+  struct source_index index;
+  struct map by_function, by_versions;
+  struct present_function **functions; /* An stb array.  */
+  bool **verdicts;                     /* Likewise.  */
+  bool saw_edit; /* Some function does not read as it did.  */
+};
+
+static void
 verifier_deinit (struct verifier *verifier)
 {
   ARRAY_FOR_EACH (function, verifier->functions)
@@ -243,19 +252,18 @@ mark_changed_tests (struct match *match, struct revision *revisions)
 static bool
 is_unverified (const struct match *match, const struct revision *revisions)
 {
-  AUTO_FREE bool *branches = find_branching_frames (match->body);
   for (size_t i = 0; i < match->body->n_frames; i++)
     {
       const struct frame_match *frame = &match->frames[i];
-      if ((i == 0 || branches[i]) && !revisions[i].fingerprint
+      if ((i == 0 || frame->branches) && !revisions[i].fingerprint
           && frame->instance && !frame->is_twin
-          && catalog_listing (match->catalog, frame->instance)->weight > 0)
+          && catalog_record_of (match->catalog, frame->instance)->weight > 0)
         return true;
     }
   return false;
 }
 
-void
+static void
 verify_match (struct verifier *verifier, struct match *match)
 {
   const struct body *body = match->body;
@@ -269,4 +277,14 @@ verify_match (struct verifier *verifier, struct match *match)
     mark_changed_tests (match, revisions);
   for (uint32_t i = 0; i < body->n_frames; i++)
     free (revisions[i].changed);
+}
+
+bool
+verify_matches (struct function_counts *functions, size_t n)
+{
+  SCOPED (verifier) verifier = { 0 };
+  for (size_t i = 0; i < n; i++)
+    ARRAY_FOR_EACH (match, functions[i].matches)
+      verify_match (&verifier, match);
+  return verifier.saw_edit;
 }

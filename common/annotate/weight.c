@@ -1,11 +1,11 @@
 /* How much of a profile found its place.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#include "common/annotate/unit-private.h"
+#include "common/annotate/steps.h"
 
 #include "common/util/base.h"
 
-/* With less of its weight than this, a hot function would seem cold.  */
+/* With less of its weight, a hot function would seem cold.  */
 #define MIN_USABLE_SHARE 0.05
 
 /* Note in LINES that the body has code at AT in FRAME.  */
@@ -86,7 +86,7 @@ find_lines (struct map *lines, const struct match *match)
     note_line (lines, match, body->frames[i].parent, body->frames[i].call);
 }
 
-void
+static void
 weight_add (struct weight *sum, struct weight weight, double portion)
 {
   sum->exact += portion * weight.exact;
@@ -107,7 +107,7 @@ add_match_weight (struct weight *sum, const struct match *match)
       struct weight weight = weigh_points (match, i, &lines);
       ARRAY_FOR_EACH (inlined, frame->instance->inlined)
         if (call_is_gone (match, i, &lines, *inlined))
-          weight.lost += catalog_listing (match->catalog, *inlined)->weight;
+          weight.lost += catalog_record_of (match->catalog, *inlined)->weight;
       weight_add (sum, weight, *match->portion);
     }
 }

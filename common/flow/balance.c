@@ -87,7 +87,7 @@ cycle_gradient (const struct balance *balance, double amount)
   struct gradient gradient = { 0, 0 };
   for (uint32_t i = 0; i < balance->tree.length; i++)
     {
-      struct step step = balance->tree.cycle[i];
+      struct tree_step step = balance->tree.cycle[i];
       const struct arc *arc = &balance->arcs[step.arc];
       const struct outflow *out = &balance->outflows[arc->src];
       int sign = sign_of (step.direction);
@@ -139,7 +139,7 @@ find_bottleneck (const struct balance *balance, enum direction direction,
   *room = UNBOUNDED;
   for (uint32_t i = 0; i < balance->tree.length; i++)
     {
-      struct step step = balance->tree.cycle[i];
+      struct tree_step step = balance->tree.cycle[i];
       int64_t own
           = arc_room (&balance->arcs[step.arc],
                       step.direction == direction ? FORWARD : BACKWARD);
@@ -209,7 +209,7 @@ balance_cycle (struct balance *balance)
 
 /* Balance the cycle of each of the N STEPS.  Return true if any moved far.  */
 static bool
-sweep (struct balance *balance, struct step *steps, size_t n)
+sweep (struct balance *balance, struct tree_step *steps, size_t n)
 {
   struct tree *tree = &balance->tree;
   bool moved = false;
@@ -236,14 +236,14 @@ network_balance (struct network *network)
 {
   AUTO_FREE struct outflow *outflows
       = XCNEWVEC (struct outflow, network->n_nodes);
-  AUTO_ARRAY struct step *movable = NULL;
+  AUTO_ARRAY struct tree_step *movable = NULL;
   for (uint32_t a = 0; a < arrlenu (network->arcs); a++)
     {
       const struct arc *arc = &network->arcs[a];
       if (arc->guess > 0)
         outflows[arc->src].total += (double)arc->flow;
       if (arc->lower < arc->upper)
-        arrput (movable, ((struct step){ a, FORWARD }));
+        arrput (movable, ((struct tree_step){ a, FORWARD }));
     }
 
   struct balance balance = {

@@ -6,7 +6,7 @@
 #include "common/util/base.h"
 
 /* A depth-first search.  Blocks get their numbers as it leaves them.  */
-struct search
+struct depth_first_search
 {
   struct dominance_node *blocks;
   uint32_t *postorder; /* An stb array.  */
@@ -15,7 +15,7 @@ struct search
 };
 
 static void
-search_from (struct search *search, uint32_t root)
+search_from (struct depth_first_search *search, uint32_t root)
 {
   if (search->n_tried[root])
     return;
@@ -44,7 +44,8 @@ search_from (struct search *search, uint32_t root)
 }
 
 static uint32_t
-common_dominator (const struct search *search, uint32_t a, uint32_t b)
+common_dominator (const struct depth_first_search *search, uint32_t a,
+                  uint32_t b)
 {
   while (a != b && a != NO_BLOCK && b != NO_BLOCK)
     if (search->numbers[a] < search->numbers[b])
@@ -57,7 +58,7 @@ common_dominator (const struct search *search, uint32_t a, uint32_t b)
 /* Refine the tree of SEARCH into that of the dominators, as Cooper, Harvey
    and Kennedy do.  */
 static void
-find_dominators (const struct search *search)
+find_dominators (const struct depth_first_search *search)
 {
   for (bool changed = true; changed;)
     {
@@ -170,7 +171,7 @@ dominance_init (struct dominance *dominance, uint32_t n_blocks, uint32_t entry,
 
   AUTO_FREE uint32_t *numbers = XCNEWVEC (uint32_t, n_blocks);
   AUTO_FREE uint32_t *n_tried = XCNEWVEC (uint32_t, n_blocks);
-  struct search search = { blocks, NULL, numbers, n_tried };
+  struct depth_first_search search = { blocks, NULL, numbers, n_tried };
   search_from (&search, entry);
   for (uint32_t i = 0; i < n_blocks; i++)
     search_from (&search, i);

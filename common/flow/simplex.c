@@ -37,12 +37,12 @@ struct simplex
   /* Scratch space.  */
   uint32_t *path;
   struct kink *heap;
-  struct step *candidates;
+  struct tree_step *candidates;
 };
 
 /* Move to the next piece in the direction of STEP, if there is one.  */
 static bool
-advance_piece (struct simplex *simplex, struct step step)
+advance_piece (struct simplex *simplex, struct tree_step step)
 {
   const struct piece **piece = &simplex->pieces[step.arc];
   const struct arc *arc = &simplex->arcs[step.arc];
@@ -54,7 +54,7 @@ advance_piece (struct simplex *simplex, struct step step)
 }
 
 static int64_t
-room_in_piece (const struct simplex *simplex, struct step step)
+room_in_piece (const struct simplex *simplex, struct tree_step step)
 {
   const struct piece *piece = simplex->pieces[step.arc];
   int64_t flow = simplex->arcs[step.arc].flow;
@@ -64,13 +64,13 @@ room_in_piece (const struct simplex *simplex, struct step step)
 
 /* Select the piece that a unit sent along STEP would enter, if any.  */
 static bool
-face_piece (struct simplex *simplex, struct step step)
+face_piece (struct simplex *simplex, struct tree_step step)
 {
   return room_in_piece (simplex, step) > 0 || advance_piece (simplex, step);
 }
 
 static int64_t
-step_cost (const struct simplex *simplex, struct step step)
+step_cost (const struct simplex *simplex, struct tree_step step)
 {
   if (step.arc == NO_INDEX)
     return 0;
@@ -90,7 +90,7 @@ simplex_init (struct simplex *simplex, struct network *network,
     .priced = XNEWVEC (bool, n_nodes),
     .path = XNEWVEC (uint32_t, n_nodes),
     .heap = XNEWVEC (struct kink, n_nodes),
-    .candidates = XNEWVEC (struct step, n_arcs),
+    .candidates = XNEWVEC (struct tree_step, n_arcs),
   };
   for (size_t a = 0; a < n_arcs; a++)
     {
@@ -160,7 +160,7 @@ find_candidates (struct simplex *simplex)
       if (simplex->tree.has_arc[a] || arc->lower == arc->upper)
         continue;
       int64_t fair = fair_slope (simplex, arc);
-      struct step step
+      struct tree_step step
           = { a, simplex->pieces[a]->slope < fair ? FORWARD : BACKWARD };
       if (face_piece (simplex, step)
           && step_cost (simplex, step) < sign_of (step.direction) * fair)
@@ -196,7 +196,7 @@ sift_down (struct kink *heap, size_t n, size_t i)
 static struct kink
 next_kink (const struct simplex *simplex, uint32_t position)
 {
-  struct step step = simplex->tree.cycle[position];
+  struct tree_step step = simplex->tree.cycle[position];
   /* Nothing can go down from the root, and anything can go up to it.  */
   if (step.arc == NO_INDEX)
     return (struct kink){ position == 0 ? 0 : UNBOUNDED, position };
@@ -216,7 +216,7 @@ find_last_kink (struct simplex *simplex, int64_t cost)
     sift_down (heap, length, i);
   for (;;)
     {
-      struct step step = simplex->tree.cycle[heap[0].position];
+      struct tree_step step = simplex->tree.cycle[heap[0].position];
       cost -= step_cost (simplex, step);
       if (step.arc == NO_INDEX || !advance_piece (simplex, step))
         return heap[0];
@@ -249,7 +249,7 @@ static void
 pivot_on_candidates (struct simplex *simplex, size_t n)
 {
   struct tree *tree = &simplex->tree;
-  struct step *candidates = simplex->candidates;
+  struct tree_step *candidates = simplex->candidates;
   tree_shuffle (tree, candidates, n);
   for (uint32_t height = FIRST_HEIGHT; n > 0; height *= HEIGHT_GROWTH)
     {

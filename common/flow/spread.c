@@ -19,7 +19,7 @@
 /* Keeps the guess of a long route from reaching 0.  */
 #define MIN_GUESS 1e-30
 
-struct route
+struct markov_route
 {
   /* An original arc, or one that stands for the parts below.  */
   struct arc arc;
@@ -48,7 +48,7 @@ struct junction
 
 struct reduction
 {
-  struct route *routes; /* An stb array: parts come before the whole.  */
+  struct markov_route *routes; /* An stb array: parts come before the whole. */
   struct junction *junctions;
   uint32_t *queue; /* An stb array of nodes that may be worth eliminating.  */
 };
@@ -73,7 +73,7 @@ list_routes (struct reduction *reduction, uint32_t node,
   uint32_t *link = &reduction->junctions[node].first[direction];
   for (fan->n = 0; *link != NO_INDEX && fan->n <= MAX_DEGREE;)
     {
-      struct route *route = &reduction->routes[*link];
+      struct markov_route *route = &reduction->routes[*link];
       if (route->live)
         {
           fan->routes[fan->n++] = *link;
@@ -108,7 +108,7 @@ find_twin (struct reduction *reduction, const struct arc *arc)
 static void
 link_route (struct reduction *reduction, uint32_t index)
 {
-  struct route *route = &reduction->routes[index];
+  struct markov_route *route = &reduction->routes[index];
   route->live = true;
   for (enum direction way = FORWARD; way <= BACKWARD; way++)
     {
@@ -133,7 +133,7 @@ insert_route (struct reduction *reduction, uint32_t index)
   uint32_t twin = is_unbounded (&arc) ? find_twin (reduction, &arc) : NO_INDEX;
   if (twin != NO_INDEX)
     {
-      struct route both = { arc, ROUTE_PARALLEL, .first = index, twin };
+      struct markov_route both = { arc, ROUTE_PARALLEL, .first = index, twin };
       both.arc.flow += reduction->routes[twin].arc.flow;
       both.arc.guess += reduction->routes[twin].arc.guess;
       both.ratio = arc.guess / both.arc.guess;
@@ -178,11 +178,12 @@ join_in_series (struct reduction *reduction, const struct fan *in,
   for (size_t i = 0; i < in->n; i++)
     for (size_t j = 0; j < out->n; j++)
       {
-        struct route *first = &reduction->routes[in->routes[i]];
-        struct route *second = &reduction->routes[out->routes[j]];
+        struct markov_route *first = &reduction->routes[in->routes[i]];
+        struct markov_route *second = &reduction->routes[out->routes[j]];
         first->live = second->live = false;
-        struct route both = { first->arc,     ROUTE_SERIES, in->routes[i],
-                              out->routes[j], loop,         .ratio = repeats };
+        struct markov_route both
+            = { first->arc,     ROUTE_SERIES, in->routes[i],
+                out->routes[j], loop,         .ratio = repeats };
         both.arc.dest = second->arc.dest;
         both.arc.flow = MIN (first->arc.flow, second->arc.flow);
         both.arc.guess
@@ -228,7 +229,7 @@ reduction_init (struct reduction *reduction, const struct network *network)
   arrsetcap (reduction->routes, 2 * arrlenu (network->arcs));
   ARRAY_FOR_EACH (arc, network->arcs)
     {
-      arrput (reduction->routes, ((struct route){ .arc = *arc }));
+      arrput (reduction->routes, ((struct markov_route){ .arc = *arc }));
       if (arc->flow > 0)
         adjacency_flood (&adjacency, arc->src, BACKWARD, leads_to_flow);
     }
@@ -276,7 +277,7 @@ scale (int64_t flow, double ratio, int64_t limit)
 
 /* Add the flow of ROUTE to its parts among ROUTES.  */
 static void
-hand_down (struct route *routes, const struct route *route)
+hand_down (struct markov_route *routes, const struct markov_route *route)
 {
   int64_t flow = route->arc.flow;
   int64_t *first = &routes[route->first].arc.flow;

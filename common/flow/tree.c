@@ -22,7 +22,7 @@ grow (struct tree *tree, const struct adjacency *adjacency, uint32_t top,
               || arc_room (arc, opposite (down)) == 0)
             continue;
           tree->nodes[child].parent = queue[i];
-          tree->nodes[child].up = (struct step){ a, opposite (down) };
+          tree->nodes[child].up = (struct tree_step){ a, opposite (down) };
           tree->has_arc[a] = true;
           queue[n_queued++] = child;
         }
@@ -36,7 +36,7 @@ tree_init (struct tree *tree, struct network *network)
                          .nodes = XNEWVEC (struct tree_node, root + 1),
                          .root = root,
                          .has_arc = XCNEWVEC (bool, arrlenu (network->arcs)),
-                         .cycle = XNEWVEC (struct step, root + 1) };
+                         .cycle = XNEWVEC (struct tree_step, root + 1) };
   for (uint32_t node = 0; node <= root; node++)
     tree->nodes[node]
         = (struct tree_node){ NO_INDEX, { NO_INDEX, FORWARD }, 0 };
@@ -80,14 +80,14 @@ find_apex (struct tree *tree, uint32_t a, uint32_t b, uint32_t limit)
   return NO_INDEX;
 }
 
-static struct step
-reversed (struct step step)
+static struct tree_step
+reversed (struct tree_step step)
 {
-  return (struct step){ step.arc, opposite (step.direction) };
+  return (struct tree_step){ step.arc, opposite (step.direction) };
 }
 
 bool
-tree_find_cycle (struct tree *tree, struct step closing, uint32_t limit)
+tree_find_cycle (struct tree *tree, struct tree_step closing, uint32_t limit)
 {
   const struct arc *arc = &tree->network->arcs[closing.arc];
   uint32_t from = arc_target (arc, opposite (closing.direction));
@@ -97,13 +97,13 @@ tree_find_cycle (struct tree *tree, struct step closing, uint32_t limit)
     return false;
 
   const struct tree_node *nodes = tree->nodes;
-  struct step *cycle = tree->cycle;
+  struct tree_step *cycle = tree->cycle;
   uint32_t length = 0;
   for (uint32_t node = from; node != apex; node = nodes[node].parent)
     cycle[length++] = reversed (nodes[node].up);
   for (uint32_t i = 0; i < length / 2; i++)
     {
-      struct step step = cycle[i];
+      struct tree_step step = cycle[i];
       cycle[i] = cycle[length - 1 - i];
       cycle[length - 1 - i] = step;
     }
@@ -131,7 +131,7 @@ tree_exchange (struct tree *tree, uint32_t leaving)
   if (leaving == tree->closing)
     return;
   uint32_t leaving_arc = tree->cycle[leaving].arc;
-  struct step up = tree->cycle[tree->closing];
+  struct tree_step up = tree->cycle[tree->closing];
   if (leaving > tree->closing)
     up = reversed (up);
   tree->has_arc[up.arc] = true;
@@ -155,14 +155,14 @@ tree_exchange (struct tree *tree, uint32_t leaving)
 }
 
 void
-tree_shuffle (struct tree *tree, struct step *steps, size_t n)
+tree_shuffle (struct tree *tree, struct tree_step *steps, size_t n)
 {
   for (; n > 1; n--)
     {
       /* Knuth's linear congruential generator.  */
       tree->random = tree->random * UINT64_C (6364136223846793005) + 1;
       size_t other = (tree->random >> 32) * n >> 32;
-      struct step step = steps[other];
+      struct tree_step step = steps[other];
       steps[other] = steps[n - 1];
       steps[n - 1] = step;
     }

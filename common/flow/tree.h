@@ -6,7 +6,7 @@
 
 #include "common/flow/network.h"
 
-struct step
+struct tree_step
 {
   uint32_t arc;
   enum direction direction;
@@ -17,7 +17,7 @@ struct tree_node
   uint32_t parent;
   /* The step to the parent.  The children of the root have none, and NO_INDEX
      for an arc.  Nothing can be sent down from the root.  */
-  struct step up;
+  struct tree_step up;
   uint32_t visit;
 };
 
@@ -34,7 +34,7 @@ struct tree
 
   /* The last cycle found, in order from its topmost node: down the tree, over
      the arc at index CLOSING, and up again.  */
-  struct step *cycle;
+  struct tree_step *cycle;
   uint32_t length, closing;
 
   uint64_t random;
@@ -46,7 +46,8 @@ void tree_deinit (struct tree *tree);
 
 /* Find the cycle that CLOSING makes with the tree.  Return false if that takes
    more than LIMIT steps up from either end.  */
-bool tree_find_cycle (struct tree *tree, struct step closing, uint32_t limit);
+bool tree_find_cycle (struct tree *tree, struct tree_step closing,
+                      uint32_t limit);
 
 /* Send AMOUNT, which may be negative, round the cycle.  */
 void tree_send (struct tree *tree, int64_t amount);
@@ -57,6 +58,6 @@ void tree_exchange (struct tree *tree, uint32_t leaving);
 
 /* Put the N STEPS in an order that is arbitrary, but the same on every run.
    Taken in program order, cycles pass a change along one block at a time.  */
-void tree_shuffle (struct tree *tree, struct step *steps, size_t n);
+void tree_shuffle (struct tree *tree, struct tree_step *steps, size_t n);
 
 #endif

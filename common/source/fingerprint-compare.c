@@ -1,19 +1,18 @@
 /* Compare two fingerprints of a function, as diff would.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#include "common/source/fingerprint-compare.h"
+#include "common/source/fingerprint.h"
 
 #include "common/util/base.h"
 
 #include <sys/param.h>
 
+/* A larger switch is over an enumeration, whose values may change.  */
+#define MAX_LITERAL_LABELS 8
+
 /* Between edits that are too far apart for this many cells, clauses are paired
    only by their keys.  */
 #define MAX_TABLE_SIZE (1 << 24)
-
-/* The labels of a larger switch are taken for an enumeration, whose values may
-   change without changing its meaning.  */
-#define FEW_LABELS 8
 
 #define UNPAIRED UINT32_MAX
 
@@ -28,7 +27,7 @@ struct side
   bool *is_in_order;  /* For each clause: paired, and not moved.  */
 };
 
-struct comparison
+struct clause_diff
 {
   const struct source_index *index;
   struct side old, new;
@@ -77,7 +76,7 @@ side_deinit (struct side *side)
 }
 
 static void
-comparison_deinit (struct comparison *c)
+clause_diff_deinit (struct clause_diff *c)
 {
   side_deinit (&c->old);
   side_deinit (&c->new);
@@ -85,7 +84,7 @@ comparison_deinit (struct comparison *c)
 }
 
 static void
-pair (struct comparison *c, size_t old, size_t new, bool is_in_order)
+pair (struct clause_diff *c, size_t old, size_t new, bool is_in_order)
 {
   c->old.partners[old] = new;
   c->new.partners[new] = old;
@@ -95,7 +94,7 @@ pair (struct comparison *c, size_t old, size_t new, bool is_in_order)
 /* Pair the longest common subsequence of the N old and M new clauses from
    FIRST on.  */
 static void
-pair_subsequence (struct comparison *c, size_t first, size_t n, size_t m)
+pair_subsequence (struct clause_diff *c, size_t first, size_t n, size_t m)
 {
   const uint32_t *a = c->old.keys + first, *b = c->new.keys + first;
   size_t width = m + 1;
@@ -117,7 +116,7 @@ pair_subsequence (struct comparison *c, size_t first, size_t n, size_t m)
 }
 
 static void
-pair_moved_clauses (struct comparison *c)
+pair_moved_clauses (struct clause_diff *c)
 {
   SCOPED (map) firsts = { 0 };
   AUTO_FREE uintptr_t *nexts = XCNEWVEC (uintptr_t, c->old.n);
@@ -142,7 +141,7 @@ pair_moved_clauses (struct comparison *c)
 }
 
 static void
-pair_clauses (struct comparison *c)
+pair_clauses (struct clause_diff *c)
 {
   size_t first = 0, n = c->old.n, m = c->new.n;
   for (; first < MIN (n, m) && c->old.keys[first] == c->new.keys[first];
@@ -156,7 +155,7 @@ pair_clauses (struct comparison *c)
 }
 
 static const struct source_name *
-declaration_of (const struct comparison *c,
+declaration_of (const struct clause_diff *c,
                 const struct fingerprint_name *name)
 {
   return source_index_find (c->index, c->new.fingerprint->file,
@@ -166,7 +165,7 @@ declaration_of (const struct comparison *c,
 /* Whether the names number OLD and NEW are one.  Two that have no partner yet
    are paired if the declaration was renamed too.  */
 static bool
-pair_names (struct comparison *c, uint32_t old, uint32_t new)
+pair_names (struct clause_diff *c, uint32_t old, uint32_t new)
 {
   const struct fingerprint_name *name = &c->new.fingerprint->names[new];
   if (c->old.names[old] == UNPAIRED && c->new.names[new] == UNPAIRED
@@ -181,7 +180,7 @@ pair_names (struct comparison *c, uint32_t old, uint32_t new)
 }
 
 static bool
-phrases_agree (struct comparison *c, const struct phrase *old,
+phrases_agree (struct clause_diff *c, const struct phrase *old,
                const struct phrase *new)
 {
   if (old->form != new->form || arrlen (old->names) != arrlen (new->names))
@@ -193,7 +192,7 @@ phrases_agree (struct comparison *c, const struct phrase *old,
 }
 
 static bool
-has_redefined_name (const struct comparison *c, const struct phrase *phrase)
+has_redefined_name (const struct clause_diff *c, const struct phrase *phrase)
 {
   ARRAY_FOR_EACH (name, phrase->names)
     if (c->redefined[*name])
@@ -202,7 +201,7 @@ has_redefined_name (const struct comparison *c, const struct phrase *phrase)
 }
 
 static bool
-definition_differs (struct comparison *c, uint32_t new)
+definition_differs (struct clause_diff *c, uint32_t new)
 {
   const struct fingerprint_name *name = &c->new.fingerprint->names[new];
   if (c->new.names[new] == UNPAIRED || !name->definition.form)
@@ -216,7 +215,7 @@ definition_differs (struct comparison *c, uint32_t new)
 }
 
 static void
-find_redefined_names (struct comparison *c)
+find_redefined_names (struct clause_diff *c)
 {
   const struct fingerprint_name *names = c->new.fingerprint->names;
   for (size_t i = 0; i < arrlenu (names); i++)
@@ -233,7 +232,7 @@ find_redefined_names (struct comparison *c)
 /* Set CHANGED for each clause without a partner that stands where one of its
    kind is gone.  */
 static void
-find_replacements (bool *changed, const struct comparison *c)
+find_replacements (bool *changed, const struct clause_diff *c)
 {
   const struct clause *old = c->old.fingerprint->clauses;
   const struct clause *new = c->new.fingerprint->clauses;
@@ -250,7 +249,7 @@ find_replacements (bool *changed, const struct comparison *c)
 /* Whether the condition or label number NEW now leads to what was elsewhere,
    and what it led to is elsewhere now.  */
 static bool
-has_another_arm (const struct comparison *c, size_t new)
+has_another_arm (const struct clause_diff *c, size_t new)
 {
   size_t old = c->new.partners[new];
   return old + 1 < c->old.n && new + 1 < c->new.n
@@ -262,7 +261,7 @@ has_another_arm (const struct comparison *c, size_t new)
 /* Whether the clause number NEW took the place of another one that is still
    there.  */
 static bool
-has_traded_places (const struct comparison *c, size_t new)
+has_traded_places (const struct clause_diff *c, size_t new)
 {
   return c->old.n == c->new.n && c->old.keys[new] != c->new.keys[new]
          && c->old.partners[new] != UNPAIRED;
@@ -299,7 +298,7 @@ spread_change (bool *changed, const struct fingerprint *present, size_t cause)
 /* Add to CHANGED, which has the edited clauses, those that depend on them or
    on an edited definition.  */
 static void
-find_dependents (bool *changed, const struct comparison *c)
+find_dependents (bool *changed, const struct clause_diff *c)
 {
   const struct clause *clauses = c->new.fingerprint->clauses;
   size_t n = c->new.n;
@@ -309,7 +308,7 @@ find_dependents (bool *changed, const struct comparison *c)
   for (size_t i = 0; i < n; i++)
     if (c->new.partners[i] != UNPAIRED
         && (clauses[i].kind != CLAUSE_LABEL
-            || n_owned[clauses[i].owner] <= FEW_LABELS))
+            || n_owned[clauses[i].owner] <= (size_t)MAX_LITERAL_LABELS))
       changed[i] |= has_redefined_name (c, &clauses[i].phrase);
 
   /* Going backwards takes one step only.  The result of a call seldom changes
@@ -328,7 +327,7 @@ find_changed_clauses (bool *changed, const struct source_index *index,
                       const struct fingerprint *recorded,
                       const struct fingerprint *present, bool keeps_positions)
 {
-  SCOPED (comparison) c
+  SCOPED (clause_diff) c
       = { index, .redefined = XCNEWVEC (bool, arrlenu (present->names)) };
   side_init (&c.old, recorded, present);
   side_init (&c.new, present, recorded);

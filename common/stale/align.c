@@ -1,4 +1,4 @@
-/* Align two outlines: first their statements, then the spots within each.
+/* Align two outlines: first their statements, then the locations within each.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
 #include "common/stale/align.h"
@@ -26,26 +26,27 @@
    order of statements often agrees by chance, so that needs as much.  */
 #define CLOSE_SHARE 0.8
 
-/* The shares in common at which doubt begins, and is complete.  Optimisation
-   alone can take a third.  */
+/* The shares in common at which staleness begins, and is complete.
+   Optimisation alone can take a third.  */
 #define TRUSTED_SHARE 0.6
 #define HOPELESS_SHARE 0.2
 /* This much shows an edit even if nothing has moved.  */
-#define SURE_DOUBT 0.6
+#define SURE_STALENESS 0.6
 
 /* Without a marker, the first column of a line is a matter of luck.  */
 static int
-compare_starts (const struct passage *a, const struct passage *b)
+compare_starts (const struct segment *a, const struct segment *b)
 {
-  return a->is_statement && b->is_statement ? spot_compare (a->begin, b->begin)
-                                            : COMPARE (a->line, b->line);
+  return a->is_statement && b->is_statement
+             ? location_compare (a->begin, b->begin)
+             : COMPARE (a->line, b->line);
 }
 
-/* What comes of leaving each passage where it is.  */
+/* What comes of leaving each segment where it is.  */
 struct fit
 {
   int64_t score;
-  /* The most passages that each side has without a partner, between two sure
+  /* The most segments that each side has without a partner, between two sure
      pairs.  The optimiser leaves gaps on one side, and an edit on both.  */
   size_t clash;
 };
@@ -53,13 +54,13 @@ struct fit
 static struct fit
 fit_in_place (const struct versions *versions)
 {
-  const struct passage *a = versions->recorded, *b = versions->present;
+  const struct segment *a = versions->recorded, *b = versions->present;
   size_t n_a = arrlenu (a), n_b = arrlenu (b), lone_a = 0, lone_b = 0;
   struct fit fit = { 0 };
   for (size_t i = 0, j = 0; i < n_a || j < n_b;)
     {
       int order = i == n_a ? 1 : j == n_b ? -1 : compare_starts (&a[i], &b[j]);
-      int similarity = order == 0 ? passage_similarity (&a[i], &b[j]) : 0;
+      int similarity = order == 0 ? segment_similarity (&a[i], &b[j]) : 0;
       fit.score += MAX (similarity, 0);
       if (similarity >= SURE_SIMILARITY)
         lone_a = lone_b = 0;
@@ -78,7 +79,8 @@ fit_in_place (const struct versions *versions)
 static double
 possible_score (const struct versions *versions)
 {
-  return MIN (substance (versions->recorded), substance (versions->present));
+  return MIN (self_similarity (versions->recorded),
+              self_similarity (versions->present));
 }
 
 static bool
@@ -87,9 +89,9 @@ is_close (const struct versions *versions, int64_t score)
   return (double)score >= CLOSE_SHARE * possible_score (versions);
 }
 
-/* Return the doubt that a chain with SCORE leaves.  */
+/* Return the staleness that a chain with SCORE leaves.  */
 static double
-doubt_at (const struct versions *versions, int64_t score)
+staleness_at (const struct versions *versions, int64_t score)
 {
   double possible = possible_score (versions);
   if (!versions->has_markers || possible < MIN_SUBSTANCE)
@@ -144,14 +146,15 @@ alignment_init (struct alignment *alignment, const struct outline *recorded,
       && align_reformatted (alignment, recorded, present))
     return;
 
-  double doubt = doubt_at (&versions, score);
-  is_edited |= doubt >= SURE_DOUBT;
-  if (doubt >= 1)
-    *alignment = (struct alignment){ .change = CHANGE_REWRITTEN, .doubt = 1 };
+  double staleness = staleness_at (&versions, score);
+  is_edited |= staleness >= SURE_STALENESS;
+  if (staleness >= 1)
+    *alignment
+        = (struct alignment){ .change = CHANGE_REWRITTEN, .staleness = 1 };
   else if (is_edited || chain.score >= in_place.score + MIN_GAIN)
     {
       struct alignment edit
-          = { CHANGE_EDITED, doubt, find_moves (&versions, chain.links) };
+          = { CHANGE_EDITED, staleness, find_moves (&versions, chain.links) };
       if (is_edited || !versions.has_columns
           || moves_are_needed (edit.moves, recorded, present))
         *alignment = edit;
@@ -173,10 +176,10 @@ align_position (const struct alignment *alignment, struct position *at)
 {
   if (!alignment->moves)
     return alignment->change == CHANGE_NONE;
-  struct spot from = { .line = at->line, .column = at->column };
+  struct location from = { .line = at->line, .column = at->column };
   const struct move *move
       = bsearch (&from, alignment->moves, arrlenu (alignment->moves),
-                 sizeof *move, spot_compare);
+                 sizeof *move, location_compare);
   if (!move)
     return false;
   at->line = move->to.line;
@@ -185,15 +188,16 @@ align_position (const struct alignment *alignment, struct position *at)
 }
 
 double
-outline_likeness (const struct outline *recorded,
-                  const struct outline *present, bool are_namesakes)
+outline_similarity (const struct outline *recorded,
+                    const struct outline *present, bool are_namesakes)
 {
   SCOPED (versions) versions;
   versions_init (&versions, recorded, present, LAYOUT_KEPT);
   SCOPED (chain) chain;
   chain_init (&chain, versions.recorded, versions.present);
-  double possible
-      = (substance (versions.recorded) + substance (versions.present)) / 2;
+  double possible = (self_similarity (versions.recorded)
+                     + self_similarity (versions.present))
+                    / 2;
   return possible >= (are_namesakes ? 1 : MIN_SUBSTANCE)
              ? (double)chain.score / possible
              : 0;

@@ -18,7 +18,7 @@ enum change
 struct alignment
 {
   enum change change;
-  double doubt;       /* From 0 for slight edits to 1 if rewritten.  */
+  double staleness;   /* From 0 for slight edits to 1 if rewritten.  */
   struct move *moves; /* An stb array, if edited.  */
 };
 
@@ -34,7 +34,7 @@ bool align_position (const struct alignment *alignment, struct position *at);
 /* Return the share, from 0 to 1, that two outlines have in common.  It is 0
    for those too small to tell one function from another, unless the two
    ARE_NAMESAKES.  */
-double outline_likeness (const struct outline *recorded,
-                         const struct outline *present, bool are_namesakes);
+double outline_similarity (const struct outline *recorded,
+                           const struct outline *present, bool are_namesakes);
 
 #endif

@@ -21,15 +21,6 @@ calls_of (const struct outline *outline, const char *key)
            : (struct anchor_span){ 0 };
 }
 
-static const struct spot *
-spot_at (const struct outline *outline, const struct spot *at)
-{
-  return outline->spots
-             ? bsearch (at, outline->spots, arrlenu (outline->spots),
-                        sizeof *at, spot_compare)
-             : NULL;
-}
-
 static bool
 has_call (const struct outline *outline, const struct anchor *call)
 {
@@ -38,7 +29,7 @@ has_call (const struct outline *outline, const struct anchor *call)
                      sizeof *call, anchor_compare);
 }
 
-/* What a present spot calls directly.  */
+/* What a present location calls directly.  */
 enum callee_kind
 {
   CALLEE_NONE,
@@ -46,17 +37,18 @@ enum callee_kind
   CALLEE_FAMILIAR /* The profile has a call of it somewhere.  */
 };
 
-/* Return the kind of each spot of PRESENT.  The caller frees the result.  */
+/* Return the kind of each location of PRESENT.  The caller frees the
+   result.  */
 static enum callee_kind *
 classify_calls (const struct outline *recorded, const struct outline *present)
 {
   enum callee_kind *kinds
-      = XCNEWVEC (enum callee_kind, arrlenu (present->spots));
+      = XCNEWVEC (enum callee_kind, arrlenu (present->locations));
   ARRAY_FOR_EACH (call, present->anchors)
     {
       struct anchor_span old = calls_of (recorded, call->key);
       enum callee_kind *kind
-          = &kinds[spot_at (present, &call->at) - present->spots];
+          = &kinds[outline_find (present, &call->at) - present->locations];
       if (*kind != CALLEE_FAMILIAR)
         *kind = old.begin != old.end ? CALLEE_FAMILIAR : CALLEE_UNFAMILIAR;
     }
@@ -71,9 +63,9 @@ has_left (struct anchor_span old, const struct outline *present,
 {
   for (const struct anchor *call = old.begin; call != old.end; call++)
     {
-      const struct spot *now = spot_at (present, &call->at);
+      const struct location *now = outline_find (present, &call->at);
       if (!now || !now->callees
-          || (kinds[now - present->spots] == CALLEE_FAMILIAR
+          || (kinds[now - present->locations] == CALLEE_FAMILIAR
               && now->callees != ANY_CALLEE && !has_call (present, call)))
         return true;
     }
@@ -87,7 +79,7 @@ has_arrived (struct anchor_span now, const struct outline *recorded)
 {
   for (const struct anchor *call = now.begin; call != now.end; call++)
     {
-      const struct spot *old = spot_at (recorded, &call->at);
+      const struct location *old = outline_find (recorded, &call->at);
       if (!old || (old->callees && !has_call (recorded, call)))
         return true;
     }
@@ -117,28 +109,28 @@ has_shifted_indirect_call (const struct outline *recorded,
                            const struct outline *present)
 {
   SCOPED (map) lines = { 0 };
-  ARRAY_FOR_EACH (now, present->spots)
+  ARRAY_FOR_EACH (now, present->locations)
     if (now->callees == ANY_CALLEE)
       {
-        const struct spot *old = spot_at (recorded, now);
+        const struct location *old = outline_find (recorded, now);
         if (!old || !old->callees)
           *map_slot (&lines, &now->line, sizeof now->line) = now;
       }
-  ARRAY_FOR_EACH (old, recorded->spots)
+  ARRAY_FOR_EACH (old, recorded->locations)
     if (old->callees && map_find (&lines, &old->line, sizeof old->line))
       {
-        const struct spot *now = spot_at (present, old);
+        const struct location *now = outline_find (present, old);
         if (!now || !now->callees)
           return true;
       }
   return false;
 }
 
-/* A run of present spots that the profile lacks.  */
+/* A run of present locations that the profile lacks.  */
 struct gap
 {
-  const struct spot *before; /* The last marker that both have, or null.  */
-  const struct spot *first, *last;
+  const struct location *before; /* The last marker of both, or null.  */
+  const struct location *first, *last;
   bool has_test, has_unfamiliar_call;
 };
 
@@ -147,10 +139,11 @@ static bool
 displaces (const struct gap *gap, const struct outline *recorded,
            const struct outline *present)
 {
-  const struct spot *end = recorded->spots + arrlen (recorded->spots);
-  for (const struct spot *old = spot_at (recorded, gap->before);
+  const struct location *end
+      = recorded->locations + arrlen (recorded->locations);
+  for (const struct location *old = outline_find (recorded, gap->before);
        old < end && old->line <= gap->last->line; old++)
-    if (old->is_marker && !spot_at (present, old))
+    if (old->is_marker && !outline_find (present, old))
       return true;
   return false;
 }
@@ -170,11 +163,11 @@ has_new_call (const struct outline *recorded, const struct outline *present,
               const enum callee_kind *kinds)
 {
   struct gap gap = { 0 };
-  size_t n = arrlenu (present->spots);
+  size_t n = arrlenu (present->locations);
   for (size_t i = 0; i < n; i++)
     {
-      const struct spot *now = &present->spots[i];
-      if (spot_at (recorded, now))
+      const struct location *now = &present->locations[i];
+      if (outline_find (recorded, now))
         {
           gap = (struct gap){ .before = now->is_marker ? now : gap.before };
           continue;
@@ -183,7 +176,7 @@ has_new_call (const struct outline *recorded, const struct outline *present,
       gap.last = now;
       gap.has_test |= now->is_test;
       gap.has_unfamiliar_call |= kinds[i] == CALLEE_UNFAMILIAR;
-      bool is_whole = i + 1 == n || spot_at (recorded, now + 1);
+      bool is_whole = i + 1 == n || outline_find (recorded, now + 1);
       if (is_whole && gap.before && gap.has_unfamiliar_call
           && (displaces (&gap, recorded, present) || fills_blank_line (&gap)))
         return true;
@@ -202,14 +195,14 @@ anchors_show_edit (const struct outline *recorded,
 }
 
 static void
-note_place (struct map *places, const struct spot *at)
+note_place (struct map *places, const struct location *at)
 {
   const int64_t key[] = { at->line, at->column };
   *map_slot (places, key, sizeof key) = places;
 }
 
 static bool
-has_place (const struct map *places, const struct spot *at)
+has_place (const struct map *places, const struct location *at)
 {
   const int64_t key[] = { at->line, at->column };
   return map_find (places, key, sizeof key) != NULL;
@@ -230,8 +223,8 @@ follow_anchors (struct move **moves, const struct outline *recorded,
       if (old.end - old.begin != 1 || now.end - now.begin != 1
           || has_place (&sources, &call->at))
         continue;
-      struct move move = { *spot_at (present, &call->at),
-                           *spot_at (recorded, &old.begin->at) };
+      struct move move = { *outline_find (present, &call->at),
+                           *outline_find (recorded, &old.begin->at) };
       arrput (*moves, move);
       note_place (&sources, &move.from);
       note_place (&targets, &move.to);
@@ -239,5 +232,5 @@ follow_anchors (struct move **moves, const struct outline *recorded,
   ARRAY_FOR_EACH (move, others)
     if (!has_place (&sources, &move->from) && !has_place (&targets, &move->to))
       arrput (*moves, *move);
-  ARRAY_SORT (*moves, spot_compare);
+  ARRAY_SORT (*moves, location_compare);
 }

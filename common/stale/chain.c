@@ -1,5 +1,5 @@
 /* Sequence alignment, with a cost for each change in the distance by which
-   lines have moved.  Passages that only one side has cost nothing, since the
+   lines have moved.  Segments that only one side has cost nothing, since the
    optimiser removes some from each.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
@@ -9,7 +9,7 @@
 
 #include <sys/param.h>
 
-/* Each present passage is compared with the recorded ones at about the same
+/* Each present segment is compared with the recorded ones at about the same
    part of the function: with as many as MAX_COMPARISONS allows in all, and at
    least with MIN_REACH to either side.  */
 #define MAX_COMPARISONS (1 << 20)
@@ -23,7 +23,7 @@
 #define MAX_ROUNDS 4
 
 /* The best chain that ends in a certain link.  Step 0 is the empty chain.  */
-struct step
+struct chain_step
 {
   struct link link;
   uint32_t previous;
@@ -31,34 +31,34 @@ struct step
   int64_t score;
 };
 
-struct search
+struct chain_search
 {
-  struct passage *recorded, *present;
-  struct step *steps;
-  /* The best step so far that uses only the recorded passages below each
+  struct segment *recorded, *present;
+  struct chain_step *steps;
+  /* The best step so far that uses only the recorded segments below each
      index, and the best for each shift modulo N_SHIFTS.  */
   uint32_t *best_below, *best_by_shift;
   size_t n_shifts;
 };
 
 static void
-keep_better (const struct search *search, uint32_t *best, uint32_t step)
+keep_better (const struct chain_search *search, uint32_t *best, uint32_t step)
 {
   if (search->steps[step].score > search->steps[*best].score)
     *best = step;
 }
 
 static uint32_t *
-best_with_shift (const struct search *search, int32_t shift)
+best_with_shift (const struct chain_search *search, int32_t shift)
 {
   return &search->best_by_shift[(uint32_t)shift % search->n_shifts];
 }
 
 /* Return what is left of the score of step FROM on going on with SHIFT.  */
 static int64_t
-score_after (const struct search *search, uint32_t from, int32_t shift)
+score_after (const struct chain_search *search, uint32_t from, int32_t shift)
 {
-  const struct step *step = &search->steps[from];
+  const struct chain_step *step = &search->steps[from];
   uint64_t lines = llabs ((int64_t)shift - step->shift);
   if (lines == 0)
     return step->score;
@@ -66,12 +66,12 @@ score_after (const struct search *search, uint32_t from, int32_t shift)
 }
 
 static void
-try_link (struct search *search, struct link link)
+try_link (struct chain_search *search, struct link link)
 {
-  const struct passage *recorded = &search->recorded[link.recorded];
-  const struct passage *present = &search->present[link.present];
+  const struct segment *recorded = &search->recorded[link.recorded];
+  const struct segment *present = &search->present[link.present];
   int similarity
-      = recorded->is_linked ? 0 : passage_similarity (recorded, present);
+      = recorded->is_linked ? 0 : segment_similarity (recorded, present);
   if (similarity <= 0)
     return;
 
@@ -82,14 +82,15 @@ try_link (struct search *search, struct link link)
       && score_after (search, parallel, shift)
              >= score_after (search, from, shift))
     from = parallel;
-  struct step step
+  struct chain_step step
       = { link, from, shift, score_after (search, from, shift) + similarity };
   arrput (search->steps, step);
 }
 
-/* Try the passage PRESENT with the recorded ones from FIRST up to END.  */
+/* Try the segment PRESENT with the recorded ones from FIRST up to END.  */
 static void
-try_row (struct search *search, uint32_t present, uint32_t first, uint32_t end)
+try_row (struct chain_search *search, uint32_t present, uint32_t first,
+         uint32_t end)
 {
   uint32_t *best_below = search->best_below;
   size_t n_earlier = arrlenu (search->steps);
@@ -100,7 +101,7 @@ try_row (struct search *search, uint32_t present, uint32_t first, uint32_t end)
     }
   for (uint32_t i = n_earlier; i < arrlenu (search->steps); i++)
     {
-      const struct step *step = &search->steps[i];
+      const struct chain_step *step = &search->steps[i];
       keep_better (search, &best_below[step->link.recorded + 1], i);
       keep_better (search, best_with_shift (search, step->shift), i);
     }
@@ -108,9 +109,9 @@ try_row (struct search *search, uint32_t present, uint32_t first, uint32_t end)
 
 /* Add the best steps of SEARCH to CHAIN.  Return whether there were any.  */
 static bool
-take_best (struct chain *chain, const struct search *search)
+take_best (struct chain *chain, const struct chain_search *search)
 {
-  const struct step *steps = search->steps;
+  const struct chain_step *steps = search->steps;
   uint32_t last = 0;
   for (uint32_t i = 1; i < arrlenu (steps); i++)
     keep_better (search, &last, i);
@@ -125,21 +126,21 @@ take_best (struct chain *chain, const struct search *search)
   return last != 0;
 }
 
-/* Add to CHAIN the best run of links, in order, between passages that have
+/* Add to CHAIN the best run of links, in order, between segments that have
    none.  Return whether there was one.  */
 static bool
-extend (struct chain *chain, struct passage *recorded, struct passage *present)
+extend (struct chain *chain, struct segment *recorded, struct segment *present)
 {
   size_t n_recorded = arrlenu (recorded), n_present = arrlenu (present);
   size_t n_shifts = 8 * (n_recorded + n_present) + 64;
   AUTO_FREE uint32_t *best_below = XCNEWVEC (uint32_t, n_recorded + 1);
   AUTO_FREE uint32_t *best_by_shift = XCNEWVEC (uint32_t, n_shifts);
-  struct search search = { .recorded = recorded,
-                           .present = present,
-                           .best_below = best_below,
-                           .best_by_shift = best_by_shift,
-                           .n_shifts = n_shifts };
-  arrput (search.steps, (struct step){ 0 });
+  struct chain_search search = { .recorded = recorded,
+                                 .present = present,
+                                 .best_below = best_below,
+                                 .best_by_shift = best_by_shift,
+                                 .n_shifts = n_shifts };
+  arrput (search.steps, (struct chain_step){ 0 });
   for (size_t i = 0; i < n_present; i++)
     {
       size_t reach = MAX (MAX_COMPARISONS / 2 / n_present, MIN_REACH);
@@ -154,8 +155,8 @@ extend (struct chain *chain, struct passage *recorded, struct passage *present)
 }
 
 void
-chain_init (struct chain *chain, struct passage *recorded,
-            struct passage *present)
+chain_init (struct chain *chain, struct segment *recorded,
+            struct segment *present)
 {
   *chain = (struct chain){ 0 };
   for (int round = 0; round < MAX_ROUNDS; round++)

@@ -4,9 +4,9 @@
 #ifndef AFDO_STALE_CHAIN_H
 #define AFDO_STALE_CHAIN_H
 
-#include "common/stale/passages.h"
+#include "common/stale/segments.h"
 
-/* A recorded passage and a present one, by their indices.  */
+/* A recorded segment and a present one, by their indices.  */
 struct link
 {
   uint32_t recorded, present;
@@ -20,11 +20,11 @@ struct chain
 
 /* Set *CHAIN to the links between the stb arrays RECORDED and PRESENT that
    have the most similarity, less a cost for each place where lines must have
-   been added or removed, and mark their passages.  Only long runs of links are
+   been added or removed, and mark their segments.  Only long runs of links are
    out of order.  Time is linear for large functions, at the price of missing
    edits of hundreds of statements.  */
-void chain_init (struct chain *chain, struct passage *recorded,
-                 struct passage *present);
+void chain_init (struct chain *chain, struct segment *recorded,
+                 struct segment *present);
 void chain_deinit (struct chain *chain);
 
 #endif

@@ -1,22 +1,27 @@
-/* Pair the spots within the statements that a chain has paired.
+/* Pair the locations within the statements that a chain has paired.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
 #include "common/stale/moves.h"
 
 #include "common/util/base.h"
 
-/* How many recorded spots of a passage are tried for each present one.  */
-#define MAX_LOOKAHEAD 32
+/* The recorded locations that are tried for each present one.  */
+#define MAX_MOVE_LOOKAHEAD 32
+/* Within a statement, the score of two calls of one function.  */
+#define MOVE_CALLEE_SCORE 4
+/* That of two locations equally far from the last pair.  */
+#define MOVE_DISTANCE_SCORE 3
+/* That of two tests.  Any two calls score 1.  */
+#define MOVE_TEST_SCORE 2
+/* How much more moves must explain than leaving all in place.  */
+#define MIN_MOVE_GAIN 2
+/* Likewise if most does fit in place.  */
+#define SURE_MOVE_GAIN 6
 
-/* Moves must explain MIN_GAIN more than leaving all in place does.  If most
-   does fit in place, they must explain SURE_GAIN more.  */
-#define MIN_GAIN 2
-#define SURE_GAIN 6
-
-/* Return how well the recorded spot TO suits the present spot FROM, which
-   follows the move LAST.  */
+/* Return how well the recorded location TO suits the present location FROM,
+   which follows the move LAST.  */
 static int
-suitability (const struct spot *from, const struct spot *to,
+suitability (const struct location *from, const struct location *to,
              const struct move *last)
 {
   bool same_line = (int64_t)to->line - last->to.line
@@ -24,37 +29,39 @@ suitability (const struct spot *from, const struct spot *to,
   bool same_column
       = to->column - last->to.column == from->column - last->from.column
         || (from->line != last->from.line && to->column == from->column);
-  return 4 * share_callee (from->callees, to->callees)
-         + 3 * (same_line && same_column) + 2 * (from->is_test && to->is_test)
+  return MOVE_CALLEE_SCORE * share_callee (from->callees, to->callees)
+         + MOVE_DISTANCE_SCORE * (same_line && same_column)
+         + MOVE_TEST_SCORE * (from->is_test && to->is_test)
          + (from->callees && to->callees);
 }
 
 static void
-add_move (struct move **moves, const struct spot *from, const struct spot *to)
+add_move (struct move **moves, const struct location *from,
+          const struct location *to)
 {
   arrput (*moves, ((struct move){ *from, *to }));
 }
 
-/* Return the end of PASSAGES[INDEX], with the further lines of its statement
+/* Return the end of SEGMENTS[INDEX], with the further lines of its statement
    that have no links of their own.  */
-static const struct spot *
-statement_end (const struct passage *passages, size_t index)
+static const struct location *
+statement_end (const struct segment *segments, size_t index)
 {
-  while (index + 1 < arrlenu (passages) && !passages[index + 1].is_statement
-         && !passages[index + 1].is_linked)
+  while (index + 1 < arrlenu (segments) && !segments[index + 1].is_statement
+         && !segments[index + 1].is_linked)
     index++;
-  return passages[index].end;
+  return segments[index].end;
 }
 
-/* Return the spot from BEGIN up to END that best suits FROM, or null.  */
-static const struct spot *
-find_partner (const struct spot *from, const struct spot *begin,
-              const struct spot *end, const struct move *last)
+/* Return the location from BEGIN up to END that best suits FROM, or null.  */
+static const struct location *
+find_partner (const struct location *from, const struct location *begin,
+              const struct location *end, const struct move *last)
 {
-  const struct spot *best = NULL;
+  const struct location *best = NULL;
   int most = 0;
-  for (const struct spot *to = begin; to < end && to - begin < MAX_LOOKAHEAD;
-       to++)
+  for (const struct location *to = begin;
+       to < end && to - begin < MAX_MOVE_LOOKAHEAD; to++)
     {
       int score = suitability (from, to, last);
       if (score > most)
@@ -66,20 +73,20 @@ find_partner (const struct spot *from, const struct spot *begin,
   return best;
 }
 
-/* Pair the spots of the passages of LINK.  Calls and tests
-   find each other after a line was split or a name changed, and other spots
-   keep their distance from those.  */
+/* Pair the locations of the segments of LINK.  Calls and tests find each other
+   after a line was split or a name changed, and other locations keep their
+   distance from those.  */
 static void
-move_spots (struct move **moves, const struct versions *versions,
-            struct link link)
+move_locations (struct move **moves, const struct versions *versions,
+                struct link link)
 {
-  const struct passage *recorded = &versions->recorded[link.recorded];
-  const struct passage *present = &versions->present[link.present];
-  const struct spot *recorded_end
+  const struct segment *recorded = &versions->recorded[link.recorded];
+  const struct segment *present = &versions->present[link.present];
+  const struct location *recorded_end
       = statement_end (versions->recorded, link.recorded);
-  const struct spot *present_end
+  const struct location *present_end
       = statement_end (versions->present, link.present);
-  const struct spot *from = present->begin, *rest = recorded->begin;
+  const struct location *from = present->begin, *rest = recorded->begin;
   struct move last = { *from, *rest };
   if (recorded->is_statement && present->is_statement)
     add_move (moves, from++, rest++);
@@ -88,7 +95,8 @@ move_spots (struct move **moves, const struct versions *versions,
 
   for (; from < present_end; from++)
     {
-      const struct spot *to = find_partner (from, rest, recorded_end, &last);
+      const struct location *to
+          = find_partner (from, rest, recorded_end, &last);
       if (!to)
         continue;
       add_move (moves, from, to);
@@ -101,8 +109,9 @@ static void
 move_line (struct move **moves, const struct versions *versions,
            struct link link)
 {
-  const struct passage *present = &versions->present[link.present];
-  for (const struct spot *from = present->begin; from < present->end; from++)
+  const struct segment *present = &versions->present[link.present];
+  for (const struct location *from = present->begin; from < present->end;
+       from++)
     add_move (moves, from, versions->recorded[link.recorded].begin);
 }
 
@@ -112,16 +121,16 @@ find_moves (const struct versions *versions, const struct link *links)
   struct move *moves = NULL;
   ARRAY_FOR_EACH (link, links)
     if (versions->has_columns)
-      move_spots (&moves, versions, *link);
+      move_locations (&moves, versions, *link);
     else
       move_line (&moves, versions, *link);
-  ARRAY_SORT (moves, spot_compare);
+  ARRAY_SORT (moves, location_compare);
   return moves;
 }
 
-/* Return how much speaks for two spots being one.  */
+/* Return how much speaks for two locations being one.  */
 static int
-agreement (const struct spot *a, const struct spot *b)
+agreement (const struct location *a, const struct location *b)
 {
   if (a->callees && b->callees)
     return share_callee (a->callees, b->callees) ? 2 : 0;
@@ -135,13 +144,12 @@ moves_are_needed (const struct move *moves, const struct outline *recorded,
   int64_t moved = 0, in_place = 0;
   ARRAY_FOR_EACH (move, moves)
     moved += agreement (&move->from, &move->to);
-  ARRAY_FOR_EACH (spot, present->spots)
+  ARRAY_FOR_EACH (location, present->locations)
     {
-      const struct spot *same
-          = bsearch (spot, recorded->spots, arrlenu (recorded->spots),
-                     sizeof *spot, spot_compare);
-      in_place += same ? agreement (spot, same) : 0;
+      const struct location *same = outline_find (recorded, location);
+      in_place += same ? agreement (location, same) : 0;
     }
   int64_t gain = moved - in_place;
-  return gain >= SURE_GAIN || (gain >= MIN_GAIN && gain >= in_place / 2);
+  return gain >= SURE_MOVE_GAIN
+         || (gain >= MIN_MOVE_GAIN && gain >= in_place / 2);
 }

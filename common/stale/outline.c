@@ -23,9 +23,9 @@ share_callee (uint64_t a, uint64_t b)
 }
 
 int
-spot_compare (const void *left, const void *right)
+location_compare (const void *left, const void *right)
 {
-  const struct spot *a = left, *b = right;
+  const struct location *a = left, *b = right;
   return a->line != b->line ? COMPARE (a->line, b->line)
                             : COMPARE (a->column, b->column);
 }
@@ -35,22 +35,32 @@ anchor_compare (const void *left, const void *right)
 {
   const struct anchor *a = left, *b = right;
   int order = strcmp (a->key, b->key);
-  return order ? order : spot_compare (&a->at, &b->at);
+  return order ? order : location_compare (&a->at, &b->at);
 }
 
-static struct spot *
-add_spot (struct outline *outline, struct position at)
+const struct location *
+outline_find (const struct outline *outline, const struct location *at)
 {
-  struct spot spot = { .line = at.line, .column = at.column };
-  if (!outline->spots || spot_compare (&arrlast (outline->spots), &spot) != 0)
-    arrput (outline->spots, spot);
-  return &arrlast (outline->spots);
+  return outline->locations
+             ? bsearch (at, outline->locations, arrlenu (outline->locations),
+                        sizeof *at, location_compare)
+             : NULL;
+}
+
+static struct location *
+add_location (struct outline *outline, struct position at)
+{
+  struct location location = { .line = at.line, .column = at.column };
+  if (!outline->locations
+      || location_compare (&arrlast (outline->locations), &location) != 0)
+    arrput (outline->locations, location);
+  return &arrlast (outline->locations);
 }
 
 static void
 add_call (struct outline *outline, struct position at, const char *key)
 {
-  add_spot (outline, at)->callees |= callee_bits (key);
+  add_location (outline, at)->callees |= callee_bits (key);
   struct anchor anchor = { key, { .line = at.line, .column = at.column } };
   arrput (outline->anchors, anchor);
 }
@@ -71,16 +81,16 @@ static void
 sort_outline (struct outline *outline)
 {
   sort_anchors (outline);
-  AUTO_ARRAY struct spot *unsorted = outline->spots;
-  outline->spots = NULL;
-  ARRAY_SORT (unsorted, spot_compare);
-  ARRAY_FOR_EACH (spot, unsorted)
+  AUTO_ARRAY struct location *unsorted = outline->locations;
+  outline->locations = NULL;
+  ARRAY_SORT (unsorted, location_compare);
+  ARRAY_FOR_EACH (location, unsorted)
     {
-      struct spot *merged = add_spot (
-          outline, (struct position){ spot->line, spot->column, 0 });
-      merged->is_marker |= spot->is_marker;
-      merged->is_test |= spot->is_test;
-      merged->callees |= spot->callees;
+      struct location *merged = add_location (
+          outline, (struct position){ location->line, location->column, 0 });
+      merged->is_marker |= location->is_marker;
+      merged->is_test |= location->is_test;
+      merged->callees |= location->callees;
     }
 }
 
@@ -93,9 +103,9 @@ outline_instance (struct outline *outline, struct catalog *catalog,
     {
       if (point->kind == POINT_PROBE)
         continue;
-      struct spot *spot = add_spot (outline, point->at);
-      spot->is_marker |= point->kind == POINT_STATEMENT;
-      spot->is_test |= point->kind == POINT_TEST;
+      struct location *location = add_location (outline, point->at);
+      location->is_marker |= point->kind == POINT_STATEMENT;
+      location->is_test |= point->kind == POINT_TEST;
       ARRAY_FOR_EACH (target, point->targets)
         add_call (outline, point->at, catalog_key (catalog, target->name));
     }
@@ -108,16 +118,16 @@ outline_instance (struct outline *outline, struct catalog *catalog,
 void
 outline_deinit (struct outline *outline)
 {
-  arrfree (outline->spots);
+  arrfree (outline->locations);
   arrfree (outline->anchors);
 }
 
 void
 outline_forget_callees (struct outline *outline)
 {
-  ARRAY_FOR_EACH (spot, outline->spots)
-    if (spot->callees)
-      spot->callees = ANY_CALLEE;
+  ARRAY_FOR_EACH (location, outline->locations)
+    if (location->callees)
+      location->callees = ANY_CALLEE;
   arrfree (outline->anchors);
 }
 
@@ -152,18 +162,20 @@ body_outline_init (struct body_outline *outline, struct catalog *catalog,
       enum statement_kind kind = statement->kind;
       if (kind == STATEMENT_PROBE || kind == STATEMENT_ENTRY)
         continue;
-      struct spot *spot = add_spot (&frames[statement->frame], statement->at);
-      spot->is_marker |= kind == STATEMENT_MARKER;
-      spot->is_test |= kind == STATEMENT_TEST;
+      struct location *location
+          = add_location (&frames[statement->frame], statement->at);
+      location->is_marker |= kind == STATEMENT_MARKER;
+      location->is_test |= kind == STATEMENT_TEST;
       if (statement->callee)
         add_names (&frames[statement->frame], statement->at, catalog,
                    statement->callee);
       else if (kind == STATEMENT_INDIRECT_CALL)
-        spot->callees = ANY_CALLEE;
+        location->callees = ANY_CALLEE;
     }
   ARRAY_FOR_EACH (frame, frames)
     sort_outline (frame);
-  outline->frames = frames;
+  *outline
+      = (struct body_outline){ body, frames, find_branching_frames (body) };
 }
 
 void
@@ -172,4 +184,5 @@ body_outline_deinit (struct body_outline *outline)
   ARRAY_FOR_EACH (frame, outline->frames)
     outline_deinit (frame);
   arrfree (outline->frames);
+  free (outline->branches);
 }

@@ -7,7 +7,7 @@
 #include "common/unit/catalog.h"
 
 /* A line and column that has code or a marker.  */
-struct spot
+struct location
 {
   int32_t line;
   uint32_t column;
@@ -19,13 +19,13 @@ struct spot
 struct anchor
 {
   const char *key;
-  struct spot at; /* Only its line and column.  */
+  struct location at; /* Only its line and column.  */
 };
 
 /* Both are stb arrays, in order and without repeats.  */
 struct outline
 {
-  struct spot *spots;
+  struct location *locations;
   struct anchor *anchors;
 };
 
@@ -38,8 +38,8 @@ uint64_t callee_bits (const char *key);
 /* Whether the unions of such bits A and B seem to have a callee in common.  */
 bool share_callee (uint64_t a, uint64_t b);
 
-/* Order spots by line and column, for qsort and bsearch.  */
-int spot_compare (const void *left, const void *right);
+/* Order by line and column, for qsort and bsearch.  */
+int location_compare (const void *left, const void *right);
 
 /* Likewise for anchors, by key and then by place.  */
 int anchor_compare (const void *left, const void *right);
@@ -48,13 +48,19 @@ void outline_instance (struct outline *outline, struct catalog *catalog,
                        const struct instance *instance);
 void outline_deinit (struct outline *outline);
 
+/* Return the location of OUTLINE with the line and column of AT, or null.  */
+const struct location *outline_find (const struct outline *outline,
+                                     const struct location *at);
+
 /* Let each call of OUTLINE go anywhere.  */
 void outline_forget_callees (struct outline *outline);
 
 /* The outline of each frame of a body.  */
 struct body_outline
 {
+  const struct body *body;
   struct outline *frames; /* An stb array.  */
+  bool *branches; /* For each frame, whether it spans several blocks.  */
 };
 
 void body_outline_init (struct body_outline *outline, struct catalog *catalog,

@@ -1,7 +1,7 @@
-/* Cut outlines into passages, and compare those.
+/* Cut outlines into segments, and compare those.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#include "common/stale/passages.h"
+#include "common/stale/segments.h"
 
 #include "common/util/base.h"
 
@@ -10,8 +10,8 @@
 static bool
 has_columns (const struct outline *outline)
 {
-  ARRAY_FOR_EACH (spot, outline->spots)
-    if (spot->column != 0)
+  ARRAY_FOR_EACH (location, outline->locations)
+    if (location->column != 0)
       return true;
   return false;
 }
@@ -19,50 +19,51 @@ has_columns (const struct outline *outline)
 static bool
 has_markers (const struct outline *outline)
 {
-  ARRAY_FOR_EACH (spot, outline->spots)
-    if (spot->is_marker)
+  ARRAY_FOR_EACH (location, outline->locations)
+    if (location->is_marker)
       return true;
   return false;
 }
 
 static void
-extend_passage (struct passage *passage, const struct spot *spot,
+extend_segment (struct segment *segment, const struct location *location,
                 bool has_columns, enum layout layout)
 {
-  const struct spot *first = passage->begin;
-  passage->end = spot + 1;
-  passage->has_test |= spot->is_test && has_columns;
-  passage->callees |= spot->callees;
-  if (has_columns && layout != LAYOUT_LOST && spot != first
-      && spot->line == first->line)
-    passage->pattern |= UINT64_C (1) << (spot->column - first->column) % 64;
-  passage->pattern_size = __builtin_popcountll (passage->pattern);
+  const struct location *first = segment->begin;
+  segment->end = location + 1;
+  segment->has_test |= location->is_test && has_columns;
+  segment->callees |= location->callees;
+  if (has_columns && layout != LAYOUT_LOST && location != first
+      && location->line == first->line)
+    segment->pattern |= UINT64_C (1)
+                        << (location->column - first->column) % 64;
+  segment->pattern_size = __builtin_popcountll (segment->pattern);
 }
 
-static struct passage *
-split_into_passages (const struct versions *versions,
+static struct segment *
+split_into_segments (const struct versions *versions,
                      const struct outline *outline, enum layout layout)
 {
   bool is_kept = layout == LAYOUT_KEPT;
-  struct passage *passages = NULL;
-  ARRAY_FOR_EACH (spot, outline->spots)
+  struct segment *segments = NULL;
+  ARRAY_FOR_EACH (location, outline->locations)
     {
-      bool is_statement = versions->has_markers && spot->is_marker;
-      if (!passages || is_statement
-          || (is_kept && spot->line != spot[-1].line))
+      bool is_statement = versions->has_markers && location->is_marker;
+      if (!segments || is_statement
+          || (is_kept && location->line != location[-1].line))
         {
-          struct passage fresh
-              = { .begin = spot,
-                  .line = is_kept ? spot->line : (int32_t)arrlen (passages),
-                  .column
-                  = is_kept && versions->has_columns ? spot->column : 0,
-                  .is_statement = is_statement };
-          arrput (passages, fresh);
+          struct segment fresh = {
+            .begin = location,
+            .line = is_kept ? location->line : (int32_t)arrlen (segments),
+            .column = is_kept && versions->has_columns ? location->column : 0,
+            .is_statement = is_statement
+          };
+          arrput (segments, fresh);
         }
-      extend_passage (&arrlast (passages), spot, versions->has_columns,
+      extend_segment (&arrlast (segments), location, versions->has_columns,
                       layout);
     }
-  return passages;
+  return segments;
 }
 
 void
@@ -72,8 +73,8 @@ versions_init (struct versions *versions, const struct outline *recorded,
   versions->has_columns = has_columns (recorded) && has_columns (present);
   versions->has_markers = versions->has_columns && has_markers (recorded)
                           && has_markers (present);
-  versions->recorded = split_into_passages (versions, recorded, layout);
-  versions->present = split_into_passages (versions, present, layout);
+  versions->recorded = split_into_segments (versions, recorded, layout);
+  versions->present = split_into_segments (versions, present, layout);
 }
 
 void
@@ -84,7 +85,7 @@ versions_deinit (struct versions *versions)
 }
 
 static int
-pattern_similarity (const struct passage *a, const struct passage *b)
+pattern_similarity (const struct segment *a, const struct segment *b)
 {
   if (!a->pattern || !b->pattern)
     return 0;
@@ -95,7 +96,7 @@ pattern_similarity (const struct passage *a, const struct passage *b)
 }
 
 static int
-callee_similarity (const struct passage *a, const struct passage *b)
+callee_similarity (const struct segment *a, const struct segment *b)
 {
   if (share_callee (a->callees, b->callees))
     return a->callees == ANY_CALLEE || b->callees == ANY_CALLEE ? 4 : 6;
@@ -108,7 +109,7 @@ callee_similarity (const struct passage *a, const struct passage *b)
 }
 
 int
-passage_similarity (const struct passage *a, const struct passage *b)
+segment_similarity (const struct segment *a, const struct segment *b)
 {
   int score = 1 + pattern_similarity (a, b) + callee_similarity (a, b);
   if (a->column && a->column == b->column)
@@ -119,10 +120,10 @@ passage_similarity (const struct passage *a, const struct passage *b)
 }
 
 double
-substance (const struct passage *passages)
+self_similarity (const struct segment *segments)
 {
   double score = 0;
-  ARRAY_FOR_EACH (passage, passages)
-    score += passage_similarity (passage, passage);
+  ARRAY_FOR_EACH (segment, segments)
+    score += segment_similarity (segment, segment);
   return score;
 }

@@ -25,15 +25,6 @@ total_guess (const struct body *body)
   return fmax (total, 1);
 }
 
-uint32_t *
-count_predecessors (const struct body *body)
-{
-  uint32_t *counts = XCNEWVEC (uint32_t, body->n_blocks);
-  for (size_t i = 0; i < body->n_edges; i++)
-    counts[body->edges[i].dest]++;
-  return counts;
-}
-
 /* A frame begins at its entry marker, or else at its first statement.  */
 uint32_t *
 find_entry_blocks (const struct body *body)

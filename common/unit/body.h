@@ -76,9 +76,6 @@ double total_guess (const struct body *body);
 
 /* Each of these returns an array, which the caller frees.  */
 
-/* For each block, the number of its predecessors.  */
-uint32_t *count_predecessors (const struct body *body);
-
 /* For each frame, the block where it begins; 0 if it has no statement.  */
 uint32_t *find_entry_blocks (const struct body *body);
 

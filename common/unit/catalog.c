@@ -25,7 +25,8 @@ shared_components (const char *a, const char *b)
 void
 catalog_deinit (struct catalog *catalog)
 {
-  ARRAY_FREE_ALL (catalog->listings);
+  ARRAY_FREE_ALL (catalog->records);
+  ARRAY_FREE_ALL (catalog->declarations);
   ARRAY_FOR_EACH (group, catalog->groups)
     arrfree (**group);
   arrfree (catalog->groups);
@@ -56,6 +57,26 @@ catalog_key (struct catalog *catalog, const char *name)
   return *slot;
 }
 
+const struct declaration *
+catalog_declare (struct catalog *catalog, const char *symbol,
+                 const char *plain_name, bool is_local, const char *source,
+                 uint32_t line)
+{
+  struct map *strings = &catalog->reader.profile.strings;
+  AUTO_FREE char *canonical = name_canonical (symbol ? symbol : plain_name);
+  const char *name = map_intern (strings, canonical);
+
+  struct declaration *function = XNEW (struct declaration);
+  *function = (struct declaration){
+    .id = { name, is_local ? catalog->unit : NULL,
+            map_intern (strings, source), line },
+    .key = catalog_key (catalog, name),
+    .plain_key = catalog_key (catalog, map_intern (strings, plain_name)),
+  };
+  arrput (catalog->declarations, function);
+  return function;
+}
+
 static void
 note_path (struct catalog *catalog, const char *path)
 {
@@ -69,29 +90,33 @@ static double
 list_instance (struct catalog *catalog, const struct instance *instance,
                const struct instance *function)
 {
-  struct listing *listing = XNEW (struct listing);
-  *listing = (struct listing){ instance, function,
-                               catalog_key (catalog, instance->id.name),
-                               arrlenu (catalog->listings), 0 };
-  arrput (catalog->listings, listing);
-  *map_slot_pointer (&catalog->by_instance, instance) = listing;
-  struct listing ***group
-      = (struct listing ***)map_slot_string (&catalog->by_key, listing->key);
+  struct catalog_record *record = XNEW (struct catalog_record);
+  *record = (struct catalog_record){ instance,
+                                     function,
+                                     catalog_key (catalog, instance->id.name),
+                                     arrlenu (catalog->records),
+                                     0,
+                                     0 };
+  arrput (catalog->records, record);
+  *map_slot_pointer (&catalog->by_instance, instance) = record;
+  struct catalog_record ***group = (struct catalog_record ***)map_slot_string (
+      &catalog->by_key, record->key);
   if (!*group)
     arrput (catalog->groups, group);
-  arrput (*group, listing);
+  arrput (*group, record);
   note_path (catalog,
              instance->id.unit ? instance->id.unit : instance->id.source);
 
   ARRAY_FOR_EACH (point, instance->points)
     if (point->kind == POINT_CODE)
-      listing->weight += catalog_executions (catalog, &point->counts);
+      record->own_weight += catalog_executions (catalog, &point->counts);
+  record->weight = record->own_weight;
   ARRAY_FOR_EACH (inlined, instance->inlined)
-    listing->weight += list_instance (catalog, *inlined, function);
+    record->weight += list_instance (catalog, *inlined, function);
   /* An inlined call may have left markers and no code.  */
-  if (listing->weight == 0)
-    listing->weight = catalog_executions (catalog, &instance->entry);
-  return listing->weight;
+  if (record->weight == 0)
+    record->weight = catalog_executions (catalog, &instance->entry);
+  return record->weight;
 }
 
 /* Other converters show a split-off tail that was inlined again as a call of
@@ -157,9 +182,9 @@ load_once (struct catalog *catalog, struct map *asked, const char *key,
   list_loaded (catalog);
 }
 
-/* Return the listings of KEY that have been loaded, among which are all that
+/* Return the records of KEY that have been loaded, among which are all that
    are out of line.  */
-static struct listing **
+static struct catalog_record **
 load_functions (struct catalog *catalog, const char *key)
 {
   load_once (catalog, &catalog->asked, key, profile_reader_load);
@@ -174,7 +199,7 @@ load_key (struct catalog *catalog, const char *key)
              profile_reader_load_holders);
 }
 
-struct listing **
+struct catalog_record **
 catalog_group (struct catalog *catalog, const char *key)
 {
   load_key (catalog, key);
@@ -234,15 +259,15 @@ is_former (const struct identity *id, const struct identity *former)
          && (id->line == 0 || id->line == former->line);
 }
 
-static const struct listing **
+static const struct catalog_record **
 find_former (struct catalog *catalog, const struct identity *former)
 {
-  const struct listing **found = NULL;
-  struct listing **group
+  const struct catalog_record **found = NULL;
+  struct catalog_record **group
       = catalog_group (catalog, catalog_key (catalog, former->name));
-  ARRAY_FOR_EACH (listing, group)
-    if (is_former (&(*listing)->instance->id, former))
-      arrput (found, *listing);
+  ARRAY_FOR_EACH (record, group)
+    if (is_former (&(*record)->instance->id, former))
+      arrput (found, *record);
   return found;
 }
 
@@ -259,54 +284,61 @@ catalog_names (struct catalog *catalog, const struct identity *id,
          && can_be (catalog, id, function);
 }
 
-const struct listing **
+const struct catalog_record **
 catalog_find (struct catalog *catalog, const struct declaration *function)
 {
   if (function->former)
     return find_former (catalog, function->former);
   catalog_load (catalog, function);
-  const struct listing **found = NULL;
+  const struct catalog_record **found = NULL;
   const struct identity *own = &function->id;
-  struct listing **group = map_find_string (&catalog->by_key, function->key);
+  struct catalog_record **group
+      = map_find_string (&catalog->by_key, function->key);
 
   /* Of namesakes from several programs, take those from the likest file.  */
   size_t best = 0;
-  ARRAY_FOR_EACH (listing, group)
+  ARRAY_FOR_EACH (record, group)
     {
-      const struct identity *id = &(*listing)->instance->id;
+      const struct identity *id = &(*record)->instance->id;
       size_t score = shared_components (id->source, own->source);
       if (score > best && can_be (catalog, id, function))
         best = score;
     }
-  ARRAY_FOR_EACH (listing, group)
+  ARRAY_FOR_EACH (record, group)
     {
-      const struct identity *id = &(*listing)->instance->id;
+      const struct identity *id = &(*record)->instance->id;
       if (can_be (catalog, id, function)
           && (!id->source
               || shared_components (id->source, own->source) == best))
-        arrput (found, *listing);
+        arrput (found, *record);
     }
 
   if (!has_two_names (function))
     return found;
   group = map_find_string (&catalog->by_key, function->plain_key);
-  ARRAY_FOR_EACH (listing, group)
-    if (catalog_names (catalog, &(*listing)->instance->id, function))
-      arrput (found, *listing);
+  ARRAY_FOR_EACH (record, group)
+    if (catalog_names (catalog, &(*record)->instance->id, function))
+      arrput (found, *record);
   return found;
+}
+
+static bool
+is_own_profile (const struct catalog_record *record)
+{
+  return record->instance == record->function && record->weight > 0;
 }
 
 static bool
 was_sampled_out_of_line (struct catalog *catalog, const char *key)
 {
-  struct listing **group = load_functions (catalog, key);
-  ARRAY_FOR_EACH (listing, group)
-    if ((*listing)->instance == (*listing)->function && (*listing)->weight > 0)
+  struct catalog_record **group = load_functions (catalog, key);
+  ARRAY_FOR_EACH (record, group)
+    if (is_own_profile (*record))
       return true;
   return false;
 }
 
-const struct listing **
+const struct catalog_record **
 catalog_own_profiles (struct catalog *catalog,
                       const struct declaration *function)
 {
@@ -316,43 +348,44 @@ catalog_own_profiles (struct catalog *catalog,
       && !(has_two_names (function)
            && was_sampled_out_of_line (catalog, function->plain_key)))
     return NULL;
-  const struct listing **own = NULL;
-  AUTO_ARRAY const struct listing **found = catalog_find (catalog, function);
-  ARRAY_FOR_EACH (listing, found)
-    if ((*listing)->instance == (*listing)->function && (*listing)->weight > 0)
-      arrput (own, *listing);
+  const struct catalog_record **own = NULL;
+  AUTO_ARRAY const struct catalog_record **found
+      = catalog_find (catalog, function);
+  ARRAY_FOR_EACH (record, found)
+    if (is_own_profile (*record))
+      arrput (own, *record);
   return own;
 }
 
-const struct listing *
+const struct catalog_record *
 catalog_own_profile (struct catalog *catalog,
                      const struct declaration *function)
 {
-  const struct listing *best = NULL;
-  AUTO_ARRAY const struct listing **own
+  const struct catalog_record *best = NULL;
+  AUTO_ARRAY const struct catalog_record **own
       = catalog_own_profiles (catalog, function);
-  ARRAY_FOR_EACH (listing, own)
-    if (!best || (*listing)->weight > best->weight)
-      best = *listing;
+  ARRAY_FOR_EACH (record, own)
+    if (!best || (*record)->weight > best->weight)
+      best = *record;
   return best;
 }
 
-const struct listing *
+const struct catalog_record *
 catalog_target_profile (struct catalog *catalog,
                         const struct call_target *target)
 {
-  struct listing **group
+  struct catalog_record **group
       = load_functions (catalog, catalog_key (catalog, target->name));
-  ARRAY_FOR_EACH (listing, group)
-    if ((*listing)->instance == (*listing)->function && (*listing)->weight > 0
-        && (*listing)->instance->id.unit == target->unit)
-      return *listing;
+  ARRAY_FOR_EACH (record, group)
+    if (is_own_profile (*record)
+        && (*record)->instance->id.unit == target->unit)
+      return *record;
   return NULL;
 }
 
-const struct listing *
-catalog_listing (const struct catalog *catalog,
-                 const struct instance *instance)
+const struct catalog_record *
+catalog_record_of (const struct catalog *catalog,
+                   const struct instance *instance)
 {
   return map_find_pointer (&catalog->by_instance, instance);
 }
@@ -370,4 +403,21 @@ catalog_is_callee (struct catalog *catalog, const struct identity *id,
      mangled names that differ are two instances of one template.  */
   bool both_mangled = name_is_mangled (key) && name_is_mangled (function->key);
   return !both_mangled && is_defined_at (id, &function->id);
+}
+
+double
+instance_entries (const struct catalog *catalog,
+                  const struct instance *instance)
+{
+  double entries = catalog_executions (catalog, &instance->entry);
+  if (entries > 0 || instance->id.line != 0)
+    return entries;
+  /* Other converters count no entries to inlined calls.  Take the first thing
+     in the body.  */
+  const struct point *point = instance->points;
+  if (arrlen (instance->inlined) > 0
+      && (arrlen (point) == 0
+          || instance->inlined[0]->call.line < point->at.line))
+    return instance_entries (catalog, instance->inlined[0]);
+  return arrlen (point) > 0 ? catalog_executions (catalog, &point->counts) : 0;
 }

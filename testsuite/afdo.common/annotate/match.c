@@ -2,7 +2,6 @@
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
 #include "common/annotate/match.h"
-#include "common/annotate/unit-private.h"
 #include "testsuite/support/check.h"
 #include "testsuite/support/profiles.h"
 
@@ -22,27 +21,28 @@ static void
 check_match (const char *profile, const struct call *calls, size_t n,
              const char *expected)
 {
-  struct unit *unit;
+  SCOPED (catalog) catalog = { 0 };
   save_bytes ("profile", profile, strlen (profile));
-  CHECK_OK (unit_open ("profile", "/src/a.c", 13, &unit));
+  CHECK_OK (catalog_init (&catalog, "profile", "/src/a.c", 13));
   /* Otherwise a call on another line would be taken to have moved.  */
-  unit_forgo_recovery (unit);
+  catalog.no_recovery = true;
   struct body_frame frames[MAX_FRAMES]
       = { { .function
-            = unit_declare (unit, "f", "f", false, "/src/a.c", 1) } };
+            = catalog_declare (&catalog, "f", "f", false, "/src/a.c", 1) } };
   for (size_t i = 0; i < n; i++)
     frames[i + 1] = (struct body_frame){
-      .function = unit_declare (unit, calls[i].callee, calls[i].callee, false,
-                                "/src/a.c", 1),
+      .function = catalog_declare (&catalog, calls[i].callee, calls[i].callee,
+                                   false, "/src/a.c", 1),
       .parent = calls[i].parent,
       .call = calls[i].at,
     };
   const struct body body = { .n_frames = n + 1, .frames = frames };
 
-  struct catalog *catalog = &unit->catalog;
-  struct match match;
-  match_init (&match, catalog, &body,
-              catalog_own_profile (catalog, frames->function));
+  SCOPED (body_outline) outline;
+  body_outline_init (&outline, &catalog, &body);
+  SCOPED (match) match;
+  match_init (&match, &catalog, &outline,
+              catalog_own_profile (&catalog, frames->function));
   char *found = xstrdup ("");
   for (size_t i = 1; i <= n; i++)
     {
@@ -50,14 +50,12 @@ check_match (const char *profile, const struct call *calls, size_t n,
       AUTO_FREE char *word
           = frame->instance
                 ? xasprintf ("%.0f",
-                             instance_entries (catalog, frame->instance))
+                             instance_entries (&catalog, frame->instance))
                 : xstrdup (frame->kind == MATCH_SKIPPED ? "skipped" : "none");
       found = reconcat (found, found, i > 1 ? " " : "", word, NULL);
     }
   CHECK_STR (found, expected);
   free (found);
-  match_deinit (&match);
-  unit_close (unit);
 }
 
 #define CHECK_MATCH(profile, expected, ...)                                   \

@@ -9,16 +9,18 @@
 static void
 add_random_statement (struct outline *outline, int32_t line)
 {
-  struct spot spot = { line, 3 + 2 * random_below (4), .is_marker = true };
-  arrput (outline->spots, spot);
+  struct location location
+      = { line, 3 + 2 * random_below (4), .is_marker = true };
+  arrput (outline->locations, location);
   for (uint64_t n = 1 + random_below (4); n > 0; n--)
     {
       AUTO_FREE char *callee = xasprintf ("f%" PRIu64, random_below (50));
-      spot = (struct spot){ line, spot.column + 1 + random_below (12),
-                            .is_test = random_below (8) == 0,
-                            .callees
-                            = random_below (6) ? 0 : callee_bits (callee) };
-      arrput (outline->spots, spot);
+      location
+          = (struct location){ line, location.column + 1 + random_below (12),
+                               .is_test = random_below (8) == 0,
+                               .callees
+                               = random_below (6) ? 0 : callee_bits (callee) };
+      arrput (outline->locations, location);
     }
 }
 
@@ -35,26 +37,27 @@ random_outline (struct outline *outline, int n_statements)
 }
 
 /* Copy FROM to *TO without a tenth of its statements and a quarter of its
-   other spots, as an optimiser might.  */
+   other locations, as an optimiser might.  */
 static void
 optimize (struct outline *to, const struct outline *from)
 {
   *to = (struct outline){ 0 };
   bool is_dead = false;
-  ARRAY_FOR_EACH (spot, from->spots)
+  ARRAY_FOR_EACH (location, from->locations)
     {
-      if (spot->is_marker)
+      if (location->is_marker)
         is_dead = random_below (10) == 0;
-      if (!is_dead && (spot->is_marker || random_below (4) != 0))
-        arrput (to->spots, *spot);
+      if (!is_dead && (location->is_marker || random_below (4) != 0))
+        arrput (to->locations, *location);
     }
 }
 
-/* An edited outline, and the spot that each of its own came from, or null.  */
+/* An edited outline, and the location that each of its own came from, or null.
+ */
 struct edited
 {
   struct outline outline;
-  const struct spot **origins;
+  const struct location **origins;
 };
 
 /* Insert lines and statements in FROM, and indent and delete others.  */
@@ -71,24 +74,24 @@ edited_init (struct edited *edited, const struct outline *from)
     DELETE
   } edit
       = BLANKS;
-  ARRAY_FOR_EACH (spot, from->spots)
+  ARRAY_FOR_EACH (location, from->locations)
     {
-      if (spot->is_marker)
+      if (location->is_marker)
         {
           edit = random_below (25);
           if (edit == INSERT)
-            add_random_statement (&edited->outline, spot->line + shift++);
+            add_random_statement (&edited->outline, location->line + shift++);
           shift += 3 * (edit == BLANKS) - (edit == DELETE);
         }
-      while (arrlen (edited->origins) < arrlen (edited->outline.spots))
+      while (arrlen (edited->origins) < arrlen (edited->outline.locations))
         arrput (edited->origins, NULL);
       if (edit == DELETE)
         continue;
-      struct spot moved = *spot;
+      struct location moved = *location;
       moved.line += shift;
       moved.column += 4 * (edit == INDENT);
-      arrput (edited->outline.spots, moved);
-      arrput (edited->origins, spot);
+      arrput (edited->outline.locations, moved);
+      arrput (edited->origins, location);
     }
 }
 
@@ -99,7 +102,7 @@ edited_deinit (struct edited *edited)
   arrfree (edited->origins);
 }
 
-/* Return the share of the spots of an edit of RECORDED that are traced to
+/* Return the share of the locations of an edit of RECORDED that are traced to
    their origin, or to nothing if they are new.  */
 static double
 share_traced (const struct outline *recorded)
@@ -111,10 +114,11 @@ share_traced (const struct outline *recorded)
   CHECK_EQ (alignment.change, CHANGE_EDITED);
 
   double n_right = 0;
-  ARRAY_FOR_EACH (spot, edited.outline.spots)
+  ARRAY_FOR_EACH (location, edited.outline.locations)
     {
-      const struct spot *origin = edited.origins[spot - edited.outline.spots];
-      struct position at = { spot->line, spot->column, 0 };
+      const struct location *origin
+          = edited.origins[location - edited.outline.locations];
+      struct position at = { location->line, location->column, 0 };
       n_right += align_position (&alignment, &at)
                      ? origin && at.line == origin->line
                            && at.column == origin->column
@@ -156,7 +160,7 @@ TEST (a_huge_function_is_traced)
   CHECK_NEAR (share_traced (&recorded), 1, 0.02);
 }
 
-TEST (an_unrelated_function_is_doubted)
+TEST (an_unrelated_function_is_stale)
 {
   for (int seed = 0; seed < N_SEEDS; seed++)
     {
@@ -166,34 +170,34 @@ TEST (an_unrelated_function_is_doubted)
       random_outline (&other, 20 + seed);
       SCOPED (alignment) alignment;
       alignment_init (&alignment, &one, &other);
-      CHECK (alignment.doubt > 0.5);
-      CHECK (outline_likeness (&one, &other, false) < 0.5);
-      CHECK_NEAR (outline_likeness (&one, &one, false), 1, 1e-9);
+      CHECK (alignment.staleness > 0.5);
+      CHECK (outline_similarity (&one, &other, false) < 0.5);
+      CHECK_NEAR (outline_similarity (&one, &one, false), 1, 1e-9);
     }
 }
 
 /* Copy FROM to *TO with other line breaks, and with WIDENING more columns
-   between its spots.  */
+   between its locations.  */
 static void
 reformat (struct outline *to, const struct outline *from, uint32_t widening)
 {
   *to = (struct outline){ 0 };
   int32_t line = 0;
   uint32_t column = 0;
-  ARRAY_FOR_EACH (spot, from->spots)
+  ARRAY_FOR_EACH (location, from->locations)
     {
-      int32_t breaks = spot->is_marker ? (int32_t)random_below (4) : 0;
+      int32_t breaks = location->is_marker ? (int32_t)random_below (4) : 0;
       line += breaks;
-      column = spot->is_marker
-                   ? (breaks ? 0 : column) + 12
-                   : column + spot->column - spot[-1].column + widening;
-      arrput (to->spots, *spot);
-      arrlast (to->spots).line = line;
-      arrlast (to->spots).column = column;
+      column = location->is_marker ? (breaks ? 0 : column) + 12
+                                   : column + location->column
+                                         - location[-1].column + widening;
+      arrput (to->locations, *location);
+      arrlast (to->locations).line = line;
+      arrlast (to->locations).column = column;
     }
 }
 
-TEST (reformatting_leaves_no_doubt)
+TEST (reformatting_leaves_no_staleness)
 {
   for (int seed = 0; seed < N_SEEDS; seed++)
     {
@@ -203,13 +207,14 @@ TEST (reformatting_leaves_no_doubt)
       reformat (&present, &recorded, seed % 2);
       SCOPED (alignment) alignment;
       alignment_init (&alignment, &recorded, &present);
-      CHECK_NEAR (alignment.doubt, 0, 0);
-      ARRAY_FOR_EACH (spot, present.spots)
-        if (spot->is_marker)
+      CHECK_NEAR (alignment.staleness, 0, 0);
+      ARRAY_FOR_EACH (location, present.locations)
+        if (location->is_marker)
           {
-            struct position at = { spot->line, spot->column, 0 };
+            struct position at = { location->line, location->column, 0 };
             CHECK (align_position (&alignment, &at));
-            CHECK_EQ (at.line, recorded.spots[spot - present.spots].line);
+            CHECK_EQ (at.line,
+                      recorded.locations[location - present.locations].line);
           }
     }
 }
@@ -220,11 +225,11 @@ TEST (a_shift_of_regular_code_is_seen)
   for (int32_t line = 1; line <= 8; line++)
     {
       AUTO_FREE char *callee = xasprintf ("step%" PRId32, line);
-      struct spot spot
+      struct location location
           = { line, 3, .is_marker = true, .callees = callee_bits (callee) };
-      arrput (recorded.spots, spot);
-      spot.line++;
-      arrput (present.spots, spot);
+      arrput (recorded.locations, location);
+      location.line++;
+      arrput (present.locations, location);
     }
   SCOPED (alignment) alignment;
   alignment_init (&alignment, &recorded, &present);
@@ -245,7 +250,7 @@ TEST (lines_at_the_limits_do_not_overflow)
     }
   SCOPED (alignment) alignment;
   alignment_init (&alignment, &recorded, &present);
-  struct position at = { INT32_MAX - 29, present.spots[0].column, 0 };
+  struct position at = { INT32_MAX - 29, present.locations[0].column, 0 };
   CHECK (align_position (&alignment, &at));
   CHECK_EQ (at.line, INT32_MIN);
 }
@@ -259,5 +264,5 @@ TEST (an_empty_outline_is_unchanged)
   alignment_init (&added, &none, &some);
   CHECK_EQ (gone.change, CHANGE_NONE);
   CHECK_EQ (added.change, CHANGE_NONE);
-  CHECK_NEAR (outline_likeness (&none, &some, true), 0, 0);
+  CHECK_NEAR (outline_similarity (&none, &some, true), 0, 0);
 }
