@@ -42,6 +42,8 @@ read_word (Dwfl *dwfl __attribute__ ((unused)), Dwarf_Addr address,
   if (offset > reader->size || reader->size - offset < sizeof *word)
     return false;
   memcpy (word, reader->copy + offset, sizeof *word);
+  /* libdw would take the signature of a return address for part of it.  */
+  *word = cpu_code_address (*word);
   return true;
 }
 

@@ -33,6 +33,9 @@ uint64_t cpu_stack_pointer (const struct cpu_registers *registers);
 size_t cpu_dwarf_registers (const struct cpu_registers *registers,
                             uint64_t values[MAX_DWARF_REGISTERS]);
 
+/* Return the code address in WORD, without any signature.  */
+uint64_t cpu_code_address (uint64_t word);
+
 /* If the thread is on its way out of a system call, describe that in *CALL
    and return true.  */
 bool cpu_leaves_system_call (const struct cpu_registers *registers,
@@ -42,8 +45,9 @@ bool cpu_leaves_system_call (const struct cpu_registers *registers,
 bool cpu_leaves_fault (const struct cpu_registers *registers);
 
 /* Have TID make its system call again, unless it has a signal to handle
-   first, in which case the call fails with EINTR.  */
-void cpu_restart_system_call (pid_t tid,
+   first, in which case the call fails with EINTR.  Return false if that takes
+   the trampoline, which then does the same for a RESULT that is negative.  */
+bool cpu_restart_system_call (pid_t tid,
                               const struct cpu_registers *registers);
 
 /* What the trampoline finds at its stack pointer.  */

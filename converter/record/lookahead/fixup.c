@@ -97,20 +97,21 @@ bool
 fixup_system_call (pid_t tid, const struct cpu_registers *registers,
                    const struct system_call *call, struct memory *memory)
 {
+  struct tracee tracee = { *registers, tid, memory, *call, 0 };
   /* The descriptor is closed even so.  And a thread may have asked for a
      tracer of its own just when we were that.  */
   if ((call->result == -EINTR && call->number != SYS_close)
       || (call->result == -EPERM && call->number == SYS_ptrace
           && call->arguments[0] == PTRACE_TRACEME))
     {
-      cpu_restart_system_call (tid, registers);
+      if (!cpu_restart_system_call (tid, registers))
+        trampoline_enter (&tracee, &(struct continuation){ .call = *call });
       return false;
     }
   if (call->result < 0)
     return (call->result < -LAST_RESTART_CODE
             || call->result > -FIRST_RESTART_CODE);
 
-  struct tracee tracee = { *registers, tid, memory, *call, 0 };
   bool has_moved = trampoline_leave (&tracee);
   struct continuation rest = { 0 };
   bool is_needed

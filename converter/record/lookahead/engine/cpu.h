@@ -56,4 +56,7 @@ uint64_t cpu_load (const struct cpu_registers *registers);
    of STEP.  If that cannot be done, call end_path.  */
 void cpu_step (struct cpu_step *step);
 
+/* Save the registers that a system call of ours would lose.  */
+void cpu_before_system_call (void);
+
 #endif

@@ -4,6 +4,7 @@
 #include "converter/record/lookahead/engine/pages.h"
 
 #include "converter/record/lookahead/engine/channel.h"
+#include "converter/record/lookahead/engine/cpu.h"
 #include "converter/record/lookahead/engine/path-end.h"
 #include "converter/record/lookahead/engine/hash.h"
 
@@ -47,6 +48,7 @@ static uint16_t
 fetch (uint64_t page)
 {
   shared->wanted_page = page;
+  cpu_before_system_call ();
   if (channel_ask (MESSAGE_NEED_PAGE) != MESSAGE_PAGE_ADDED)
     end_path (END_STOPPED, 0, 0);
   return shared->n_pages;

@@ -60,6 +60,12 @@ cpu_dwarf_registers (const struct cpu_registers *registers,
   return sizeof ordered / sizeof *ordered;
 }
 
+uint64_t
+cpu_code_address (uint64_t word)
+{
+  return word;
+}
+
 bool
 cpu_leaves_system_call (const struct cpu_registers *registers,
                         struct system_call *call)
@@ -85,12 +91,13 @@ cpu_leaves_fault (const struct cpu_registers *registers)
   return registers->general.eflags & EFLAGS_RESUME;
 }
 
-void
+bool
 cpu_restart_system_call (pid_t tid, const struct cpu_registers *registers)
 {
   struct user_regs_struct r = registers->general;
   r.rax = -RESTART_UNLESS_HANDLED;
   ptrace (PTRACE_SETREGS, tid, NULL, &r);
+  return true;
 }
 
 /* A system call leaves its return address in RCX and the flags in R11.  */

@@ -48,6 +48,12 @@ cpu_load (const struct cpu_registers *registers)
   return r->rip;
 }
 
+/* The kernel preserves them all.  */
+void
+cpu_before_system_call (void)
+{
+}
+
 static uint64_t
 address_of (const struct cached_instruction *instruction)
 {
