@@ -27,8 +27,8 @@ weigh_samples (struct timer_arc *arc, double samples, struct cost cost,
 
 /* Return the share that TRANSFER has of the flow of the arc WHOLE.  */
 static double
-share_of (const struct timer_graph *graph, const struct transfer *transfer,
-          uint32_t whole)
+share_of (const struct timer_graph *graph,
+          const struct timer_transfer *transfer, uint32_t whole)
 {
   return clamp (flow_of (graph, transfer->arc) / flow_of (graph, whole), 0, 1);
 }
@@ -55,7 +55,7 @@ cost_of_entry (const struct timer_graph *graph,
 
 static struct cost
 cost_of_transfer (const struct timer_graph *graph,
-                  const struct transfer *transfer,
+                  const struct timer_transfer *transfer,
                   const struct timer_model *model)
 {
   struct cost cost = model->costs[transfer->cost];
@@ -84,7 +84,8 @@ measured_stalls (double flow, double samples, double expected, double usual)
 /* Weigh the part of the samples at the start of a block that is due to
    TRANSFER, and tell the block how often that stalled.  */
 static void
-weigh_arrival (struct timer_graph *graph, const struct transfer *transfer,
+weigh_arrival (struct timer_graph *graph,
+               const struct timer_transfer *transfer,
                const struct timer_model *model, struct cost_balance *balance)
 {
   struct graph_block *dest = &graph->blocks[transfer->dest];
@@ -102,14 +103,16 @@ weigh_arrival (struct timer_graph *graph, const struct transfer *transfer,
 }
 
 static bool
-is_hidden (const struct transfer *transfer, const struct timer_model *model)
+is_hidden (const struct timer_transfer *transfer,
+           const struct timer_model *model)
 {
   return transfer->is_fused && model->hides_edges;
 }
 
 /* Tell the block how often the hidden TRANSFER to it stalled.  */
 static void
-note_hidden_stalls (struct timer_graph *graph, const struct transfer *transfer,
+note_hidden_stalls (struct timer_graph *graph,
+                    const struct timer_transfer *transfer,
                     const struct timer_model *model)
 {
   struct graph_block *dest = &graph->blocks[transfer->dest];
@@ -159,7 +162,7 @@ cost_of_observation (const struct timer_graph *graph,
    on the probabilities of its branch.  It fades where there is little flow, or
    else a large cold region would be slow to follow its entry.  */
 static void
-weigh_guess (struct timer_graph *graph, const struct transfer *transfer,
+weigh_guess (struct timer_graph *graph, const struct timer_transfer *transfer,
              double times)
 {
   struct timer_arc *source = &graph->flows.arcs[transfer->source_arc];
@@ -173,8 +176,9 @@ weigh_guess (struct timer_graph *graph, const struct transfer *transfer,
 /* If SIDE of a branch looks mispredicted, guess that the processor had reason
    to expect the OTHER.  */
 static void
-weigh_signature (struct timer_graph *graph, const struct transfer *side,
-                 const struct transfer *other, const struct timer_model *model)
+weigh_signature (struct timer_graph *graph, const struct timer_transfer *side,
+                 const struct timer_transfer *other,
+                 const struct timer_model *model)
 {
   if (side->dest == NO_BLOCK || side->cost == COST_INDIRECT_JUMP)
     return;
@@ -188,7 +192,7 @@ weigh_signature (struct timer_graph *graph, const struct transfer *side,
 static void
 weigh_guesses (struct timer_graph *graph, const struct timer_model *model)
 {
-  const struct transfer *previous = NULL;
+  const struct timer_transfer *previous = NULL;
   ARRAY_FOR_EACH (transfer, graph->transfers)
     if (transfer->is_choice)
       {

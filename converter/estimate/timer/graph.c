@@ -104,7 +104,8 @@ add_block (struct timer_graph *graph, uint32_t block, const double *samples,
 
 /* Complete TRANSFER, which ends at the node TO, and return its arc.  */
 static uint32_t
-add_transfer (struct timer_graph *graph, struct transfer transfer, uint32_t to)
+add_transfer (struct timer_graph *graph, struct timer_transfer transfer,
+              uint32_t to)
 {
   uint32_t from = OUTSIDE;
   double flow = INFINITY;
@@ -135,7 +136,7 @@ add_edges (struct timer_graph *graph, uint32_t source_arc, uint32_t first,
   for (uint32_t i = first; i < first + n_edges; i++)
     {
       const struct machine_edge *edge = &graph->code->edges[i];
-      struct transfer transfer
+      struct timer_transfer transfer
           = { .source_arc = source_arc,
               .dest = edge->dest,
               .cost = cost_class_of_edge (graph->code, edge),
@@ -180,7 +181,7 @@ add_dispatch (struct timer_graph *graph, struct map *dispatchers,
       add_edges (graph, dispatcher, first, n_edges, true);
     }
   graph->blocks[block].dispatcher_arc = dispatcher;
-  struct transfer transfer
+  struct timer_transfer transfer
       = { .source_arc = block,
           .dest = NO_BLOCK,
           .guess = EDGE_FALL_THROUGH,
@@ -208,13 +209,13 @@ connect_block (struct timer_graph *graph, struct map *dispatchers,
   else
     add_edges (graph, block, first, n_edges, n_edges + leaves > 1);
 
-  struct transfer way_out = { .source_arc = block,
-                              .dest = NO_BLOCK,
-                              .guess = EDGE_FORWARD,
-                              .is_choice = n_edges > 0 };
+  struct timer_transfer way_out = { .source_arc = block,
+                                    .dest = NO_BLOCK,
+                                    .guess = EDGE_FORWARD,
+                                    .is_choice = n_edges > 0 };
   if (leaves)
     graph->blocks[block].exit_arc = add_transfer (graph, way_out, OUTSIDE);
-  struct transfer way_in
+  struct timer_transfer way_in
       = { .source_arc = NO_ARC, .dest = block, .cost = COST_CALL };
   if (block == graph->code->entry_block)
     graph->entry_arc = add_transfer (graph, way_in, START_OF (block));

@@ -24,7 +24,7 @@ struct graph_block
 };
 
 /* A transfer of control: an arc that leads on from another.  */
-struct transfer
+struct timer_transfer
 {
   uint32_t arc;
   uint32_t source_arc; /* What it takes a share of, or NO_ARC.  */
@@ -57,7 +57,7 @@ struct timer_graph
   double jumped_share, indirect_share, stalled_share;
   bool precise;
   struct graph_block *blocks;
-  struct transfer *transfers;
+  struct timer_transfer *transfers;
   struct observation *observations;
   uint32_t *arc_of_edge;
 };
