@@ -9,7 +9,7 @@ from observation import Estimate, observe
 from pipeline import Pipeline
 from process import BenchError
 from programs import Program
-from results import Results, markdown, variant_names
+from results import Results, figures_of, markdown, variant_names
 from selection import Selection
 from variants import PROFILE_USE, Variant
 
@@ -42,20 +42,24 @@ def measure(pipeline: Pipeline, selection: Selection) -> Results:
 
 
 def render(results: Results) -> str:
-    rows = []
-    for score, title in SCORES.items():
-        for variant in variant_names(results):
-            values = {program: variants[variant][score]
-                      for program, variants in results.items()
-                      if variant in variants}
-            rows.append([title if variant == GUESS else "", variant,
-                         *(f"{values[program]:.1%}" if program in values
-                           else "" for program in results),
-                         f"{fmean(values.values()):.1%}"])
-    return markdown(["Measure", "Counts", *results, "Mean"], rows, 2)
+    return markdown(
+        ["Counts", *SCORES.values(), "Hot branches reversed"],
+        ([variant, *(f"{fmean(figures_of(results, variant, score)):.1%}"
+                     for score in SCORES),
+          str(sum(figures_of(results, variant, "reversed")))]
+         for variant in variant_names(results)))
 
 
-def render_worst(results: Results) -> str:
+def render_details(results: Results) -> str:
+    return markdown(
+        ["Program", "Counts", *SCORES.values(), "Reversed"],
+        ([program, variant, *(f"{scores[score]:.1%}" for score in SCORES),
+          str(scores["reversed"])] for program, variants in results.items()
+         for variant, scores in variants.items()), 2
+    ) + "\n" + _render_worst(results)
+
+
+def _render_worst(results: Results) -> str:
     rows = [[program, variant, f"`{worst['name'][:60]}`", worst["unit"],
              *(f"{worst[key]:.1%}" for key in (
                  "loss", "true", "estimated", "within", "cold"))]

@@ -20,7 +20,7 @@ from process import BenchError, Jobs
 from programs import PROGRAMS
 from publish import publish
 from selection import Selection
-from tables import TABLES
+from tables import DEFAULT_TABLES, TABLES
 
 TOP = Path(__file__).resolve().parents[2]
 
@@ -33,6 +33,7 @@ In --define, each CHANGE is one of:
   recorded-gcc:CC  the compiler of the recorded build
   build:DIR        the converter and plugin of another build of gcc-afdo
 
+Tables: {' '.join(TABLES)}
 Programs: {' '.join(PROGRAMS)}
 Variants: {' '.join(variants.VARIANTS)}
 """
@@ -58,8 +59,8 @@ def make_parser() -> argparse.ArgumentParser:
         description="Measure what gcc-afdo gains and costs.", epilog=EPILOG,
         formatter_class=argparse.RawDescriptionHelpFormatter)
     add = parser.add_argument
-    add("-t", "--tables", default=",".join(TABLES), metavar="NAME,...",
-        help="default: %(default)s")
+    add("-t", "--tables", default=",".join(DEFAULT_TABLES),
+        metavar="NAME,...", help="default: %(default)s")
     add("-p", "--programs", default=",".join(PROGRAMS), metavar="NAME,...",
         help="default: all")
     add("-v", "--variants", default=",".join(variants.DEFAULT_VARIANTS),

@@ -9,9 +9,9 @@ from estimates import Interval, gain
 from payoff import ratios_of
 from results import Results
 
-SERIES = {"stock-timer": ("Stock GCC, timer", "#b0b0b0"),
-          "plugin-timer": ("Plugin, timer", "#0072b2"),
-          "plugin-branch": ("Plugin, branch records", "#56b4e9"),
+SERIES = {"stock-lookahead": ("Stock GCC, looking ahead", "#b0b0b0"),
+          "plugin-timer": ("Plugin, timer", "#56b4e9"),
+          "plugin-lookahead": ("Plugin, looking ahead", "#0072b2"),
           "profile-use": ("-fprofile-use", "#e69f00")}
 
 WIDTH, LEFT, RIGHT = 800, 56, 784

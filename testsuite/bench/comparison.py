@@ -7,6 +7,11 @@ from dataclasses import dataclass, replace
 
 from observation import Block, Estimate, Function, Unit
 
+# A branch is hot with this share of all branches' executions, and clearly
+# favours a way that it goes this much more often than all others.
+HOT_SHARE = 1e-3
+CLEAR_ODDS = 2
+
 
 @dataclass(frozen=True)
 class Pair:
@@ -27,6 +32,14 @@ class Pair:
         return self.true.count / 2 * sum(
             abs(true - estimated) for true, estimated
             in zip(self.true.probabilities, self.estimated.probabilities))
+
+    @property
+    def is_reversed(self) -> bool:
+        """Whether it clearly favours a way that the estimate does not."""
+        ours = self.estimated.probabilities
+        return any(true >= CLEAR_ODDS * (1 - true) and ours[i] <= other
+                   for i, true in enumerate(self.true.probabilities)
+                   for other in ours[:i] + ours[i + 1:])
 
     @property
     def wrongly_cold(self) -> float:
@@ -88,14 +101,16 @@ class Comparison:
     def scores(self) -> dict[str, float]:
         functions = self.functions
         pairs = [pair for function in functions for pair in function.pairs]
+        branches = sum(pair.true.count for pair in pairs if pair.is_branch)
         return {
             "overlap": ratio(sum(f.common_weight(self.scale)
                                  for f in functions), self.true_weight),
             "overlap_within": ratio(sum(f.common_weight_within
                                         for f in functions), self.true_weight),
-            "branch_error": ratio(
-                sum(pair.misdirected for pair in pairs),
-                sum(pair.true.count for pair in pairs if pair.is_branch)),
+            "branch_error": ratio(sum(pair.misdirected for pair in pairs),
+                                  branches),
+            "reversed": sum(pair.is_reversed for pair in pairs
+                            if pair.true.count >= HOT_SHARE * branches),
             "wrongly_cold": ratio(
                 sum(pair.wrongly_cold for pair in pairs),
                 sum(pair.true.count for pair in pairs if not pair.true.cold)),

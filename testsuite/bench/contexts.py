@@ -9,8 +9,8 @@ from results import Results
 from selection import Selection
 from variants import VARIANTS
 
-COMPARED = ("profile-use", "plugin-timer", "contexts-timer", "plugin-branch",
-            "contexts-branch", "contexts-branch-compact")
+COMPARED = ("profile-use", "plugin-lookahead", "contexts-lookahead",
+            "contexts-lookahead-compact")
 
 
 def measure(pipeline: Pipeline, selection: Selection) -> Results:

@@ -4,6 +4,7 @@ SPDX-License-Identifier: GPL-3.0-or-later"""
 import sys
 from collections.abc import Mapping
 from pathlib import Path
+from statistics import geometric_mean
 from typing import Any
 
 from compiler import Build
@@ -11,7 +12,7 @@ from estimates import Interval, Ratios, gain, share
 from pipeline import Pipeline
 from process import BenchError
 from programs import Program
-from results import Results, markdown, variant_names
+from results import Results, figures_of, markdown, variant_names
 from selection import Selection
 from timing import Timer
 from variants import BASELINE, PROFILE_USE, Feedback, Variant
@@ -88,8 +89,7 @@ def compared_variants(results: Results) -> list[str]:
 
 
 def ratios_of(results: Results, variant: str) -> Ratios:
-    return [variants[variant]["ratios"] for variants in results.values()
-            if variant in variants]
+    return figures_of(results, variant, "ratios")
 
 
 def share_of(results: Results, variant: str,
@@ -102,34 +102,47 @@ def share_of(results: Results, variant: str,
     return share(ratios_of(both, variant), ratios_of(both, reference))
 
 
-def render_speed(results: Results, reference: str = PROFILE_USE.name) -> str:
-    def margin(interval: Interval, ratios: Ratios, digits: int) -> str:
+def _speed_cells(results: Results, name: str, reference: str) -> list[str]:
+    ratios = ratios_of(results, name)
+
+    def margin(interval: Interval, digits: int) -> str:
         known = min(map(len, ratios)) >= FEWEST_ROUNDS
         return f"±{100 * interval.margin:.{digits}f}" if known else "±?"
 
-    def speed_up(ratios: Ratios) -> str:
-        interval = gain(ratios)
-        return f"{interval.value:+.1%} {margin(interval, ratios, 1)}"
+    mean, part = gain(ratios), share_of(results, name, reference)
+    return [name,
+            *(f"{gain([variants[name]['ratios']]).value:+.1%}"
+              if name in variants else "" for variants in results.values()),
+            f"{mean.value:+.1%} {margin(mean, 1)}",
+            f"{part.value:.0%} {margin(part, 0)}" if part else ""]
 
-    def row(name: str) -> list[str]:
-        ratios = ratios_of(results, name)
-        part = share_of(results, name, reference)
-        return [name,
-                *(speed_up([variants[name]["ratios"]]) if name in variants
-                  else "" for variants in results.values()),
-                speed_up(ratios),
-                f"{part.value:.0%} {margin(part, ratios, 0)}" if part else ""]
 
+def render_speed(results: Results, reference: str = PROFILE_USE.name) -> str:
     return markdown(["Speed-up", *results, "Mean", "Share"],
-                    map(row, compared_variants(results)))
+                    (_speed_cells(results, name, reference)
+                     for name in compared_variants(results)))
 
 
 def render(results: Results) -> str:
+    def growth(name: str, figure: str) -> str:
+        factor = geometric_mean(
+            variants[name][figure] / variants[BASELINE.name][figure]
+            for variants in results.values() if name in variants)
+        return f"{factor - 1:+.0%}"
+
+    return markdown(
+        ["Speed-up", *results, "Mean", "Share", "Code size", "Compile time"],
+        ([*_speed_cells(results, name, PROFILE_USE.name),
+          growth(name, "text_bytes"), growth(name, "compile_seconds")]
+         for name in compared_variants(results)))
+
+
+def render_costs(results: Results) -> str:
     def cost(figures: Mapping[str, Any] | None) -> str:
         return (f"{figures['text_bytes'] / 1000:.0f} kB, "
                 f"{figures['compile_seconds']:.1f} s" if figures else "")
 
-    return render_speed(results) + "\n" + markdown(
+    return markdown(
         ["Code size, compile time", *results],
         ([name, *(cost(variants.get(name)) for variants in results.values())]
          for name in variant_names(results)))

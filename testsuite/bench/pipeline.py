@@ -3,13 +3,12 @@ Each step is cached under a key of just what its result depends on.
 SPDX-License-Identifier: GPL-3.0-or-later"""
 
 import re
-import shlex
 import shutil
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from cache import Cache
+from cache import Cache, digest
 from compiler import Build, Compiler, build_program
 from process import Command, Jobs, run
 from programs import Program
@@ -17,7 +16,7 @@ from sources import source_tree
 from variants import GENERATE, Feedback, Training, Variant
 from workload import Workload, prepare_workload
 
-TIMER_TRAINING_SECONDS = 15
+TRAINING_SECONDS = 15
 EMULATED_RUNS = 2
 
 
@@ -104,19 +103,20 @@ class Pipeline:
         options = ["--mode", training.mode, *period, *training.record_options]
 
         def fill(into: Path) -> None:
-            runs = EMULATED_RUNS if emulated else max(1, round(
-                TIMER_TRAINING_SECONDS / workload.run(binary).cpu_seconds))
-            once = " && ".join(map(shlex.join, workload.commands(binary)))
-            script = f"exec >/dev/null; {' && '.join([once] * runs)}"
+            runs = (EMULATED_RUNS if emulated
+                    else workload.runs_in(binary, TRAINING_SECONDS))
             step = self.jobs.run(
-                [self.afdo, "record", "-o", into / "perf.data", *options,
-                 "--", "sh", "-c", script], workload.directory)
+                [self.afdo, "record", "-o", into / "perf.data", *options, "--",
+                 "sh", "-c", workload.script(binary, runs)],
+                workload.directory)
             (into / "log").write_text(step.messages)
 
-        length = EMULATED_RUNS if emulated else TIMER_TRAINING_SECONDS
+        length = EMULATED_RUNS if emulated else TRAINING_SECONDS
+        engine = ([digest(self.product / "lib" / "afdo" / "lookahead-engine")]
+                  if training.mode == "lookahead" else [])
         return self.cache.entry(
             f"recording-{program.name}",
-            (binary, workload.key, options, length), fill,
+            (binary, workload.key, options, length, *engine), fill,
             self.label(program, f"recording-{training.name}")) / "perf.data"
 
     def profile(self, program: Program, training: Training) -> Path:

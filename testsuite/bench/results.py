@@ -31,6 +31,12 @@ def variant_names(results: Results) -> list[str]:
                               for name in variants))
 
 
+def figures_of(results: Results, variant: str, name: str) -> list[Any]:
+    """The figure NAME of VARIANT, for each program that has the variant."""
+    return [variants[variant][name] for variants in results.values()
+            if variant in variants]
+
+
 def markdown(heading: Sequence[str], rows: Iterable[Sequence[str]],
              text_columns: int = 1) -> str:
     """A table whose columns after the first TEXT_COLUMNS hold numbers."""

@@ -5,9 +5,11 @@
 BENCHFLAGS =
 
 SOLVER_SCALE = $(BUILD)/testsuite/bench/solver-scale
+SCORE_RECORDING = $(BUILD)/testsuite/bench/score-recording
 
 .PHONY: bench
-bench: all $(SOLVER_SCALE)
+bench: all $(SOLVER_SCALE) $(SCORE_RECORDING) \
+    $(BUILD)/testsuite/tools/check-lookahead
 	python3 -B testsuite/bench/bench.py --build $(BUILD) \
 	  --gcc $(TARGET_GCC) $(BENCHFLAGS)
 
@@ -26,7 +28,11 @@ COST_FIT = $(BUILD)/testsuite/bench/cost-fit
 .PHONY: cost-fit
 cost-fit: $(COST_FIT)
 
-$(COST_FIT): $(call objects,$(wildcard testsuite/bench/cost-fit/*.c)) \
+$(COST_FIT): $(call objects,testsuite/bench/cost-fit/cost-fit.c)
+$(SCORE_RECORDING): $(call objects,testsuite/bench/score-recording.c)
+$(COST_FIT) $(SCORE_RECORDING): \
+    $(call objects,$(addprefix testsuite/bench/cost-fit/,samples.c score.c)) \
     $(BUILD)/obj/libconverter.a $(BUILD)/obj/libcommon.a
 	@mkdir -p $(@D)
-	$(CC) $(CFLAGS) $(LDFLAGS) $^ $(CONVERTER_LIBS) -o $@
+	$(CC) $(CFLAGS) $(LDFLAGS) $(filter %.o,$^) $(filter %.a,$^) \
+	  $(CONVERTER_LIBS) -o $@

@@ -10,12 +10,12 @@ from results import Results
 from selection import Selection
 from variants import EDITED, OLDER, RELEASE, VARIANTS, Variant
 
-FRESH = "plugin-timer"
+FRESH = "plugin-lookahead"
 
 
 def _variants(recorded: Variant) -> list[Variant]:
-    return [VARIANTS[name] for name in (FRESH, f"{recorded.name}-timer",
-                                        f"{recorded.name}-timer-no-recovery")]
+    stale = f"{recorded.name}-lookahead"
+    return [VARIANTS[name] for name in (FRESH, stale, f"{stale}-no-recovery")]
 
 
 def measure(pipeline: Pipeline, selection: Selection) -> Results:

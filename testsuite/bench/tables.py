@@ -6,11 +6,15 @@ from dataclasses import dataclass
 from functools import partial
 
 import accuracy
+import bias
 import compile_cost
 import contexts
 import converter_cost
+import machine
+import overhead
 import payoff
 import stale
+import stepping
 from pipeline import Pipeline
 from results import Results
 from selection import Selection
@@ -25,17 +29,23 @@ class Table:
 
 
 TABLES = {
-    "payoff": Table(payoff.measure, payoff.render),
+    "payoff": Table(payoff.measure, payoff.render, payoff.render_costs),
     "uncovered": Table(partial(payoff.measure, workload="uncovered"),
                        payoff.render_speed),
     "stale": Table(stale.measure, stale.render),
     "releases": Table(stale.measure_releases, stale.render),
     "contexts": Table(contexts.measure, payoff.render),
     "accuracy": Table(accuracy.measure, accuracy.render,
-                      accuracy.render_worst),
+                      accuracy.render_details),
+    "machine": Table(machine.measure, machine.render, machine.render_programs),
+    "bias": Table(bias.measure, bias.render),
+    "overhead": Table(overhead.measure, overhead.render),
+    "stepping": Table(stepping.measure, stepping.render),
     "converter": Table(converter_cost.measure, converter_cost.render),
     "compile": Table(compile_cost.measure_share, compile_cost.render_share),
     "large-profile": Table(compile_cost.measure_large_profile,
                            compile_cost.render_large_profile),
     "solver": Table(compile_cost.measure_solver, compile_cost.render_solver),
 }
+
+DEFAULT_TABLES = ("payoff", "machine", "bias", "overhead")

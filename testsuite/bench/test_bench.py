@@ -57,13 +57,20 @@ class Scores(unittest.TestCase):
     def test_scale_does_not_matter(self) -> None:
         self.assertEqual(scores([unit_of(1, 3)], [unit_of(100, 300)]),
                          {"overlap": 1, "overlap_within": 1,
-                          "branch_error": 0, "wrongly_cold": 0})
+                          "branch_error": 0, "reversed": 0, "wrongly_cold": 0})
 
     def test_each_kind_of_error_shows(self) -> None:
         self.assertEqual(
             scores([unit_of(1, 3)], [unit_of(1, 1, cold=True, taken=0.75)]),
             {"overlap": 0.75, "overlap_within": 0.75, "branch_error": 0.25,
-             "wrongly_cold": 1})
+             "reversed": 0, "wrongly_cold": 1})
+
+    def test_only_hot_and_clear_branches_count_as_reversed(self) -> None:
+        for true, ours, expected in ((0.7, 0.4, 1), (0.3, 0.6, 1),
+                                     (0.6, 0.1, 0), (0.9, 0.6, 0)):
+            found = scores([unit_of(1, 10_000, taken=true)],
+                           [unit_of(1, 10_000, taken=ours)])
+            self.assertEqual(found["reversed"], expected)
 
     def test_inline_function_counts_once(self) -> None:
         truth = [unit_of(6, 0, public=True), unit_of(0, 2, public=True)]
@@ -167,16 +174,18 @@ class WithFiles(unittest.TestCase):
         self.assertEqual(len(outputs), 1)
 
     def test_publishing_fills_only_measured_tables(self) -> None:
-        for variant, ratio in (("profile-use", 1.2), ("plugin-timer", 1.15)):
+        for variant, ratio in (("baseline", 1), ("profile-use", 1.2),
+                               ("plugin-timer", 1.15)):
             results.save(self.top / "gcc12-O2" / "payoff.json", {"a<b": {
-                variant: {"ratios": [ratio], "text_bytes": 0,
-                          "compile_seconds": 0}}})
+                variant: {"ratios": [ratio], "text_bytes": 100 * ratio,
+                          "compile_seconds": 1}}})
         manual = self.top / "manual.md"
         manual.write_text("<!-- table payoff -->\nstale\n<!-- end -->\n"
                           "<!-- table solver -->\nkept\n<!-- end -->\n")
         publish(self.top, manual)
         self.assertRegex(manual.read_text(),
-                         r"(?s)GCC 12 -O2.*-timer.*15\.0% ±\?.*75%.*kept")
+                         r"(?s)GCC 12 -O2.*-timer.*15\.0% ±\?.*75%.*\+15%.*"
+                         "kept")
         self.assertNotIn("stale", manual.read_text())
         chart = ElementTree.parse(self.top / "payoff.svg").getroot()
         self.assertIn("a<b", chart.itertext())

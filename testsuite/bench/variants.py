@@ -98,10 +98,15 @@ def _sampled(evidence: str, mode: str) -> list[Variant]:
 
 VARIANTS = {variant.name: variant for variant in (
     RELINKED, Variant("flags-only", Feedback.FLAGS_ONLY), PROFILE_USE,
-    *_sampled("timer", "timer"), *_sampled("branch", "emulate"))}
+    *_sampled("timer", "timer"), *_sampled("lookahead", "lookahead"),
+    *_sampled("branch", "emulate"))}
 
-DEFAULT_VARIANTS = ("relinked", "flags-only", "profile-use", "stock-timer",
-                    "stock-branch", "plugin-timer", "plugin-branch")
+DEFAULT_VARIANTS = ("relinked", "profile-use", "stock-lookahead",
+                    "plugin-timer", "plugin-lookahead", "compact-lookahead",
+                    "plugin-branch")
+
+# The modes of "afdo record" that any machine can run at full speed.
+NATIVE_MODES = ("timer", "lookahead")
 
 
 def look_up(name: str, known: Mapping[str, Variant]) -> Variant:

@@ -33,6 +33,14 @@ class Workload:
     def commands(self, binary: Path) -> list[list[str]]:
         return [[str(binary), *shlex.split(words)] for words in self.runs]
 
+    def script(self, binary: Path, runs: int) -> str:
+        """A shell command that does the work so many times, silently."""
+        once = " && ".join(map(shlex.join, self.commands(binary)))
+        return f"exec >/dev/null; {' && '.join([once] * runs)}"
+
+    def runs_in(self, binary: Path, seconds: float) -> int:
+        return max(1, round(seconds / self.run(binary).cpu_seconds))
+
     def run(self, binary: Path) -> Outcome:
         results, seconds = [], 0.0
         for command in self.commands(binary):

@@ -19,6 +19,11 @@
 /* Taking hot code for cold does this much more harm than the reverse.  */
 #define UNDERESTIMATE_WEIGHT 2
 
+/* A conditional jump is hot with this share of all their executions, and
+   clearly favours a way that it goes this much more often than the other.  */
+#define HOT_SHARE 1e-3
+#define CLEAR_ODDS 2
+
 const char *const measure_names[N_MEASURES] = {
   "blocks",   "within",  "entries", "prob", "wrongway", "missed",
   "invented", "targets", "false",   "log",  "loss",
@@ -38,6 +43,7 @@ struct scorer
 {
   struct pair blocks, entries; /* The totals.  */
   struct mean means[N_MEASURES];
+  double *reversed; /* An stb array of the true counts of such jumps.  */
 };
 
 static struct pair
@@ -139,6 +145,9 @@ score_jumps (struct scorer *scorer, const struct executed_function *function)
       note (scorer, MEASURE_WRONG_WAY,
             fmax (share.estimate > 0.5 ? -lead : lead, 0), total.truth);
       note (scorer, MEASURE_LOSS, error, sqrt (total.truth));
+      if (fabs (lead) * (CLEAR_ODDS + 1) >= CLEAR_ODDS - 1
+          && lead * (share.estimate - 0.5) <= 0)
+        arrput (scorer->reversed, total.truth);
     }
 }
 
@@ -174,7 +183,11 @@ score_counts (const struct function_table *table)
       score_targets (&scorer, *function);
     }
 
-  struct score score;
+  struct score score = { 0 };
+  ARRAY_FOR_EACH (count, scorer.reversed)
+    score.n_reversed
+        += *count >= HOT_SHARE * scorer.means[MEASURE_PROBABILITY].weight;
+  arrfree (scorer.reversed);
   for (int i = 0; i < N_MEASURES; i++)
     score.of[i] = ratio (scorer.means[i].sum, scorer.means[i].weight);
   score.of[MEASURE_LOSS] = PROBABILITY_WEIGHT * score.of[MEASURE_LOSS]

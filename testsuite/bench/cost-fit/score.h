@@ -31,6 +31,9 @@ extern const char *const measure_names[N_MEASURES];
 struct score
 {
   double of[N_MEASURES];
+  /* The hot jumps that clearly favour one way, while their estimates do not.
+   */
+  unsigned n_reversed;
 };
 
 /* Compare the two kinds of counts in the functions of TABLE.  */
