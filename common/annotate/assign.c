@@ -80,22 +80,22 @@ take_from_twin (struct assigner *assigner, const struct match *match,
   const char *name = match_twin_name (match, call->frame, at, call->callee);
   if (!name || !match_position (match, call->frame, &at))
     return;
-  struct point_span span = points_at (match->frames[call->frame].instance, at);
-  for (const struct point *point = span.begin; point != span.end; point++)
-    ARRAY_FOR_EACH (target, point->targets)
-      {
-        const struct catalog_record *twin
-            = target->name == name ? catalog_target_profile (catalog, target)
-                                   : NULL;
-        double calls
-            = *match->portion * catalog_executions (catalog, &target->counts);
-        if (!twin || calls <= 0)
-          continue;
-        double share
-            = calls / fmax (instance_entries (catalog, twin->instance), calls);
-        struct assignment *assignment = assignment_of (assigner, callee, twin);
-        assignment->portion = fmin (assignment->portion + share, 1);
-      }
+  AUTO_ARRAY struct recorded_call *targets
+      = calls_at (catalog, match->frames[call->frame].instance, at);
+  ARRAY_FOR_EACH (target, targets)
+    {
+      if (target->inlined || target->callee.name != name)
+        continue;
+      const struct catalog_record *twin
+          = catalog_target_profile (catalog, &target->callee);
+      double calls = *match->portion * target->count;
+      if (!twin || calls <= 0)
+        continue;
+      double share
+          = calls / fmax (instance_entries (catalog, twin->instance), calls);
+      struct assignment *assignment = assignment_of (assigner, callee, twin);
+      assignment->portion = fmin (assignment->portion + share, 1);
+    }
 }
 
 /* Match OWNER with RECORD, and hand on what its inlined calls hold: one that

@@ -82,25 +82,13 @@ add_targets (struct call_counts *calls, const struct match *match,
   if (frame->kind != MATCH_EXACT || !match_position (match, call->frame, &at))
     return;
 
-  struct inlined_span inlined = inlined_at (frame->instance, at);
-  for (struct instance *const *item = inlined.begin; item != inlined.end;
-       item++)
-    if (!match_calls_directly (match, call->frame, call->at, &(*item)->id))
-      add_call (calls, index, &(*item)->id,
-                portion * instance_entries (match->catalog, *item));
-  if (inlined_only)
-    return;
-
-  struct point_span points = points_at (frame->instance, at);
-  for (const struct point *point = points.begin; point != points.end; point++)
-    ARRAY_FOR_EACH (target, point->targets)
-      {
-        struct identity id = { .name = target->name, .unit = target->unit };
-        if (!match_calls_directly (match, call->frame, call->at, &id))
-          add_call (
-              calls, index, &id,
-              portion * catalog_executions (match->catalog, &target->counts));
-      }
+  AUTO_ARRAY struct recorded_call *targets
+      = calls_at (match->catalog, frame->instance, at);
+  ARRAY_FOR_EACH (target, targets)
+    if ((target->inlined || !inlined_only)
+        && !match_calls_directly (match, call->frame, call->at,
+                                  &target->callee))
+      add_call (calls, index, &target->callee, portion * target->count);
 }
 
 void

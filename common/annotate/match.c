@@ -26,18 +26,36 @@ points_at (const struct instance *instance, struct position at)
            : (struct point_span){ 0 };
 }
 
-struct inlined_span
-inlined_at (const struct instance *instance, struct position at)
+struct recorded_call *
+calls_at (const struct catalog *catalog, const struct instance *instance,
+          struct position at)
 {
+  struct recorded_call *calls = NULL;
   struct instance *const *inlined = instance->inlined;
   size_t n = arrlenu (inlined);
-  size_t low
+  size_t next
       = PARTITION_POINT (i, n, compare_locations (&inlined[i]->call, &at) < 0);
-  size_t high = low;
-  while (high < n && compare_locations (&inlined[high]->call, &at) == 0)
-    high++;
-  return n ? (struct inlined_span){ inlined + low, inlined + high }
-           : (struct inlined_span){ 0 };
+  for (; next < n && compare_locations (&inlined[next]->call, &at) == 0;
+       next++)
+    {
+      const struct instance *callee = inlined[next];
+      struct recorded_call call
+          = { callee->id, callee->call.discriminator, callee,
+              instance_entries (catalog, callee) };
+      arrput (calls, call);
+    }
+  struct point_span points = points_at (instance, at);
+  for (const struct point *point = points.begin; point != points.end; point++)
+    ARRAY_FOR_EACH (target, point->targets)
+      {
+        struct recorded_call call
+            = { { .name = target->name, .unit = target->unit },
+                point->at.discriminator,
+                NULL,
+                catalog_executions (catalog, &target->counts) };
+        arrput (calls, call);
+      }
+  return calls;
 }
 
 bool
@@ -142,22 +160,6 @@ has_indirect_call (const struct match *match, uint32_t frame,
   return false;
 }
 
-/* Return what INSTANCE calls or has inlined at AT, as an stb array.  */
-static struct identity *
-callees_at (const struct instance *instance, struct position at)
-{
-  struct identity *callees = NULL;
-  struct inlined_span inlined = inlined_at (instance, at);
-  for (struct instance *const *item = inlined.begin; item != inlined.end;
-       item++)
-    arrput (callees, (*item)->id);
-  struct point_span points = points_at (instance, at);
-  for (const struct point *point = points.begin; point != points.end; point++)
-    ARRAY_FOR_EACH (target, point->targets)
-      arrput (callees, (struct identity){ .name = target->name });
-  return callees;
-}
-
 const char *
 match_twin_name (const struct match *match, uint32_t frame, struct position at,
                  const struct declaration *callee)
@@ -166,19 +168,20 @@ match_twin_name (const struct match *match, uint32_t frame, struct position at,
   if (!match->frames[frame].has_columns
       || !match_position (match, frame, &recorded))
     return NULL;
-  AUTO_ARRAY struct identity *callees
-      = callees_at (match->frames[frame].instance, recorded);
-  ARRAY_FOR_EACH (id, callees)
-    if (catalog_is_callee (match->catalog, id, callee))
+  AUTO_ARRAY struct recorded_call *calls
+      = calls_at (match->catalog, match->frames[frame].instance, recorded);
+  ARRAY_FOR_EACH (call, calls)
+    if (catalog_is_callee (match->catalog, &call->callee, callee))
       return NULL;
 
   const char *name = NULL;
-  ARRAY_FOR_EACH (id, callees)
-    if (id->name != name && !match_calls_directly (match, frame, at, id))
+  ARRAY_FOR_EACH (call, calls)
+    if (call->callee.name != name
+        && !match_calls_directly (match, frame, at, &call->callee))
       {
         if (name)
           return NULL;
-        name = id->name;
+        name = call->callee.name;
       }
   return name && !has_indirect_call (match, frame, at) ? name : NULL;
 }
@@ -190,30 +193,31 @@ match_call (const struct match *match, uint32_t frame, struct position at,
   struct position recorded = at;
   if (!match_position (match, frame, &recorded))
     return NULL;
-  struct inlined_span span
-      = inlined_at (match->frames[frame].instance, recorded);
+  AUTO_ARRAY struct recorded_call *calls
+      = calls_at (match->catalog, match->frames[frame].instance, recorded);
   const struct instance *found = NULL;
-  for (struct instance *const *item = span.begin; item != span.end; item++)
-    if (catalog_is_callee (match->catalog, &(*item)->id, callee)
-        && (!found || (*item)->call.discriminator == recorded.discriminator))
-      found = *item;
+  ARRAY_FOR_EACH (call, calls)
+    if (call->inlined
+        && catalog_is_callee (match->catalog, &call->callee, callee)
+        && (!found || call->discriminator == recorded.discriminator))
+      found = call->inlined;
+  if (found || !calls || !calls->inlined)
+    return found;
 
   /* The profile may have frames in between that the body lacks.  */
-  for (struct instance *const *item = span.begin; !found && item != span.end;
-       item++)
+  ARRAY_FOR_EACH (call, calls)
     {
-      found = find_within (match->catalog, *item, callee);
-      if (found && match_calls_directly (match, frame, at, &(*item)->id))
-        found = NULL;
+      const struct instance *inner
+          = call->inlined ? find_within (match->catalog, call->inlined, callee)
+                          : NULL;
+      if (inner && !match_calls_directly (match, frame, at, &call->callee))
+        return inner;
     }
 
-  const char *twin_name = found || span.begin == span.end
-                              ? NULL
-                              : match_twin_name (match, frame, at, callee);
-  for (struct instance *const *item = span.begin;
-       twin_name && item != span.end; item++)
-    if ((*item)->id.name == twin_name)
-      found = *item;
+  const char *twin_name = match_twin_name (match, frame, at, callee);
+  ARRAY_FOR_EACH (call, calls)
+    if (call->inlined && call->callee.name == twin_name)
+      found = call->inlined;
   return found;
 }
 

@@ -7,7 +7,7 @@
 #include "common/stale/align.h"
 #include "common/unit/catalog.h"
 
-enum match_kind
+enum frame_match_kind
 {
   MATCH_EXACT,    /* The profile has the whole context.  */
   MATCH_SKIPPED,  /* It has the caller's: the call tells of the entry.  */
@@ -18,7 +18,7 @@ enum match_kind
 
 struct frame_match
 {
-  enum match_kind kind;
+  enum frame_match_kind kind;
   const struct instance *instance; /* If exact or borrowed.  */
   /* The frame whose entry INSTANCE's counts are relative to; 0 if they are
      absolute.  */
@@ -67,21 +67,27 @@ bool match_is_usable (const struct match *match);
 bool match_position (const struct match *match, uint32_t frame,
                      struct position *at);
 
-/* Runs of an instance's points and inlined calls.  */
+/* A run of an instance's points.  */
 struct point_span
 {
   const struct point *begin, *end;
 };
 
-struct inlined_span
+/* A callee of an instance.  */
+struct recorded_call
 {
-  struct instance *const *begin, *const *end;
+  struct identity callee;
+  uint32_t discriminator;
+  const struct instance *inlined; /* Null if it was really called.  */
+  double count;
 };
 
-/* Return what INSTANCE has at the line and column of AT.  */
+/* Return what INSTANCE has at the line and column of AT.  The calls are an stb
+   array, inlined ones first, which the caller frees.  */
 struct point_span points_at (const struct instance *instance,
                              struct position at);
-struct inlined_span inlined_at (const struct instance *instance,
+struct recorded_call *calls_at (const struct catalog *catalog,
+                                const struct instance *instance,
                                 struct position at);
 
 /* Return the inlined instance for a call of CALLEE from AT in FRAME, or

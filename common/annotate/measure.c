@@ -227,33 +227,16 @@ add_found (struct found_count **found, uint32_t discriminator, double count)
   arrput (*found, item);
 }
 
-static bool
-is_wanted_callee (struct catalog *catalog, const struct count_query *query,
-                  const struct identity *id)
-{
-  return id->name == query->twin_name
-         || catalog_is_callee (catalog, id, query->callee);
-}
-
 static void
 find_calls (struct found_count **found, const struct match *match,
             const struct count_query *query)
 {
-  struct catalog *catalog = match->catalog;
-  const struct instance *caller = match->frames[query->frame].instance;
-  struct point_span points = points_at (caller, query->at);
-  for (const struct point *point = points.begin; point != points.end; point++)
-    ARRAY_FOR_EACH (target, point->targets)
-      if (is_wanted_callee (catalog, query,
-                            &(struct identity){ .name = target->name }))
-        add_found (found, point->at.discriminator,
-                   catalog_executions (catalog, &target->counts));
-
-  struct inlined_span calls = inlined_at (caller, query->at);
-  for (struct instance *const *call = calls.begin; call != calls.end; call++)
-    if (is_wanted_callee (catalog, query, &(*call)->id))
-      add_found (found, (*call)->call.discriminator,
-                 instance_entries (catalog, *call));
+  AUTO_ARRAY struct recorded_call *calls = calls_at (
+      match->catalog, match->frames[query->frame].instance, query->at);
+  ARRAY_FOR_EACH (call, calls)
+    if (call->callee.name == query->twin_name
+        || catalog_is_callee (match->catalog, &call->callee, query->callee))
+      add_found (found, call->discriminator, call->count);
 }
 
 /* Return the counts that QUERY can mean, as an stb array.  */

@@ -85,16 +85,13 @@ share_with_merged_blocks (struct measurements *measurements,
                           const struct match *match)
 {
   AUTO_FREE struct block_form *blocks = describe_blocks (measurements, match);
-  SCOPED (map) lost_by_form = { 0 };
-  AUTO_ARRAY uint32_t ***groups = NULL;
+  struct map lost_by_form = { 0 };
   for (uint32_t i = 0; i < match->body->n_blocks; i++)
     if (can_be_merged (&blocks[i]) && blocks[i].is_expected
         && !blocks[i].is_measured)
       {
         uint32_t **lost = (uint32_t **)map_slot (
             &lost_by_form, &blocks[i].form, sizeof blocks[i].form);
-        if (!*lost)
-          arrput (groups, lost);
         if (arrlen (*lost) < MAX_MERGED_BLOCKS)
           arrput (*lost, i);
       }
@@ -110,6 +107,5 @@ share_with_merged_blocks (struct measurements *measurements,
       if (lost)
         add_members (measurements, item, lost);
     }
-  ARRAY_FOR_EACH (lost, groups)
-    arrfree (**lost);
+  map_deinit_with (&lost_by_form, free_array_at);
 }

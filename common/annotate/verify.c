@@ -23,24 +23,24 @@ struct revision
 struct verifier
 {
   struct source_index index;
-  struct map by_function, by_versions;
-  struct present_function **functions; /* An stb array.  */
-  bool **verdicts;                     /* Likewise.  */
+  struct map by_function, by_versions; /* They own their values.  */
   bool saw_edit; /* Some function does not read as it did.  */
 };
 
 static void
+free_function_at (void *place)
+{
+  struct present_function *function = *(void **)place;
+  fingerprint_deinit (&function->fingerprint);
+  free (function->encoded);
+  free (function);
+}
+
+static void
 verifier_deinit (struct verifier *verifier)
 {
-  ARRAY_FOR_EACH (function, verifier->functions)
-    {
-      fingerprint_deinit (&(*function)->fingerprint);
-      free ((*function)->encoded);
-    }
-  ARRAY_FREE_ALL (verifier->functions);
-  ARRAY_FREE_ALL (verifier->verdicts);
-  map_deinit (&verifier->by_function);
-  map_deinit (&verifier->by_versions);
+  map_deinit_with (&verifier->by_function, free_function_at);
+  map_deinit_with (&verifier->by_versions, free_pointer_at);
   source_index_deinit (&verifier->index);
 }
 
@@ -60,7 +60,6 @@ read_function (struct verifier *verifier, const struct identity *id)
       fingerprint_init (&function->fingerprint, &verifier->index, file,
                         id->line);
       function->encoded = fingerprint_encode (&function->fingerprint);
-      arrput (verifier->functions, function);
       *slot = function;
     }
   const struct present_function *function = *slot;
@@ -80,7 +79,6 @@ compare_versions (struct verifier *verifier, const struct frame_match *matched,
   if (!*slot)
     {
       *slot = XCNEWVEC (bool, arrlenu (present->clauses));
-      arrput (verifier->verdicts, *slot);
       SCOPED (fingerprint) recorded;
       if (fingerprint_decode (&recorded, matched->instance->fingerprint))
         find_changed_clauses (*slot, &verifier->index, &recorded, present,

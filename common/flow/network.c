@@ -3,7 +3,7 @@
 
 #include "common/flow/network.h"
 
-uint32_t
+void
 network_add_arc (struct network *network, uint32_t src, uint32_t dest,
                  double guess)
 {
@@ -13,7 +13,6 @@ network_add_arc (struct network *network, uint32_t src, uint32_t dest,
                      .guess = guess,
                      .ideal = NO_IDEAL };
   arrput (network->arcs, arc);
-  return arrlenu (network->arcs) - 1;
 }
 
 void

@@ -29,9 +29,9 @@ struct network
   struct arc *arcs; /* An stb array.  */
 };
 
-/* Add an empty arc without bounds, and return its index.  */
-uint32_t network_add_arc (struct network *network, uint32_t src, uint32_t dest,
-                          double guess);
+/* Add an empty arc without bounds.  */
+void network_add_arc (struct network *network, uint32_t src, uint32_t dest,
+                      double guess);
 void network_deinit (struct network *network);
 
 /* Bound to 0 the arcs that ROOT cannot reach, which must be empty, and lift

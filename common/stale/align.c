@@ -3,7 +3,7 @@
 
 #include "common/stale/align.h"
 
-#include "common/stale/anchors.h"
+#include "common/stale/align-steps.h"
 #include "common/util/base.h"
 
 #include <sys/param.h>

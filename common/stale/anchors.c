@@ -1,7 +1,7 @@
 /* What the names of callees tell of two versions of a function.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#include "common/stale/anchors.h"
+#include "common/stale/align-steps.h"
 
 #include "common/util/base.h"
 

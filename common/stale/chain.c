@@ -3,7 +3,7 @@
    optimiser removes some from each.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#include "common/stale/chain.h"
+#include "common/stale/align-steps.h"
 
 #include "common/util/base.h"
 

@@ -1,7 +1,7 @@
 /* Pair the locations within the statements that a chain has paired.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#include "common/stale/moves.h"
+#include "common/stale/align-steps.h"
 
 #include "common/util/base.h"
 

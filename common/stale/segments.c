@@ -1,7 +1,7 @@
 /* Cut outlines into segments, and compare those.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#include "common/stale/segments.h"
+#include "common/stale/align-steps.h"
 
 #include "common/util/base.h"
 

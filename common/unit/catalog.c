@@ -27,11 +27,8 @@ catalog_deinit (struct catalog *catalog)
 {
   ARRAY_FREE_ALL (catalog->records);
   ARRAY_FREE_ALL (catalog->declarations);
-  ARRAY_FOR_EACH (group, catalog->groups)
-    arrfree (**group);
-  arrfree (catalog->groups);
   map_deinit (&catalog->keys);
-  map_deinit (&catalog->by_key);
+  map_deinit_with (&catalog->by_key, free_array_at);
   map_deinit (&catalog->by_instance);
   map_deinit (&catalog->asked);
   map_deinit (&catalog->asked_holders);
@@ -101,8 +98,6 @@ list_instance (struct catalog *catalog, const struct instance *instance,
   *map_slot_pointer (&catalog->by_instance, instance) = record;
   struct catalog_record ***group = (struct catalog_record ***)map_slot_string (
       &catalog->by_key, record->key);
-  if (!*group)
-    arrput (catalog->groups, group);
   arrput (*group, record);
   note_path (catalog,
              instance->id.unit ? instance->id.unit : instance->id.source);
@@ -371,8 +366,7 @@ catalog_own_profile (struct catalog *catalog,
 }
 
 const struct catalog_record *
-catalog_target_profile (struct catalog *catalog,
-                        const struct call_target *target)
+catalog_target_profile (struct catalog *catalog, const struct identity *target)
 {
   struct catalog_record **group
       = load_functions (catalog, catalog_key (catalog, target->name));

@@ -32,7 +32,6 @@ struct catalog
   size_t unit_score; /* How much of that the best recorded path shares.  */
   size_t n_listed;   /* Of the reader's functions.  */
   struct map keys, by_key, by_instance, asked, asked_holders;
-  struct catalog_record ****groups; /* The places of BY_KEY's arrays.  */
 };
 
 /* Open PATH, and load the functions of each file with UNIT's base name.  */
@@ -85,7 +84,7 @@ catalog_own_profile (struct catalog *catalog,
 /* Return an out-of-line profile of TARGET that has counts, or null.  */
 const struct catalog_record *
 catalog_target_profile (struct catalog *catalog,
-                        const struct call_target *target);
+                        const struct identity *target);
 
 const struct catalog_record *
 catalog_record_of (const struct catalog *catalog,

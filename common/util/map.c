@@ -99,3 +99,18 @@ map_deinit (struct map *map)
     htab_delete (map->table);
   map->table = NULL;
 }
+
+static int
+release_value (void **entry, void *release)
+{
+  (*(void (**) (void *))release) (&((struct entry *)*entry)->value);
+  return true;
+}
+
+void
+map_deinit_with (struct map *map, void (*release) (void *place))
+{
+  if (map->table)
+    htab_traverse_noresize (map->table, release_value, &release);
+  map_deinit (map);
+}

@@ -34,4 +34,7 @@ const char *map_intern (struct map *map, const char *text);
 
 void map_deinit (struct map *map);
 
+/* Likewise, after calling RELEASE on the place of each value.  */
+void map_deinit_with (struct map *map, void (*release) (void *place));
+
 #endif
