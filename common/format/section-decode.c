@@ -82,6 +82,19 @@ decode_point (const struct section_decoder *decoder, struct field record,
         decode_target (decoder, field, point);
 }
 
+static void
+decode_value_count (const struct section_decoder *decoder, struct field record,
+                    struct instance *instance)
+{
+  uint64_t numbers[N_TAGS];
+  field_numbers (decoder->cur, record, numbers, N_TAGS);
+  if (numbers[TAG_KIND] < N_VALUE_KINDS)
+    add_counts (decoder, numbers,
+                &instance_value (instance, decode_position (numbers),
+                                 numbers[TAG_KIND], numbers[TAG_VALUE])
+                     ->counts);
+}
+
 /* CALLER is null for a function, whose DEPTH is 1.  */
 static void
 decode_instance (const struct section_decoder *decoder, struct field record,
@@ -122,6 +135,8 @@ decode_instance (const struct section_decoder *decoder, struct field record,
   for (struct field field; field_next (decoder->cur, &record, &field);)
     if (field.tag == TAG_POINT)
       decode_point (decoder, field, instance);
+    else if (field.tag == TAG_VALUE_COUNT)
+      decode_value_count (decoder, field, instance);
     else if (field.tag == TAG_INSTANCE)
       decode_instance (decoder, field, instance, depth + 1);
 }

@@ -128,6 +128,17 @@ put_point (struct section_writer *writer, const struct point *point)
 }
 
 static void
+put_value_count (struct buffer *records, const struct value_count *value)
+{
+  size_t start = field_begin (records, TAG_VALUE_COUNT);
+  put_position (records, value->at);
+  field_put_number (records, TAG_KIND, value->kind);
+  field_put_number (records, TAG_VALUE, value->value);
+  put_counts (records, &value->counts);
+  field_end (records, start);
+}
+
+static void
 put_instance (struct section_writer *writer, const struct instance *instance)
 {
   struct buffer *records = &writer->records;
@@ -147,6 +158,8 @@ put_instance (struct section_writer *writer, const struct instance *instance)
   put_string (writer, TAG_FINGERPRINT, instance->fingerprint);
   ARRAY_FOR_EACH (point, instance->points)
     put_point (writer, point);
+  ARRAY_FOR_EACH (value, instance->values)
+    put_value_count (records, value);
   ARRAY_FOR_EACH (inlined, instance->inlined)
     put_instance (writer, *inlined);
   field_end (records, start);

@@ -83,6 +83,8 @@ enum tag
   TAG_VERSION,
   TAG_DIGEST,
   TAG_FINGERPRINT,
+  TAG_VALUE_COUNT, /* It holds bytes.  */
+  TAG_VALUE,
 
   N_TAGS
 };

@@ -5,6 +5,7 @@
 #include "common/format/text.h"
 #include "common/profile/lines.h"
 #include "common/profile/name.h"
+#include "common/profile/values.h"
 #include "common/util/base.h"
 #include "common/util/error.h"
 
@@ -219,6 +220,32 @@ read_point (struct text_parser *parser, enum point_kind kind, char *text)
               instance_point (owner, wanted.at, kind));
 }
 
+/* Read "POSITION CLASS:COUNT...".  */
+static void
+read_histogram (struct text_parser *parser, enum value_kind kind, char *text)
+{
+  struct scanner *scanner = &parser->scanner;
+  struct position at = scan_position (scanner, scan_word (&text));
+  do
+    {
+      char *word = scan_word (&text), *counts = scan_last_part (word, ':');
+      uint64_t value;
+      if (!counts || !value_class_parse (kind, word, &value))
+        {
+          scanner_fail (
+              scanner,
+              "'%.40s' is no class of !%s with a count; write CLASS:COUNT",
+              word, value_kind_names[kind]);
+          return;
+        }
+      struct counts seen = scan_counts (scanner, counts);
+      counts_add (
+          &instance_value (current_instance (parser), at, kind, value)->counts,
+          &seen);
+    }
+  while (*text);
+}
+
 static void
 read_entry (struct text_parser *parser, char *text)
 {
@@ -276,6 +303,12 @@ read_instance_attribute (struct text_parser *parser, const char *key,
     if (strcmp (key, point_kind_names[kind]) == 0)
       {
         read_point (parser, kind, text);
+        return true;
+      }
+  for (int kind = 0; kind < N_VALUE_KINDS; kind++)
+    if (strcmp (key, value_kind_names[kind]) == 0)
+      {
+        read_histogram (parser, kind, text);
         return true;
       }
   if (strcmp (key, "CFGChecksum") == 0)

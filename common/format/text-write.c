@@ -5,6 +5,7 @@
 #include "common/format/profile-file.h"
 #include "common/format/text.h"
 #include "common/profile/lines.h"
+#include "common/profile/values.h"
 #include "common/util/base.h"
 
 const char *const evidence_names[N_EVIDENCES] = { "branch", "timer" };
@@ -207,6 +208,26 @@ write_points (const struct text_writer *writer, int depth,
     write_point (writer, depth, &points[next++]);
 }
 
+static void
+write_values (const struct text_writer *writer, int depth,
+              const struct instance *instance)
+{
+  for (struct value_histogram histogram = { 0 };
+       instance_next_histogram (instance, &histogram);)
+    {
+      const struct value_count *item = histogram.begin;
+      write_key (writer->stream, depth, value_kind_names[item->kind]);
+      write_position (writer->stream, item->at);
+      for (; item != histogram.end; item++)
+        {
+          AUTO_FREE char *name = value_class_name (item->kind, item->value);
+          fprintf (writer->stream, " %s:", name);
+          write_counts (writer, &item->counts);
+        }
+      putc ('\n', writer->stream);
+    }
+}
+
 /* Write the "!" lines that complete the heading of INSTANCE.  */
 static void
 write_attributes (const struct text_writer *writer, int depth,
@@ -261,6 +282,7 @@ write_instance (const struct text_writer *writer, int depth,
     write_kind (stream, depth + 1, instance->kind);
   write_attributes (writer, depth + 1, instance);
   write_points (writer, depth + 1, instance);
+  write_values (writer, depth + 1, instance);
   ARRAY_FOR_EACH (inlined, instance->inlined)
     write_instance (writer, depth + 1, *inlined);
   write_number (stream, depth + 1, "CFGChecksum", instance->checksum);
@@ -305,6 +327,7 @@ write_context (const struct text_writer *writer,
     write_kind (stream, 1, instance->kind);
   write_attributes (writer, 1, instance);
   write_points (writer, 1, instance);
+  write_values (writer, 1, instance);
   ARRAY_FOR_EACH (inlined, instance->inlined)
     if (!instance_was_sampled (writer->profile, *inlined))
       write_instance (writer, 1, *inlined);

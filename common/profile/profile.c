@@ -129,6 +129,27 @@ instance_find_point (const struct instance *instance, struct position at,
 }
 
 static int
+compare_values (const void *key, const void *item)
+{
+  const struct value_count *a = key, *b = item;
+  int order = position_compare (&a->at, &b->at);
+  if (!order)
+    order = COMPARE (a->kind, b->kind);
+  return order ? order : COMPARE (a->value, b->value);
+}
+
+struct value_count *
+instance_value (struct instance *instance, struct position at,
+                enum value_kind kind, uint64_t value)
+{
+  struct value_count wanted = { at, kind, .value = value_class (kind, value) };
+  size_t index;
+  if (!FIND_PLACE (&wanted, instance->values, compare_values, &index))
+    arrins (instance->values, index, wanted);
+  return &instance->values[index];
+}
+
+static int
 compare_targets (const void *key, const void *item)
 {
   const struct call_target *target = item;
@@ -186,6 +207,8 @@ instance_change_counts (struct instance *instance,
       ARRAY_FOR_EACH (target, point->targets)
         change (&target->counts, data);
     }
+  ARRAY_FOR_EACH (value, instance->values)
+    change (&value->counts, data);
   ARRAY_FOR_EACH (inlined, instance->inlined)
     instance_change_counts (*inlined, change, data);
 }
@@ -208,7 +231,7 @@ static bool
 need_version_2 (struct instance *const *instances)
 {
   ARRAY_FOR_EACH (instance, instances)
-    if ((*instance)->digest || (*instance)->fingerprint
+    if ((*instance)->digest || (*instance)->fingerprint || (*instance)->values
         || need_version_2 ((*instance)->inlined))
       return true;
   return false;
@@ -238,6 +261,10 @@ instance_add_multiple (struct profile *profile, struct instance *to,
             &point_target (profile, sum, target->name, target->unit)->counts,
             target->counts, factors);
     }
+  ARRAY_FOR_EACH (value, from->values)
+    counts_add_multiple (
+        &instance_value (to, value->at, value->kind, value->value)->counts,
+        value->counts, factors);
   ARRAY_FOR_EACH (inlined, from->inlined)
     instance_add_multiple (profile,
                            instance_callee (profile, to, (*inlined)->call,
@@ -392,6 +419,7 @@ instance_deinit (struct instance *instance)
   ARRAY_FOR_EACH (point, instance->points)
     arrfree (point->targets);
   arrfree (instance->points);
+  arrfree (instance->values);
   free_instances (instance->inlined);
   instance->inlined = NULL;
 }

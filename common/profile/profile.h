@@ -5,6 +5,7 @@
 #define AFDO_PROFILE_PROFILE_H
 
 #include "common/profile/position.h"
+#include "common/profile/value-class.h"
 #include "common/util/map.h"
 
 #include <stdbool.h>
@@ -81,6 +82,15 @@ struct point
   struct call_target *targets;
 };
 
+/* How often the code at a position was seen with one class of value.  */
+struct value_count
+{
+  struct position at;
+  enum value_kind kind;
+  uint64_t value; /* See value_class.  */
+  struct counts counts;
+};
+
 /* How an instance came to be within its parent.  The last two are calling
    contexts: the recorded program made a call, which the parent still lists
    among its targets.  Files store these values.  */
@@ -101,9 +111,10 @@ struct instance
   struct position call; /* In the parent; zero for a function.  */
   enum instance_kind kind;
   struct counts entry;
-  struct point *points;      /* Sorted by position and kind.  */
-  struct instance **inlined; /* Sorted by position, identity and kind.  */
-  uint64_t checksum;         /* Of the probed control-flow graph, or 0.  */
+  struct point *points;       /* Sorted by position and kind.  */
+  struct value_count *values; /* Sorted by position, kind and value.  */
+  struct instance **inlined;  /* Sorted by position, identity and kind.  */
+  uint64_t checksum;          /* Of the probed control-flow graph, or 0.  */
 
   /* What its source said, if the converter could read that.  A sum keeps the
      larger of each.  */
@@ -126,9 +137,9 @@ struct profile
   bool has_contexts; /* It tells the callers of a function apart.  */
 };
 
-/* Each of the next five returns the named part, and first adds it with zero
-   counts if it is missing.  Strings are copied.  Instances never move; points
-   and targets move when a sibling is added.  */
+/* Each of the next six returns the named part, and first adds it with zero
+   counts if it is missing.  Strings are copied.  Instances never move; points,
+   values and targets move when a sibling is added.  */
 struct instance *profile_function (struct profile *profile,
                                    const struct identity *id, uint64_t shape,
                                    uint32_t compiler);
@@ -143,6 +154,9 @@ struct instance *instance_callee (struct profile *profile,
                                   enum instance_kind kind);
 struct point *instance_point (struct instance *instance, struct position at,
                               enum point_kind kind);
+struct value_count *instance_value (struct instance *instance,
+                                    struct position at, enum value_kind kind,
+                                    uint64_t value);
 struct call_target *point_target (struct profile *profile, struct point *point,
                                   const char *name, const char *unit);
 

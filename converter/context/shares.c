@@ -32,6 +32,7 @@ start_share (struct context_share *share)
   const struct executed_function *whole = share->context->function;
   struct executed_function *counted = &share->counted;
   *counted = (struct executed_function){ .code = whole->code,
+                                         .values = whole->values,
                                          .first_run = share->context->caller
                                                           ? 0
                                                           : whole->first_run };
@@ -48,6 +49,7 @@ void
 context_share_deinit (struct context_share *share)
 {
   share->counted.code = (struct machine_function){ 0 };
+  share->counted.values = NULL;
   executed_function_deinit (&share->counted);
 }
 

@@ -226,6 +226,31 @@ add_calls (struct placer *placer)
     }
 }
 
+/* A calling context gets its part of the values of each instruction.  */
+static void
+add_values (struct placer *placer)
+{
+  const struct executed_function *function = placer->function;
+  const struct machine_function *code = &function->code;
+  ARRAY_FOR_EACH (value, function->values)
+    {
+      uint32_t scope, block = machine_block_of (code, value->instruction);
+      struct position at;
+      struct counts part
+          = { .of[EVIDENCE_BRANCH]
+              = (unsigned __int128)value->count
+                * function->blocks[block].of[EVIDENCE_BRANCH] / value->runs };
+      if (part.of[EVIDENCE_BRANCH]
+          && locate_instruction (placer->map,
+                                 &code->instructions[value->instruction],
+                                 &scope, &at))
+        counts_add (&instance_value (placer->homes[scope].instance, at,
+                                     value->kind, value->value)
+                         ->counts,
+                    &part);
+    }
+}
+
 /* Return how many scopes lie around SCOPE of MAP.  */
 static size_t
 scope_depth (const struct source_map *map, uint32_t scope)
@@ -292,6 +317,7 @@ add_function (struct placer placer, struct instance *instance)
   add_positions (&placer);
   add_entries (&placer);
   add_calls (&placer);
+  add_values (&placer);
   ARRAY_FOR_EACH (call, placer.function->calls)
     if (call->context)
       add_calling_context (&placer, call);

@@ -10,6 +10,7 @@
 #include "converter/estimate/sampled-branches.h"
 #include "converter/estimate/timer/choice.h"
 #include "converter/estimate/timer/counts.h"
+#include "converter/estimate/value-counts.h"
 
 #include <math.h>
 
@@ -88,6 +89,7 @@ count_samples (struct execution *execution, struct function_table *table,
       return;
     }
   struct coverage coverage = count_branch_records (table, samples);
+  count_values (table, samples);
   if (coverage.ranges > 0)
     execution->totals[EVIDENCE_BRANCH]
         = branch_total (&samples->with_branches, coverage);

@@ -57,6 +57,7 @@ executed_function_deinit (struct executed_function *function)
   arrfree (function->blocks);
   arrfree (function->edges);
   arrfree (function->calls);
+  arrfree (function->values);
 }
 
 void

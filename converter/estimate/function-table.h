@@ -22,6 +22,15 @@ struct executed_call
   enum instance_kind context_kind;
 };
 
+/* An instruction was seen COUNT times with a class of value.  */
+struct executed_value
+{
+  uint32_t instruction;
+  enum value_kind kind;
+  uint64_t value, count;
+  uint64_t runs; /* Of the instruction, in all contexts; not 0.  */
+};
+
 struct executed_function
 {
   struct machine_function code;
@@ -29,7 +38,8 @@ struct executed_function
   struct counts *blocks; /* One for each of CODE's blocks.  */
   struct counts *edges;  /* One for each of CODE's edges.  */
   struct executed_call *calls;
-  uint64_t samples;   /* Plain samples and ranges in it.  */
+  struct executed_value *values; /* Those of all contexts.  */
+  uint64_t samples;              /* Plain samples and ranges in it.  */
   uint64_t first_run; /* 1 + the rank of its first sample; 0 without one.  */
 };
 

@@ -261,6 +261,23 @@ count_single_branch (struct walk *walk, struct place place,
                offset_in (walk, place.file, branch->to), &walk->weight);
 }
 
+/* Kinds of value that a later release adds are skipped.  */
+static void
+count_values (struct walk *walk, const struct sample *sample)
+{
+  for (size_t i = 0; i < sample->n_values; i++)
+    {
+      const struct value_record *record = &sample->values[i];
+      struct place place = locate (walk, record->address);
+      struct tally_weight weight
+          = { record->count,
+              saturating_multiply (sample->events, record->count),
+              walk->weight.rank };
+      if (place.file && value_record_is_valid (record))
+        tally_add (&place.file->values, place.offset, record->key, &weight);
+    }
+}
+
 void
 collector_add_sample (struct collector *collector, const struct sample *sample)
 {
@@ -300,6 +317,7 @@ collector_add_sample (struct collector *collector, const struct sample *sample)
                                            sample->branches + depth);
   if (sample->n_frames)
     store_call_stack (walk, *sample, first, depth);
+  count_values (&walk, sample);
   collector->stacks += sample->count;
   if (owner)
     owner->binary.own_stacks += sample->count;

@@ -28,6 +28,7 @@ mapped_file_deinit (struct mapped_file *file)
   tally_deinit (&file->addresses);
   tally_deinit (&file->ranges);
   tally_deinit (&file->branches);
+  tally_deinit (&file->values);
 }
 
 void
@@ -118,6 +119,7 @@ finish_file (struct collector *collector, struct mapped_file *file)
     collector_identify_file (collector, file);
   binary->ranges = tally_take (&file->ranges);
   binary->branches = tally_take (&file->branches);
+  binary->values = tally_take (&file->values);
   if (file->stack_ranges)
     binary->with_branches.events
         = (unsigned __int128)binary->with_branches.events

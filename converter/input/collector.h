@@ -7,6 +7,7 @@
 #include "converter/input/address-space.h"
 #include "converter/input/file-version.h"
 #include "converter/input/tally.h"
+#include "converter/input/value-record.h"
 
 /* A branch record as perf stores it, so that those are used in place.  */
 struct __attribute__ ((packed, may_alias)) branch
@@ -36,6 +37,8 @@ struct sample
   /* The sampled address, then return addresses, among perf's markers.  */
   const struct stack_entry *frames;
   size_t n_frames;
+  const struct value_record *values;
+  size_t n_values;
 };
 
 /* A process has mapped code.  */
@@ -61,7 +64,7 @@ struct mapped_file
 {
   struct recorded_binary binary;
   struct file_history history;
-  struct tally addresses, ranges, branches;
+  struct tally addresses, ranges, branches, values;
   uint64_t last_stack; /* 1 + the rank of the last sample in WITH_BRANCHES.  */
   uint64_t last_stored;  /* Likewise for the last one offered to STACKS.  */
   uint64_t stack_ranges; /* All the ranges of those samples, here or not.  */

@@ -38,6 +38,7 @@ recorded_binary_add (struct recorded_binary *to,
   tally_merge (&to->addresses, from->addresses);
   tally_merge (&to->ranges, from->ranges);
   tally_merge (&to->branches, from->branches);
+  tally_merge (&to->values, from->values);
   tally_merge (&to->stack_addresses, from->stack_addresses);
   stack_store_merge (&to->stacks, &from->stacks);
 }
@@ -66,6 +67,7 @@ recorded_binary_weigh (struct recorded_binary *binary)
   tally_weigh_by_period (&binary->addresses);
   tally_weigh_by_period (&binary->ranges);
   tally_weigh_by_period (&binary->branches);
+  tally_weigh_by_period (&binary->values);
 }
 
 void
@@ -76,6 +78,7 @@ recorded_binary_deinit (struct recorded_binary *binary)
   arrfree (binary->addresses);
   arrfree (binary->ranges);
   arrfree (binary->branches);
+  arrfree (binary->values);
   arrfree (binary->stack_addresses);
   stack_store_deinit (&binary->stacks);
 }

@@ -89,6 +89,7 @@ struct recorded_binary
   struct sample_total plain, with_branches;
   struct tally_entry *addresses; /* Of the plain samples.  */
   struct tally_entry *ranges, *branches;
+  struct tally_entry *values; /* Each TO is a key; see value_key.  */
 
   /* A sample with branch records can fall in several binaries, which share
      its period by their ranges.  The account has it under only one: that of

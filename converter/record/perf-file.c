@@ -75,27 +75,27 @@ write_pipe_start (FILE *stream, const struct perf_event_attr *attr)
 
 struct error *
 perf_file_init (struct perf_file *file, const char *path, uint64_t period,
-                bool stacks)
+                uint64_t more_fields)
 {
   struct error *err = output_init (&file->output, path);
   if (err)
     return err;
-  const struct perf_event_attr attr = {
-    .type = PERF_TYPE_HARDWARE,
-    .size = sizeof attr,
-    .config = PERF_COUNT_HW_BRANCH_INSTRUCTIONS,
-    .sample_period = period,
-    .sample_type = SAMPLE_RECORD_FIELDS | (stacks ? PERF_SAMPLE_CALLCHAIN : 0),
-    .branch_sample_type = PERF_SAMPLE_BRANCH_USER | PERF_SAMPLE_BRANCH_ANY,
-    .exclude_kernel = 1,
-    .exclude_hv = 1,
-    .precise_ip = 2,
-    .mmap = 1,
-    .mmap2 = 1,
-    .comm = 1,
-    .comm_exec = 1,
-    .build_id = 1
-  };
+  const struct perf_event_attr attr
+      = { .type = PERF_TYPE_HARDWARE,
+          .size = sizeof attr,
+          .config = PERF_COUNT_HW_BRANCH_INSTRUCTIONS,
+          .sample_period = period,
+          .sample_type = SAMPLE_RECORD_FIELDS | more_fields,
+          .branch_sample_type
+          = PERF_SAMPLE_BRANCH_USER | PERF_SAMPLE_BRANCH_ANY,
+          .exclude_kernel = 1,
+          .exclude_hv = 1,
+          .precise_ip = 2,
+          .mmap = 1,
+          .mmap2 = 1,
+          .comm = 1,
+          .comm_exec = 1,
+          .build_id = 1 };
   file->piped = !file->output.temporary;
   (file->piped ? write_pipe_start : write_file_start) (file->output.stream,
                                                        &attr);

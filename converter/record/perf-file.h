@@ -17,9 +17,10 @@ struct perf_file
   uint64_t samples;
 };
 
-/* Start the file at PATH, for samples about PERIOD taken branches apart.  */
+/* Start the file at PATH, for samples about PERIOD taken branches apart.
+   They have MORE_FIELDS, such as PERF_SAMPLE_CALLCHAIN, besides the usual.  */
 struct error *perf_file_init (struct perf_file *file, const char *path,
-                              uint64_t period, bool stacks);
+                              uint64_t period, uint64_t more_fields);
 
 /* Add the record that starts with HEADER, as it is.  */
 void perf_file_write (struct perf_file *file,

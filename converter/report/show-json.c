@@ -6,6 +6,7 @@
 #include "common/format/profile-file.h"
 #include "common/format/text.h"
 #include "common/profile/lines.h"
+#include "common/profile/values.h"
 #include "common/util/base.h"
 #include "converter/util/display.h"
 
@@ -109,6 +110,16 @@ line_object (const struct profile *profile, const struct line *line)
 }
 
 static json_t *
+value_object (const struct profile *profile, const struct value_count *value)
+{
+  AUTO_FREE char *name = value_class_name (value->kind, value->value);
+  return json_pack (
+      "{so ss ss so}", "at", position_object (value->at), "kind",
+      value_kind_names[value->kind], "class", name, "count",
+      json_from_count (profile_executions (profile, &value->counts)));
+}
+
+static json_t *
 tree_object (const struct profile *profile, const struct instance *instance)
 {
   json_t *counted = json_array (), *calls = json_array ();
@@ -136,6 +147,13 @@ tree_object (const struct profile *profile, const struct instance *instance)
                        json_from_text (instance->id.source), "line",
                        json_from_count (instance->id.line), "lines", counted,
                        "inlined", calls));
+  if (instance->values)
+    {
+      json_t *values = json_array ();
+      ARRAY_FOR_EACH (value, instance->values)
+        json_array_append_new (values, value_object (profile, value));
+      json_object_set_new (tree, "values", values);
+    }
   return tree;
 }
 

@@ -4,6 +4,7 @@
 #include "converter/report/show.h"
 
 #include "common/profile/lines.h"
+#include "common/profile/values.h"
 #include "common/util/base.h"
 #include "converter/util/display.h"
 
@@ -71,6 +72,20 @@ print_line (FILE *stream, const struct profile *profile, int depth,
 }
 
 static void
+print_values (FILE *stream, const struct profile *profile, int depth,
+              const struct instance *instance)
+{
+  for (struct value_histogram histogram = { 0 };
+       instance_next_histogram (instance, &histogram);)
+    {
+      AUTO_FREE char *text = value_histogram_describe (profile, histogram);
+      print_place (stream, depth, value_histogram_total (profile, histogram),
+                   instance, histogram.begin->at);
+      fprintf (stream, "  %s\n", text);
+    }
+}
+
+static void
 print_heading (FILE *stream, const struct profile *profile,
                const struct instance *instance)
 {
@@ -89,7 +104,8 @@ print_heading (FILE *stream, const struct profile *profile,
     fputs (", no sample\n", stream);
 }
 
-/* Print the lines and the inlined calls of INSTANCE, in source order.  */
+/* Print the lines and the inlined calls of INSTANCE, in source order, and
+   then its values.  */
 static void
 print_body (FILE *stream, const struct profile *profile, int depth,
             const struct instance *instance)
@@ -114,6 +130,7 @@ print_body (FILE *stream, const struct profile *profile, int depth,
     }
   while (next < n_lines)
     print_line (stream, profile, depth, instance, &lines.items[next++]);
+  print_values (stream, profile, depth, instance);
 }
 
 void

@@ -85,6 +85,15 @@ fill_instance (const struct maker *maker, struct instance *instance,
               &point_target (maker->profile, point, id.name, id.unit)->counts);
         }
     }
+  while (maker->random () % 3 == 0)
+    {
+      static const uint64_t values[] = { 0, 1, 8, 33, 255, 256, 1000, ~0ULL };
+      struct position at = random_position (maker);
+      enum value_kind kind = maker->random () % N_VALUE_KINDS;
+      add_random_counts (
+          maker,
+          &instance_value (instance, at, kind, PICK (maker, values))->counts);
+    }
   while (depth < 4 && maker->random () % 5 < 2)
     {
       struct identity id = random_identity (maker);

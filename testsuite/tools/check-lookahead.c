@@ -98,7 +98,7 @@ foresee (struct engine *engine, uint32_t budget, struct branch_path *path)
   if (!memory_list (&memory, pid, pid) || !memory_open (&memory, pid))
     err (2, "cannot read the program");
   engine_follow (engine, &(struct engine_request){ &registers, &memory, budget,
-                                                   INT64_MAX, NULL });
+                                                   .deadline = INT64_MAX });
   if (!engine_take_path (engine, &memory, path))
     errx (2, "the engine failed");
 }

@@ -59,6 +59,8 @@ perf_deferred_add (struct perf_deferred *deferred, const struct sample *sample)
     }
   struct waiting_sample waiting
       = { sample->frames[n - 1].address, .sample = *sample };
+  /* These are gone with the record.  */
+  waiting.sample.n_values = 0;
   add_frames (&waiting, sample->frames, n - 2);
   for (size_t i = 0; i < sample->n_branches; i++)
     arrput (waiting.branches, sample->branches[i]);

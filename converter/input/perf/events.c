@@ -196,6 +196,19 @@ read_call_stack (struct cursor *body, struct sample *sample)
 }
 
 static void
+read_raw_data (struct cursor *body, struct sample *sample)
+{
+  const char *what = "a sample's raw data";
+  size_t size = cursor_number (body, 4, what);
+  const char *data = cursor_take (body, size, what);
+  const uint32_t magic = VALUE_RECORDS_MAGIC;
+  if (!data || size < sizeof magic || memcmp (data, &magic, sizeof magic) != 0)
+    return;
+  sample->values = (const void *)(data + sizeof magic);
+  sample->n_values = (size - sizeof magic) / sizeof *sample->values;
+}
+
+static void
 read_branches (const struct perf_event *event, struct cursor *body,
                struct sample *sample)
 {
@@ -231,7 +244,6 @@ perf_event_read_sample (const struct perf_event *event, struct cursor *body,
   if (!has_ranges)
     return;
   if (attr->sample_type & PERF_SAMPLE_RAW)
-    cursor_take (body, cursor_number (body, 4, "a sample's raw data"),
-                 "a sample's raw data");
+    read_raw_data (body, sample);
   read_branches (event, body, sample);
 }

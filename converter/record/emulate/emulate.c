@@ -197,7 +197,8 @@ record_with_qemu (const struct record_request *request,
   if (!err)
     err = choose_interface (&emulator, request);
   if (!err)
-    err = perf_file_init (&file, request->output, period, request->stacks);
+    err = perf_file_init (&file, request->output, period,
+                          request->stacks ? PERF_SAMPLE_CALLCHAIN : 0);
   if (!err)
     err = inbox_init (&inbox);
   if (!err)

@@ -192,6 +192,9 @@ engine_follow (struct engine *engine, const struct engine_request *request)
   exchange->registers = *request->registers;
   exchange->pid = request->memory->pid;
   exchange->budget = request->budget;
+  exchange->block_functions = request->block_functions
+                                  ? *request->block_functions
+                                  : (struct block_functions){ 0 };
   exchange->n_pages = engine->n_pages = 0;
   ARRAY_FOR_EACH (use, request->history)
     if (page_is_likely (use) && engine->n_pages < MAX_LIKELY_PAGES)
@@ -228,6 +231,21 @@ lies_in_code (const struct memory *memory, const struct path_branch *branch)
           && memory_allows (memory, branch->to, 1, PROT_EXEC));
 }
 
+/* Keep only classes of values, at addresses of code.  */
+static void
+copy_values (struct branch_path *path, const struct branch_path *given,
+             const struct memory *memory)
+{
+  uint32_t n = path->n_values;
+  memcpy (path->values, given->values, n * sizeof *path->values);
+  __atomic_signal_fence (__ATOMIC_SEQ_CST);
+  path->n_values = 0;
+  for (uint32_t i = 0; i < n; i++)
+    if (value_record_is_valid (&path->values[i])
+        && memory_allows (memory, path->values[i].address, 1, PROT_EXEC))
+      path->values[path->n_values++] = path->values[i];
+}
+
 static bool
 copy_path (struct branch_path *path, const struct branch_path *given,
            const struct memory *memory)
@@ -235,8 +253,10 @@ copy_path (struct branch_path *path, const struct branch_path *given,
   memcpy (path, given, offsetof (struct branch_path, branches));
   /* Check the copy, not what the engine may yet change.  */
   __atomic_signal_fence (__ATOMIC_SEQ_CST);
-  if (path->n_branches > MAX_BRANCHES || path->end >= N_PATH_ENDS)
+  if (path->n_branches > MAX_BRANCHES || path->n_values > MAX_VALUES
+      || path->end >= N_PATH_ENDS)
     return false;
+  copy_values (path, given, memory);
   memcpy (path->branches, given->branches,
           path->n_branches * sizeof *path->branches);
   __atomic_signal_fence (__ATOMIC_SEQ_CST);

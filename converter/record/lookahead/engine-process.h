@@ -28,6 +28,7 @@ struct engine_request
   uint32_t budget;
   int64_t deadline;
   const struct page_use *history; /* An stb array.  */
+  const struct block_functions *block_functions; /* It may be null.  */
 };
 
 #define ENGINE_PART "lib/afdo/lookahead-engine"

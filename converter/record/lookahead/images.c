@@ -6,6 +6,7 @@
 #include "common/util/base.h"
 #include "common/util/error.h"
 #include "converter/binary/elf-file.h"
+#include "converter/record/lookahead/block-functions.h"
 #include "converter/record/lookahead/cpu.h"
 
 #include <elfutils/libdwelf.h>
@@ -54,25 +55,51 @@ read_image (struct image *image, const char *path)
       image->code_shift = segment.p_vaddr - segment.p_offset;
   read_symbols (image, &file, SHT_DYNSYM);
   read_symbols (image, &file, SHT_SYMTAB);
+  if (image->is_native)
+    image->block_functions = block_functions_in_file (&file);
+}
+
+struct image_key
+{
+  uint64_t device, inode, seconds, nanoseconds;
+};
+
+/* Set *KEY for the file at PATH, if it is one that images_find accepts.  */
+static bool
+find_key (const char *path, ino_t inode, struct image_key *key)
+{
+  struct stat file;
+  if (stat (path, &file) != 0 || !S_ISREG (file.st_mode)
+      || (inode && file.st_ino != inode))
+    return false;
+  /* A program that is built again may get the same inode.  */
+  *key = (struct image_key){ file.st_dev, file.st_ino, file.st_ctim.tv_sec,
+                             file.st_ctim.tv_nsec };
+  return true;
+}
+
+const struct image *
+images_find_known (const struct images *images, const char *path, ino_t inode)
+{
+  struct image_key key;
+  return find_key (path, inode, &key)
+             ? map_find (&images->by_identity, &key, sizeof key)
+             : NULL;
 }
 
 const struct image *
 images_find (struct images *images, const char *path, ino_t inode)
 {
-  struct stat file;
-  if (stat (path, &file) != 0 || !S_ISREG (file.st_mode)
-      || (inode && file.st_ino != inode))
+  struct image_key key;
+  if (!find_key (path, inode, &key))
     return NULL;
-  /* A program that is built again may get the same inode.  */
-  const uint64_t identity[] = { file.st_dev, file.st_ino, file.st_ctim.tv_sec,
-                                file.st_ctim.tv_nsec };
-  void **slot = map_slot (&images->by_identity, identity, sizeof identity);
+  void **slot = map_slot (&images->by_identity, &key, sizeof key);
   if (!*slot)
     {
       struct image image = { 0 };
       read_image (&image, path);
       /* A path in /proc is gone with its process.  */
-      if (!image.is_native && stat (path, &file) != 0)
+      if (!image.is_native && !find_key (path, inode, &key))
         return NULL;
       *slot = xmemdup (&image, sizeof image, sizeof image);
       arrput (images->all, *slot);
@@ -83,6 +110,8 @@ images_find (struct images *images, const char *path, ino_t inode)
 void
 images_deinit (struct images *images)
 {
+  ARRAY_FOR_EACH (image, images->all)
+    arrfree ((*image)->block_functions);
   ARRAY_FREE_ALL (images->all);
   map_deinit (&images->by_identity);
 }

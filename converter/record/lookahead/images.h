@@ -16,7 +16,8 @@ struct image
   bool is_native; /* The engine can follow its code.  */
   bool calls_ptrace, checks_leaks;
   uint8_t build_id_size, build_id[20];
-  uint64_t code_shift; /* The address of its code, less the offset.  */
+  uint64_t code_shift;       /* The address of its code, less the offset.  */
+  uint64_t *block_functions; /* See block_functions_in_file.  */
 };
 
 /* A zeroed set is empty.  */
@@ -30,6 +31,10 @@ struct images
    INODE is neither its number nor 0.  */
 const struct image *images_find (struct images *images, const char *path,
                                  ino_t inode);
+
+/* Likewise, but quickly: return null too if it has not been read yet.  */
+const struct image *images_find_known (const struct images *images,
+                                       const char *path, ino_t inode);
 
 void images_deinit (struct images *images);
 

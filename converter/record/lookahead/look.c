@@ -4,6 +4,7 @@
 #include "converter/record/lookahead/look.h"
 
 #include "common/util/base.h"
+#include "converter/record/lookahead/block-functions.h"
 #include "converter/record/lookahead/clock.h"
 #include "converter/record/lookahead/fixup.h"
 
@@ -41,12 +42,16 @@ find_budgets (struct looker *looker, struct task *task,
 
 static void
 follow_thread (struct looker *looker, struct task *task,
-               const struct budgets *budgets, int64_t deadline)
+               const struct budgets *budgets, const struct images *images,
+               int64_t deadline)
 {
-  struct engine_request request = { .registers = &looker->registers,
-                                    .memory = &task->memory,
-                                    .deadline = deadline,
-                                    .history = task->page_history };
+  block_functions_update (&task->block_functions, &task->memory, images);
+  struct engine_request request
+      = { .registers = &looker->registers,
+          .memory = &task->memory,
+          .deadline = deadline,
+          .history = task->page_history,
+          .block_functions = &task->block_functions };
   for (uint32_t i = 0; i < budgets->n; i++)
     request.budget = MAX (request.budget, budgets->each[i]);
   if (looker->writer.request->stacks)
@@ -63,6 +68,9 @@ spend (struct looker *looker, struct stretch stretch, uint32_t budget,
   size_t within
       = PARTITION_POINT (i, path->n_branches, path->branches[i].cost < budget);
   stretch.n_branches = MIN (within + 1, path->n_branches);
+  /* The values are those of the whole path.  */
+  stretch.n_values
+      = stretch.n_branches == path->n_branches ? path->n_values : 0;
   writer_add (&looker->writer, &stretch, images);
   if (path->end == END_SYSTEM_CALL && path->cost < budget)
     remainders_add (&looker->remainders,
@@ -89,6 +97,7 @@ record_path (struct looker *looker, struct stretch stretch,
              ? stack_reader_unwind (&looker->stacks, &task->memory, images)
              : NULL);
   stretch.branches = looker->path.branches;
+  stretch.values = looker->path.values;
   stretch.callers = callers;
   for (uint32_t i = 0; i < budgets->n; i++)
     spend (looker, stretch, budgets->each[i], images);
@@ -109,7 +118,7 @@ look (struct looker *looker, struct task_thread thread, struct stop *stop,
   int64_t start = clock_now (), used = processor_time (looker);
   struct budgets budgets = find_budgets (looker, task, stop);
   if (budgets.n)
-    follow_thread (looker, task, &budgets, start + looker->max_pause);
+    follow_thread (looker, task, &budgets, images, start + looker->max_pause);
   look_account_add_pause (&looker->account, clock_now () - start);
   stop_release (stop);
   clock_smooth (&looker->pause_work, processor_time (looker) - used);

@@ -7,6 +7,8 @@
 /* The two take turns at one struct exchange in shared memory, and pass the
    turn with a message of one byte.  */
 
+#include "converter/input/value-record.h"
+
 /* From the folder of the processor that we are built for.  */
 #include "cpu-registers.h"
 
@@ -20,6 +22,8 @@
 #define COPY_PAGE_SIZE 4096
 #define MAX_PAGES 256
 #define MAX_BRANCHES 4096
+#define MAX_VALUES 2048
+#define MAX_BLOCK_FUNCTIONS 512
 
 enum message
 {
@@ -73,8 +77,17 @@ struct branch_path
      END_INSTRUCTION, a number for cpu_instruction_name.  */
   uint32_t end_number;
   uint64_t end_address;
-  uint32_t n_branches;
+  uint32_t n_branches, n_values;
   struct path_branch branches[MAX_BRANCHES];
+  struct value_record values[MAX_VALUES];
+};
+
+/* Where a process has memcpy and its kin, and the slots that lead to them.  */
+struct block_functions
+{
+  uint32_t hash; /* Of what they were found from.  */
+  uint32_t n;
+  uint64_t addresses[MAX_BLOCK_FUNCTIONS]; /* In order.  */
 };
 
 struct exchange
@@ -83,6 +96,7 @@ struct exchange
   uint32_t pid;
   /* The path ends with the first taken branch at this cost or more.  */
   uint32_t budget;
+  struct block_functions block_functions;
 
   uint64_t wanted_page;
   uint32_t n_pages;

@@ -23,6 +23,7 @@ $(BUILD)/testsuite/afdo.converter/record/lookahead/parts: | $(LOOKAHEAD_ENGINE)
 # The engine's own code must leave the vector registers alone, and so must not
 # turn loops into calls of memcpy.  Sanitizers and coverage make system calls.
 $(LOOKAHEAD_ENGINE): $(sort $(wildcard $(LOOKAHEAD)/protocol.h \
+    converter/input/value-record.h common/profile/value-class.h \
     $(LOOKAHEAD)/$(LOOKAHEAD_CPU)/*.h $(LOOKAHEAD)/engine/*.[ch] \
     $(LOOKAHEAD)/engine/$(LOOKAHEAD_CPU)/*.[ch])) | $(BUILD)/obj/dependencies.ok
 	@mkdir -p $(@D)

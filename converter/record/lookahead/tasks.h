@@ -8,6 +8,7 @@
 #include "converter/record/lookahead/memory.h"
 #include "converter/record/lookahead/page-history.h"
 #include "converter/record/lookahead/proc.h"
+#include "converter/record/lookahead/protocol.h"
 
 enum task_role
 {
@@ -29,6 +30,7 @@ struct task
 
   struct memory memory;
   struct page_use *page_history; /* An stb array.  */
+  struct block_functions block_functions;
   /* The file and the code_hash with which its mappings were last written.  */
   uint64_t written_file;
   uint32_t written_hash;

@@ -32,8 +32,9 @@ start_file (struct sample_writer *writer)
   AUTO_FREE char *path = (request->rotate ? rotated_name (request->output)
                                           : xstrdup (request->output));
   writer->n_files++;
-  struct error *err
-      = perf_file_init (&writer->file, path, writer->period, request->stacks);
+  struct error *err = perf_file_init (
+      &writer->file, path, writer->period,
+      PERF_SAMPLE_RAW | (request->stacks ? PERF_SAMPLE_CALLCHAIN : 0));
   /* As perf does: the recording shows where processes keep their code.  */
   if (!err && writer->file.output.temporary)
     chmod (writer->file.output.temporary, S_IRUSR | S_IWUSR);
@@ -103,7 +104,18 @@ write_mappings (struct sample_writer *writer, struct task *task,
       write_mapping (writer, task, region, images);
 }
 
-/* Write the N branches from FIRST, after which the stack holds CALLERS.  */
+/* Put the N VALUES at WORD as raw data, and return the end of that.  */
+static uint64_t *
+put_values (uint64_t *word, const struct value_record *values, size_t n)
+{
+  const uint32_t head[]
+      = { sizeof (uint32_t) + n * sizeof *values, VALUE_RECORDS_MAGIC };
+  memcpy (word, head, sizeof head);
+  return mempcpy (word + 1, values, n * sizeof *values);
+}
+
+/* Write the N branches from FIRST, after which the stack holds CALLERS.
+   The first sample of a stretch has its values.  */
 static void
 write_sample (struct sample_writer *writer, const struct stretch *stretch,
               const struct path_branch *first, size_t n,
@@ -112,7 +124,8 @@ write_sample (struct sample_writer *writer, const struct stretch *stretch,
   struct
   {
     struct sample_record fixed;
-    uint64_t words[3 + MAX_CALLERS + 1 + 3 * BRANCH_DEPTH];
+    uint64_t
+        words[3 + MAX_CALLERS + 1 + 2 * MAX_VALUES + 1 + 3 * BRANCH_DEPTH];
   } sample;
   uint64_t *word = sample.words, ip = first[n - 1].to;
   if (writer->request->stacks)
@@ -124,6 +137,8 @@ write_sample (struct sample_writer *writer, const struct stretch *stretch,
       for (size_t i = 1; i <= depth; i++)
         *word++ = callers[arrlenu (callers) - i];
     }
+  word = put_values (word, stretch->values,
+                     first == stretch->branches ? stretch->n_values : 0);
   *word++ = n;
   while (n-- > 0)
     {

@@ -25,6 +25,8 @@ struct stretch
   struct task_thread thread;
   const struct path_branch *branches;
   size_t n_branches;
+  const struct value_record *values;
+  size_t n_values;
   const uint64_t *callers; /* At its start, if the request has stacks.  */
   uint64_t period;
 };

@@ -9,7 +9,6 @@
 #include "converter/record/lookahead/engine/cost.h"
 
 #include "converter/record/lookahead/engine/hash.h"
-#include "converter/record/lookahead/engine/predictor.h"
 
 #include <sys/param.h>
 
@@ -105,7 +104,7 @@ arrival_of (uint64_t address, uint64_t start)
 }
 
 uint32_t
-cost_after (const struct cpu_step *step)
+cost_after (const struct cpu_step *step, bool is_mispredicted)
 {
   uint64_t *oldest = &window[n_steps++ % WINDOW];
   uint64_t done = now = MAX (now + step->cost, *oldest);
@@ -118,7 +117,7 @@ cost_after (const struct cpu_step *step)
     }
   for (uint32_t left = step->writes; left; left &= left - 1)
     register_ready[__builtin_ctz (left)] = done;
-  if (step->has_choice && predictor_is_surprised (step))
+  if (is_mispredicted)
     now = done + MISPREDICTION_PENALTY;
   *oldest = done;
   all_done = MAX (all_done, done);

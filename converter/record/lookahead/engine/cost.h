@@ -22,6 +22,6 @@
 void cost_start (uint32_t pid);
 
 /* Add STEP to the path, and return the cost of all of that.  */
-uint32_t cost_after (const struct cpu_step *step);
+uint32_t cost_after (const struct cpu_step *step, bool is_mispredicted);
 
 #endif

@@ -7,6 +7,7 @@
 #include "converter/record/lookahead/engine/cpu.h"
 #include "converter/record/lookahead/engine/pages.h"
 #include "converter/record/lookahead/engine/path-end.h"
+#include "converter/record/lookahead/engine/values.h"
 
 /* How far past the budget to look for the branch that ends the last range.  */
 #define MAX_OVERRUN 4096
@@ -18,7 +19,10 @@ static struct branch_path *path;
 static void
 observe (const struct cpu_step *step)
 {
-  path->cost = cost_after (step);
+  enum prediction prediction = predictor_judge (step);
+  values_observe (step, prediction);
+  path->cost
+      = cost_after (step, step->has_choice && prediction == PREDICTION_WRONG);
   if (step->taken)
     path->branches[path->n_branches++]
         = (struct path_branch){ step->address, step->next, path->cost,
@@ -49,5 +53,6 @@ follow (struct exchange *exchange)
   path->cost = path->n_branches = 0;
   cost_start (exchange->pid);
   pages_start (exchange);
+  values_start (exchange);
   run_until_path_ends (take_steps, exchange);
 }

@@ -6,8 +6,15 @@
 
 #include "converter/record/lookahead/engine/cpu.h"
 
-/* Learn from STEP, which had a choice.  Return whether it went another way
-   than it usually does after the same branches.  */
-bool predictor_is_surprised (const struct cpu_step *step);
+enum prediction
+{
+  PREDICTION_NONE, /* There is no choice, or the case is new.  */
+  PREDICTION_RIGHT,
+  PREDICTION_WRONG
+};
+
+/* Learn from STEP.  Return whether it went as it usually does after the same
+   branches.  A conditional move is judged as if it were a branch.  */
+enum prediction predictor_judge (const struct cpu_step *step);
 
 #endif

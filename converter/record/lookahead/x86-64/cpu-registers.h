@@ -15,6 +15,9 @@
 /* How far below the stack pointer a function may keep data.  */
 #define CPU_RED_ZONE 128
 
+/* The most bytes that come before the jump of a stub in the PLT.  */
+#define CPU_PLT_PREFIX 4
+
 /* In bytes; a whole number of words.  */
 #define CPU_TRAMPOLINE_SIZE 72
 

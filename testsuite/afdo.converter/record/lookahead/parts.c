@@ -100,7 +100,7 @@ TEST (the_answer_of_the_engine_is_checked)
   static struct branch_path path;
   SCOPED (engine) engine = { 0 };
   SCOPED (memory) memory = { 0 };
-  CHECK (!engine_start (&engine, "../" ENGINE_PART));
+  CHECK (!engine_start (&engine, "../../../" ENGINE_PART));
   CHECK (memory_list (&memory, getpid (), getpid ()));
   struct branch_path *given = &engine.exchange->path;
   uint64_t code = (uintptr_t)do_nothing, data = (uintptr_t)ends;
@@ -110,6 +110,16 @@ TEST (the_answer_of_the_engine_is_checked)
   given->n_branches = 3;
   CHECK (engine_take_path (&engine, &memory, &path));
   CHECK_EQ (path.n_branches, 1);
+
+  uint32_t key = value_key (VALUE_DIVISOR, 10);
+  given->values[0] = (struct value_record){ data, key, 1 };
+  given->values[1] = (struct value_record){ code, key | 1 << 16, 1 };
+  given->values[2] = (struct value_record){ code, N_VALUE_KINDS, 1 };
+  given->values[3] = (struct value_record){ code, key, 7 };
+  given->n_values = 4;
+  CHECK (engine_take_path (&engine, &memory, &path));
+  CHECK_EQ (path.n_values, 1);
+  CHECK_EQ (path.values[0].count, 7);
 
   given->n_branches = MAX_BRANCHES + 1;
   CHECK (!engine_take_path (&engine, &memory, &path));
