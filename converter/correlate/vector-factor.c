@@ -15,6 +15,9 @@
 /* How many blocks after a vector loop may prepare for its epilogue.  */
 #define EXIT_BLOCKS 3
 
+/* A guard is the block before a loop, or that before its preheader.  */
+#define GUARD_BLOCKS 2
+
 /* What a statement has in a loop.  A macro has a marker for each of its own
    statements, which all but the first repeat.  */
 struct statement_tally
@@ -256,6 +259,28 @@ lanes_for_iterations (const struct source_map *map,
   return factor;
 }
 
+/* Whether a jump just before LOOP tests its CONDITION, as it does unless the
+   number of iterations is a constant.  */
+static bool
+is_guarded (const struct source_graph *graph, const struct machine_loop *loop,
+            const struct statement *condition)
+{
+  const struct dominance_node *nodes = graph->dominance.blocks;
+  uint32_t above = nodes[loop->header].dominator;
+  for (int i = 0; i < GUARD_BLOCKS && above != NO_BLOCK; i++)
+    {
+      const struct machine_block *block = &graph->code->blocks[above];
+      const struct instruction *last
+          = &graph->code
+                 ->instructions[block->first + block->n_instructions - 1];
+      if (last->control == CONTROL_CONDITIONAL
+          && statement_of_instruction (graph, last) == condition)
+        return true;
+      above = nodes[above].dominator;
+    }
+  return false;
+}
+
 /* A loop whose iterations are known to fill its vectors has no epilogue.  */
 static uint32_t
 factor_of_lanes (struct factor_finder *finder, const struct machine_loop *loop,
@@ -264,7 +289,8 @@ factor_of_lanes (struct factor_finder *finder, const struct machine_loop *loop,
   const struct source_graph *graph = finder->graph;
   const struct statement *condition = loop_condition (graph, loop);
   uint32_t lanes = count_lanes (graph, loop);
-  if (lanes == 1 || !condition || !statements)
+  if (lanes == 1 || !condition || !statements
+      || (!loop->has_narrower_copy && is_guarded (graph, loop, condition)))
     return 1;
   if (!finder->knows_types)
     finder->has_vector_types
@@ -296,7 +322,7 @@ find_vector_factor (struct factor_finder *finder,
   if (is_simple && graph->map->compiler >= 16)
     return stated;
   uint32_t factor
-      = loop->has_scalar_copy ? factor_of_epilogue (finder, loop, size) : 0;
+      = loop->has_narrower_copy ? factor_of_epilogue (finder, loop, size) : 0;
   if (factor)
     return factor;
   return is_simple ? factor_of_lanes (finder, loop, statements) : 1;

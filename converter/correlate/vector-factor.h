@@ -11,7 +11,7 @@ struct machine_loop
 {
   uint32_t header;
   uint32_t *blocks, *instructions;
-  bool has_scalar_copy; /* Some of its vector code is there in scalars too.  */
+  bool has_narrower_copy; /* Of some vector code, as in an epilogue.  */
 };
 
 /* What finding the factors of one function's loops takes.  */

@@ -108,37 +108,39 @@ site_of (const struct source_graph *graph, uint32_t index)
                                index };
 }
 
-/* Return the scalar instructions that do more than copy a register or a
-   constant, as a sorted stb array.  */
+/* Return the instructions that do more than copy a register or a constant, as
+   a sorted stb array.  */
 static struct source_site *
-list_scalar_sites (const struct source_graph *graph)
+list_sites (const struct source_graph *graph)
 {
   struct source_site *sites = NULL;
   const struct instruction *instructions = graph->code->instructions;
   ARRAY_FOR_EACH (insn, instructions)
-    if (!insn->vector_size && insn->operation != OPERATION_NOP
-        && insn->control == CONTROL_NEXT
+    if (insn->operation != OPERATION_NOP && insn->control == CONTROL_NEXT
         && (insn->loads || insn->stores || insn->operation != OPERATION_MOVE))
       arrput (sites, site_of (graph, insn - instructions));
   ARRAY_SORT (sites, compare_sites);
   return sites;
 }
 
-/* Whether one of SITES at PLACE is neither in LOOP nor on the way to it, where
-   code is hoisted to.  */
+/* Whether one of SITES is a narrower copy of PLACE, and is neither in LOOP nor
+   on the way to it, where code is hoisted to.  */
 static bool
-has_site_beside (const struct source_graph *graph,
-                 const struct source_site *sites, struct source_site place,
-                 const struct machine_loop *loop)
+has_narrower_site (const struct source_graph *graph,
+                   const struct source_site *sites, struct source_site place,
+                   const struct machine_loop *loop)
 {
   const struct dominance *dominance = &graph->dominance;
+  const struct instruction *code = graph->code->instructions;
   for (size_t next = PARTITION_POINT (i, arrlenu (sites),
                                       compare_sites (&sites[i], &place) < 0);
        next < arrlenu (sites) && compare_sites (&sites[next], &place) == 0;
        next++)
     {
       uint32_t block = machine_block_of (graph->code, sites[next].instruction);
-      if (dominance->blocks[block].loop != loop->header
+      if (code[sites[next].instruction].vector_size
+              < code[place.instruction].vector_size
+          && dominance->blocks[block].loop != loop->header
           && !dominates (dominance, block, loop->header))
         return true;
     }
@@ -146,16 +148,16 @@ has_site_beside (const struct source_graph *graph,
 }
 
 static void
-find_scalar_copies (struct scaler *scaler)
+find_narrower_copies (struct scaler *scaler)
 {
   const struct source_graph *graph = scaler->graph;
-  AUTO_ARRAY struct source_site *sites = list_scalar_sites (graph);
+  AUTO_ARRAY struct source_site *sites = list_sites (graph);
   ARRAY_FOR_EACH (loop, scaler->loops)
     ARRAY_FOR_EACH (index, loop->instructions)
       if (graph->code->instructions[*index].vector_size
-          && !loop->has_scalar_copy)
-        loop->has_scalar_copy
-            = has_site_beside (graph, sites, site_of (graph, *index), loop);
+          && !loop->has_narrower_copy)
+        loop->has_narrower_copy
+            = has_narrower_site (graph, sites, site_of (graph, *index), loop);
 }
 
 /* Return the most bytes that INSN moves between memory and one vector.  */
@@ -325,7 +327,7 @@ scale_vector_loops (struct binary *binary, const struct source_graph *graph)
                            is_scaled, copies, statement_factors,
                            NULL,      1 };
   fill_loops (&scaler);
-  find_scalar_copies (&scaler);
+  find_narrower_copies (&scaler);
 
   struct factor_finder finder = { .binary = binary, .graph = graph };
   ARRAY_FOR_EACH (loop, loops)
