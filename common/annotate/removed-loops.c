@@ -3,11 +3,14 @@
 
 /* A loop can become a call of memset or memcpy, or a formula for its result.
    What is left at its positions runs once for each entry, and says nothing of
-   the iterations.  */
+   the iterations.  The same holds for the test of a vectorised loop, whose new
+   jump takes the position of the code before it.  */
 
 #include "common/annotate/measurements.h"
 
 #include "common/util/base.h"
+
+#include <math.h>
 
 /* How many of the points that a loop would leave the profile has, apart from
    those of its inner loops.  */
@@ -15,6 +18,8 @@ struct remains
 {
   uint32_t n_expected, n_found;
   const struct body_statement *top; /* Its first marker, or null.  */
+  /* Without markers: the count of a jump where the source has no test.  */
+  double new_test;
 };
 
 static bool
@@ -34,6 +39,18 @@ precedes_exit (const struct dominance *dominance, const uint32_t *exits,
 {
   uint32_t exit = exits[dominance->blocks[block].loop];
   return exit != NO_BLOCK && dominates (dominance, block, exit);
+}
+
+/* Whether BLOCK has a successor outside its loop.  */
+static bool
+leaves_loop (const struct dominance *dominance, uint32_t block)
+{
+  const struct dominance_node *blocks = dominance->blocks;
+  ARRAY_FOR_EACH (successor, blocks[block].successors)
+    if (blocks[*successor].loop != blocks[block].loop
+        && blocks[*successor].outer != blocks[block].loop)
+      return true;
+  return false;
 }
 
 /* Return, for each header, the first block that can leave its loop and is not
@@ -58,13 +75,9 @@ find_top_exits (const struct body *body, const struct dominance *dominance)
   ARRAY_FOR_EACH (block, dominance->order)
     {
       uint32_t header = blocks[*block].loop;
-      if (header == NO_BLOCK || exits[header] != NO_BLOCK
-          || !has_marker_below[*block])
-        continue;
-      ARRAY_FOR_EACH (successor, blocks[*block].successors)
-        if (blocks[*successor].loop != header
-            && blocks[*successor].outer != header)
-          exits[header] = *block;
+      if (header != NO_BLOCK && exits[header] == NO_BLOCK
+          && has_marker_below[*block] && leaves_loop (dominance, *block))
+        exits[header] = *block;
     }
   return exits;
 }
@@ -77,8 +90,8 @@ is_above (const struct body_statement *a, const struct body_statement *b)
   return a->frame == b->frame && position_compare (&a->at, &b->at) < 0;
 }
 
-/* Expect a point of KIND for STATEMENT.  */
-static void
+/* Expect a point of KIND for STATEMENT.  Return the count of any found.  */
+static double
 note_remains (struct remains *remains, const struct match *match,
               const struct body_statement *statement, enum point_kind kind)
 {
@@ -86,11 +99,50 @@ note_remains (struct remains *remains, const struct match *match,
   struct position at = statement->at;
   if (!frame->instance || !frame->has_columns
       || !match_position (match, statement->frame, &at))
-    return;
+    return 0;
   remains->n_expected++;
+  double count = 0;
   struct point_span span = points_at (frame->instance, at);
   for (const struct point *point = span.begin; point != span.end; point++)
-    remains->n_found += point->kind == kind;
+    if (point->kind == kind)
+      {
+        remains->n_found++;
+        count += catalog_executions (match->catalog, &point->counts);
+      }
+  return count;
+}
+
+static void **
+position_slot (struct map *map, const struct body_statement *statement)
+{
+  const uint32_t key[] = { statement->frame, (uint32_t)statement->at.line,
+                           statement->at.column };
+  return map_slot (map, key, sizeof key);
+}
+
+static void
+find_new_tests (struct remains *loops, const struct match *match,
+                const struct dominance *dominance, const bool *has_markers)
+{
+  const struct body *body = match->body;
+  SCOPED (map) tested = { 0 };
+  for (size_t i = 0; i < body->n_statements; i++)
+    if (body->statements[i].kind == STATEMENT_TEST)
+      *position_slot (&tested, &body->statements[i]) = &tested;
+
+  for (size_t i = 0; i < body->n_statements; i++)
+    {
+      const struct body_statement *statement = &body->statements[i];
+      if (statement->kind == STATEMENT_EDGE || has_markers[statement->frame])
+        continue;
+      uint32_t header = dominance->blocks[statement->place].loop;
+      if (header == NO_BLOCK || *position_slot (&tested, statement))
+        continue;
+      struct remains jumps = { 0 };
+      loops[header].new_test
+          = fmax (loops[header].new_test,
+                  note_remains (&jumps, match, statement, POINT_TEST));
+    }
 }
 
 /* Return what is left of each loop, by header.  */
@@ -123,7 +175,34 @@ find_remains (const struct match *match, const struct dominance *dominance)
           && !is_above (statement, loop->top))
         note_remains (loop, match, statement, POINT_STATEMENT);
     }
+  find_new_tests (remains, match, dominance, has_markers);
   return remains;
+}
+
+/* Whether BLOCK leads back to the header of its loop.  */
+static bool
+is_latch (const struct dominance_node *block)
+{
+  ARRAY_FOR_EACH (successor, block->successors)
+    if (*successor == block->loop)
+      return true;
+  return false;
+}
+
+/* Whether COUNT, of BLOCK, may leave out the iterations of its loop.  */
+static bool
+misses_iterations (const struct remains *loops,
+                   const struct dominance *dominance, uint32_t block,
+                   double count)
+{
+  uint32_t header = dominance->blocks[block].loop;
+  if (header == NO_BLOCK)
+    return false;
+  const struct remains *loop = &loops[header];
+  return (loop->n_expected && !loop->n_found)
+         || (count < loop->new_test
+             && (leaves_loop (dominance, block)
+                 || is_latch (&dominance->blocks[block])));
 }
 
 void
@@ -140,9 +219,7 @@ bound_removed_loops (struct measurements *measurements,
         uint32_t block = member->is_edge
                              ? match->body->edges[member->index].src
                              : member->index;
-        uint32_t header = dominance->blocks[block].loop;
-        if (header != NO_BLOCK && loops[header].n_expected
-            && !loops[header].n_found)
+        if (misses_iterations (loops, dominance, block, item->count))
           {
             item->trust.above = 0;
             item->guard = NO_BLOCK;
