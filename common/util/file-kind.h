@@ -1,4 +1,4 @@
-/* Naming a file that was given in place of a recording or a profile.
+/* Naming a file that is not the recording, profile or binary it should be.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
 #ifndef AFDO_UTIL_FILE_KIND_H
@@ -8,6 +8,8 @@
 
 /* So much of a file tells its kind.  */
 #define FILE_KIND_BYTES 4096
+
+#define NAME_LINKED "name the program or library that it was linked into"
 
 enum file_role
 {
@@ -21,7 +23,9 @@ struct file_kind
 {
   const char *name; /* With its article.  */
   enum file_role role;
-  const char *advice; /* Null unless the kind has a next step of its own.  */
+  /* The next step, if the kind has its own: in place of a recording or a
+     profile, and in place of a binary.  */
+  const char *advice, *binary_advice;
 };
 
 /* Return the kind of the file that starts with the SIZE bytes at START, or

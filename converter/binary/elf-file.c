@@ -7,6 +7,7 @@
 #include "common/util/cursor.h"
 #include "common/util/error.h"
 #include "converter/binary/file-kinds.h"
+#include "converter/util/display.h"
 
 #include <elfutils/libdwelf.h>
 #include <fcntl.h>
@@ -16,15 +17,6 @@
 
 /* ELFCOMPRESS_ZSTD, which glibc before 2.37 does not define.  */
 #define COMPRESSION_ZSTD 2
-
-char *
-build_id_text (const void *bytes, size_t size)
-{
-  char *text = XCNEWVEC (char, 2 * size + 1);
-  for (size_t i = 0; i < size; i++)
-    snprintf (text + 2 * i, 3, "%02x", ((const unsigned char *)bytes)[i]);
-  return text;
-}
 
 static struct error *
 section_error (const struct elf_file *file, const GElf_Shdr *header,

@@ -58,7 +58,4 @@ struct error *elf_file_prepare_dwarf (struct elf_file *file);
    of nothing but strings, which dwz may write and libdw refuses.  */
 struct error *elf_file_read_dwarf (struct elf_file *file);
 
-/* Return SIZE BYTES in hexadecimal.  The caller frees the result.  */
-char *build_id_text (const void *bytes, size_t size);
-
 #endif

@@ -4,6 +4,7 @@
 #include "converter/binary/internal.h"
 
 #include "common/util/error.h"
+#include "converter/util/display.h"
 
 #include <elfutils/libdwelf.h>
 #include <elfutils/libdwfl.h>

@@ -44,6 +44,15 @@ display_function (FILE *stream, const char *name, const char *unit)
   putc (']', stream);
 }
 
+char *
+build_id_text (const void *bytes, size_t size)
+{
+  char *text = XCNEWVEC (char, 2 * size + 1);
+  for (size_t i = 0; i < size; i++)
+    snprintf (text + 2 * i, 3, "%02x", ((const unsigned char *)bytes)[i]);
+  return text;
+}
+
 double
 percentage (uint64_t part, uint64_t whole)
 {

@@ -23,6 +23,9 @@ void display_text (FILE *stream, const char *text);
 /* Likewise print the demangled NAME, and the base name of UNIT if any.  */
 void display_function (FILE *stream, const char *name, const char *unit);
 
+/* Return SIZE BYTES in hexadecimal.  The caller frees the result.  */
+char *build_id_text (const void *bytes, size_t size);
+
 /* PART as a percentage of WHOLE, or 0 if that is 0.  */
 double percentage (uint64_t part, uint64_t whole);
 

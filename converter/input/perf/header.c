@@ -4,7 +4,7 @@
 #include "converter/input/perf/header.h"
 
 #include "common/util/error.h"
-#include "converter/binary/elf-file.h"
+#include "converter/util/display.h"
 
 #include <sys/param.h>
 
