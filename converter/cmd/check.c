@@ -14,15 +14,10 @@ static struct
   struct ranking_options ranking;
 } request = { .ranking.top = 10 };
 
-enum
-{
-  KEY_PARTIAL = 'p'
-};
-
 static const struct argp_option options[] = {
   { "threshold", KEY_THRESHOLD, "PERCENT", 0,
     "Exit with 1 if less than PERCENT of the weight matched", 0 },
-  { "partial", KEY_PARTIAL, NULL, 0,
+  { "partial", 'p', NULL, 0,
     "The build is of one part of the profile: leave out the other files", 0 },
   { "top", KEY_TOP, "N", 0,
     "List the N functions that matched worst (default: 10; 0 for all)", 0 },
@@ -37,7 +32,7 @@ parse_option (int key, char *arg, struct argp_state *state)
     arrput (request.paths, arg);
   else if (key == ARGP_KEY_NO_ARGS)
     arrput (request.paths, ".");
-  else if (key == KEY_PARTIAL)
+  else if (key == 'p')
     request.is_partial = true;
   else if (!argument_ranking (state, key, arg, &request.ranking))
     return ARGP_ERR_UNKNOWN;

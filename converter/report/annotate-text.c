@@ -4,7 +4,6 @@
 #include "converter/report/annotate.h"
 
 #include "common/util/base.h"
-#include "converter/util/command.h"
 #include "converter/util/display.h"
 
 #define MAX_TARGETS 4
@@ -84,8 +83,6 @@ annotate_text (FILE *stream, const struct annotation *annotation, bool color)
     {
       SCOPED (excerpt) excerpt;
       excerpt_init (&excerpt, file, annotation->excerpts);
-      if (excerpt.problem)
-        command_note ("warning: %s: %s", file->path, excerpt.problem);
       if (file != heat->files)
         putc ('\n', stream);
       set_style (&printer, STYLE_BOLD);

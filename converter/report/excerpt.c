@@ -6,6 +6,7 @@
 #include "common/format/text.h"
 #include "common/util/base.h"
 #include "converter/report/follow.h"
+#include "converter/util/command.h"
 
 #define TAB_WIDTH 8
 
@@ -93,6 +94,8 @@ excerpt_init (struct excerpt *excerpt, const struct heat_file *file,
   else if (arrlast (excerpt->rows).number > arrlen (excerpt->lines))
     excerpt->problem = "there are counts past its end; it may have changed "
                        "since the recording";
+  if (excerpt->problem)
+    command_note ("warning: %s: %s", file->path, excerpt->problem);
 }
 
 void

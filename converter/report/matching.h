@@ -10,7 +10,7 @@
 #include <stdint.h>
 #include <stdio.h>
 
-enum match_kind
+enum match_outcome
 {
   MATCH_EXACT,
   MATCH_RECOVERED,
@@ -18,7 +18,7 @@ enum match_kind
   N_MATCHES
 };
 
-/* The words for each enum match_kind, in summaries and in reports.  */
+/* The words for each enum match_outcome, in summaries and in reports.  */
 extern const char *const match_names[N_MATCHES];
 
 struct match_weights

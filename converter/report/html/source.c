@@ -5,7 +5,6 @@
 
 #include "common/util/base.h"
 #include "converter/util/display.h"
-#include "converter/util/command.h"
 
 static void
 write_targets (const struct page *page, const struct line *line)
@@ -63,10 +62,7 @@ write_file (const struct page *page, size_t index)
            "'>hottest line</a></small></h3>\n",
            percentage (file->weight, heat->weight), index, hottest->at.line);
   if (excerpt.problem)
-    {
-      command_note ("warning: %s: %s", file->path, excerpt.problem);
-      fprintf (page->stream, "<p class=note>Note: %s.</p>\n", excerpt.problem);
-    }
+    fprintf (page->stream, "<p class=note>Note: %s.</p>\n", excerpt.problem);
   fputs ("<div class=source><table>\n", page->stream);
   ARRAY_FOR_EACH (row, excerpt.rows)
     write_row (page, index, row);

@@ -13,7 +13,7 @@ is_x86_prefix (unsigned char byte)
   return (byte & 0xf0) == 0x40 || memchr (legacy, byte, sizeof legacy);
 }
 
-static enum transfer
+static enum guest_transfer
 classify_x86_64 (const unsigned char *code, size_t size)
 {
   while (size > 0 && is_x86_prefix (*code))
@@ -43,13 +43,13 @@ classify_x86_64 (const unsigned char *code, size_t size)
     }
 }
 
-static enum transfer
+static enum guest_transfer
 classify_aarch64 (const unsigned char *code, size_t size)
 {
   static const struct
   {
     uint32_t mask, bits;
-    enum transfer transfer;
+    enum guest_transfer transfer;
   } patterns[] = {
     { 0xfc000000, 0x14000000, TRANSFER_JUMP },        /* b */
     { 0xfc000000, 0x94000000, TRANSFER_CALL },        /* bl */

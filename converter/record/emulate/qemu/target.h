@@ -7,7 +7,7 @@
 #include <stdbool.h>
 #include <stddef.h>
 
-enum transfer
+enum guest_transfer
 {
   TRANSFER_NONE,
   TRANSFER_CONDITIONAL,
@@ -22,7 +22,7 @@ struct guest_target
   int mmap, munmap, execve, execveat; /* System call numbers.  */
   bool calls_push; /* A call stores its return address on the stack.  */
   /* Say how the instruction in the SIZE bytes at CODE transfers control.  */
-  enum transfer (*classify) (const unsigned char *code, size_t size);
+  enum guest_transfer (*classify) (const unsigned char *code, size_t size);
 };
 
 /* Return the target called NAME, or null.  */
