@@ -5,7 +5,6 @@
 
 #include "common/util/base.h"
 #include "common/util/error.h"
-#include "common/util/file-kind.h"
 
 #include <elf.h>
 #include <unistd.h>

@@ -4,8 +4,9 @@
 #ifndef AFDO_BINARY_FILE_KINDS_H
 #define AFDO_BINARY_FILE_KINDS_H
 
+#include "common/util/file-kind.h"
+
 #define NAME_PROGRAM "name the program or library that was recorded"
-#define NAME_LINKED "name the program or library that it was linked into"
 #define NO_CODE "%s: no section holds code, as "
 
 /* Return the error for PATH, open as DESCRIPTOR, which libelf refuses.  */

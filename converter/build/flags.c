@@ -37,7 +37,7 @@ static char *
 try_option (const char *const *compiler, const char *option, int *status)
 {
   AUTO_ARRAY const char **argv = trial_command (compiler, option);
-  return program_capture (argv, status);
+  return program_capture (argv, NULL, status);
 }
 
 /* For messages: the last word that is no option, as in "ccache gcc -m64".  */

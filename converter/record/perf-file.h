@@ -26,9 +26,6 @@ struct error *perf_file_init (struct perf_file *file, const char *path,
 void perf_file_write (struct perf_file *file,
                       const struct perf_event_header *header);
 
-/* Add the records in the SIZE bytes at DATAGRAM, which is 8-aligned.  */
-void perf_file_add (struct perf_file *file, const void *datagram, size_t size);
-
 struct error *perf_file_commit (struct perf_file *file);
 void perf_file_deinit (struct perf_file *file);
 

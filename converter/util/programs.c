@@ -78,15 +78,9 @@ capture (const char *const *argv, char *const *envp, int errors, int *status)
 }
 
 char *
-program_capture (const char *const *argv, int *status)
+program_capture (const char *const *argv, char *const *envp, int *status)
 {
-  return capture (argv, NULL, CHILD_PIPE, status);
-}
-
-char *
-program_capture_with (char *const *argv, char *const *envp, int *status)
-{
-  return capture ((const char *const *)argv, envp, CHILD_PIPE, status);
+  return capture (argv, envp, CHILD_PIPE, status);
 }
 
 char *

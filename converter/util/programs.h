@@ -14,11 +14,9 @@ char *program_own_part (const char *part);
 
 /* Run the null-terminated ARGV, and return what it wrote to its standard
    output and error, less the white space at the end.  Set *STATUS to its exit
-   status as the shell would give it.  */
-char *program_capture (const char *const *argv, int *status);
-
-/* Likewise, with the environment ENVP.  */
-char *program_capture_with (char *const *argv, char *const *envp, int *status);
+   status as the shell would give it.  ENVP is null for our environment.  */
+char *program_capture (const char *const *argv, char *const *envp,
+                       int *status);
 
 /* Run ARGV, and return the last line of its standard output, or null if it
    fails.  A wrapper around the program may have said other things.  */

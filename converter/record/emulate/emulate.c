@@ -5,15 +5,11 @@
 
 #include "common/util/base.h"
 #include "common/util/error.h"
+#include "converter/record/emulate/inbox.h"
 #include "converter/record/emulate/launch.h"
-#include "converter/record/perf-file.h"
-#include "converter/record/records.h"
-#include "converter/util/child.h"
 #include "converter/util/command.h"
 #include "converter/util/programs.h"
-#include "converter/util/scratch.h"
 
-#include <fcntl.h>
 #include <libgen.h>
 #include <unistd.h>
 
@@ -23,61 +19,6 @@ static uint64_t
 period_of (const struct record_request *request)
 {
   return request->period ? request->period : DEFAULT_PERIOD;
-}
-
-/* Where the emulated processes send their records.  */
-struct inbox
-{
-  struct scratch directory;
-  int socket;
-  bool used;
-};
-
-static struct error *
-inbox_init (struct inbox *inbox)
-{
-  struct error *err = scratch_init (&inbox->directory);
-  if (err)
-    return err;
-  int directory = open (inbox->directory.path, O_PATH | O_CLOEXEC);
-  struct sockaddr_un address = inbox_address (directory);
-  inbox->socket = socket (AF_UNIX, SOCK_DGRAM | SOCK_CLOEXEC, 0);
-  if (inbox->socket < 0 || bind (inbox->socket, &address, sizeof address) != 0)
-    err = error_from_errno (inbox->directory.path, "create a socket");
-  close (directory);
-  return err;
-}
-
-static void
-inbox_deinit (struct inbox *inbox)
-{
-  if (inbox->socket > 0)
-    close (inbox->socket);
-  scratch_deinit (&inbox->directory);
-}
-
-/* Move one datagram to FILE, and return whether there was one.  */
-static bool
-receive (struct inbox *inbox, struct perf_file *file)
-{
-  uint64_t datagram[DATAGRAM_SIZE / sizeof (uint64_t)];
-  ssize_t size = recv (inbox->socket, datagram, sizeof datagram, MSG_DONTWAIT);
-  if (size <= 0)
-    return false;
-  perf_file_add (file, datagram, size);
-  inbox->used = true;
-  return true;
-}
-
-static void
-collect (struct child *child, struct inbox *inbox, struct perf_file *file)
-{
-  while (!ferror (file->output.stream) && child_wait (child, inbox->socket))
-    receive (inbox, file);
-  /* Turn away processes that outlive the command, and take what is left.  */
-  shutdown (inbox->socket, SHUT_RD);
-  while (!ferror (file->output.stream) && receive (inbox, file))
-    ;
 }
 
 /* The QEMU that can run a command.  */
@@ -171,8 +112,8 @@ choose_interface (struct emulator *emulator,
       if (err)
         return err;
       int status;
-      AUTO_FREE char *complaint
-          = program_capture_with (trial.arguments, trial.environment, &status);
+      AUTO_FREE char *complaint = program_capture (
+          (const char *const *)trial.arguments, trial.environment, &status);
       if (status == 0)
         return NULL;
       /* Any other complaint would only be hidden by the next trial's.  */
@@ -217,7 +158,7 @@ record_with_qemu (const struct record_request *request,
     return err;
 
   child_limit_time (request->duration);
-  collect (&child, &inbox, &file);
+  inbox_collect (&inbox, &child, &file);
   if (!inbox.used && !child.interrupted && !child.timed_out)
     return error_new ("%s: QEMU did not start it; if it is for another "
                       "architecture, set QEMU_LD_PREFIX to the root of its "

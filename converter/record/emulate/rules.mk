@@ -8,5 +8,5 @@ $(BUILD)/bin/afdo: | $(QEMU_PLUGIN)
 $(QEMU_PLUGIN): $(sort $(wildcard converter/record/emulate/qemu/*.[ch] \
                                   converter/record/emulate/launch.[ch] \
                                   common/util/base.[ch])) \
-                converter/record/records.h
+                converter/record/emulate/protocol.h converter/record/records.h
 	$(link_guest_library)

@@ -128,7 +128,7 @@ try_command (struct perf_command *command)
   perf_command_add (command, "/bin/true");
   int status;
   char *complaint
-      = program_capture ((const char *const *)command->words, &status);
+      = program_capture ((const char *const *)command->words, NULL, &status);
   /* Where an event opens on only one kind of core, recent perf drops the other
      kind and carries on.  */
   if (status != 0 || strstr (complaint, "Failure to open event"))

@@ -4,7 +4,7 @@
 #ifndef AFDO_RECORD_EMULATE_QEMU_CHANNEL_H
 #define AFDO_RECORD_EMULATE_QEMU_CHANNEL_H
 
-#include "converter/record/records.h"
+#include "converter/record/emulate/protocol.h"
 
 /* Send records to the socket in DIRECTORY.  */
 void channel_init (const char *directory);
