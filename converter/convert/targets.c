@@ -8,6 +8,11 @@
 #include "converter/binary/elf-file.h"
 #include "converter/convert/binary-match.h"
 #include "converter/convert/rebase.h"
+#include "converter/estimate/execution.h"
+#include "converter/input/tally.h"
+
+/* Of the samples of a file that was written after the recording.  */
+#define MAX_MISFIT_SHARE 0.02
 
 /* Return the target that is the same file or build as BINARY, or null.  */
 static struct target *
@@ -101,6 +106,38 @@ find_best_target (const struct targets *targets,
   return best;
 }
 
+static bool
+samples_fit (const struct recorded_binary *samples, struct binary *binary)
+{
+  SCOPED (execution) execution;
+  execution_init (&execution, binary, samples);
+  double misfits = 0;
+  ARRAY_FOR_EACH (loss, execution.losses)
+    if (loss->reason == DROP_NO_INSTRUCTION || loss->reason == DROP_BAD_RANGE)
+      misfits += (double)loss->count;
+  return misfits <= MAX_MISFIT_SHARE
+                        * ((double)tally_total (samples->addresses)
+                           + (double)tally_total (samples->ranges));
+}
+
+/* A file that was written after the recording may only have been touched,
+   stripped or installed again.  Return whether the code of BINARY, which is
+   that file or a copy, shows that SAMPLES are of another build.  */
+static bool
+was_rebuilt (const struct recorded_binary *samples, struct binary *binary,
+             struct account *account)
+{
+  if (samples->doubt != DOUBT_WRITTEN_SINCE)
+    return false;
+  if (!samples_fit (samples, binary))
+    return true;
+  account_add_warning (
+      account, error_new ("%s: written after it ran, and its build id was not "
+                          "recorded; if it is another build, record again",
+                          samples->path));
+  return false;
+}
+
 static struct error *
 unnamed_samples_error (void)
 {
@@ -119,7 +156,7 @@ refuse_other_build (struct target *target,
   target->is_other_build = true;
   if (target->why_unsampled)
     return;
-  if (was_replaced (samples))
+  if (!samples->build_id)
     target->why_unsampled = error_new (
         "%s: the file at %s was replaced after it ran, and its build id was "
         "not recorded; record again, with 'afdo record' or 'perf record "
@@ -143,7 +180,9 @@ claim (struct targets *targets, struct recorded_binary *samples,
   struct best_target found = find_best_target (targets, samples);
   if (found.match == MATCHED_BY_ASSUMPTION && arrlen (targets->all) > 1)
     return unnamed_samples_error ();
-  if (found.match == MATCHED_OTHER_BUILD)
+  if (found.match == MATCHED_OTHER_BUILD
+      || (found.match >= MATCHED_BY_COPY
+          && was_rebuilt (samples, found.target->binary, account)))
     refuse_other_build (found.target, samples, account);
   else if (found.file_differs && deferred)
     arrput (*deferred, samples);
@@ -252,6 +291,12 @@ targets_discover (struct targets *targets, struct recording *recording,
       struct binary *binary = open_recorded (samples, search, account);
       if (!binary)
         continue;
+      if (was_rebuilt (samples, binary, account))
+        {
+          account_add_unused (account, DROP_OTHER_BUILD, samples, NULL);
+          binary_close (binary);
+          continue;
+        }
       struct error *err = assign_samples (
           adopt (targets, binary), samples,
           samples->build_id ? MATCHED_BY_BUILD_ID : MATCHED_BY_PATH);

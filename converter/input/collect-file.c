@@ -215,6 +215,6 @@ collector_identify_file (struct collector *collector, struct mapped_file *file)
   if (binary->doubt == DOUBT_NONE && id)
     binary->build_id = xstrdup (id);
   else if (binary->doubt == DOUBT_NONE
-           && file->history.change != CHANGE_NONE_KNOWN)
-    binary->doubt = DOUBT_FILE_CHANGED;
+           && file->history.change == CHANGE_AFTER_RECORDING)
+    binary->doubt = DOUBT_WRITTEN_SINCE;
 }

@@ -72,6 +72,7 @@ enum address_origin
 enum build_doubt
 {
   DOUBT_NONE,
+  DOUBT_WRITTEN_SINCE,  /* Perhaps with the same bytes, after the end.  */
   DOUBT_FILE_CHANGED,   /* Another file is at their path by now.  */
   DOUBT_SEVERAL_BUILDS, /* Another file was recorded at their path too.  */
   DOUBT_OTHERS_HAVE_IDS /* They are in none of the binaries that have one.  */
