@@ -5,7 +5,7 @@
 LINT_FILES := $(sort $(shell find $(SOURCE_DIRECTORIES) -type f \
   ! -path 'testsuite/fixtures/*' ! -path 'testsuite/afdo.plugin/*'))
 LINT = $(BUILD)/lint
-SHELL_SCRIPTS = $(filter %.sh %.bash .ci/run,$(LINT_FILES))
+SHELL_SCRIPTS = $(filter %.sh %.bash .ci/run%,$(LINT_FILES))
 PYTHON_SCRIPTS = $(filter %.py,$(LINT_FILES))
 # The benchmark's workloads include headers that only "make bench" fetches.
 TIDY_FILES = $(filter-out testsuite/bench/workloads/%, \

@@ -36,14 +36,16 @@ $(BUILD)/obj/plugin/%.o: plugin/%.cc $(PLUGIN_PCH)
 # GCC has no public way to see what its diagnostic pragmas said.
 $(BUILD)/obj/plugin/warnings.o: private PLUGIN_CXXFLAGS += -fno-access-control
 
-ifeq ($(filter -fsanitize%,$(CFLAGS)),)
+# GCC cannot load a sanitizer's run-time library by itself, so a build with one
+# borrows its plugin from here, unless this is empty.
+PLAIN_BUILD ?= $(BUILD)/plain
+
+ifeq ($(and $(filter -fsanitize%,$(CFLAGS)),$(PLAIN_BUILD)),)
 $(BUILD)/plugin/afdo.so: $(call objects,$(PLUGIN_SOURCES) $(COMMON_SOURCES))
 	@mkdir -p $(@D)
 	$(CXX) -shared $(CXXFLAGS) $(LDFLAGS) -Wl,--exclude-libs,ALL \
 	  -Wl,--no-as-needed $^ $(COMMON_LIBS) -o $@
 else
-# GCC cannot load a sanitizer's run-time library, so borrow a plain plugin.
-PLAIN_BUILD ?= $(BUILD)/plain
 $(BUILD)/plugin/afdo.so: FORCE
 	$(MAKE) plugin BUILD=$(PLAIN_BUILD) \
 	  CFLAGS='$(filter-out -fsanitize%,$(CFLAGS))' \

@@ -5,6 +5,9 @@
 TESTS =
 # ...and in them, only the cases whose names contain this glob.
 CASE =
+# If this names a file of regular expressions, only tests that match one may be
+# skipped.
+EXPECTED_SKIPS =
 
 TEST_BUILD = $(BUILD)/testsuite
 TEST_RESULTS = $(TEST_BUILD)/results
@@ -33,7 +36,8 @@ check:
 	@command -v runtest >/dev/null || { echo >&2 \
 	  "runtest is missing; run 'make deps', or install DejaGnu"; exit 1; }
 	@$(MAKE) $(IN_PARALLEL) $(SUMMARIES)
-	@awk -f testsuite/summarize.awk $(SUMMARIES)
+	@awk -v expected_skips='$(EXPECTED_SKIPS)' -f testsuite/summarize.awk \
+	  $(SUMMARIES)
 
 $(BUILD)/obj/libsupport.a: $(call objects, \
   $(filter-out %/check.c,$(wildcard testsuite/support/*.c)))

@@ -1,8 +1,7 @@
 /* Timer samples find the hot side of a branch, against GCC's guess.  */
-/* { dg-afdo-train timer } */
+/* { dg-afdo-train seeded-timer } */
 /* { dg-additional-options "-fdump-ipa-afdo" } */
 #include <marks.h>
-#include <time.h>
 
 volatile unsigned value = 1;
 
@@ -28,7 +27,7 @@ branch (int i)
 int
 main (void)
 {
-  while (clock () < CLOCKS_PER_SEC / 4)
+  for (int round = 0; round < 10; round++)
     REPEAT (branch (i));
 }
-/* { dg-final { scan-ipa-dump-near {call of yes at line \d+: \d+, ([\d.]+) per} 0.8 0.25 afdo } } */
+/* { dg-final { scan-ipa-dump-near {call of yes at line \d+: \d+, ([\d.]+) per} 0.9 0.1 afdo } } */
