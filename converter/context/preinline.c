@@ -21,7 +21,7 @@
 #define MAX_INLINED_SIZE 2000
 #define PRICE_OF_A_BYTE 4e-6
 
-/* The counts of a context with fewer sightings are too rough to use.  */
+/* The counts of a context with fewer ranges are too rough to use.  */
 #define MIN_SIGHTINGS 50
 
 /* The share of a context that must differ from the average.  Time also varies
@@ -45,18 +45,18 @@ struct preinliner
   struct context_trie seen_without_callers;
 };
 
-/* Return SIGHTING of FUNCTION without what says nothing of its own paths.  */
-static struct sighting
+/* Return RANGE of FUNCTION without what says nothing of its own paths.  */
+static struct range_count
 path_taken (const struct preinliner *preinliner,
-            const struct executed_function *function, struct sighting sighting)
+            const struct executed_function *function, struct range_count range)
 {
   const struct machine_function *code = &function->code;
-  if (code->instructions[sighting.last].control == CONTROL_RETURN)
-    sighting.target = 0;
+  if (code->instructions[range.last].control == CONTROL_RETURN)
+    range.target = 0;
   if (preinliner->evidence == EVIDENCE_TIMER)
-    sighting.first = sighting.last
-        = code->blocks[machine_block_of (code, sighting.first)].first;
-  return sighting;
+    range.first = range.last
+        = code->blocks[machine_block_of (code, range.first)].first;
+  return range;
 }
 
 /* Add CONTEXT to each candidate that it ends in.  */
@@ -72,30 +72,30 @@ add_to_candidates (struct preinliner *preinliner,
     {
       struct calling_context *candidate
           = context_suffix (preinliner->candidates, context, depth);
-      ARRAY_FOR_EACH (sighting, context->sightings)
+      ARRAY_FOR_EACH (range, context->ranges)
         {
-          struct sighting path
-              = path_taken (preinliner, context->function, *sighting);
-          context_add_sighting (candidate, &path);
+          struct range_count path
+              = path_taken (preinliner, context->function, *range);
+          context_add_range (candidate, &path);
         }
     }
 }
 
-/* Return how many sightings of PART lie where WHOLE, which includes it, would
+/* Return how many ranges of PART lie where WHOLE, which includes it, would
    not have put them.  */
 static double
 excess_count (const struct calling_context *part,
               const struct calling_context *whole)
 {
   double share = (double)part->weight / (double)whole->weight, sum = 0;
-  ARRAY_FOR_EACH (sighting, part->sightings)
+  ARRAY_FOR_EACH (range, part->ranges)
     {
-      const struct sighting *all
-          = bsearch (sighting, whole->sightings, arrlenu (whole->sightings),
-                     sizeof *all, sighting_compare);
+      const struct range_count *all
+          = bsearch (range, whole->ranges, arrlenu (whole->ranges),
+                     sizeof *all, range_count_compare);
       double expected = all ? share * (double)all->count : 0;
       double noise = NOISE_DEVIATIONS * sqrt (expected * (1 - share));
-      sum += fmax ((double)sighting->count - expected - noise, 0);
+      sum += fmax ((double)range->count - expected - noise, 0);
     }
   return sum;
 }

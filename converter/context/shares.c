@@ -1,7 +1,7 @@
 /* Dividing the counts of a function among its calling contexts.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-/* Each context is first counted from its own sightings.  Those are only some
+/* Each context is first counted from its own ranges.  Those are only some
    of the samples, so the results serve as proportions.  */
 
 #include "converter/context/shares.h"
@@ -54,13 +54,14 @@ context_share_deinit (struct context_share *share)
 }
 
 static void
-add_range (struct counts *counts, const struct sighting *range)
+add_range (struct counts *counts, const struct range_count *range)
 {
   counts_add (counts, &(struct counts){ .of[EVIDENCE_BRANCH] = range->count });
 }
 
 static void
-count_range (struct executed_function *function, const struct sighting *range)
+count_range (struct executed_function *function,
+             const struct range_count *range)
 {
   const struct machine_function *code = &function->code;
   uint32_t first = machine_block_of (code, range->first);
@@ -97,8 +98,8 @@ count_plain_samples (struct context_share *share, bool precise,
   struct executed_function *function = &share->counted;
   AUTO_FREE double *samples
       = XCNEWVEC (double, arrlenu (function->code.instructions));
-  ARRAY_FOR_EACH (sighting, share->context->sightings)
-    samples[sighting->first] += (double)sighting->count;
+  ARRAY_FOR_EACH (range, share->context->ranges)
+    samples[range->first] += (double)range->count;
   count_timer_samples_alone (function, samples, precise, model);
   ARRAY_FOR_EACH (call, function->calls)
     call->counts
@@ -150,10 +151,10 @@ context_shares_count (struct context_share *const *shares, size_t n,
       start_share (share);
       if (!samples->plain.samples)
         {
-          ARRAY_FOR_EACH (range, share->context->sightings)
+          ARRAY_FOR_EACH (range, share->context->ranges)
             count_range (&share->counted, range);
         }
-      else if (share->context->sightings)
+      else if (share->context->ranges)
         count_plain_samples (share, samples->plain.precise, model);
     }
 

@@ -13,7 +13,7 @@ struct context_plan
   double weight; /* With all that it calls.  */
   /* The chosen candidate that it is, else the root of its function.  */
   const struct calling_context *candidate;
-  struct calling_context *kept; /* Where its sightings go.  */
+  struct calling_context *kept; /* Where its ranges go.  */
 };
 
 struct planner
@@ -81,7 +81,7 @@ plan_context (struct planner *planner, const struct calling_context *context)
   plan->kept->is_chosen = plan->candidate->is_chosen;
 }
 
-/* Move each sighting to the context that the profile will have it in.  */
+/* Move each range to the context that the profile will have it in.  */
 static void
 keep_contexts (struct planner *planner)
 {
@@ -92,8 +92,8 @@ keep_contexts (struct planner *planner)
     {
       const struct calling_context *context = *item;
       plan_context (planner, context);
-      ARRAY_FOR_EACH (sighting, context->sightings)
-        context_add_sighting (planner->plans[context->index].kept, sighting);
+      ARRAY_FOR_EACH (range, context->ranges)
+        context_add_range (planner->plans[context->index].kept, range);
     }
   context_trie_finish (planner->kept);
 }

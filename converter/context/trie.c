@@ -70,13 +70,12 @@ context_call (const struct calling_context *context)
 }
 
 void
-context_add_sighting (struct calling_context *context,
-                      const struct sighting *sighting)
+context_add_range (struct calling_context *context,
+                   const struct range_count *range)
 {
-  context->weight = saturating_add (context->weight, sighting->count);
-  tally_add (&context->tally, (uint64_t)sighting->first << 32 | sighting->last,
-             sighting->target,
-             &(struct tally_weight){ .count = sighting->count });
+  context->weight = saturating_add (context->weight, range->count);
+  tally_add (&context->tally, (uint64_t)range->first << 32 | range->last,
+             range->target, &(struct tally_weight){ .count = range->count });
 }
 
 static void
@@ -85,9 +84,9 @@ finish (struct calling_context *context)
   AUTO_ARRAY struct tally_entry *entries = tally_take (&context->tally);
   ARRAY_FOR_EACH (entry, entries)
     {
-      struct sighting sighting = { entry->from >> 32, (uint32_t)entry->from,
+      struct range_count range = { entry->from >> 32, (uint32_t)entry->from,
                                    entry->to, entry->count };
-      arrput (context->sightings, sighting);
+      arrput (context->ranges, range);
     }
 }
 
@@ -99,9 +98,9 @@ context_trie_finish (struct context_trie *trie)
 }
 
 int
-sighting_compare (const void *left, const void *right)
+range_count_compare (const void *left, const void *right)
 {
-  const struct sighting *a = left, *b = right;
+  const struct range_count *a = left, *b = right;
   if (a->first != b->first)
     return COMPARE (a->first, b->first);
   return a->last != b->last ? COMPARE (a->last, b->last)
@@ -123,7 +122,7 @@ context_trie_deinit (struct context_trie *trie)
   ARRAY_FOR_EACH (context, trie->contexts)
     {
       tally_deinit (&(*context)->tally);
-      arrfree ((*context)->sightings);
+      arrfree ((*context)->ranges);
       free (*context);
     }
   arrfree (trie->contexts);

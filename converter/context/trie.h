@@ -7,8 +7,9 @@
 #include "converter/estimate/execution.h"
 #include "converter/input/tally.h"
 
-/* A range of branch records, or a plain sample, within a function.  */
-struct sighting
+/* A range of branch records within a function.  A plain sample is a range of
+   one instruction.  */
+struct range_count
 {
   uint32_t first, last; /* Indexes of instructions.  */
   uint64_t target; /* The address that LAST went to; 0 if it is not known.  */
@@ -25,9 +26,9 @@ struct calling_context
   size_t index;                   /* In the trie.  */
   bool is_chosen;                 /* It is worth inlining.  */
 
-  uint64_t weight;            /* The sum of the sightings' counts.  */
-  struct tally tally;         /* The sightings until the trie is finished.  */
-  struct sighting *sightings; /* Then an stb array, in order.  */
+  uint64_t weight;            /* The sum of the ranges' counts.  */
+  struct tally tally;         /* The ranges until the trie is finished.  */
+  struct range_count *ranges; /* Then an stb array, in order.  */
 };
 
 /* A zeroed trie is empty.  Contexts never move.  */
@@ -63,17 +64,17 @@ context_find_callee (const struct context_trie *trie,
 const struct executed_call *
 context_call (const struct calling_context *context);
 
-void context_add_sighting (struct calling_context *context,
-                           const struct sighting *sighting);
+void context_add_range (struct calling_context *context,
+                        const struct range_count *range);
 
-/* Make the sightings of TRIE readable, once all have been added.  */
+/* Make the ranges of TRIE readable, once all have been added.  */
 void context_trie_finish (struct context_trie *trie);
 
 /* Return the sum of the weights in TRIE.  */
 double context_trie_weight (const struct context_trie *trie);
 
-/* Order sightings by all but their counts.  */
-int sighting_compare (const void *left, const void *right);
+/* Order ranges by all but their counts.  */
+int range_count_compare (const void *left, const void *right);
 
 void context_trie_deinit (struct context_trie *trie);
 

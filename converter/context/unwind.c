@@ -177,9 +177,9 @@ unwind_branches (struct unwinder *unwinder, const struct stored_sample *sample,
     {
       struct site first = call_graph_site (unwinder->graph, branches[1]);
       if (first.function && sites_run_straight (first, last))
-        context_add_sighting (
+        context_add_range (
             context_of (unwinder, first.function),
-            &(struct sighting){
+            &(struct range_count){
                 first.instruction, last.instruction,
                 next.function ? site_instruction (next)->address : 0,
                 sample->count });
@@ -206,8 +206,8 @@ unwind_sample (struct unwinder *unwinder, const struct stored_sample *sample,
     }
   struct site site = call_graph_site (unwinder->graph, offsets[0]);
   if (site.function)
-    context_add_sighting (context_of (unwinder, site.function),
-                          &(struct sighting){ site.instruction,
+    context_add_range (context_of (unwinder, site.function),
+                       &(struct range_count){ site.instruction,
                                               site.instruction, 0,
                                               sample->count });
 }

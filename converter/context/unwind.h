@@ -13,8 +13,8 @@ void unwind_samples (struct context_trie *trie, struct call_graph *graph,
                      const struct recorded_binary *samples,
                      const struct context_options *options);
 
-/* Print each context of TRIE that has sightings, with its ranges and branches
-   or its plain samples, as in a text sample file.  */
+/* Print each context of TRIE in which something ran, with its ranges and
+   branches or its plain samples, as in a text sample file.  */
 void unwinder_output_write (const struct context_trie *trie,
                             struct binary *binary, enum evidence evidence,
                             FILE *stream);

@@ -84,20 +84,20 @@ print_entries (FILE *stream, struct tally_entry *entries, const char *joiner)
 }
 
 static void
-print_sightings (FILE *stream, const struct calling_context *context,
-                 enum evidence evidence)
+print_ranges (FILE *stream, const struct calling_context *context,
+              enum evidence evidence)
 {
   const struct instruction *code = context->function->code.instructions;
   struct tally_entry *ranges = NULL, *branches = NULL;
-  ARRAY_FOR_EACH (sighting, context->sightings)
+  ARRAY_FOR_EACH (range, context->ranges)
     {
-      struct tally_entry range
-          = { code[sighting->first].address, code[sighting->last].address,
-              .count = sighting->count };
+      struct tally_entry run
+          = { code[range->first].address, code[range->last].address,
+              .count = range->count };
       struct tally_entry branch
-          = { range.to, sighting->target, .count = sighting->count };
-      arrput (ranges, range);
-      if (sighting->target)
+          = { run.to, range->target, .count = range->count };
+      arrput (ranges, run);
+      if (range->target)
         arrput (branches, branch);
     }
   print_entries (stream, ranges, evidence == EVIDENCE_BRANCH ? "-" : NULL);
@@ -112,7 +112,7 @@ unwinder_output_write (const struct context_trie *trie, struct binary *binary,
   ARRAY_FOR_EACH (item, trie->contexts)
     {
       const struct calling_context *context = *item;
-      if (!context->sightings)
+      if (!context->ranges)
         continue;
       AUTO_FREE char *callers = describe_callers (&printer, context);
       AUTO_FREE char *name
@@ -120,7 +120,7 @@ unwinder_output_write (const struct context_trie *trie, struct binary *binary,
       AUTO_FREE char *heading = concat ("[", callers, name, "]", NULL);
       display_text (stream, heading);
       putc ('\n', stream);
-      print_sightings (stream, context, evidence);
+      print_ranges (stream, context, evidence);
     }
   map_deinit (&printer.labels);
   map_deinit (&printer.strings);

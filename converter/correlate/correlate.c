@@ -5,43 +5,9 @@
 
 #include "common/util/base.h"
 #include "converter/correlate/recorded-text.h"
-#include "converter/correlate/source-markers.h"
 #include "converter/correlate/source-points.h"
 
 #include <libiberty/hashtab.h>
-
-/* Append to *SPLIT the function whose tail SYMBOL is, if it is one and is not
-   yet in SEEN.  */
-static void
-note_split (struct identity **split, struct map *seen, struct binary *binary,
-            const struct symbol *symbol)
-{
-  if (!symbol_is_split_tail (symbol))
-    return;
-  void **slot = map_slot (seen, &symbol->address, sizeof symbol->address);
-  if (*slot)
-    return;
-  *slot = seen;
-  SCOPED (source_map) map = { 0 };
-  if (source_map_init (&map, binary, symbol))
-    arrput (*split, map.scopes[0].id);
-}
-
-/* Return the functions whose tails ran, or could have been called by code
-   that ran.  */
-static struct identity *
-find_split_functions (const struct execution *execution, struct binary *binary)
-{
-  struct identity *split = NULL;
-  SCOPED (map) seen = { 0 };
-  ARRAY_FOR_EACH (function, execution->functions)
-    {
-      note_split (&split, &seen, binary, function->code.symbol);
-      ARRAY_FOR_EACH (call, function->calls)
-        note_split (&split, &seen, binary, call->callee);
-    }
-  return split;
-}
 
 static hashval_t
 hash_text (const char *text, hashval_t hash)
@@ -111,16 +77,7 @@ correlate (const struct execution *execution, struct binary *binary,
 {
   /* A function's shape is known only when all its clones have been added.  */
   SCOPED (profile) draft = { 0 };
-  AUTO_ARRAY struct identity *split = find_split_functions (execution, binary);
-  ARRAY_FOR_EACH (function, execution->functions)
-    {
-      SCOPED (source_map) map = { 0 };
-      if (!source_map_init (&map, binary, function->code.symbol))
-        continue;
-      place_artificial_scopes (&function->code, &map);
-      add_source_points (&draft, binary, function, &map, split);
-    }
-
+  add_source_points (&draft, binary, execution);
   add_recorded_text (&draft, binary_time (binary));
   memcpy (profile->totals, execution->totals, sizeof profile->totals);
   ARRAY_FOR_EACH (item, draft.functions)

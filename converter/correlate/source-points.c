@@ -1,4 +1,4 @@
-/* Turn the counts of one machine function into points of the profile.
+/* Turn the counts of machine functions into points of the profile.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
 #include "converter/correlate/source-points.h"
@@ -7,14 +7,14 @@
 #include "common/util/base.h"
 #include "converter/correlate/source-counts.h"
 
-/* What becomes of a scope.  */
-struct home
+/* The instance that gets the counts of a scope.  */
+struct scope_owner
 {
   enum
   {
-    HOME_OWN,    /* The function, or an ordinary inlined call.  */
-    HOME_PARENT, /* A split-off tail that was inlined back into its head.  */
-    HOME_CALLEE  /* The inlined head of a split function: it counts as a call,
+    OWNER_SELF,   /* The function, or an ordinary inlined call.  */
+    OWNER_PARENT, /* A split-off tail that was inlined back into its head.  */
+    OWNER_CALLEE  /* The inlined head of a split function: it counts as a call,
                     and joins its tail.  */
   } kind;
   struct instance *instance;
@@ -29,8 +29,8 @@ struct placer
   struct binary *binary;
   const struct executed_function *function;
   const struct source_map *map;
-  struct home *homes; /* One for each scope.  */
-  const struct identity *split;
+  struct scope_owner *owners;   /* One for each scope.  */
+  const struct identity *split; /* The split functions, as an stb array.  */
   size_t depth; /* How many instances may lie around that of the function.  */
 };
 
@@ -75,33 +75,33 @@ is_inlined_tail (const struct source_map *map,
 }
 
 static void
-find_homes (struct placer *placer)
+find_owners (struct placer *placer)
 {
   const struct source_map *map = placer->map;
-  struct home *homes = placer->homes;
+  struct scope_owner *owners = placer->owners;
   size_t n_scopes = arrlenu (map->scopes);
   AUTO_FREE bool *is_whole = XCNEWVEC (bool, n_scopes);
   for (size_t i = 1; i < n_scopes; i++)
     if (is_inlined_tail (map, &map->scopes[i]))
       {
-        homes[i].kind = HOME_PARENT;
+        owners[i].kind = OWNER_PARENT;
         is_whole[i] = is_whole[map->scopes[i].parent] = true;
       }
 
   for (size_t i = 1; i < n_scopes; i++)
     {
       const struct source_scope *scope = &map->scopes[i];
-      struct instance *parent = homes[scope->parent].instance;
+      struct instance *parent = owners[scope->parent].instance;
       ARRAY_FOR_EACH (id, placer->split)
         if (!is_whole[i] && is_same_function (id, &scope->id))
-          homes[i]
-              = (struct home){ .kind = HOME_CALLEE,
-                               .instance = profile_function (
-                                   placer->profile, id, 0, map->compiler) };
-      if (homes[i].kind == HOME_PARENT)
-        homes[i].instance = parent;
-      else if (homes[i].kind == HOME_OWN)
-        homes[i].instance
+          owners[i] = (struct scope_owner){ .kind = OWNER_CALLEE,
+                                            .instance = profile_function (
+                                                placer->profile, id, 0,
+                                                map->compiler) };
+      if (owners[i].kind == OWNER_PARENT)
+        owners[i].instance = parent;
+      else if (owners[i].kind == OWNER_SELF)
+        owners[i].instance
             = instance_inlined (placer->profile, parent,
                                 position_of_call (placer, scope), &scope->id);
     }
@@ -111,7 +111,7 @@ static struct point *
 point_in (const struct placer *placer, uint32_t scope, struct position at,
           enum point_kind kind)
 {
-  return instance_point (placer->homes[scope].instance, at, kind);
+  return instance_point (placer->owners[scope].instance, at, kind);
 }
 
 /* Add those of the stb array MARKERS that begin no statement.  */
@@ -120,18 +120,18 @@ add_entries_and_probes (struct placer *placer, const struct marker *markers)
 {
   ARRAY_FOR_EACH (marker, markers)
     {
-      struct home *home = &placer->homes[marker->scope];
+      struct scope_owner *owner = &placer->owners[marker->scope];
       if (marker->is_entry)
         {
-          home->has_entry_marker = true;
-          counts_add (&home->entry, &marker->counts);
+          owner->has_entry_marker = true;
+          counts_add (&owner->entry, &marker->counts);
         }
       else if (marker->checksum)
         {
           struct position at = { .discriminator = marker->row->line };
-          home->instance->checksum = marker->checksum;
+          owner->instance->checksum = marker->checksum;
           counts_add (
-              &instance_point (home->instance, at, POINT_PROBE)->counts,
+              &instance_point (owner->instance, at, POINT_PROBE)->counts,
               &marker->counts);
         }
     }
@@ -170,27 +170,27 @@ add_entries (struct placer *placer)
 {
   const struct executed_function *function = placer->function;
   if (!symbol_is_split_tail (function->code.symbol))
-    counts_add (&placer->homes[0].instance->entry, &function->entry);
-  function_note_run (placer->homes[0].instance, function->first_run);
+    counts_add (&placer->owners[0].instance->entry, &function->entry);
+  function_note_run (placer->owners[0].instance, function->first_run);
 
   for (size_t i = 1; i < arrlenu (placer->map->scopes); i++)
     {
       const struct source_scope *scope = &placer->map->scopes[i];
-      struct home *home = &placer->homes[i];
-      if (!home->has_entry_marker)
-        home->entry = counts_at_start (function, scope);
-      if (home->kind != HOME_PARENT)
-        counts_add (&home->instance->entry, &home->entry);
-      if (home->kind != HOME_CALLEE)
+      struct scope_owner *owner = &placer->owners[i];
+      if (!owner->has_entry_marker)
+        owner->entry = counts_at_start (function, scope);
+      if (owner->kind != OWNER_PARENT)
+        counts_add (&owner->instance->entry, &owner->entry);
+      if (owner->kind != OWNER_CALLEE)
         continue;
-      const struct identity *callee = &home->instance->id;
+      const struct identity *callee = &owner->instance->id;
       struct point *call = point_in (
           placer, scope->parent, position_of_call (placer, scope), POINT_CODE);
-      counts_add (&call->counts, &home->entry);
+      counts_add (&call->counts, &owner->entry);
       counts_add (
           &point_target (placer->profile, call, callee->name, callee->unit)
                ->counts,
-          &home->entry);
+          &owner->entry);
     }
 }
 
@@ -244,7 +244,7 @@ add_values (struct placer *placer)
           && locate_instruction (placer->map,
                                  &code->instructions[value->instruction],
                                  &scope, &at))
-        counts_add (&instance_value (placer->homes[scope].instance, at,
+        counts_add (&instance_value (placer->owners[scope].instance, at,
                                      value->kind, value->value)
                          ->counts,
                     &part);
@@ -271,63 +271,96 @@ fits_within (const struct source_map *map, size_t depth)
   return true;
 }
 
-static void add_function (struct placer placer, struct instance *instance);
-
-/* Add the calling context of CALL at its position.  One that has no place
-   there joins the callee's base profile.  */
-static void
-add_calling_context (const struct placer *caller,
-                     const struct executed_call *call)
+/* Return the instance for the calling context of CALL, which CALLEE places.
+   One that has no place in CALLER gets null, and joins the base profile.  */
+static struct instance *
+context_instance (const struct placer *caller,
+                  const struct executed_call *call, struct placer *callee)
 {
-  SCOPED (source_map) map = { 0 };
-  if (!source_map_init (&map, caller->binary, call->callee))
-    return;
-  place_artificial_scopes (&call->context->code, &map);
-  struct placer callee = { caller->profile, caller->binary, call->context,
-                           &map, .split = caller->split };
-  struct instance *instance = NULL;
   uint32_t scope;
   struct position at;
-  if (locate_call (caller, call, &scope, &at))
-    {
-      size_t depth = caller->depth + scope_depth (caller->map, scope) + 1;
-      if (fits_within (&map, depth))
-        {
-          callee.depth = depth;
-          instance = instance_callee (caller->profile,
-                                      caller->homes[scope].instance, at,
-                                      &map.scopes[0].id, call->context_kind);
-        }
-    }
-  add_function (callee, instance);
+  if (!locate_call (caller, call, &scope, &at))
+    return NULL;
+  size_t depth = caller->depth + scope_depth (caller->map, scope) + 1;
+  if (!fits_within (callee->map, depth))
+    return NULL;
+  callee->depth = depth;
+  return instance_callee (caller->profile, caller->owners[scope].instance, at,
+                          &callee->map->scopes[0].id, call->context_kind);
 }
 
-/* Add the function of PLACER to INSTANCE, or if that is null to its own.  */
+/* Add FUNCTION, which is the calling context of CALL in OUTER.  If CALL is
+   null, OUTER only gives what all functions share.  */
 static void
-add_function (struct placer placer, struct instance *instance)
+add_function (const struct placer *outer, const struct executed_call *call,
+              const struct executed_function *function)
 {
-  const struct source_map *map = placer.map;
-  AUTO_FREE struct home *homes = XCNEWVEC (struct home, arrlenu (map->scopes));
-  placer.homes = homes;
-  homes[0].instance
-      = instance ? instance
-                 : profile_function (placer.profile, &map->scopes[0].id, 0,
-                                     map->compiler);
-  find_homes (&placer);
+  SCOPED (source_map) map = { 0 };
+  if (!source_map_init (&map, outer->binary, function->code.symbol))
+    return;
+  place_artificial_scopes (&function->code, &map);
+  AUTO_FREE struct scope_owner *owners
+      = XCNEWVEC (struct scope_owner, arrlenu (map.scopes));
+  struct placer placer = { .profile = outer->profile,
+                           .binary = outer->binary,
+                           .function = function,
+                           .map = &map,
+                           .owners = owners,
+                           .split = outer->split };
+  if (call)
+    owners[0].instance = context_instance (outer, call, &placer);
+  if (!owners[0].instance)
+    owners[0].instance = profile_function (placer.profile, &map.scopes[0].id,
+                                           0, map.compiler);
+  find_owners (&placer);
   add_positions (&placer);
   add_entries (&placer);
   add_calls (&placer);
   add_values (&placer);
-  ARRAY_FOR_EACH (call, placer.function->calls)
-    if (call->context)
-      add_calling_context (&placer, call);
+  ARRAY_FOR_EACH (inner, function->calls)
+    if (inner->context)
+      add_function (&placer, inner, inner->context);
+}
+
+/* Append to *SPLIT the function whose tail SYMBOL is, if it is one and is not
+   yet in SEEN.  */
+static void
+note_split (struct identity **split, struct map *seen, struct binary *binary,
+            const struct symbol *symbol)
+{
+  if (!symbol_is_split_tail (symbol))
+    return;
+  void **slot = map_slot_pointer (seen, symbol);
+  if (*slot)
+    return;
+  *slot = seen;
+  SCOPED (source_map) map = { 0 };
+  if (source_map_init (&map, binary, symbol))
+    arrput (*split, map.scopes[0].id);
+}
+
+/* Return the functions whose tails ran, or could have been called by code
+   that ran.  */
+static struct identity *
+find_split_functions (const struct execution *execution, struct binary *binary)
+{
+  struct identity *split = NULL;
+  SCOPED (map) seen = { 0 };
+  ARRAY_FOR_EACH (function, execution->functions)
+    {
+      note_split (&split, &seen, binary, function->code.symbol);
+      ARRAY_FOR_EACH (call, function->calls)
+        note_split (&split, &seen, binary, call->callee);
+    }
+  return split;
 }
 
 void
 add_source_points (struct profile *profile, struct binary *binary,
-                   const struct executed_function *function,
-                   const struct source_map *map, const struct identity *split)
+                   const struct execution *execution)
 {
-  add_function (
-      (struct placer){ profile, binary, function, map, .split = split }, NULL);
+  AUTO_ARRAY struct identity *split = find_split_functions (execution, binary);
+  struct placer top = { profile, binary, .split = split };
+  ARRAY_FOR_EACH (function, execution->functions)
+    add_function (&top, NULL, function);
 }

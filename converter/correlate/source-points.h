@@ -1,4 +1,4 @@
-/* The counts of one machine function, by source position.
+/* The counts of machine functions, by source position.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
 #ifndef AFDO_CORRELATE_SOURCE_POINTS_H
@@ -10,12 +10,9 @@
 /* Whether SYMBOL is the tail that partial inlining split off a function.  */
 bool symbol_is_split_tail (const struct symbol *symbol);
 
-/* Add the counts of FUNCTION, which MAP describes, to PROFILE.  The stb array
-   SPLIT names the functions of BINARY that were split for partial inlining.
-   The compiler will see those whole, so their pieces are put together.  */
+/* Add the counts of EXECUTION of BINARY to PROFILE.  The compiler will see
+   whole the functions that were split, so their pieces are put together.  */
 void add_source_points (struct profile *profile, struct binary *binary,
-                        const struct executed_function *function,
-                        const struct source_map *map,
-                        const struct identity *split);
+                        const struct execution *execution);
 
 #endif

@@ -1,4 +1,4 @@
-/* Counts of machine blocks, edges and calls from branch records.
+/* Counts of machine blocks, edges and calls from recorded branches.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
 #ifndef AFDO_ESTIMATE_BRANCH_COUNTS_H
@@ -21,5 +21,10 @@ struct coverage count_branch_records (struct function_table *table,
    TARGET is.  */
 void count_indirect_branch (struct site source, struct site target,
                             uint64_t count);
+
+/* Set the EVIDENCE_BRANCH counts of TABLE's functions from SAMPLES, which are
+   a TRACE_BRANCHES.  */
+void count_sampled_branches (struct function_table *table,
+                             const struct recorded_binary *samples);
 
 #endif

@@ -7,7 +7,6 @@
 #include "common/util/base.h"
 #include "common/util/params.h"
 #include "converter/estimate/branch-counts.h"
-#include "converter/estimate/sampled-branches.h"
 #include "converter/estimate/timer/choice.h"
 #include "converter/estimate/timer/counts.h"
 #include "converter/estimate/value-counts.h"

@@ -5,10 +5,9 @@
    which says where it went.  So those count their blocks and edges directly,
    and a block that has none ran as often as the edges that lead to it.  */
 
-#include "converter/estimate/sampled-branches.h"
+#include "converter/estimate/branch-counts.h"
 
 #include "common/util/base.h"
-#include "converter/estimate/branch-counts.h"
 
 /* The samples of one instruction.  */
 struct outcomes
