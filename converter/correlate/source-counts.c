@@ -6,7 +6,6 @@
 #include "common/flow/repeats.h"
 #include "common/util/base.h"
 #include "converter/correlate/source-graph.h"
-#include "converter/correlate/vector-loops.h"
 
 #include <sys/param.h>
 

@@ -5,7 +5,7 @@
 
 #include "common/util/base.h"
 
-static int
+int
 compare_statements (const void *left, const void *right)
 {
   const struct statement *a = left, *b = right;

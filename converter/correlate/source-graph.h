@@ -13,6 +13,8 @@ struct statement
   uint32_t scope, line, column;
 };
 
+int compare_statements (const void *left, const void *right);
+
 struct source_graph
 {
   const struct machine_function *code;
@@ -57,5 +59,13 @@ statement_of_instruction (const struct source_graph *graph,
    those that came by a way that the source does not have.  */
 void separate_merged_tails (const struct executed_function *function,
                             const struct source_graph *graph);
+
+/* vector-loops.c */
+
+/* Multiply the counts of each marker of GRAPH by the iterations that it stands
+   for.  Return that factor for each instruction, in an array that the caller
+   frees.  A factor that cannot be known is too low rather than too high.  */
+uint32_t *scale_vector_loops (struct binary *binary,
+                              const struct source_graph *graph);
 
 #endif

@@ -1,7 +1,7 @@
 /* Counting vectorised loops by the iterations of their source.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#include "converter/correlate/vector-loops.h"
+#include "converter/correlate/source-graph.h"
 
 #include "common/util/base.h"
 #include "converter/correlate/vector-factor.h"
@@ -11,7 +11,7 @@
 /* An instruction, with its place in the source.  */
 struct source_site
 {
-  uint32_t scope, line, column;
+  struct statement place; /* First, for compare_statements.  */
   uint32_t instruction;
 };
 
@@ -60,7 +60,7 @@ list_loops (const struct source_graph *graph)
   return loops;
 }
 
-/* Return the one of LOOPS that holds BLOCK, or null.  */
+/* Return the innermost loop that holds BLOCK, or null.  */
 static struct machine_loop *
 loop_around (const struct scaler *scaler, uint32_t block)
 {
@@ -88,23 +88,13 @@ fill_loops (struct scaler *scaler)
     }
 }
 
-static int
-compare_sites (const void *left, const void *right)
-{
-  const struct source_site *a = left, *b = right;
-  if (a->scope != b->scope)
-    return COMPARE (a->scope, b->scope);
-  return a->line != b->line ? COMPARE (a->line, b->line)
-                            : COMPARE (a->column, b->column);
-}
-
 static struct source_site
 site_of (const struct source_graph *graph, uint32_t index)
 {
   uint64_t address = graph->code->instructions[index].address;
   const struct source_row *row = source_map_row_at (graph->map, address);
-  return (struct source_site){ source_map_scope_at (graph->map, address),
-                               row ? row->line : 0, row ? row->column : 0,
+  return (struct source_site){ { source_map_scope_at (graph->map, address),
+                                 row ? row->line : 0, row ? row->column : 0 },
                                index };
 }
 
@@ -119,7 +109,7 @@ list_sites (const struct source_graph *graph)
     if (insn->operation != OPERATION_NOP && insn->control == CONTROL_NEXT
         && (insn->loads || insn->stores || insn->operation != OPERATION_MOVE))
       arrput (sites, site_of (graph, insn - instructions));
-  ARRAY_SORT (sites, compare_sites);
+  ARRAY_SORT (sites, compare_statements);
   return sites;
 }
 
@@ -132,9 +122,10 @@ has_narrower_site (const struct source_graph *graph,
 {
   const struct dominance *dominance = &graph->dominance;
   const struct instruction *code = graph->code->instructions;
-  for (size_t next = PARTITION_POINT (i, arrlenu (sites),
-                                      compare_sites (&sites[i], &place) < 0);
-       next < arrlenu (sites) && compare_sites (&sites[next], &place) == 0;
+  for (size_t next = PARTITION_POINT (
+           i, arrlenu (sites), compare_statements (&sites[i], &place) < 0);
+       next < arrlenu (sites)
+       && compare_statements (&sites[next], &place) == 0;
        next++)
     {
       uint32_t block = machine_block_of (graph->code, sites[next].instruction);
@@ -291,8 +282,7 @@ scale_block (struct scaler *scaler, uint32_t index)
   struct marker_span span = markers_of_block (graph, index);
   uint32_t factor = scale_markers (scaler, span);
 
-  for (uint32_t i = block->first; i < block->first + block->n_instructions;
-       i++)
+  for (uint32_t i = block->first; i <= block_last (block); i++)
     {
       const struct instruction *insn = &graph->code->instructions[i];
       const struct statement *statement
@@ -323,9 +313,9 @@ scale_vector_loops (struct binary *binary, const struct source_graph *graph)
   AUTO_FREE struct vector_copy *copies
       = XCNEWVEC (struct vector_copy, n_statements);
   AUTO_FREE uint32_t *statement_factors = XCNEWVEC (uint32_t, n_statements);
-  struct scaler scaler = { graph,     loops,  factors,
-                           is_scaled, copies, statement_factors,
-                           NULL,      1 };
+  struct scaler scaler
+      = { graph,     loops,  factors,
+          is_scaled, copies, .statement_factors = statement_factors };
   fill_loops (&scaler);
   find_narrower_copies (&scaler);
 
