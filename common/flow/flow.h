@@ -1,6 +1,20 @@
 /* Consistent counts for a control-flow graph, by minimum-cost flow.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
+/* There are four stages.  The second and third choose only among the flows of
+   least cost, so a guess never overrides a measurement.
+
+   1. simplex.c finds all flows of least cost, as a range for each count.
+   2. flow.c runs it again in those ranges, to avoid the edges of guess 0.
+   3. spread.c and balance.c stay near each block's measurements and then
+      follow the guesses, by least relative entropy.  Their work is limited;
+      where that stops them, the counts are further from the guesses.
+   4. islands.c gives each hot loop a way in.
+
+   The time is near linear for structured code.  It is about quadratic where
+   most jumps go to arbitrary, distant blocks, or thousands of exits from one
+   path are unmeasured.  "make bench-solver" measures it.  */
+
 #ifndef AFDO_FLOW_FLOW_H
 #define AFDO_FLOW_FLOW_H
 

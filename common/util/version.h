@@ -4,6 +4,6 @@
 #ifndef AFDO_UTIL_VERSION_H
 #define AFDO_UTIL_VERSION_H
 
-#define AFDO_VERSION "0.1.0"
+#define AFDO_VERSION "0.2.0"
 
 #endif
