@@ -24,7 +24,13 @@
 
 #define START_TIMEOUT (30 * SECOND)
 #define HANG_TIMEOUT SECOND
-#define MAX_LIKELY_PAGES 64
+
+/* How many pages are copied unasked: before a pause, and at its start.  */
+#define MAX_CONSTANT_PAGES 96
+#define MAX_VARIABLE_PAGES 48
+
+/* A page that fewer recent paths used is not worth its part of a pause.  */
+#define MIN_VARIABLE_USES 3
 
 /* What receive returns in place of a message.  */
 enum
@@ -152,6 +158,32 @@ add_page (struct engine *engine, struct memory *memory, uint64_t address)
   exchange->n_pages = engine->n_pages;
 }
 
+/* Add the likely pages of HISTORY that are CONSTANT, or not.
+   Take those first that more paths have used.  */
+static void
+add_likely_pages (struct engine *engine, struct memory *memory,
+                  const struct page_use *history, bool constant)
+{
+  uint32_t end
+      = engine->n_pages + (constant ? MAX_CONSTANT_PAGES : MAX_VARIABLE_PAGES);
+  int fewest = constant ? 1 : MIN_VARIABLE_USES;
+  for (int uses = PAGE_HISTORY_LENGTH; uses >= fewest; uses--)
+    ARRAY_FOR_EACH (use, history)
+      if (page_n_uses (use) == uses && engine->n_pages < end
+          && memory_is_constant (memory, use->address) == constant)
+        add_page (engine, memory, use->address);
+}
+
+void
+engine_prepare (struct engine *engine, struct memory *memory,
+                const struct page_use *history)
+{
+  engine->exchange->n_pages = engine->n_pages = 0;
+  engine->prepared_pid = memory->pid;
+  engine->prepared_hash = memory->code_hash;
+  add_likely_pages (engine, memory, history, true);
+}
+
 /* Waking another processor takes far longer than copying a page, so the
    engine and we take turns on one.  */
 static void
@@ -195,10 +227,11 @@ engine_follow (struct engine *engine, const struct engine_request *request)
   exchange->block_functions = request->block_functions
                                   ? *request->block_functions
                                   : (struct block_functions){ 0 };
-  exchange->n_pages = engine->n_pages = 0;
-  ARRAY_FOR_EACH (use, request->history)
-    if (page_is_likely (use) && engine->n_pages < MAX_LIKELY_PAGES)
-      add_page (engine, request->memory, use->address);
+  if (engine->prepared_pid != request->memory->pid
+      || engine->prepared_hash != request->memory->code_hash)
+    engine_prepare (engine, request->memory, request->history);
+  engine->prepared_pid = 0;
+  add_likely_pages (engine, request->memory, request->history, false);
 
   cpu_set_t usual;
   bool can_bind = sched_getaffinity (0, sizeof usual, &usual) == 0;

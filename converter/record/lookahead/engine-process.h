@@ -16,6 +16,10 @@ struct engine
   struct exchange *exchange;
   int processor; /* The one that it is bound to.  */
   bool is_busy;
+  /* The process that engine_prepare last copied pages of, or 0; and the
+     code_hash that it had.  */
+  pid_t prepared_pid;
+  uint32_t prepared_hash;
   /* Our own copies of what the engine could overwrite.  */
   uint32_t n_pages;
   uint64_t pages[MAX_PAGES];
@@ -27,7 +31,7 @@ struct engine_request
   struct memory *memory; /* Open.  */
   uint32_t budget;
   int64_t deadline;
-  const struct page_use *history; /* An stb array.  */
+  const struct page_use *history;                /* An stb array.  */
   const struct block_functions *block_functions; /* It may be null.  */
 };
 
@@ -35,6 +39,11 @@ struct engine_request
 
 /* Start the engine from PART of this installation, unless it is running.  */
 struct error *engine_start (struct engine *engine, const char *part);
+
+/* Copy from the open MEMORY of a running process the constant pages of the stb
+   array HISTORY, which takes that work out of the next pause.  */
+void engine_prepare (struct engine *engine, struct memory *memory,
+                     const struct page_use *history);
 
 /* Have the engine follow a stopped thread, and give it the pages that it asks
    for.  Return by the deadline; the thread may then go on.  */

@@ -111,6 +111,18 @@ processor_time (const struct looker *looker)
 }
 
 void
+look_prepare (struct looker *looker, struct task *task,
+              const struct images *images)
+{
+  if (!looker->engine.pid || !task->page_history
+      || !memory_open (&task->memory, task->memory.tid))
+    return;
+  block_functions_update (&task->block_functions, &task->memory, images);
+  engine_prepare (&looker->engine, &task->memory, task->page_history);
+  memory_close (&task->memory);
+}
+
+void
 look (struct looker *looker, struct task_thread thread, struct stop *stop,
       struct images *images, uint64_t period)
 {

@@ -13,7 +13,7 @@
 
 /* The cost of a path.  A longer one tells less for its price, and a shorter
    one is not worth the stop.  */
-#define PATH_BUDGET 6000
+#define PATH_BUDGET 5000
 
 /* All that lasts from one look to the next.  */
 struct looker
@@ -30,6 +30,11 @@ struct looker
      does not grow when the machine is busy.  */
   int64_t pause_work;
 };
+
+/* Do what need not wait until a thread of TASK has stopped.  Its regions must
+   have been listed.  */
+void look_prepare (struct looker *looker, struct task *task,
+                   const struct images *images);
 
 /* Record the path ahead of THREAD, which has come to STOP, in
    samples of PERIOD, and release the thread.   */

@@ -20,6 +20,7 @@ parse_region (char *line)
   region.protection
       = ((line[1] == 'r' ? PROT_READ : 0) | (line[2] == 'w' ? PROT_WRITE : 0)
          | (line[3] == 'x' ? PROT_EXEC : 0));
+  region.is_shared = line[4] == 's';
   region.offset = strtoull (line + strlen (" r-xp"), &line, 16);
   region.inode = strtoull (strchr (line + 1, ' '), &line, 10);
   region.name = line + strspn (line, " ");
@@ -98,6 +99,14 @@ memory_allows (const struct memory *memory, uint64_t address, size_t size,
   const struct region *region = memory_region_at (memory, address);
   return (region && size <= region->end - address
           && (region->protection & access) == access);
+}
+
+bool
+memory_is_constant (const struct memory *memory, uint64_t address)
+{
+  const struct region *region = memory_region_at (memory, address);
+  return (region && region->inode && !region->is_shared
+          && !(region->protection & PROT_WRITE));
 }
 
 /* The kernel names a file from our root if it can, which it can under chroot,

@@ -13,6 +13,7 @@ struct region
   uint64_t start, end, offset;
   ino_t inode;
   int protection;
+  bool is_shared;
   const char *name; /* A path, a word in brackets, or "".  */
   enum
   {
@@ -47,6 +48,9 @@ struct region *memory_region_at (const struct memory *memory,
 /* Whether the SIZE bytes at ADDRESS lie in one region that allows ACCESS.  */
 bool memory_allows (const struct memory *memory, uint64_t address, size_t size,
                     int access);
+
+/* Whether ADDRESS lies in the code or the read-only data of a file.  */
+bool memory_is_constant (const struct memory *memory, uint64_t address);
 
 /* Copy SIZE bytes of one region from ADDRESS, and return its protection.
    Return 0 if that cannot be done, or might have effects.  */

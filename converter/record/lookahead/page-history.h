@@ -6,8 +6,9 @@
 
 /* Copying a page in advance costs far less than having the engine ask.  */
 
-#include <stdbool.h>
 #include <stdint.h>
+
+#define PAGE_HISTORY_LENGTH 16
 
 struct page_use
 {
@@ -18,10 +19,10 @@ struct page_use
 /* Add a path that used the stb array PAGES to the stb array *HISTORY.  */
 void page_history_add (struct page_use **history, const uint64_t *pages);
 
-static inline bool
-page_is_likely (const struct page_use *use)
+static inline int
+page_n_uses (const struct page_use *use)
 {
-  return __builtin_popcount (use->paths) >= 2;
+  return __builtin_popcount (use->paths);
 }
 
 #endif
