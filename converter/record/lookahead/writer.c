@@ -50,6 +50,12 @@ writer_init (struct sample_writer *writer,
 }
 
 static void
+write_record (struct sample_writer *writer, struct perf_event_header *header)
+{
+  period_equalizer_write (&writer->equalizer, &writer->file, header);
+}
+
+static void
 write_mapping (struct sample_writer *writer, const struct task *task,
                const struct region *region, struct images *images)
 {
@@ -78,18 +84,14 @@ write_mapping (struct sample_writer *writer, const struct task *task,
       record.build_id_size = image->build_id_size;
       memcpy (record.build_id, image->build_id, sizeof record.build_id);
     }
-  perf_file_write (&writer->file, &record.header);
+  write_record (writer, &record.header);
 }
 
-/* Unless the file has them, write the code regions of TASK, as if it had just
-   started with them.  */
+/* Write the code regions of TASK, as if it had just started with them.  */
 static void
-write_mappings (struct sample_writer *writer, struct task *task,
-                struct images *images)
+write_all_mappings (struct sample_writer *writer, struct task *task,
+                    struct images *images)
 {
-  if (task->written_file == writer->n_files
-      && task->written_hash == task->memory.code_hash)
-    return;
   task->written_file = writer->n_files;
   task->written_hash = task->memory.code_hash;
   struct comm_record comm
@@ -98,10 +100,38 @@ write_mappings (struct sample_writer *writer, struct task *task,
           .pid = task->pid,
           .tid = task->pid };
   memcpy (comm.name, task->status.name, sizeof comm.name);
-  perf_file_write (&writer->file, &comm.header);
+  write_record (writer, &comm.header);
   ARRAY_FOR_EACH (region, task->memory.regions)
     if (region->protection & PROT_EXEC && region->protection & PROT_READ)
       write_mapping (writer, task, region, images);
+}
+
+static bool
+enters_region (const struct stretch *stretch, const struct region *region)
+{
+  for (size_t i = 0; i < stretch->n_branches; i++)
+    if (stretch->branches[i].to >= region->start
+        && stretch->branches[i].to < region->end)
+      return true;
+  return false;
+}
+
+/* Write the mappings that STRETCH needs.  For llvm-profgen, a binary is where
+   any process last mapped it, so they are repeated when processes alternate.
+ */
+static void
+write_mappings (struct sample_writer *writer, const struct stretch *stretch,
+                struct images *images)
+{
+  struct task *task = stretch->thread.task;
+  if (task->written_file != writer->n_files
+      || task->written_hash != task->memory.code_hash)
+    write_all_mappings (writer, task, images);
+  else if (writer->last_pid != task->pid)
+    ARRAY_FOR_EACH (region, task->memory.regions)
+      if (region->protection & PROT_EXEC && enters_region (stretch, region))
+        write_mapping (writer, task, region, images);
+  writer->last_pid = task->pid;
 }
 
 /* Put the N VALUES at WORD as raw data, and return the end of that.  */
@@ -154,7 +184,7 @@ write_sample (struct sample_writer *writer, const struct stretch *stretch,
                                 .pid = stretch->thread.task->pid,
                                 .tid = stretch->thread.tid,
                                 .period = stretch->period };
-  perf_file_write (&writer->file, &sample.fixed.header);
+  write_record (writer, &sample.fixed.header);
 }
 
 /* Tools expect the depth of hardware, so a stretch becomes many samples.  Each
@@ -165,7 +195,7 @@ writer_add (struct sample_writer *writer, const struct stretch *stretch,
 {
   if (stretch->n_branches < 2)
     return;
-  write_mappings (writer, stretch->thread.task, images);
+  write_mappings (writer, stretch, images);
   AUTO_ARRAY uint64_t *callers = NULL;
   ARRAY_FOR_EACH (caller, stretch->callers)
     arrput (callers, *caller);
@@ -194,12 +224,13 @@ writer_end_task (struct sample_writer *writer, const struct task *task)
                .pid = task->pid,
                .tid = task->pid };
   if (task->written_file == writer->n_files)
-    perf_file_write (&writer->file, &record.header);
+    write_record (writer, &record.header);
 }
 
 struct error *
 writer_commit (struct sample_writer *writer)
 {
+  period_equalizer_finish (&writer->equalizer, &writer->file);
   writer->samples += writer->file.samples;
   uint64_t keep = writer->request->keep;
   if (keep)
@@ -229,5 +260,6 @@ void
 writer_deinit (struct sample_writer *writer)
 {
   perf_file_deinit (&writer->file);
+  period_equalizer_deinit (&writer->equalizer);
   ARRAY_FREE_ALL (writer->kept);
 }

@@ -4,6 +4,7 @@
 #ifndef AFDO_RECORD_LOOKAHEAD_WRITER_H
 #define AFDO_RECORD_LOOKAHEAD_WRITER_H
 
+#include "converter/record/lookahead/equal-periods.h"
 #include "converter/record/lookahead/protocol.h"
 #include "converter/record/lookahead/tasks.h"
 #include "converter/record/perf-file.h"
@@ -14,6 +15,8 @@ struct sample_writer
   const struct record_request *request;
   uint64_t period;
   struct perf_file file;
+  struct period_equalizer equalizer;
+  pid_t last_pid; /* That of the last sample.  */
   uint64_t n_files;
   uint64_t samples; /* In the finished files.  */
   char **kept;      /* An stb array of their names, if they rotate.  */

@@ -1,0 +1,90 @@
+/* Giving all the samples of a file one period.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#include "converter/record/lookahead/equal-periods.h"
+
+#include "common/util/base.h"
+#include "converter/record/records.h"
+
+#include <math.h>
+
+/* By then the rate has settled.  */
+#define MAX_HELD_BYTES (4 << 20)
+
+static struct perf_event_header *
+held_at (const struct period_equalizer *equalizer, size_t offset)
+{
+  return (struct perf_event_header *)(equalizer->held + offset);
+}
+
+/* Return the period of the sample that the average event is in.  */
+static uint64_t
+typical_period (const struct period_equalizer *equalizer)
+{
+  double sum = 0, squares = 0;
+  for (size_t i = 0; i < arrlenu (equalizer->held);
+       i += held_at (equalizer, i)->size)
+    if (held_at (equalizer, i)->type == PERF_RECORD_SAMPLE)
+      {
+        double period
+            = (double)((struct sample_record *)held_at (equalizer, i))->period;
+        sum += period;
+        squares += period * period;
+      }
+  return sum > 0 ? (uint64_t)llround (squares / sum) : 1;
+}
+
+static void
+write_equalized (struct period_equalizer *equalizer, struct perf_file *file,
+                 struct perf_event_header *header)
+{
+  uint64_t copies = 1;
+  if (header->type == PERF_RECORD_SAMPLE)
+    {
+      struct sample_record *sample = (struct sample_record *)header;
+      equalizer->owed += sample->period;
+      sample->period = equalizer->period;
+      copies = equalizer->owed / equalizer->period;
+      equalizer->owed %= equalizer->period;
+    }
+  while (copies-- > 0)
+    perf_file_write (file, header);
+}
+
+static void
+write_held (struct period_equalizer *equalizer, struct perf_file *file)
+{
+  equalizer->period = typical_period (equalizer);
+  equalizer->owed = equalizer->period / 2;
+  for (size_t i = 0; i < arrlenu (equalizer->held);
+       i += held_at (equalizer, i)->size)
+    write_equalized (equalizer, file, held_at (equalizer, i));
+  arrfree (equalizer->held);
+}
+
+void
+period_equalizer_write (struct period_equalizer *equalizer,
+                        struct perf_file *file,
+                        struct perf_event_header *header)
+{
+  if (equalizer->period)
+    write_equalized (equalizer, file, header);
+  else
+    memcpy (arraddnptr (equalizer->held, header->size), header, header->size);
+  if (arrlenu (equalizer->held) >= MAX_HELD_BYTES)
+    write_held (equalizer, file);
+}
+
+void
+period_equalizer_finish (struct period_equalizer *equalizer,
+                         struct perf_file *file)
+{
+  write_held (equalizer, file);
+  equalizer->period = 0;
+}
+
+void
+period_equalizer_deinit (struct period_equalizer *equalizer)
+{
+  arrfree (equalizer->held);
+}
