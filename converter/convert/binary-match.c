@@ -69,8 +69,8 @@ binary_match_of (const struct recorded_binary *samples, const char *present_id,
   enum binary_match match = apparent_match (samples, present_id, binary);
   /* A file that has only the name may be a copy of the one that was lost.  */
   enum binary_match least_refuted
-      = (samples->doubt == DOUBT_SEVERAL_BUILDS ? MATCHED_BY_FILE_NAME
-                                                : MATCHED_BY_COPY);
+      = (samples->mismatch == MISMATCH_SEVERAL_BUILDS ? MATCHED_BY_FILE_NAME
+                                                      : MATCHED_BY_COPY);
   return (was_replaced (samples) && match >= least_refuted
               ? MATCHED_OTHER_BUILD
               : match);

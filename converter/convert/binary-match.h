@@ -31,8 +31,8 @@ bool same_build (const char *recorded_id, const char *id);
 static inline bool
 was_replaced (const struct recorded_binary *samples)
 {
-  return (samples->doubt == DOUBT_FILE_CHANGED
-          || samples->doubt == DOUBT_SEVERAL_BUILDS);
+  return (samples->mismatch == MISMATCH_FILE_CHANGED
+          || samples->mismatch == MISMATCH_SEVERAL_BUILDS);
 }
 
 /* Compare SAMPLES with BINARY.  If they have no build id, PRESENT_ID is that

@@ -100,7 +100,7 @@ find_best_target (const struct targets *targets,
         best = (struct best_target){
           target, match,
           (match == MATCHED_BY_FILE_NAME && present.build_id)
-              || samples->doubt == DOUBT_OTHERS_HAVE_IDS
+              || samples->mismatch == MISMATCH_OTHERS_HAVE_IDS
         };
     }
   return best;
@@ -127,7 +127,7 @@ static bool
 was_rebuilt (const struct recorded_binary *samples, struct binary *binary,
              struct account *account)
 {
-  if (samples->doubt != DOUBT_WRITTEN_SINCE)
+  if (samples->mismatch != MISMATCH_WRITTEN_SINCE)
     return false;
   if (!samples_fit (samples, binary))
     return true;

@@ -184,20 +184,21 @@ collector_set_build_id (struct collector *collector, const char *path,
 
 /* perf lists the build ids of the files that it finds at the recorded paths
    when the recording ends.  Return why that may not be FILE.  */
-static enum build_doubt
-doubt_listed_id (struct collector *collector, const struct mapped_file *file)
+static enum build_mismatch
+listed_id_mismatch (struct collector *collector,
+                    const struct mapped_file *file)
 {
   const struct file_history *history = &file->history;
   if (!history->version.inode)
-    return DOUBT_NONE;
+    return MISMATCH_NONE;
   const struct mapped_file *latest = *latest_file_slot (collector, file);
   if ((latest
        && file_versions_differ (&history->version, &latest->history.version))
       || map_find_string (&collector->ambiguous_paths, file->binary.path))
-    return DOUBT_SEVERAL_BUILDS;
+    return MISMATCH_SEVERAL_BUILDS;
   return (history->is_deleted || history->change == CHANGE_WHILE_RECORDED
-              ? DOUBT_FILE_CHANGED
-              : DOUBT_NONE);
+              ? MISMATCH_FILE_CHANGED
+              : MISMATCH_NONE);
 }
 
 void
@@ -206,15 +207,15 @@ collector_identify_file (struct collector *collector, struct mapped_file *file)
   struct recorded_binary *binary = &file->binary;
   if (!binary->path)
     {
-      binary->doubt
-          = collector->n_windows ? DOUBT_OTHERS_HAVE_IDS : DOUBT_NONE;
+      binary->mismatch
+          = collector->n_windows ? MISMATCH_OTHERS_HAVE_IDS : MISMATCH_NONE;
       return;
     }
-  binary->doubt = doubt_listed_id (collector, file);
+  binary->mismatch = listed_id_mismatch (collector, file);
   const char *id = map_find_string (&collector->build_ids, binary->path);
-  if (binary->doubt == DOUBT_NONE && id)
+  if (binary->mismatch == MISMATCH_NONE && id)
     binary->build_id = xstrdup (id);
-  else if (binary->doubt == DOUBT_NONE
+  else if (binary->mismatch == MISMATCH_NONE
            && file->history.change == CHANGE_AFTER_RECORDING)
-    binary->doubt = DOUBT_WRITTEN_SINCE;
+    binary->mismatch = MISMATCH_WRITTEN_SINCE;
 }

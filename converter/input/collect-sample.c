@@ -11,14 +11,14 @@
 #define MAX_STRAIGHT_LOOP 4096
 
 /* An address, as the place in a file that it was mapped from.  */
-struct place
+struct file_place
 {
   struct mapped_file *file; /* Null if there is none.  */
   uint64_t offset;
 };
 
 /* The state of the walk through one sample.  */
-struct walk
+struct sample_walk
 {
   struct collector *collector;
   struct tally_weight weight;
@@ -60,18 +60,18 @@ find_mapping (const struct collector *collector, uint64_t address)
   return mapping;
 }
 
-static inline struct place
-locate (struct walk *walk, uint64_t address)
+static inline struct file_place
+locate (struct sample_walk *walk, uint64_t address)
 {
   if (!mapping_covers (&walk->recent, address) || address == 0)
     {
       const struct mapping *mapping = find_mapping (walk->collector, address);
       if (!mapping)
-        return (struct place){ NULL, 0 };
+        return (struct file_place){ NULL, 0 };
       walk->recent = *mapping;
     }
-  return (struct place){ walk->recent.file,
-                         address - walk->recent.start + walk->recent.offset };
+  return (struct file_place){ walk->recent.file, address - walk->recent.start
+                                                     + walk->recent.offset };
 }
 
 static void
@@ -83,7 +83,7 @@ add_to_total (struct sample_total *total, const struct tally_weight *weight)
 
 /* Count the sample among those that fell in FILE, once.  */
 static inline void
-enter_file (const struct walk *walk, struct mapped_file *file)
+enter_file (const struct sample_walk *walk, struct mapped_file *file)
 {
   if (file->last_stack == walk->weight.rank + 1)
     return;
@@ -93,7 +93,8 @@ enter_file (const struct walk *walk, struct mapped_file *file)
 }
 
 static inline void
-count_branch (const struct walk *walk, struct place from, struct place to)
+count_branch (const struct sample_walk *walk, struct file_place from,
+              struct file_place to)
 {
   if (from.file)
     {
@@ -111,7 +112,8 @@ count_branch (const struct walk *walk, struct place from, struct place to)
 
 /* Count the code that ran from FIRST to LAST.  Return its file, or null.  */
 static inline struct mapped_file *
-count_range (const struct walk *walk, struct place first, struct place last)
+count_range (const struct sample_walk *walk, struct file_place first,
+             struct file_place last)
 {
   struct recording *recording = walk->collector->recording;
   recording->total.ranges += walk->weight.count;
@@ -128,7 +130,7 @@ count_range (const struct walk *walk, struct place first, struct place last)
 }
 
 static inline bool
-was_taken (const struct walk *walk, const struct branch *branch)
+was_taken (const struct sample_walk *walk, const struct branch *branch)
 {
   return ((branch->flags & BRANCH_SPECULATION) != BRANCH_WRONG_PATH
           && !(branch->flags & BRANCH_NOT_TAKEN
@@ -138,17 +140,17 @@ was_taken (const struct walk *walk, const struct branch *branch)
 /* Count the branches from NEWEST up to END, and the ranges between them.
    Return the file of the newest range that has one, or null.  */
 static struct mapped_file *
-count_stack (struct walk *walk, const struct branch *newest,
+count_stack (struct sample_walk *walk, const struct branch *newest,
              const struct branch *end)
 {
   struct mapped_file *owner = NULL;
-  struct place range_end = { NULL, 0 };
+  struct file_place range_end = { NULL, 0 };
   bool is_newest = true;
   for (const struct branch *branch = newest; branch < end; branch++)
     {
       if (!was_taken (walk, branch))
         continue;
-      struct place to = locate (walk, branch->to);
+      struct file_place to = locate (walk, branch->to);
       if (!is_newest)
         {
           struct mapped_file *file = count_range (walk, to, range_end);
@@ -191,23 +193,25 @@ stack_depth (const struct sample *sample)
 }
 
 static uint64_t
-offset_in (struct walk *walk, const struct mapped_file *file, uint64_t address)
+offset_in (struct sample_walk *walk, const struct mapped_file *file,
+           uint64_t address)
 {
-  struct place place = locate (walk, address);
+  struct file_place place = locate (walk, address);
   return place.file == file ? place.offset : OFFSET_OUTSIDE;
 }
 
 /* Keep SAMPLE, as FILE sees it, for unwinding.  FILE may be null.  */
 static void
-store_sample (struct walk *walk, struct mapped_file *file,
+store_sample (struct sample_walk *walk, struct mapped_file *file,
               const struct sample *sample)
 {
   if (!file || file->last_stored == walk->weight.rank + 1)
     return;
   file->last_stored = walk->weight.rank + 1;
   struct stored_sample stored
-      = { .count = sample->count, .luck = stack_luck (walk->weight.rank) };
-  if (stored.luck < file->binary.stacks.thinnings)
+      = { .count = sample->count,
+          .level = sampling_level (walk->weight.rank) };
+  if (stored.level < file->binary.stacks.min_level)
     return;
 
   uint64_t offsets[1 + MAX_STORED_CALLERS + 2 * MAX_STORED_BRANCHES];
@@ -236,7 +240,7 @@ store_sample (struct walk *walk, struct mapped_file *file,
 /* Keep SAMPLE, with its branches from FIRST up to END, in each file that it
    ran in.  */
 static void
-store_call_stack (struct walk walk, struct sample sample, size_t first,
+store_call_stack (struct sample_walk walk, struct sample sample, size_t first,
                   size_t end)
 {
   if (!walk.collector->options->keep_call_stacks)
@@ -252,7 +256,7 @@ store_call_stack (struct walk walk, struct sample sample, size_t first,
 
 /* Count where the sampled BRANCH at PLACE went.  */
 static void
-count_single_branch (struct walk *walk, struct place place,
+count_single_branch (struct sample_walk *walk, struct file_place place,
                      const struct branch *branch)
 {
   walk->collector->single_branches += walk->weight.count;
@@ -263,12 +267,12 @@ count_single_branch (struct walk *walk, struct place place,
 
 /* Kinds of value that a later release adds are skipped.  */
 static void
-count_values (struct walk *walk, const struct sample *sample)
+count_values (struct sample_walk *walk, const struct sample *sample)
 {
   for (size_t i = 0; i < sample->n_values; i++)
     {
       const struct value_record *record = &sample->values[i];
-      struct place place = locate (walk, record->address);
+      struct file_place place = locate (walk, record->address);
       struct tally_weight weight
           = { record->count,
               saturating_multiply (sample->events, record->count),
@@ -285,11 +289,12 @@ collector_add_sample (struct collector *collector, const struct sample *sample)
     collector->process
         = address_spaces_process (&collector->spaces, sample->pid);
   struct amount *total = &collector->recording->total;
-  struct walk walk = { collector, .weight = { sample->count, sample->events,
-                                              total->samples } };
+  struct sample_walk walk
+      = { collector,
+          .weight = { sample->count, sample->events, total->samples } };
   total->samples += sample->count;
 
-  struct place place = locate (&walk, sample->address);
+  struct file_place place = locate (&walk, sample->address);
   if (place.file)
     tally_add (&place.file->addresses, place.offset, place.offset,
                &walk.weight);

@@ -157,7 +157,7 @@ hand_over (struct recording *recording, size_t n_earlier,
       struct recorded_binary *known = &recording->binaries[i];
       if (same_text (known->path, binary->path)
           && same_text (known->build_id, binary->build_id)
-          && known->doubt == binary->doubt
+          && known->mismatch == binary->mismatch
           && recorded_binary_compatible (known, binary))
         {
           recorded_binary_add (known, binary);

@@ -6,7 +6,7 @@
 
 #include "converter/input/address-space.h"
 #include "converter/input/file-version.h"
-#include "converter/input/tally.h"
+#include "converter/input/recording.h"
 #include "converter/input/value-record.h"
 
 /* A branch record as perf stores it, so that those are used in place.  */
@@ -140,7 +140,7 @@ struct error *collector_check_limits (const struct collector *collector);
 void collector_set_build_id (struct collector *collector, const char *path,
                              const char *build_id);
 
-/* Give FILE, which came without a build id, one or else a doubt.  */
+/* Give FILE, which came without a build id, one, or say why not.  */
 void collector_identify_file (struct collector *collector,
                               struct mapped_file *file);
 

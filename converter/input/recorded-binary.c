@@ -3,8 +3,6 @@
 
 #include "converter/input/recorded-binary.h"
 
-#include "converter/input/tally.h"
-
 static bool
 totals_compatible (const struct sample_total *a, const struct sample_total *b)
 {

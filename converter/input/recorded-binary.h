@@ -5,27 +5,7 @@
 #define AFDO_INPUT_RECORDED_BINARY_H
 
 #include "converter/input/stack-store.h"
-
-/* The end of a branch that lies in another binary, or in none.  */
-#define OFFSET_OUTSIDE UINT64_MAX
-
-/* How often one address, range or branch was seen.  */
-struct tally_entry
-{
-  /* File offsets.  A sampled address is in both.  A range runs from its first
-     instruction to its last, and a branch from its source to its target.  */
-  uint64_t from, to;
-  uint64_t count;
-  uint64_t first_sample; /* The rank of the earliest sample that held it.  */
-  uint64_t events;       /* The sum of those samples' periods.  */
-};
-
-/* Whether both ends of ENTRY lie in its binary.  */
-static inline bool
-tally_entry_is_inside (const struct tally_entry *entry)
-{
-  return entry->from != OFFSET_OUTSIDE && entry->to != OFFSET_OUTSIDE;
-}
+#include "converter/input/tally.h"
 
 /* What a sampling period counts.  */
 enum period_unit
@@ -69,13 +49,14 @@ enum address_origin
 
 /* What speaks against taking samples for those of a file, where they have no
    build id.  */
-enum build_doubt
+enum build_mismatch
 {
-  DOUBT_NONE,
-  DOUBT_WRITTEN_SINCE,  /* Perhaps with the same bytes, after the end.  */
-  DOUBT_FILE_CHANGED,   /* Another file is at their path by now.  */
-  DOUBT_SEVERAL_BUILDS, /* Another file was recorded at their path too.  */
-  DOUBT_OTHERS_HAVE_IDS /* They are in none of the binaries that have one.  */
+  MISMATCH_NONE,
+  MISMATCH_WRITTEN_SINCE,  /* Perhaps with the same bytes, after the end.  */
+  MISMATCH_FILE_CHANGED,   /* Another file is at their path by now.  */
+  MISMATCH_SEVERAL_BUILDS, /* Another file was recorded at their path too.  */
+  MISMATCH_OTHERS_HAVE_IDS /* They are in none of the binaries that have one.
+                            */
 };
 
 /* The path that the kernel is recorded under.  */
@@ -99,7 +80,7 @@ struct recorded_binary
   struct tally_entry *stack_addresses; /* Their addresses, only for dumps.  */
   struct stack_store stacks;
   enum address_origin origin;
-  enum build_doubt doubt;
+  enum build_mismatch mismatch;
 };
 
 /* Return whether A and B count the same thing, so that they can be added.  */

@@ -7,7 +7,7 @@
 
 /* Ranks are hashed, so that the choice cannot fall into step with a loop.  */
 uint8_t
-stack_luck (uint64_t rank)
+sampling_level (uint64_t rank)
 {
   const uint64_t golden_ratio = 0x9e3779b97f4a7c15;
   uint64_t hash = (rank + 1) * golden_ratio;
@@ -17,13 +17,13 @@ stack_luck (uint64_t rank)
 static void
 thin (struct stack_store *store)
 {
-  store->thinnings++;
+  store->min_level++;
   size_t n_samples = 0, n_offsets = 0;
   const uint64_t *offsets = store->offsets;
   ARRAY_FOR_EACH (sample, store->samples)
     {
       size_t size = stored_sample_size (sample);
-      if (sample->luck >= store->thinnings)
+      if (sample->level >= store->min_level)
         {
           store->samples[n_samples++] = *sample;
           memmove (store->offsets + n_offsets, offsets,
@@ -42,7 +42,7 @@ stack_store_add (struct stack_store *store, const struct stored_sample *sample,
 {
   while (arrlen (store->offsets) > MAX_STORED_OFFSETS)
     thin (store);
-  if (sample->luck < store->thinnings)
+  if (sample->level < store->min_level)
     return;
   size_t size = stored_sample_size (sample);
   arrput (store->samples, *sample);
@@ -52,7 +52,7 @@ stack_store_add (struct stack_store *store, const struct stored_sample *sample,
 void
 stack_store_merge (struct stack_store *to, const struct stack_store *from)
 {
-  while (to->thinnings < from->thinnings)
+  while (to->min_level < from->min_level)
     thin (to);
   const uint64_t *offsets = from->offsets;
   ARRAY_FOR_EACH (sample, from->samples)

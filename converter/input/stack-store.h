@@ -21,7 +21,7 @@ struct stored_sample
 {
   uint64_t count;
   uint16_t n_callers, n_branches;
-  uint8_t luck; /* How many thinnings it survives.  */
+  uint8_t level; /* See sampling_level.  */
 };
 
 static inline size_t
@@ -38,14 +38,14 @@ struct stack_store
 {
   struct stored_sample *samples; /* An stb array.  */
   uint64_t *offsets;             /* Likewise, for one sample after another.  */
-  uint8_t thinnings;
+  uint8_t min_level;             /* Samples of a lower level are dropped.  */
 };
 
-/* Return the luck of the sample of RANK.  Half of all have at least 1, a
+/* Return the level of the sample of RANK.  Half of all have at least 1, a
    quarter at least 2, and so on.  */
-uint8_t stack_luck (uint64_t rank);
+uint8_t sampling_level (uint64_t rank);
 
-/* Add SAMPLE with its OFFSETS, if it is lucky enough.  */
+/* Add SAMPLE with its OFFSETS, if its level is high enough.  */
 void stack_store_add (struct stack_store *store,
                       const struct stored_sample *sample,
                       const uint64_t *offsets);

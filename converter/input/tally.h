@@ -5,7 +5,27 @@
 #define AFDO_INPUT_TALLY_H
 
 #include "common/util/base.h"
-#include "converter/input/recording.h"
+
+/* The end of a branch that lies in another binary, or in none.  */
+#define OFFSET_OUTSIDE UINT64_MAX
+
+/* How often one address, range or branch was seen.  */
+struct tally_entry
+{
+  /* File offsets.  A sampled address is in both.  A range runs from its first
+     instruction to its last, and a branch from its source to its target.  */
+  uint64_t from, to;
+  uint64_t count;
+  uint64_t first_sample; /* The rank of the earliest sample that held it.  */
+  uint64_t events;       /* The sum of those samples' periods.  */
+};
+
+/* Whether both ends of ENTRY lie in its binary.  */
+static inline bool
+tally_entry_is_inside (const struct tally_entry *entry)
+{
+  return entry->from != OFFSET_OUTSIDE && entry->to != OFFSET_OUTSIDE;
+}
 
 /* What one sample adds to each entry that it holds.  COUNT is not 0.  */
 struct tally_weight

@@ -15,7 +15,7 @@ fill (struct stack_store *store, uint64_t n, uint64_t first_place)
     {
       uint64_t offsets[1 + N_CALLERS] = { first_place + rank % N_PLACES };
       offsets[N_CALLERS] = offsets[0];
-      struct stored_sample sample = { 1, N_CALLERS, 0, stack_luck (rank) };
+      struct stored_sample sample = { 1, N_CALLERS, 0, sampling_level (rank) };
       stack_store_add (store, &sample, offsets);
     }
 }
