@@ -75,7 +75,8 @@ context_add_range (struct calling_context *context,
 {
   context->weight = saturating_add (context->weight, range->count);
   tally_add (&context->tally, (uint64_t)range->first << 32 | range->last,
-             range->target, &(struct tally_weight){ .count = range->count });
+             range->target,
+             &(struct tally_increment){ .count = range->count });
 }
 
 static void

@@ -162,7 +162,7 @@ convert_samples (const struct conversion_request *request,
                  struct profile *profile, struct account *account)
 {
   account_add_coverage (account, samples);
-  recorded_binary_weigh (samples);
+  recorded_binary_rescale (samples);
 
   SCOPED (execution) execution;
   execution_init (&execution, binary, samples);

@@ -21,7 +21,7 @@ struct file_place
 struct sample_walk
 {
   struct collector *collector;
-  struct tally_weight weight;
+  struct tally_increment increment;
   uint64_t n_ranges;
   struct mapping recent; /* Most addresses lie beside the previous one.  */
 };
@@ -75,21 +75,22 @@ locate (struct sample_walk *walk, uint64_t address)
 }
 
 static void
-add_to_total (struct sample_total *total, const struct tally_weight *weight)
+add_to_total (struct sample_total *total,
+              const struct tally_increment *increment)
 {
-  total->samples += weight->count;
-  total->events = saturating_add (total->events, weight->events);
+  total->samples += increment->count;
+  total->events = saturating_add (total->events, increment->events);
 }
 
 /* Count the sample among those that fell in FILE, once.  */
 static inline void
 enter_file (const struct sample_walk *walk, struct mapped_file *file)
 {
-  if (file->last_stack == walk->weight.rank + 1)
+  if (file->last_stack == walk->increment.rank + 1)
     return;
-  file->last_stack = walk->weight.rank + 1;
-  add_to_total (&file->binary.with_branches, &walk->weight);
-  file->stack_ranges += walk->n_ranges * walk->weight.count;
+  file->last_stack = walk->increment.rank + 1;
+  add_to_total (&file->binary.with_branches, &walk->increment);
+  file->stack_ranges += walk->n_ranges * walk->increment.count;
 }
 
 static inline void
@@ -101,12 +102,13 @@ count_branch (const struct sample_walk *walk, struct file_place from,
       enter_file (walk, from.file);
       tally_add (&from.file->branches, from.offset,
                  from.file == to.file ? to.offset : OFFSET_OUTSIDE,
-                 &walk->weight);
+                 &walk->increment);
     }
   if (to.file && to.file != from.file)
     {
       enter_file (walk, to.file);
-      tally_add (&to.file->branches, OFFSET_OUTSIDE, to.offset, &walk->weight);
+      tally_add (&to.file->branches, OFFSET_OUTSIDE, to.offset,
+                 &walk->increment);
     }
 }
 
@@ -116,16 +118,16 @@ count_range (const struct sample_walk *walk, struct file_place first,
              struct file_place last)
 {
   struct recording *recording = walk->collector->recording;
-  recording->total.ranges += walk->weight.count;
+  recording->total.ranges += walk->increment.count;
   if (!first.file || first.file != last.file)
     {
       enum drop_reason reason
           = first.file || last.file ? DROP_BAD_RANGE : DROP_NO_MAPPING;
-      recording->skipped[reason].ranges += walk->weight.count;
+      recording->skipped[reason].ranges += walk->increment.count;
       return NULL;
     }
   enter_file (walk, first.file);
-  tally_add (&first.file->ranges, first.offset, last.offset, &walk->weight);
+  tally_add (&first.file->ranges, first.offset, last.offset, &walk->increment);
   return first.file;
 }
 
@@ -162,7 +164,7 @@ count_stack (struct sample_walk *walk, const struct branch *newest,
          so they are no branches of the program's.  */
       range_end = locate (walk, branch->from);
       if (is_kernel_address (branch->from) && !is_kernel_address (branch->to))
-        walk->collector->kernel_branches += walk->weight.count;
+        walk->collector->kernel_branches += walk->increment.count;
       else if (branch->flags & BRANCH_ABORTED)
         range_end.file = NULL;
       else
@@ -205,12 +207,12 @@ static void
 store_sample (struct sample_walk *walk, struct mapped_file *file,
               const struct sample *sample)
 {
-  if (!file || file->last_stored == walk->weight.rank + 1)
+  if (!file || file->last_stored == walk->increment.rank + 1)
     return;
-  file->last_stored = walk->weight.rank + 1;
+  file->last_stored = walk->increment.rank + 1;
   struct stored_sample stored
       = { .count = sample->count,
-          .level = sampling_level (walk->weight.rank) };
+          .level = sampling_level (walk->increment.rank) };
   if (stored.level < file->binary.stacks.min_level)
     return;
 
@@ -259,10 +261,10 @@ static void
 count_single_branch (struct sample_walk *walk, struct file_place place,
                      const struct branch *branch)
 {
-  walk->collector->single_branches += walk->weight.count;
+  walk->collector->single_branches += walk->increment.count;
   if (place.file && was_taken (walk, branch))
     tally_add (&place.file->branches, place.offset,
-               offset_in (walk, place.file, branch->to), &walk->weight);
+               offset_in (walk, place.file, branch->to), &walk->increment);
 }
 
 /* Kinds of value that a later release adds are skipped.  */
@@ -273,12 +275,12 @@ count_values (struct sample_walk *walk, const struct sample *sample)
     {
       const struct value_record *record = &sample->values[i];
       struct file_place place = locate (walk, record->address);
-      struct tally_weight weight
+      struct tally_increment increment
           = { record->count,
               saturating_multiply (sample->events, record->count),
-              walk->weight.rank };
+              walk->increment.rank };
       if (place.file && value_record_is_valid (record))
-        tally_add (&place.file->values, place.offset, record->key, &weight);
+        tally_add (&place.file->values, place.offset, record->key, &increment);
     }
 }
 
@@ -291,13 +293,13 @@ collector_add_sample (struct collector *collector, const struct sample *sample)
   struct amount *total = &collector->recording->total;
   struct sample_walk walk
       = { collector,
-          .weight = { sample->count, sample->events, total->samples } };
+          .increment = { sample->count, sample->events, total->samples } };
   total->samples += sample->count;
 
   struct file_place place = locate (&walk, sample->address);
   if (place.file)
     tally_add (&place.file->addresses, place.offset, place.offset,
-               &walk.weight);
+               &walk.increment);
 
   size_t depth
       = collector->options->ignore_branches ? 0 : stack_depth (sample);
@@ -305,7 +307,7 @@ collector_add_sample (struct collector *collector, const struct sample *sample)
     {
       collector->plain += sample->count;
       if (place.file)
-        add_to_total (&place.file->binary.plain, &walk.weight);
+        add_to_total (&place.file->binary.plain, &walk.increment);
       else
         collector->unmapped_plain += sample->count;
       if (stack_depth (sample) == 1

@@ -38,7 +38,8 @@ read_stacks (struct stream *stream, struct tally *leaves)
         cursor_fail (&cur, "a sample is cut short");
       if (cur.error || count == 0)
         return stream_damaged (cur.error);
-      tally_add (leaves, leaf, leaf, &(struct tally_weight){ count, 0, rank });
+      tally_add (leaves, leaf, leaf,
+                 &(struct tally_increment){ count, 0, rank });
     }
 }
 

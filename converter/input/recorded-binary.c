@@ -60,12 +60,12 @@ recorded_binary_all_addresses (const struct recorded_binary *binary)
 }
 
 void
-recorded_binary_weigh (struct recorded_binary *binary)
+recorded_binary_rescale (struct recorded_binary *binary)
 {
-  tally_weigh_by_period (&binary->addresses);
-  tally_weigh_by_period (&binary->ranges);
-  tally_weigh_by_period (&binary->branches);
-  tally_weigh_by_period (&binary->values);
+  tally_rescale_by_period (&binary->addresses);
+  tally_rescale_by_period (&binary->ranges);
+  tally_rescale_by_period (&binary->branches);
+  tally_rescale_by_period (&binary->values);
 }
 
 void

@@ -100,8 +100,8 @@ recorded_binary_sum (const struct recorded_binary *parts);
 struct tally_entry *
 recorded_binary_all_addresses (const struct recorded_binary *binary);
 
-/* Apply tally_weigh_by_period to all that a profile is made from.  */
-void recorded_binary_weigh (struct recorded_binary *binary);
+/* Apply tally_rescale_by_period to all that a profile is made from.  */
+void recorded_binary_rescale (struct recorded_binary *binary);
 
 /* Whether PATH is what perf calls memory that no file is behind.  */
 bool path_is_anonymous (const char *path);

@@ -97,7 +97,7 @@ tally_total (const struct tally_entry *entries)
 }
 
 void
-tally_weigh_by_period (struct tally_entry **entries)
+tally_rescale_by_period (struct tally_entry **entries)
 {
   uint64_t total = tally_total (*entries), events = 0;
   ARRAY_FOR_EACH (entry, *entries)

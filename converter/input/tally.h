@@ -28,7 +28,7 @@ tally_entry_is_inside (const struct tally_entry *entry)
 }
 
 /* What one sample adds to each entry that it holds.  COUNT is not 0.  */
-struct tally_weight
+struct tally_increment
 {
   uint64_t count, events, rank;
 };
@@ -60,18 +60,19 @@ tally_slot (const struct tally *tally, uint64_t from, uint64_t to)
 
 static inline void
 tally_add (struct tally *tally, uint64_t from, uint64_t to,
-           const struct tally_weight *weight)
+           const struct tally_increment *increment)
 {
   if (!tally->room)
     tally_grow (tally);
   struct tally_entry *slot = tally_slot (tally, from, to);
   if (!slot->count)
     {
-      *slot = (struct tally_entry){ from, to, .first_sample = weight->rank };
+      *slot
+          = (struct tally_entry){ from, to, .first_sample = increment->rank };
       tally->room--;
     }
-  slot->count = saturating_add (slot->count, weight->count);
-  slot->events = saturating_add (slot->events, weight->events);
+  slot->count = saturating_add (slot->count, increment->count);
+  slot->events = saturating_add (slot->events, increment->events);
 }
 
 /* Return the entries of TALLY as a sorted stb array, and empty it.  */
@@ -91,6 +92,6 @@ uint64_t tally_total (const struct tally_entry *entries);
 
 /* Share that sum out again in proportion to the periods, which vary when perf
    samples at a frequency.  Entries left with no count are removed.  */
-void tally_weigh_by_period (struct tally_entry **entries);
+void tally_rescale_by_period (struct tally_entry **entries);
 
 #endif

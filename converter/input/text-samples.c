@@ -126,7 +126,7 @@ read_list (struct text_lines *lines, enum list list, struct tally *tally)
       else if (entry.count)
         {
           tally_add (tally, entry.from, entry.to,
-                     &(struct tally_weight){ .count = entry.count });
+                     &(struct tally_increment){ .count = entry.count });
           total = saturating_add (total, entry.count);
         }
     }

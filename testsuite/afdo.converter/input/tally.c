@@ -16,11 +16,12 @@ TEST (counts_match_a_plain_table)
       for (uint64_t rank = 0, n = random_below (5000); rank < n; rank++)
         {
           uint64_t from = random_below (SIDE), to = random_below (SIDE);
-          struct tally_weight weight = { 1 + random_below (3), 10, rank };
-          tally_add (&tally, from, to, &weight);
+          struct tally_increment increment
+              = { 1 + random_below (3), 10, rank };
+          tally_add (&tally, from, to, &increment);
           if (!expected[from][to].count)
             expected[from][to].first_sample = rank;
-          expected[from][to].count += weight.count;
+          expected[from][to].count += increment.count;
         }
 
       AUTO_ARRAY struct tally_entry *entries = tally_take (&tally);
@@ -55,7 +56,7 @@ TEST (weighing_keeps_the_total_and_follows_the_periods)
           events += (double)(count * period);
         }
       uint64_t total = tally_total (entries);
-      tally_weigh_by_period (&entries);
+      tally_rescale_by_period (&entries);
       CHECK_EQ (tally_total (entries), total);
       /* With one period, as for seed 0, nothing changes.  */
       ARRAY_FOR_EACH (entry, entries)
