@@ -7,6 +7,7 @@
 #include "converter/estimate/timer/choice.h"
 #include "converter/estimate/timer/counts.h"
 #include "converter/util/command.h"
+#include "testsuite/bench/cost-fit/samples.h"
 #include "testsuite/bench/cost-fit/score.h"
 #include "converter/input/formats.h"
 
@@ -34,39 +35,19 @@ struct program
   struct function_table table;
 };
 
-/* Add NAME.SUFFIX to RECORDING, and set *SAMPLES to PROGRAM's part of it.  */
-static struct error *
-read_samples (const struct program *program, const char *suffix,
-              struct recording *recording,
-              const struct recorded_binary **samples)
-{
-  AUTO_FREE char *path = concat (program->path, suffix, NULL);
-  struct error *err
-      = recording_read (recording, path, &(struct recording_options){ 0 });
-  if (err)
-    return err;
-  ARRAY_FOR_EACH (binary, recording->binaries)
-    if (binary->path
-        && strcmp (lbasename (binary->path), lbasename (program->path)) == 0)
-      {
-        *samples = binary;
-        return NULL;
-      }
-  return error_new ("%s: no sample is in %s; record it again", path,
-                    program->path);
-}
-
 static struct error *
 program_init (struct program *program, const char *path)
 {
   *program = (struct program){ .path = path };
+  AUTO_FREE char *timer_path = concat (path, ".timer", NULL);
+  AUTO_FREE char *truth_path = concat (path, ".truth", NULL);
   SCOPED (recording) truth = { 0 };
   const struct recorded_binary *branches = NULL;
   struct error *err;
   if ((err = binary_open (path, NULL, &program->binary))
-      || (err = read_samples (program, ".timer", &program->timer,
+      || (err = read_samples (path, timer_path, &program->timer,
                               &program->samples))
-      || (err = read_samples (program, ".truth", &truth, &branches)))
+      || (err = read_samples (path, truth_path, &truth, &branches)))
     return err;
   /* The estimate must not learn where blocks start from the truth.  */
   function_table_init (&program->table, program->binary, NULL);
