@@ -25,17 +25,25 @@ read_row (const struct dwarf_unit *unit, size_t index, struct source_row *row)
   return !ends_sequence;
 }
 
-/* Without statement markers, GCC writes a row that is no statement only to
-   change the discriminator.  */
 static bool
-has_markers (const struct dwarf_unit *unit)
+starts_symbol (const struct binary *binary, uint64_t address)
+{
+  const struct symbol *symbol = binary_symbol_at (binary, address);
+  return symbol && symbol->address == address;
+}
+
+/* Without statement markers, GCC writes a row that is no statement only to
+   change the discriminator, or to go on in a function's cold part.  */
+static bool
+has_markers (const struct binary *binary, const struct dwarf_unit *unit)
 {
   struct source_row row, previous = { 0 };
   for (size_t i = 0; i < unit->n_lines; i++)
     if (read_row (unit, i, &row))
       {
         if (!row.is_statement
-            && (row.line != previous.line || row.column != previous.column))
+            && (row.line != previous.line || row.column != previous.column)
+            && !starts_symbol (binary, row.address))
           return true;
         previous = row;
       }
@@ -60,7 +68,7 @@ read_line_table (struct binary *binary, struct dwarf_unit *unit)
       unit->failure = take_dwarf_failure (binary);
       unit->n_lines = 0;
     }
-  unit->has_markers = unit->compiler && has_markers (unit);
+  unit->has_markers = unit->compiler && has_markers (binary, unit);
 }
 
 static uint64_t
