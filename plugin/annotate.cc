@@ -10,6 +10,7 @@
 #include "plugin/promote-link.h"
 #include "plugin/promote.h"
 #include "plugin/replay.h"
+#include "plugin/value-profile.h"
 
 void
 annotate_program (const unit_profile &profile)
@@ -130,6 +131,7 @@ annotate_function (unit_profile &profile, const description &code,
 
   push_cfun (code.fun);
   set_counts (profile, code, counts);
+  apply_values (profile, code, counts);
   cgraph_node::get (cfun->decl)->tp_first_run
       = (int)std::min<uint64_t> (counts.first_run, INT_MAX / 2);
   promote_calls (profile, code, counts.indirect_calls,

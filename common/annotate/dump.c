@@ -3,6 +3,7 @@
 
 #include "common/annotate/steps.h"
 
+#include "common/annotate/value-advice.h"
 #include "common/util/base.h"
 #include "common/util/utf8.h"
 
@@ -161,6 +162,7 @@ dump_function_counts (const struct function_counts *function, bool details,
   ARRAY_FOR_EACH (match, function->matches)
     print_match (match, stream);
   print_calls (function, stream);
+  dump_value_histograms (function, stream);
   if (details)
     print_blocks (function, stream);
 }

@@ -30,6 +30,7 @@ struct frame_match
   bool is_twin;  /* INSTANCE is of a function that this was folded into.  */
   bool branches; /* It has an instance, and spans several blocks.  */
   bool has_changed_test;
+  bool is_edited;             /* Its fingerprint has changed.  */
   struct alignment alignment; /* Of INSTANCE with the frame.  */
 };
 

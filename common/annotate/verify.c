@@ -90,7 +90,7 @@ compare_versions (struct verifier *verifier, const struct frame_match *matched,
 static struct revision
 revise_frame (struct verifier *verifier, struct match *match, uint32_t frame)
 {
-  const struct frame_match *matched = &match->frames[frame];
+  struct frame_match *matched = &match->frames[frame];
   const struct instance *instance = matched->instance;
   if (!instance || matched->is_twin)
     return (struct revision){ 0 };
@@ -108,7 +108,7 @@ revise_frame (struct verifier *verifier, struct match *match, uint32_t frame)
       revision.changed = xmemdup (
           compare_versions (verifier, matched, revision.fingerprint), size,
           size);
-      verifier->saw_edit = true;
+      verifier->saw_edit = matched->is_edited = true;
     }
   return revision;
 }

@@ -66,6 +66,20 @@ add_call (struct instance *to, struct position at,
         = random_counts ();
 }
 
+/* Give TO a value of every kind at AT, which the plugin may well believe.  */
+static void
+add_values (struct instance *to, struct position at)
+{
+  static const uint64_t values[]
+      = { 0, 1, 2, 7, 16, 200, 4096, 1ULL << 31, 1ULL << 32, 1ULL << 63 };
+  for (int kind = 0; kind < N_VALUE_KINDS; kind++)
+    do
+      instance_value (to, at, kind, values[random () % ARRAY_SIZE (values)])
+          ->counts
+          = counts_times (random_counts (), one_in (4) ? 1 : 1000);
+    while (one_in (4));
+}
+
 static void
 scramble (struct instance *to, const struct instance *from, int depth)
 {
@@ -76,6 +90,7 @@ scramble (struct instance *to, const struct instance *from, int depth)
     {
       if (!one_in (4))
         instance_point (to, point->at, point->kind)->counts = random_counts ();
+      add_values (to, point->at);
       ARRAY_FOR_EACH (target, point->targets)
         add_call (to, point->at, some_callee (target->name), depth);
     }
