@@ -121,7 +121,7 @@ print_verdict (const struct account *account, FILE *stream)
         fprintf (stream, " was matched by %s.\n", binary->matched_by);
       }
   /* An error or a warning then says what is wrong.  */
-  if (!account->by_reason[DROP_NONE].binaries || account->has_misfit)
+  if (!account->by_reason[DROP_NONE].binaries || account->has_mismatch)
     return;
   if (account_is_sufficient (account))
     fprintf (stream,

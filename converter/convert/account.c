@@ -11,14 +11,6 @@
 
 #include <math.h>
 
-#define MAX_UNSEEN_SHARE 0.15
-#define MAX_MISFIT_SHARE 0.2
-
-/* The shares of the run that deserve advice: of a loss that a sound recording
-   does not have, and of one that it has.  */
-#define NOTABLE_SHARE 0.01
-#define ABNORMAL_SHARE 0.1
-
 static void
 add_amount (struct amount *to, struct amount from)
 {
@@ -201,19 +193,20 @@ check_fit (const struct binary_total *total)
 {
   struct account *account = total->account;
   const struct recorded_binary *samples = total->samples;
-  uint64_t misfits = saturating_add (total->counts[DROP_NO_INSTRUCTION],
-                                     total->counts[DROP_BAD_RANGE]);
+  uint64_t mismatchs = saturating_add (total->counts[DROP_NO_INSTRUCTION],
+                                       total->counts[DROP_BAD_RANGE]);
   double all = (double)tally_total (samples->addresses)
                + (double)tally_total (samples->ranges);
-  if (samples->build_id || (double)misfits <= MAX_MISFIT_SHARE * all
-      || account_share (account, amount_of (samples, misfits)) < NOTABLE_SHARE)
+  if (samples->build_id || (double)mismatchs <= params.max_mismatch_share * all
+      || account_share (account, amount_of (samples, mismatchs))
+             < params.min_advised_share)
     return;
-  account->has_misfit = true;
+  account->has_mismatch = true;
   account_add_warning (
       account, error_new ("%s: %.0f%% of its samples do not fit its code, "
                           "so it is probably not the build that was "
                           "recorded; give -b that one, or record again",
-                          total->path, 100 * (double)misfits / all));
+                          total->path, 100 * (double)mismatchs / all));
 }
 
 void
@@ -329,7 +322,8 @@ const char *
 account_hint (const struct account *account, enum drop_reason reason)
 {
   const struct reason_total *total = &account->by_reason[reason];
-  double least = drop_texts[reason].is_normal ? ABNORMAL_SHARE : NOTABLE_SHARE;
+  double least = drop_texts[reason].is_normal ? params.min_advised_normal_share
+                                              : params.min_advised_share;
   if (account_share (account, total->avoidable) < least
       || has_warning (account, total->advice))
     return NULL;
@@ -351,6 +345,6 @@ account_is_sufficient (const struct account *account)
   struct amount used = account->by_reason[DROP_NONE].amount;
   return (saturating_add (used.samples, used.ranges)
               >= (uint64_t)params.min_observations
-          && account_unseen_share (account) <= MAX_UNSEEN_SHARE
-          && !account->has_misfit);
+          && account_unseen_share (account) <= params.max_unseen_share
+          && !account->has_mismatch);
 }

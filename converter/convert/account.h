@@ -43,7 +43,7 @@ struct account
   /* The plain samples and ranges in converted binaries, and how many of them
      are the only one at their place.  */
   uint64_t observations, singletons;
-  bool has_misfit; /* A binary seems not to be the one that was recorded.  */
+  bool has_mismatch; /* A binary seems not to be the one that was recorded.  */
   struct map strings;
 };
 

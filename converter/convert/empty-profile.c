@@ -5,11 +5,9 @@
 
 #include "common/util/base.h"
 #include "common/util/error.h"
+#include "common/util/params.h"
 
 #include <sys/param.h>
-
-/* Samples are strays if there are this many times as many others.  */
-#define OTHERS_FOR_EACH_STRAY 20
 
 /* Ranges decide only where no sample is listed, as text samples allow.  */
 static uint64_t
@@ -36,7 +34,7 @@ main_reason (const struct account *account)
   /* What befell the binaries that were asked for counts for more than what lay
      elsewhere.  */
   if (dropped (account, DROP_OTHER_BINARY) > saturating_multiply (
-          dropped (account, largest), OTHERS_FOR_EACH_STRAY))
+          dropped (account, largest), params.stray_sample_ratio))
     return DROP_OTHER_BINARY;
   return dropped (account, largest) ? largest : DROP_OTHER_EVENT;
 }
@@ -61,7 +59,8 @@ reason_for_strays (const struct account *account)
       most = MAX (most, lost);
     }
   return (!account_is_sufficient (account)
-                  && dropped (account, DROP_NONE) < sum / OTHERS_FOR_EACH_STRAY
+                  && dropped (account, DROP_NONE)
+                         < sum / params.stray_sample_ratio
               ? largest
               : DROP_NONE);
 }

@@ -4,11 +4,9 @@
 #include "converter/input/collector.h"
 
 #include "common/util/base.h"
+#include "common/util/params.h"
 
 #include <linux/perf_event.h>
-
-/* The longest loop that is believed to run without a taken branch.  */
-#define MAX_STRAIGHT_LOOP 4096
 
 /* An address, as the place in a file that it was mapped from.  */
 struct file_place
@@ -180,7 +178,8 @@ starts_doubled (const struct branch *branches)
 {
   return (branches[0].from == branches[1].from
           && branches[0].to == branches[1].to
-          && branches[0].from - branches[0].to > MAX_STRAIGHT_LOOP);
+          && branches[0].from - branches[0].to
+                 > (uint64_t)params.max_straight_loop);
 }
 
 /* Return how many branches SAMPLE has before its unused entries.  */

@@ -5,12 +5,10 @@
 #include "converter/input/formats.h"
 
 #include "common/util/error.h"
+#include "common/util/params.h"
 #include "converter/input/text-words.h"
 
 #define DETECTION_WINDOW ((size_t)64 << 10)
-
-/* For files that list no sampled addresses.  */
-#define USUAL_RANGES_PER_SAMPLE 31
 
 enum list
 {
@@ -169,7 +167,7 @@ text_samples_read (struct collector *collector, struct stream *stream)
       total->ranges += ranges;
       file->binary.own_stacks = samples;
       collector->stacks = file->binary.with_branches.samples
-          = samples ? samples : 1 + ranges / USUAL_RANGES_PER_SAMPLE;
+          = samples ? samples : 1 + ranges / params.ranges_per_sample;
     }
   else
     {
