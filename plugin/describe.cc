@@ -92,8 +92,7 @@ description::add_edge_code (edge e, location_t where)
   uint32_t frame = frame_of (LOCATION_BLOCK (where));
   m_statements.push_back (
       { STATEMENT_EDGE, index, frame,
-        position_of (frame, where, compat_discriminator (where)), nullptr,
-        false });
+        position_of (frame, where, compat_discriminator (where)), nullptr });
   statements.push_back (nullptr);
 }
 
@@ -109,18 +108,6 @@ kind_of (gimple *stmt)
   if (!is_gimple_call (stmt) || gimple_call_internal_p (stmt))
     return STATEMENT_CODE;
   return gimple_call_fndecl (stmt) ? STATEMENT_CALL : STATEMENT_INDIRECT_CALL;
-}
-
-static bool
-divides_by_constant (gimple *stmt)
-{
-  if (!is_gimple_assign (stmt)
-      || (gimple_assign_rhs_code (stmt) != TRUNC_DIV_EXPR
-          && gimple_assign_rhs_code (stmt) != TRUNC_MOD_EXPR))
-    return false;
-  tree divisor = gimple_assign_rhs2 (stmt);
-  return TREE_CODE (divisor) == INTEGER_CST
-         && !(TYPE_UNSIGNED (TREE_TYPE (divisor)) && integer_pow2p (divisor));
 }
 
 /* Whether STMT leaves no trace in a binary.  */
@@ -157,8 +144,8 @@ description::add_statement (gimple *stmt)
       at = { 0, 0, number };
       m_frames[frame].checksum = probed.checksum;
     }
-  m_statements.push_back ({ kind, (uint32_t)gimple_bb (stmt)->index, frame, at,
-                            callee, divides_by_constant (stmt) });
+  m_statements.push_back (
+      { kind, (uint32_t)gimple_bb (stmt)->index, frame, at, callee });
   statements.push_back (stmt);
 }
 

@@ -21,6 +21,7 @@
 
 #include "backend.h"
 #include "target.h"
+#include "rtl.h"
 #include "tree.h"
 #include "gimple.h"
 #include "predict.h"
@@ -53,6 +54,7 @@
 #include "tree-inline.h"
 #include "attribs.h"
 #include "calls.h"
+#include "expmed.h"
 #include "opts.h"
 #include "toplev.h"
 #include "dumpfile.h"

@@ -10,6 +10,7 @@
 #include "plugin/arguments.h"
 #include "plugin/comdat.h"
 #include "plugin/fixup.h"
+#include "plugin/division.h"
 #include "plugin/flags.h"
 #include "plugin/pass.h"
 #include "plugin/probes.h"
@@ -40,6 +41,8 @@ take_over (const char *name)
   register_fixup_passes (name);
   register_comdat_pass (name);
   register_link_promotion_pass (name);
+  if (!arguments.compact)
+    keep_divisions_fast (name);
   /* The link finds the counts and the flags in the objects.  */
   if (strcmp (lang_hooks.name, "GNU GIMPLE") == 0)
     {

@@ -91,10 +91,9 @@ function_is_unverified (const struct function_counts *function)
   return false;
 }
 
-/* SAW_EDIT means that some function of UNIT does not read as it did.  */
 static void
 count_function (const struct unit *unit, struct function_counts *function,
-                double hot_count, bool saw_edit)
+                double hot_count)
 {
   ARRAY_SORT (function->matches, compare_matches);
   double per_sample = count_per_sample (unit);
@@ -125,9 +124,6 @@ count_function (const struct unit *unit, struct function_counts *function,
   if (function->status != FUNCTION_MATCHED)
     allow_for_edits (&function->flow, function->matches, per_sample,
                      hot_count);
-  /* What one function computes decides the tests of others.  */
-  if ((function_is_unverified (function) || saw_edit) && !unit->favors_size)
-    warm_slow_code (&function->flow, per_sample, hot_count);
   smooth (function, per_sample, unit->favors_size);
 }
 
@@ -136,10 +132,10 @@ unit_count (struct unit *unit, struct function_counts *functions, size_t n,
             double hot_count, bool sees_other_units)
 {
   assign_instances (unit, functions, n);
-  bool saw_edit = verify_matches (functions, n);
+  verify_matches (functions, n);
   for (size_t i = 0; i < n; i++)
     if (functions[i].matches)
-      count_function (unit, &functions[i], hot_count, saw_edit);
+      count_function (unit, &functions[i], hot_count);
   warm_callees (functions, n);
   raise_rare_entries (unit, functions, n, sees_other_units);
 }

@@ -9,10 +9,6 @@
 
 /* So many times the hot count keeps new code hot despite rounding.  */
 #define NEW_CODE_HEAT 1.1
-/* Likewise for code that is slow if cold, after passes copy it.  */
-#define SLOW_CODE_HEAT 4
-/* What a function needs for that not to distort its flow.  */
-#define MIN_WARMING_HEAT 100
 
 static const struct trust old_count_trust = { 1, 1 };
 static const struct trust least_count_trust = { 1000, 0 };
@@ -122,19 +118,5 @@ allow_for_edits (struct body_counts *counts, const struct match *matches,
   /* The counts around new code are from before it was written, so they fit
      best if it never runs.  */
   AUTO_FREE double *least = find_least_counts (counts, matches, hot_count);
-  raise_blocks (counts, least, per_sample);
-}
-
-void
-warm_slow_code (struct body_counts *counts, double per_sample,
-                double hot_count)
-{
-  const struct body *body = counts->body;
-  if (busiest_count (counts) < MIN_WARMING_HEAT * hot_count)
-    return;
-  AUTO_FREE double *least = XCNEWVEC (double, body->n_blocks);
-  for (size_t i = 0; i < body->n_statements; i++)
-    if (body->statements[i].is_slow_if_cold)
-      least[body->statements[i].place] = SLOW_CODE_HEAT * hot_count;
   raise_blocks (counts, least, per_sample);
 }

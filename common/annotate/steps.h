@@ -32,11 +32,6 @@ double reroute_flow (struct body_counts *counts, const struct match *match,
 void allow_for_edits (struct body_counts *counts, const struct match *matches,
                       double per_sample, double hot_count);
 
-/* An edit that went unnoticed may send the flow to blocks that got none.  Keep
-   those hot that would be much slower if cold.  */
-void warm_slow_code (struct body_counts *counts, double per_sample,
-                     double hot_count);
-
 /* Scale up those of the N FUNCTIONS that a changed test now leads to more
    often than they were entered.  */
 void warm_callees (struct function_counts *functions, size_t n);

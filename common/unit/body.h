@@ -48,8 +48,6 @@ struct body_statement
   uint32_t frame;
   struct position at;
   const struct declaration *callee; /* For STATEMENT_CALL.  */
-  /* It divides by a constant, which only hot code does by multiplying.  */
-  bool is_slow_if_cold;
 };
 
 struct body_edge
