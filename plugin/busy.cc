@@ -9,31 +9,18 @@
 #include "plugin/growth.h"
 #include "plugin/unit-profile.h"
 
-/* A busy function has one part in this many of the largest count.  */
-#define BUSY_COUNT_DIVISOR 300
-/* What their higher inlining limits may add to a unit.  */
-#define BUSY_GROWTH_PERCENT 10
-/* The instructions that they may add to a small one.  */
-#define MIN_BUSY_GROWTH 1000
-/* Their max-inline-insns-auto.  */
-#define BUSY_INLINE_INSNS_AUTO 30
-/* Their max-inline-insns-single.  */
-#define BUSY_INLINE_INSNS_SINGLE 200
-/* Their inline-heuristics-hint-percent.  */
-#define BUSY_INLINE_HINT_PERCENT 600
-/* Their max-goto-duplication-insns.  */
-#define BUSY_GOTO_INSNS 20
-
 /* By default to those of -O3.  GCC applies them only to hot calls.  */
 static void
 raise_inlining_limits (gcc_options &options, gcc_options &set)
 {
   options.x_param_max_inline_insns_auto = std::max (
-      options.x_param_max_inline_insns_auto, BUSY_INLINE_INSNS_AUTO);
-  options.x_param_max_inline_insns_single = std::max (
-      options.x_param_max_inline_insns_single, BUSY_INLINE_INSNS_SINGLE);
+      options.x_param_max_inline_insns_auto, params.busy_inline_insns_auto);
+  options.x_param_max_inline_insns_single
+      = std::max (options.x_param_max_inline_insns_single,
+                  params.busy_inline_insns_single);
   if (!set.x_param_inline_heuristics_hint_percent)
-    options.x_param_inline_heuristics_hint_percent = BUSY_INLINE_HINT_PERCENT;
+    options.x_param_inline_heuristics_hint_percent
+        = params.busy_inline_hint_percent;
 }
 
 /* Make room to copy an interpreter's dispatch.  */
@@ -42,7 +29,7 @@ duplicate_gotos (gcc_options &options, gcc_options &set)
 {
   if (!set.x_param_max_goto_duplication_insns)
     options.x_param_max_goto_duplication_insns = std::max (
-        options.x_param_max_goto_duplication_insns, BUSY_GOTO_INSNS);
+        options.x_param_max_goto_duplication_insns, params.busy_goto_insns);
 }
 
 /* Cross-jumping would merge the copies again.  */
@@ -121,7 +108,8 @@ busy_functions ()
   std::vector<cgraph_node *> busy;
   cgraph_node *node;
   FOR_EACH_FUNCTION_WITH_GIMPLE_BODY (node)
-    if (largest_count (node) > profile_info->sum_max / BUSY_COUNT_DIVISOR
+    if (largest_count (node)
+            > profile_info->sum_max / params.busy_count_divisor
         && opt_for_fn (node->decl, optimize) >= 2
         && !opt_for_fn (node->decl, optimize_size))
       busy.push_back (node);
@@ -135,8 +123,8 @@ busy_functions ()
 void
 favor_busy_functions ()
 {
-  int64_t budget = std::max<int64_t> (unit_size () * BUSY_GROWTH_PERCENT / 100,
-                                      MIN_BUSY_GROWTH);
+  int64_t budget = std::max<int64_t> (
+      unit_size () * params.busy_growth_percent / 100, params.min_busy_growth);
   const bool may_raise_limits = !user_limits_inlining ();
   for (cgraph_node *node : busy_functions ())
     {

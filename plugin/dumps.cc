@@ -6,9 +6,6 @@
 #include "plugin/arguments.h"
 #include "plugin/dumps.h"
 
-/* The share of a unit's weight whose loss deserves a note.  */
-#define NOTABLE_LOSS 0.3
-
 /* Not every GCC lets a plugin's pass have a dump option, so we borrow the dump
    of the pass that we stand in for.  */
 static int dump_id;
@@ -112,7 +109,7 @@ report_counts (unit_profile &profile,
 
   weight total = total_weight (all, n);
   double sum = total.exact + total.recovered + total.lost;
-  if (total.lost > NOTABLE_LOSS * sum && !only_main_matched (functions)
+  if (total.lost > params.notable_loss * sum && !only_main_matched (functions)
       && profile.to_count (total.lost) >= get_hot_bb_threshold ())
     inform (UNKNOWN_LOCATION,
             "%d%% of what %qs has for %qs did not match the source; record "

@@ -3,6 +3,7 @@
 
 #include "plugin/gcc-compat.h"
 
+#include "plugin/arguments.h"
 #include "plugin/flags.h"
 #include "plugin/growth.h"
 
@@ -52,7 +53,8 @@ lower_growth (int &percent, int64_t size, int64_t limit)
 {
   /* The inliner takes the best calls first, and replay has not seen those that
      the recorded binary left alone, so leave it a little.  */
-  percent = (int)std::max<int64_t> ((limit - size) * 100 / size, percent / 8);
+  percent = (int)std::max<int64_t> ((limit - size) * 100 / size,
+                                    percent / params.spare_growth_divisor);
 }
 
 void

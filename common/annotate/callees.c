@@ -5,9 +5,7 @@
 #include "common/annotate/steps.h"
 
 #include "common/util/base.h"
-
-/* The factor by which a call must exceed entries to raise them.  */
-#define MIN_CALL_EXCESS 2
+#include "common/util/params.h"
 
 static bool
 has_changed_test (const struct function_counts *function)
@@ -24,7 +22,7 @@ raise_entries (struct function_counts *function, double calls)
 {
   double entries = function->flow.blocks[0];
   /* The ratio of a long loop to a rare entry is noise.  */
-  if (entries <= 0 || calls < MIN_CALL_EXCESS * entries
+  if (entries <= 0 || calls < params.min_call_excess * entries
       || busiest_count (&function->flow) > calls)
     return false;
   body_counts_scale (&function->flow, calls / entries);

@@ -4,13 +4,9 @@
 #include "common/annotate/steps.h"
 
 #include "common/util/base.h"
+#include "common/util/params.h"
 
 #include <math.h>
-
-/* With this many in a block, its function's zeros are believed.  */
-#define SURE_ZERO_SAMPLES 50
-/* So many times the hot count keeps all likely arms of a test hot.  */
-#define CHANGED_TEST_HEAT 16
 
 static int
 compare_matches (const void *left, const void *right)
@@ -28,9 +24,9 @@ static void
 smooth (struct function_counts *function, double per_sample, bool favors_size)
 {
   const struct body *body = function->body;
-  bool zeros_are_sure
-      = function->status == FUNCTION_MATCHED
-        && busiest_count (&function->flow) >= SURE_ZERO_SAMPLES * per_sample;
+  bool zeros_are_sure = function->status == FUNCTION_MATCHED
+                        && busiest_count (&function->flow)
+                               >= params.sure_zero_samples * per_sample;
   if (!zeros_are_sure)
     add_guessed_flow (
         &function->flow,
@@ -79,7 +75,8 @@ is_misleading (const struct function_counts *function, double hot_count)
   ARRAY_FOR_EACH (match, function->matches)
     if (!match->changed_tests)
       return false;
-  return busiest_count (&function->flow) < CHANGED_TEST_HEAT * hot_count;
+  return busiest_count (&function->flow)
+         < params.changed_test_heat * hot_count;
 }
 
 bool

@@ -12,9 +12,7 @@
 #include "common/annotate/steps.h"
 
 #include "common/util/base.h"
-
-/* The samples that make a seldom entered function worth keeping hot.  */
-#define MIN_BUSY_SAMPLES 8
+#include "common/util/params.h"
 
 struct entry_fixup
 {
@@ -36,7 +34,7 @@ classify (struct entry_fixup *fixup, const struct declaration *function,
 {
   add_to_set (&fixup->classified, function);
   if (entries < fixup->per_sample
-      && busiest >= MIN_BUSY_SAMPLES * fixup->per_sample)
+      && busiest >= params.min_busy_samples * fixup->per_sample)
     add_to_set (&fixup->seldom_entered, function);
 }
 

@@ -5,17 +5,9 @@
 
 #include "common/flow/flow.h"
 #include "common/util/base.h"
+#include "common/util/params.h"
 
 #include <math.h>
-
-/* What is left of the cost of falling short, where paths meet.  */
-#define JOIN_TRUST_SHARE 0.5
-/* How often shared counts are divided anew.  */
-#define SHARING_ROUNDS 3
-/* The samples that GCC's guess counts for in that division.  */
-#define SHARING_GUESS_SAMPLES 0.0625
-/* The share of a lost test up to which an arm's count is believed.  */
-#define MAX_GUARDED_SHARE 0.8
 
 /* The solver's count for the largest measurement.  Loops may go far above.  */
 #define SOLVER_RANGE 0x1p32
@@ -59,7 +51,7 @@ add_term (struct inference *inference, const struct member *member,
   /* Optimisers merge like code into one copy, which then counts for all.  That
      copy is mostly where paths meet.  */
   if (!member->is_edge && inference->n_preds[member->index] > 1)
-    trust.below *= JOIN_TRUST_SHARE;
+    trust.below *= params.join_trust_share;
   struct flow_cost_term term
       = { member->is_edge ? FLOW_EDGE : FLOW_BLOCK, member->index,
           (uint64_t)fmin (count + 0.5, FLOW_MAX_COUNT),
@@ -73,7 +65,7 @@ static double
 solved_count (const struct inference *inference, const struct member *member)
 {
   const struct body *body = inference->body;
-  double trace = inference->per_sample * SHARING_GUESS_SAMPLES;
+  double trace = inference->per_sample * params.sharing_guess_samples;
   if (!member->is_edge)
     return (double)inference->graph.block_counts[member->index]
            + trace * body->guesses[member->index] + 1;
@@ -101,7 +93,7 @@ apportion (struct inference *inference, const struct measurement *item)
                ? inference->scale
                : (double)inference->graph.block_counts[item->per_block]);
   if (item->guard != NO_BLOCK
-      && wanted > MAX_GUARDED_SHARE
+      && wanted > params.max_guarded_share
                       * (double)inference->graph.block_counts[item->guard])
     return;
   for (uint32_t i = 0; i < item->n_members; i++)
@@ -139,7 +131,7 @@ fit (struct inference *inference)
   solve (inference);
 
   size_t n_direct = arrlenu (inference->terms);
-  for (int round = 0; !all_direct && round < SHARING_ROUNDS; round++)
+  for (int round = 0; !all_direct && round < params.sharing_rounds; round++)
     {
       arrsetlen (inference->terms, n_direct);
       ARRAY_FOR_EACH (item, measurements->items)

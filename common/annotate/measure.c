@@ -5,15 +5,7 @@
 
 #include "common/flow/repeats.h"
 #include "common/util/base.h"
-
-/* The cost of exceeding a count of code.  Falling short costs 1.  */
-#define CODE_TRUST_ABOVE 0.3
-/* The cost of missing that of a marker, a probe or an entry.  */
-#define MARKER_TRUST 3.0
-/* The cost of missing that of a test.  */
-#define TEST_TRUST 4
-/* The cost of missing that of a call.  */
-#define CALL_TRUST 6
+#include "common/util/params.h"
 
 /* The kinds of count that a statement can ask for.  */
 enum query_kind
@@ -35,16 +27,16 @@ trust_of (enum query_kind kind)
   switch (kind)
     {
     case QUERY_CODE:
-      return (struct trust){ 1, CODE_TRUST_ABOVE };
+      return (struct trust){ 1, params.code_trust_above };
     case QUERY_ENTRY:
-      return (struct trust){ MARKER_TRUST, MARKER_TRUST / 2 };
+      return (struct trust){ params.marker_trust, params.marker_trust / 2 };
     case QUERY_MARKER:
     case QUERY_PROBE:
-      return (struct trust){ MARKER_TRUST, MARKER_TRUST };
+      return (struct trust){ params.marker_trust, params.marker_trust };
     case QUERY_CALL:
-      return (struct trust){ CALL_TRUST, CALL_TRUST };
+      return (struct trust){ params.call_trust, params.call_trust };
     default:
-      return (struct trust){ TEST_TRUST, TEST_TRUST };
+      return (struct trust){ params.test_trust, params.test_trust };
     }
 }
 

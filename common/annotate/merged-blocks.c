@@ -8,11 +8,9 @@
 #include "common/annotate/measurements.h"
 
 #include "common/util/base.h"
+#include "common/util/params.h"
 
 #include <libiberty/hashtab.h>
-
-/* How many blocks may share the counts of another.  */
-#define MAX_MERGED_BLOCKS 64
 
 struct block_form
 {
@@ -92,7 +90,7 @@ share_with_merged_blocks (struct measurements *measurements,
       {
         uint32_t **lost = (uint32_t **)map_slot (
             &lost_by_form, &blocks[i].form, sizeof blocks[i].form);
-        if (arrlen (*lost) < MAX_MERGED_BLOCKS)
+        if (arrlen (*lost) < params.max_merged_blocks)
           arrput (*lost, i);
       }
 

@@ -4,13 +4,9 @@
 #include "common/annotate/steps.h"
 
 #include "common/util/base.h"
+#include "common/util/params.h"
 
 #include <math.h>
-
-/* So many times the hot count keeps all likely arms of a test hot.  */
-#define CHANGED_TEST_HEAT 16
-/* The share of the recorded flow that a changed test keeps.  */
-#define CHANGED_TEST_KEPT_SHARE 0.125
 
 /* Return the edges of MATCH's body with the best probabilities that are known.
    The caller frees the result.  */
@@ -88,11 +84,11 @@ entries_to_warm (const struct body_counts *counts,
   for (size_t i = 0; i < body->n_blocks; i++)
     if (is_open_test (counts, match, trusted, i) && body->guesses[i] > 0
         && 2 * counts->blocks[i] >= counts->blocks[0])
-      entries
-          = fmax (entries, (CHANGED_TEST_HEAT * hot_count - fresh->blocks[i]
-                            - CHANGED_TEST_KEPT_SHARE * counts->blocks[i])
-                               / body->guesses[i]);
-  return fmin (entries, CHANGED_TEST_KEPT_SHARE * busiest_count (counts)
+      entries = fmax (entries,
+                      (params.changed_test_heat * hot_count - fresh->blocks[i]
+                       - params.changed_test_kept_share * counts->blocks[i])
+                          / body->guesses[i]);
+  return fmin (entries, params.changed_test_kept_share * busiest_count (counts)
                             / busiest_guess (body));
 }
 
@@ -112,7 +108,7 @@ reroute_flow (struct body_counts *counts, const struct match *match,
   double kept = 0;
   for (size_t i = 0; i < body->n_blocks; i++)
     if (is_open_test (counts, match, trusted, i))
-      kept = CHANGED_TEST_KEPT_SHARE;
+      kept = params.changed_test_kept_share;
 
   body_counts_scale (counts, kept);
   body_counts_scale (&fresh, 1 - kept);

@@ -4,11 +4,9 @@
 #include "common/annotate/steps.h"
 
 #include "common/util/base.h"
+#include "common/util/params.h"
 
 #include <math.h>
-
-/* So many times the hot count keeps new code hot despite rounding.  */
-#define NEW_CODE_HEAT 1.1
 
 static const struct trust old_count_trust = { 1, 1 };
 static const struct trust least_count_trust = { 1000, 0 };
@@ -59,9 +57,9 @@ find_least_counts (const struct body_counts *counts,
     {
       double before = fmax (counts->blocks[edge->src], least[edge->src]);
       if (ages[edge->dest] == AGE_NEW)
-        least[edge->dest]
-            = fmax (least[edge->dest],
-                    fmin (before * edge->guess, NEW_CODE_HEAT * hot_count));
+        least[edge->dest] = fmax (
+            least[edge->dest],
+            fmin (before * edge->guess, params.new_code_heat * hot_count));
     }
   return least;
 }

@@ -5,12 +5,10 @@
 
 #include "common/profile/name.h"
 #include "common/util/base.h"
+#include "common/util/params.h"
 
 #include <libiberty/hashtab.h>
 #include <math.h>
-
-/* What a short block costs, in cycles.  */
-#define TYPICAL_BLOCK_COST 2
 
 void
 unit_deinit (struct unit *unit)
@@ -39,7 +37,7 @@ count_per_sample (const struct unit *unit)
                 ? (double)total->scale_sum / (double)total->samples
                 : (double)total->scale;
       if (kind == EVIDENCE_TIMER)
-        per_sample *= (double)TIMER_COUNT_UNIT / TYPICAL_BLOCK_COST;
+        per_sample *= (double)TIMER_COUNT_UNIT / params.typical_block_cost;
       if (per_sample > 0)
         finest = fmin (finest, per_sample);
     }

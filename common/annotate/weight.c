@@ -4,9 +4,7 @@
 #include "common/annotate/steps.h"
 
 #include "common/util/base.h"
-
-/* With less of its weight, a hot function would seem cold.  */
-#define MIN_USABLE_SHARE 0.05
+#include "common/util/params.h"
 
 /* Note in LINES that the body has code at AT in FRAME.  */
 static void
@@ -126,7 +124,7 @@ weigh_function (struct function_counts *function)
       for (uint32_t i = 0; i < function->body->n_frames; i++)
         is_stale |= match_is_stale (match, i);
     }
-  if (usable < MIN_USABLE_SHARE * all)
+  if (usable < params.min_usable_share * all)
     function->status = FUNCTION_REWRITTEN;
   else if (was_renamed (function->matches->catalog,
                         function->body->frames[0].function))

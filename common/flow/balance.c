@@ -16,9 +16,7 @@
 
 #include "common/flow/flow.h"
 #include "common/flow/tree.h"
-
-/* A branch must be e times off its guess to pull a count 1% off its ideal.  */
-#define IDEAL_WEIGHT 100
+#include "common/util/params.h"
 
 /* A move is negligible below this share of every flow that it changes.  */
 #define TOLERANCE 1e-3
@@ -65,8 +63,8 @@ arc_curvature (const struct arc *arc, double flow)
 {
   double curvature = 1 / (flow + arc->guess);
   if (arc->ideal != NO_IDEAL)
-    curvature
-        += IDEAL_WEIGHT * ((double)arc->ideal + 1) / (flow + 1) / (flow + 1);
+    curvature += params.flow_ideal_weight * ((double)arc->ideal + 1)
+                 / (flow + 1) / (flow + 1);
   return curvature;
 }
 
@@ -76,7 +74,8 @@ arc_slope (const struct arc *arc, double flow, double outflow)
   double slope
       = arc->guess < 1 ? log ((flow / arc->guess + 1) / (outflow + 1)) : 0;
   if (arc->ideal != NO_IDEAL)
-    slope += IDEAL_WEIGHT * (flow - (double)arc->ideal) / (flow + 1);
+    slope
+        += params.flow_ideal_weight * (flow - (double)arc->ideal) / (flow + 1);
   return slope;
 }
 

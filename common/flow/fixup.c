@@ -4,18 +4,20 @@
 #include "common/flow/fixup.h"
 
 #include "common/util/base.h"
+#include "common/util/params.h"
 
 #include <math.h>
 
 /* Passes lose counts more often than they invent them, and keep those of
    blocks better than the probabilities.  Callers depend on the entry's.  */
-static const struct flow_cost_term block_term = { FLOW_BLOCK, 0, 0, 4, 2 };
-static const struct flow_cost_term edge_term = { FLOW_EDGE, 0, 0, 2, 1 };
+static const struct flow_cost_term block_term
+    = { FLOW_BLOCK, .cost_below = 4, .cost_above = 2 };
+static const struct flow_cost_term edge_term
+    = { FLOW_EDGE, .cost_below = 2, .cost_above = 1 };
 static const struct flow_cost_term entry_term
-    = { FLOW_BLOCK, 0, 0, FLOW_MAX_COST, FLOW_MAX_COST };
+    = { FLOW_BLOCK, .cost_below = FLOW_MAX_COST, .cost_above = FLOW_MAX_COST };
 
 /* A new false zero would be as bad as the old, so each count keeps a part.  */
-#define KEPT_PART 8
 #define KEEPING_COST 256
 
 /* Whether some block of GRAPH has a count although only zeros lead to it, or
@@ -62,7 +64,8 @@ add_term (struct flow_cost_term **terms, struct flow_cost_term term,
   term.count = count;
   arrput (*terms, term);
   struct flow_cost_term kept
-      = { term.subject, index, (count + KEPT_PART - 1) / KEPT_PART,
+      = { term.subject, index,
+          (count + params.fixup_kept_divisor - 1) / params.fixup_kept_divisor,
           KEEPING_COST, 0 };
   arrput (*terms, kept);
 }

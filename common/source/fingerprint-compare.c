@@ -4,11 +4,9 @@
 #include "common/source/fingerprint.h"
 
 #include "common/util/base.h"
+#include "common/util/params.h"
 
 #include <sys/param.h>
-
-/* A larger switch is over an enumeration, whose values may change.  */
-#define MAX_LITERAL_LABELS 8
 
 /* Between edits that are too far apart for this many cells, clauses are paired
    only by their keys.  */
@@ -308,7 +306,7 @@ find_dependents (bool *changed, const struct clause_diff *c)
   for (size_t i = 0; i < n; i++)
     if (c->new.partners[i] != UNPAIRED
         && (clauses[i].kind != CLAUSE_LABEL
-            || n_owned[clauses[i].owner] <= (size_t)MAX_LITERAL_LABELS))
+            || n_owned[clauses[i].owner] <= (size_t)params.max_literal_labels))
       changed[i] |= has_redefined_name (c, &clauses[i].phrase);
 
   /* Going backwards takes one step only.  The result of a call seldom changes

@@ -5,33 +5,9 @@
 
 #include "common/stale/align-steps.h"
 #include "common/util/base.h"
+#include "common/util/params.h"
 
 #include <sys/param.h>
-
-/* Similarities that do not speak against a pair, and that vouch for it.  */
-#define FAIR_SIMILARITY 3
-#define SURE_SIMILARITY 5
-
-/* Where this much fits in place, a slight clash is not worth a search.  */
-#define LARGE_SCORE 100
-#define SLIGHT_CLASH 2
-
-/* How much more a chain must score than leaving all in place does.  */
-#define MIN_GAIN 2
-
-/* An outline with less to it than this could be that of any function.  */
-#define MIN_SUBSTANCE 20
-
-/* With less in common than this, the source may have been reformatted.  The
-   order of statements often agrees by chance, so that needs as much.  */
-#define CLOSE_SHARE 0.8
-
-/* The shares in common at which staleness begins, and is complete.
-   Optimisation alone can take a third.  */
-#define TRUSTED_SHARE 0.6
-#define HOPELESS_SHARE 0.2
-/* This much shows an edit even if nothing has moved.  */
-#define SURE_STALENESS 0.6
 
 /* Without a marker, the first column of a line is a matter of luck.  */
 static int
@@ -62,9 +38,9 @@ fit_in_place (const struct versions *versions)
       int order = i == n_a ? 1 : j == n_b ? -1 : compare_starts (&a[i], &b[j]);
       int similarity = order == 0 ? segment_similarity (&a[i], &b[j]) : 0;
       fit.score += MAX (similarity, 0);
-      if (similarity >= SURE_SIMILARITY)
+      if (similarity >= params.sure_similarity)
         lone_a = lone_b = 0;
-      else if (similarity < FAIR_SIMILARITY)
+      else if (similarity < params.fair_similarity)
         {
           lone_a += order <= 0;
           lone_b += order >= 0;
@@ -86,7 +62,7 @@ possible_score (const struct versions *versions)
 static bool
 is_close (const struct versions *versions, int64_t score)
 {
-  return (double)score >= CLOSE_SHARE * possible_score (versions);
+  return (double)score >= params.close_share * possible_score (versions);
 }
 
 /* Return the staleness that a chain with SCORE leaves.  */
@@ -94,10 +70,11 @@ static double
 staleness_at (const struct versions *versions, int64_t score)
 {
   double possible = possible_score (versions);
-  if (!versions->has_markers || possible < MIN_SUBSTANCE)
+  if (!versions->has_markers || possible < params.min_outline_score)
     return 0;
   double share = (double)score / possible;
-  return MAX (TRUSTED_SHARE - share, 0) / (TRUSTED_SHARE - HOPELESS_SHARE);
+  return MAX (params.fresh_share - share, 0)
+         / (params.fresh_share - params.rewritten_share);
 }
 
 /* Set *ALIGNMENT if the two outlines are of one function in two formats.  */
@@ -136,7 +113,9 @@ alignment_init (struct alignment *alignment, const struct outline *recorded,
   bool is_edited
       = versions.has_columns && anchors_show_edit (recorded, present);
   if (!is_edited
-      && in_place.clash <= (in_place.score >= LARGE_SCORE ? SLIGHT_CLASH : 0))
+      && in_place.clash <= (size_t)(in_place.score >= params.large_fit_score
+                                        ? params.slight_clash
+                                        : 0))
     return;
 
   SCOPED (chain) chain;
@@ -147,11 +126,11 @@ alignment_init (struct alignment *alignment, const struct outline *recorded,
     return;
 
   double staleness = staleness_at (&versions, score);
-  is_edited |= staleness >= SURE_STALENESS;
+  is_edited |= staleness >= params.sure_staleness;
   if (staleness >= 1)
     *alignment
         = (struct alignment){ .change = CHANGE_REWRITTEN, .staleness = 1 };
-  else if (is_edited || chain.score >= in_place.score + MIN_GAIN)
+  else if (is_edited || chain.score >= in_place.score + params.min_chain_gain)
     {
       struct alignment edit
           = { CHANGE_EDITED, staleness, find_moves (&versions, chain.links) };
@@ -198,7 +177,7 @@ outline_similarity (const struct outline *recorded,
   double possible = (self_similarity (versions.recorded)
                      + self_similarity (versions.present))
                     / 2;
-  return possible >= (are_namesakes ? 1 : MIN_SUBSTANCE)
+  return possible >= (are_namesakes ? 1 : params.min_outline_score)
              ? (double)chain.score / possible
              : 0;
 }

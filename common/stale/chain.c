@@ -6,6 +6,7 @@
 #include "common/stale/align-steps.h"
 
 #include "common/util/base.h"
+#include "common/util/params.h"
 
 #include <sys/param.h>
 
@@ -14,13 +15,6 @@
    least with MIN_REACH to either side.  */
 #define MAX_COMPARISONS (1 << 20)
 #define MIN_REACH 32
-
-/* In units of similarity, the cost of adding or removing one line.  It grows
-   with the logarithm of their number.  */
-#define EDIT_COST 2
-
-/* Each round after the first looks for moved code in what is left.  */
-#define MAX_ROUNDS 4
 
 /* The best chain that ends in a certain link.  Step 0 is the empty chain.  */
 struct chain_step
@@ -62,7 +56,8 @@ score_after (const struct chain_search *search, uint32_t from, int32_t shift)
   uint64_t lines = llabs ((int64_t)shift - step->shift);
   if (lines == 0)
     return step->score;
-  return step->score - EDIT_COST - (63 - __builtin_clzll (lines));
+  return step->score - params.line_shift_penalty
+         - (63 - __builtin_clzll (lines));
 }
 
 static void
@@ -159,7 +154,7 @@ chain_init (struct chain *chain, struct segment *recorded,
             struct segment *present)
 {
   *chain = (struct chain){ 0 };
-  for (int round = 0; round < MAX_ROUNDS; round++)
+  for (int round = 0; round < params.max_chain_rounds; round++)
     if (!extend (chain, recorded, present))
       break;
 }

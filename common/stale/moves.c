@@ -4,19 +4,7 @@
 #include "common/stale/align-steps.h"
 
 #include "common/util/base.h"
-
-/* The recorded locations that are tried for each present one.  */
-#define MAX_MOVE_LOOKAHEAD 32
-/* Within a statement, the score of two calls of one function.  */
-#define MOVE_CALLEE_SCORE 4
-/* That of two locations equally far from the last pair.  */
-#define MOVE_DISTANCE_SCORE 3
-/* That of two tests.  Any two calls score 1.  */
-#define MOVE_TEST_SCORE 2
-/* How much more moves must explain than leaving all in place.  */
-#define MIN_MOVE_GAIN 2
-/* Likewise if most does fit in place.  */
-#define SURE_MOVE_GAIN 6
+#include "common/util/params.h"
 
 /* Return how well the recorded location TO suits the present location FROM,
    which follows the move LAST.  */
@@ -29,9 +17,9 @@ suitability (const struct location *from, const struct location *to,
   bool same_column
       = to->column - last->to.column == from->column - last->from.column
         || (from->line != last->from.line && to->column == from->column);
-  return MOVE_CALLEE_SCORE * share_callee (from->callees, to->callees)
-         + MOVE_DISTANCE_SCORE * (same_line && same_column)
-         + MOVE_TEST_SCORE * (from->is_test && to->is_test)
+  return params.move_callee_score * share_callee (from->callees, to->callees)
+         + params.move_distance_score * (same_line && same_column)
+         + params.move_test_score * (from->is_test && to->is_test)
          + (from->callees && to->callees);
 }
 
@@ -61,7 +49,7 @@ find_partner (const struct location *from, const struct location *begin,
   const struct location *best = NULL;
   int most = 0;
   for (const struct location *to = begin;
-       to < end && to - begin < MAX_MOVE_LOOKAHEAD; to++)
+       to < end && to - begin < params.max_move_lookahead; to++)
     {
       int score = suitability (from, to, last);
       if (score > most)
@@ -150,6 +138,6 @@ moves_are_needed (const struct move *moves, const struct outline *recorded,
       in_place += same ? agreement (location, same) : 0;
     }
   int64_t gain = moved - in_place;
-  return gain >= SURE_MOVE_GAIN
-         || (gain >= MIN_MOVE_GAIN && gain >= in_place / 2);
+  return gain >= params.sure_move_gain
+         || (gain >= params.min_move_gain && gain >= in_place / 2);
 }

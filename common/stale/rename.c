@@ -6,13 +6,7 @@
 #include "common/profile/name.h"
 #include "common/stale/align.h"
 #include "common/util/base.h"
-
-/* The share that a renamed function has in common with a profile.  */
-#define MIN_RENAME_SIMILARITY 0.55
-/* What a kept plain name adds, as after a change of signature.  */
-#define RENAME_NAMESAKE_BONUS 0.25
-/* The new functions that each unused profile is compared with.  */
-#define MAX_RENAME_CANDIDATES 16
+#include "common/util/params.h"
 
 struct rename_matcher
 {
@@ -244,7 +238,8 @@ add_similar (struct rename_candidate **similar,
     return;
   SCOPED (outline) recorded;
   outline_instance (&recorded, matcher->catalog, unused->instance);
-  for (int i = 0; i < arrlen (candidates) && i < MAX_RENAME_CANDIDATES; i++)
+  for (int i = 0; i < arrlen (candidates) && i < params.max_rename_candidates;
+       i++)
     {
       struct rename_candidate candidate = candidates[i];
       bool are_namesakes
@@ -252,8 +247,8 @@ add_similar (struct rename_candidate **similar,
       candidate.score
           = outline_similarity (&recorded, candidate.outline->frames,
                                 are_namesakes)
-            + (are_namesakes ? RENAME_NAMESAKE_BONUS : 0);
-      if (candidate.score >= MIN_RENAME_SIMILARITY)
+            + (are_namesakes ? params.rename_namesake_bonus : 0);
+      if (candidate.score >= params.min_rename_similarity)
         arrput (*similar, candidate);
     }
 }

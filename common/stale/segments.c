@@ -4,6 +4,7 @@
 #include "common/stale/align-steps.h"
 
 #include "common/util/base.h"
+#include "common/util/params.h"
 
 #include <sys/param.h>
 
@@ -84,38 +85,45 @@ versions_deinit (struct versions *versions)
   arrfree (versions->present);
 }
 
+/* A few shared columns count one by one, and many by their share of all.  */
 static int
 pattern_similarity (const struct segment *a, const struct segment *b)
 {
   if (!a->pattern || !b->pattern)
     return 0;
   if (!(a->pattern & b->pattern))
-    return -1;
+    return -params.pattern_penalty;
   int shared = __builtin_popcountll (a->pattern & b->pattern);
-  return MIN (2 * shared, 8 * shared / MAX (a->pattern_size, b->pattern_size));
+  return MIN (params.pattern_score * shared,
+              params.full_pattern_score * shared
+                  / MAX (a->pattern_size, b->pattern_size));
 }
 
 static int
 callee_similarity (const struct segment *a, const struct segment *b)
 {
   if (share_callee (a->callees, b->callees))
-    return a->callees == ANY_CALLEE || b->callees == ANY_CALLEE ? 4 : 6;
+    return a->callees == ANY_CALLEE || b->callees == ANY_CALLEE
+               ? params.indirect_callee_score
+               : params.same_callee_score;
   if (a->callees && b->callees)
-    return -2;
+    return -params.other_callee_penalty;
   /* Profiles without columns leave out the calls that got no sample.  */
   return a->begin->column && b->begin->column && (a->callees || b->callees)
-             ? -1
+             ? -params.lone_call_penalty
              : 0;
 }
 
 int
 segment_similarity (const struct segment *a, const struct segment *b)
 {
+  /* With nothing to go by, a pair is better than none.  */
   int score = 1 + pattern_similarity (a, b) + callee_similarity (a, b);
   if (a->column && a->column == b->column)
-    score += 2;
+    score += params.same_column_score;
   if (a->has_test || b->has_test)
-    score += a->has_test == b->has_test ? 2 : -1;
+    score += a->has_test == b->has_test ? params.both_tests_score
+                                        : -params.lone_test_penalty;
   return score;
 }
 
