@@ -6,7 +6,7 @@
 #include "common/util/base.h"
 #include "common/util/error.h"
 #include "converter/binary/elf-file.h"
-#include "converter/record/lookahead/block-functions.h"
+#include "converter/record/lookahead/block-symbols.h"
 #include "converter/record/lookahead/cpu.h"
 
 #include <elfutils/libdwelf.h>
