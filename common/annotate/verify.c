@@ -277,12 +277,11 @@ verify_match (struct verifier *verifier, struct match *match)
     free (revisions[i].changed);
 }
 
-bool
+void
 verify_matches (struct function_counts *functions, size_t n)
 {
   SCOPED (verifier) verifier = { 0 };
   for (size_t i = 0; i < n; i++)
     ARRAY_FOR_EACH (match, functions[i].matches)
       verify_match (&verifier, match);
-  return verifier.saw_edit;
 }

@@ -5,14 +5,12 @@
 
 #include "common/util/base.h"
 #include "common/util/error.h"
+#include "common/util/params.h"
 #include "converter/binary/elf-file.h"
 #include "converter/convert/binary-match.h"
 #include "converter/convert/rebase.h"
 #include "converter/estimate/execution.h"
 #include "converter/input/tally.h"
-
-/* Of the samples of a file that was written after the recording.  */
-#define MAX_MISFIT_SHARE 0.02
 
 /* Return the target that is the same file or build as BINARY, or null.  */
 static struct target *
@@ -115,7 +113,7 @@ samples_fit (const struct recorded_binary *samples, struct binary *binary)
   ARRAY_FOR_EACH (loss, execution.losses)
     if (loss->reason == DROP_NO_INSTRUCTION || loss->reason == DROP_BAD_RANGE)
       misfits += (double)loss->count;
-  return misfits <= MAX_MISFIT_SHARE
+  return misfits <= params.max_rebuilt_misfit_share
                         * ((double)tally_total (samples->addresses)
                            + (double)tally_total (samples->ranges));
 }
