@@ -24,6 +24,14 @@ TIDY_FLAGS = $(WARNINGS) -Wno-missing-field-initializers -fno-caret-diagnostics 
              -Xclang -analyzer-config -Xclang max-nodes=10000
 TIDY_LANGUAGE = -std=gnu11 $(ALL_CPPFLAGS)
 $(LINT)/%.cc.tidy: TIDY_LANGUAGE = -std=gnu++14 $(PLUGIN_CPPFLAGS)
+TIDY_CC = $(CC)
+
+AARCH64_STAMPS = $(LINT)/$(LOOKAHEAD)/aarch64/% \
+                 $(LINT)/$(LOOKAHEAD)/engine/aarch64/%
+$(AARCH64_STAMPS): TIDY_CC = $(AARCH64_CC)
+$(AARCH64_STAMPS): TIDY_FLAGS += --target=aarch64-linux-gnu
+$(AARCH64_STAMPS): TIDY_LANGUAGE = -std=gnu11 -I$(LOOKAHEAD)/aarch64 \
+                                   $(ALL_CPPFLAGS)
 
 .PHONY: lint lint-stamps
 
@@ -44,7 +52,7 @@ $(LINT)/%.format: % .clang-format
 $(LINT)/%.tidy: % .clang-tidy | $(BUILD)/include/commands.def
 	@mkdir -p $(@D)
 	@clang-tidy --quiet $< -- $(TIDY_LANGUAGE) $(TIDY_FLAGS)
-	@$(CC) $(filter-out -std=%,$(TIDY_LANGUAGE)) -MM -MP -MT $@ -MF $@.d $<
+	@$(TIDY_CC) $(filter-out -std=%,$(TIDY_LANGUAGE)) -MM -MP -MT $@ -MF $@.d $<
 	@touch $@
 
 $(LINT)/%.shellcheck: %

@@ -11,14 +11,18 @@ EXPECTED_SKIPS =
 
 TEST_BUILD = $(BUILD)/testsuite
 TEST_RESULTS = $(TEST_BUILD)/results
-UNIT_SOURCES := $(call find_files,testsuite/afdo.common \
+# What cannot be built or run for this processor.
+UNPORTED_TESTS = $(if $(LOOKAHEAD_ENGINE),,testsuite/tools/check-lookahead.c \
+                   testsuite/afdo.converter/record/lookahead/%)
+find_tests = $(filter-out $(UNPORTED_TESTS),$(call find_files,$(1),$(2)))
+UNIT_SOURCES := $(call find_tests,testsuite/afdo.common \
                                   testsuite/afdo.converter,*.c)
 UNIT_PROGRAMS = $(UNIT_SOURCES:%.c=$(BUILD)/%)
-TEST_TOOLS = $(patsubst %.c,$(BUILD)/%,$(wildcard testsuite/tools/*.c))
+TEST_TOOLS = $(patsubst %.c,$(BUILD)/%,$(call find_tests,testsuite/tools,*.c))
 
 # The suite FOLDER/NAME is the file afdo.FOLDER/NAME.c or afdo.FOLDER/NAME.exp.
 UNIT_SUITES = $(UNIT_SOURCES:testsuite/afdo.%.c=%)
-SCRIPT_SUITES := $(patsubst testsuite/afdo.%.exp,%,$(call find_files, \
+SCRIPT_SUITES := $(patsubst testsuite/afdo.%.exp,%,$(call find_tests, \
   $(addprefix testsuite/afdo.,converter plugin manual tree),*.exp))
 ALL_SUITES = $(UNIT_SUITES) $(SCRIPT_SUITES)
 suites_matching = \

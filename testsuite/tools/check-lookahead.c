@@ -21,6 +21,7 @@
 #include <sched.h>
 #include <signal.h>
 #include <sys/ptrace.h>
+#include <sys/uio.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -43,10 +44,41 @@ await_stop (void)
   return cpu_program_counter (&registers);
 }
 
+/* A step between an exclusive load and its store makes that fail, for ever.
+   If the next instruction is such a store, do it and return true.  */
+static bool
+store_exclusively (void)
+{
+#ifdef __aarch64__
+  struct user_regs_struct *r = &registers.general;
+  uint32_t code = ptrace (PTRACE_PEEKTEXT, pid, r->pc, NULL);
+  bool is_pair = (code & 0xbfe00000) == 0x88200000;
+  if (!is_pair && (code & 0x3fe00000) != 0x08000000)
+    return false;
+  size_t size = 1U << (code >> 30), base = code >> 5 & 31;
+  uint64_t x[32] = { 0 };
+  memcpy (x, r->regs, sizeof r->regs);
+  struct iovec from[]
+      = { { &x[code & 31], size }, { &x[code >> 10 & 31], size } };
+  struct iovec to
+      = { (void *)(base == 31 ? r->sp : x[base]), size << is_pair };
+  process_vm_writev (pid, from, 2, &to, 1, 0);
+  x[code >> 16 & 31] = 0;
+  memcpy (r->regs, x, sizeof r->regs);
+  r->pc += sizeof code;
+  ptrace (PTRACE_SETREGSET, pid, NT_PRSTATUS, &(struct iovec){ r, sizeof *r });
+  return true;
+#else
+  return false;
+#endif
+}
+
 /* A signal may stop the program before it has moved.  */
 static uint64_t
 step (void)
 {
+  if (store_exclusively ())
+    return cpu_program_counter (&registers);
   uint64_t address;
   do
     {

@@ -30,7 +30,7 @@ $(LOOKAHEAD_ENGINE): $(sort $(wildcard $(LOOKAHEAD)/protocol.h \
 	$(CC) $(ALL_CPPFLAGS) \
 	  $(filter-out -fsanitize% --coverage,$(ALL_CFLAGS) $(LDFLAGS)) \
 	  -mgeneral-regs-only -fno-builtin -flto -Wl,-z,now \
-	  $(filter %.c,$^) -lZydis -o $@
+	  $(filter %.c,$^) $(if $(filter x86-64,$(LOOKAHEAD_CPU)),-lZydis) -o $@
 
 endif
 

@@ -14,6 +14,7 @@
 #include <signal.h>
 #include <sys/epoll.h>
 #include <sys/mman.h>
+#include <sys/ptrace.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -30,7 +31,10 @@ static pid_t
 start_sleeper (void)
 {
   CHECK (pipe (ends) == 0);
-  signal (SIGUSR1, do_nothing);
+  sigaction (
+      SIGUSR1,
+      &(struct sigaction){ .sa_handler = do_nothing, .sa_flags = SA_ONSTACK },
+      NULL);
   struct epoll_event event = { .events = EPOLLIN };
   int set = epoll_create1 (0);
   epoll_ctl (set, EPOLL_CTL_ADD, ends[0], &event);
@@ -42,6 +46,23 @@ start_sleeper (void)
   while (proc_read_thread (pid, pid, &status) && status.state != 'S')
     usleep (1000);
   return pid;
+}
+
+static bool
+fix_up (pid_t pid, const struct system_call *call)
+{
+  SCOPED (memory) memory = { 0 };
+  CHECK (memory_list (&memory, pid, pid) && memory_open (&memory, pid));
+  return fixup_system_call (pid, &registers, call, &memory);
+}
+
+static int
+wake_sleeper (pid_t pid)
+{
+  close (ends[1]);
+  int status;
+  CHECK (waitpid (pid, &status, 0) == pid && WIFEXITED (status));
+  return WEXITSTATUS (status);
 }
 
 /* Stop a sleeper, send it the signal NUMBER, and return how it ends.  */
@@ -56,13 +77,37 @@ pause_sleeper (int number)
   struct system_call call;
   CHECK (cpu_read_registers (pid, &registers));
   CHECK (cpu_leaves_system_call (&registers, &call));
-  CHECK (!fixup_system_call (pid, &registers, &call, &(struct memory){ 0 }));
+  CHECK (!fix_up (pid, &call));
   kill (pid, number);
   stop_release (&stop);
-  close (ends[1]);
-  int status;
-  CHECK (waitpid (pid, &status, 0) == pid && WIFEXITED (status));
-  return WEXITSTATUS (status);
+  return wake_sleeper (pid);
+}
+
+static void
+resume_until_stop (pid_t pid, int request, long number)
+{
+  CHECK (ptrace (request, pid, NULL, number) == 0);
+  CHECK (waitpid (pid, NULL, 0) == pid);
+}
+
+/* Stop a sleeper as it returns from a handler, and return how it ends.  */
+static int
+pause_after_handler (void)
+{
+  pid_t pid = start_sleeper ();
+  CHECK (ptrace (PTRACE_SEIZE, pid, NULL, NULL) == 0);
+  CHECK (kill (pid, SIGUSR1) == 0 && waitpid (pid, NULL, 0) == pid);
+  /* Into rt_sigreturn, and out of it.  */
+  resume_until_stop (pid, PTRACE_SYSCALL, SIGUSR1);
+  resume_until_stop (pid, PTRACE_SYSCALL, 0);
+  ptrace (PTRACE_INTERRUPT, pid, NULL, NULL);
+  resume_until_stop (pid, PTRACE_CONT, 0);
+  struct system_call call;
+  CHECK (cpu_read_registers (pid, &registers));
+  if (cpu_leaves_system_call (&registers, &call))
+    fix_up (pid, &call);
+  ptrace (PTRACE_DETACH, pid, NULL, NULL);
+  return wake_sleeper (pid);
 }
 
 TEST (a_pause_does_not_interrupt_epoll_wait)
@@ -73,6 +118,20 @@ TEST (a_pause_does_not_interrupt_epoll_wait)
 TEST (a_signal_during_a_pause_still_does)
 {
   CHECK_EQ (pause_sleeper (SIGUSR1), EINTR);
+}
+
+TEST (so_does_one_whose_handler_has_just_returned)
+{
+  CHECK_EQ (pause_after_handler (), EINTR);
+}
+
+TEST (an_alternate_stack_changes_none_of_that)
+{
+  static char stack[1 << 18];
+  sigaltstack (&(stack_t){ .ss_sp = stack, .ss_size = sizeof stack }, NULL);
+  CHECK_EQ (pause_sleeper (0), 0);
+  CHECK_EQ (pause_sleeper (SIGUSR1), EINTR);
+  CHECK_EQ (pause_after_handler (), EINTR);
 }
 
 TEST (only_ordinary_memory_is_read)
