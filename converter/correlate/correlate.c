@@ -16,14 +16,17 @@ hash_text (const char *text, hashval_t hash)
 }
 
 /* Continue HASH over what INSTANCE says, where it has code, and all that is
-   inlined in it.  Nothing here depends on the samples.  */
+   inlined in it.  Nothing here may depend on the samples, as the extra points
+   do.  */
 static hashval_t
 hash_instance (const struct instance *instance, hashval_t hash)
 {
   hash = iterative_hash_object (instance->digest, hash);
   hash = hash_text (instance->fingerprint, hash);
   ARRAY_FOR_EACH (point, instance->points)
-    hash = iterative_hash_object (point->at, hash);
+    if (point->kind != POINT_EXTRA_STATEMENT
+        && point->kind != POINT_EXTRA_TEST)
+      hash = iterative_hash_object (point->at, hash);
   ARRAY_FOR_EACH (item, instance->inlined)
     {
       const struct instance *inlined = *item;
