@@ -4,11 +4,9 @@
 #include "converter/context/call-graph.h"
 
 #include "common/util/base.h"
+#include "common/util/params.h"
 
 #define MAX_INSTRUCTION_SIZE 15
-
-/* A search that has followed this many calls gives up.  */
-#define MAX_SEARCH_STEPS 1000
 
 void
 call_graph_init (struct call_graph *graph, struct binary *binary,
@@ -71,7 +69,7 @@ struct path_search
   struct call_graph *graph;
   struct site start;
   const struct symbol *goal;
-  unsigned steps;
+  int steps;
   struct call_path path;
   /* The likeliest sort comes first.  A counted path has only tail calls that
      were seen to run, and the last sort ends in an ordinary call.  */
@@ -126,7 +124,7 @@ explore (struct path_search *search, struct executed_function *function,
       if (call->callee == search->goal)
         note_arrival (search, by_call, stays_counted);
       else if ((depth == 0 || !by_call) && depth + 1 < MAX_PATH_LENGTH
-               && ++search->steps < MAX_SEARCH_STEPS)
+               && ++search->steps < params.max_tail_call_steps)
         explore (search,
                  function_table_get (&search->graph->functions, call->callee),
                  depth + 1, stays_counted);
@@ -144,7 +142,8 @@ find_path (struct call_graph *graph, struct site site,
                                    : search.by_tail_calls.n
                                        ? &search.by_tail_calls
                                        : &search.by_lost_frame;
-  bool is_complete = search.direct.n || search.steps < MAX_SEARCH_STEPS;
+  bool is_complete
+      = search.direct.n || search.steps < params.max_tail_call_steps;
   return best->n == 1 && is_complete ? best->last : (struct call_path){ 0 };
 }
 

@@ -10,31 +10,9 @@
 
 #include "common/profile/name.h"
 #include "converter/correlate/source-points.h"
+#include "common/util/params.h"
 
 #include <math.h>
-
-/* The most calls that are inlined into each other to tell a context apart.  */
-#define MAX_INLINED_CALLS 3
-
-/* The most bytes that those may have, and the share of the run that must take
-   other paths for each of them.  */
-#define MAX_INLINED_SIZE 2000
-#define PRICE_OF_A_BYTE 4e-6
-
-/* The counts of a context with fewer ranges are too rough to use.  */
-#define MIN_SIGHTINGS 50
-
-/* The share of a context that must differ from the average.  Time also varies
-   with the data, so plain samples must differ more.  */
-static const double min_difference[N_EVIDENCES] = { 0.15, 0.25 };
-
-/* How many standard deviations are put down to chance.  */
-#define NOISE_DEVIATIONS 3
-
-/* Where stacks are poor, branch records still reveal the callers of code near
-   a return, which then seems to differ from the rest.  So the callers of this
-   share of a function must be known.  */
-#define MIN_KNOWN_SHARE 0.8
 
 struct preinliner
 {
@@ -67,8 +45,9 @@ add_to_candidates (struct preinliner *preinliner,
   if (!context->caller)
     context_root (&preinliner->seen_without_callers, context->function)->weight
         = context->weight;
-  for (uint32_t depth = 0;
-       depth <= context->depth && depth <= MAX_INLINED_CALLS; depth++)
+  for (uint32_t depth = 0; depth <= context->depth
+                           && depth <= (uint32_t)params.max_preinline_depth;
+       depth++)
     {
       struct calling_context *candidate
           = context_suffix (preinliner->candidates, context, depth);
@@ -94,7 +73,8 @@ excess_count (const struct calling_context *part,
           = bsearch (range, whole->ranges, arrlenu (whole->ranges),
                      sizeof *all, range_count_compare);
       double expected = all ? share * (double)all->count : 0;
-      double noise = NOISE_DEVIATIONS * sqrt (expected * (1 - share));
+      double noise
+          = params.context_noise_deviations * sqrt (expected * (1 - share));
       sum += fmax ((double)range->count - expected - noise, 0);
     }
   return sum;
@@ -136,6 +116,8 @@ has_body (struct binary *binary, const struct executed_function *host,
              || theirs.unit != theirs.scopes[0].id.source);
 }
 
+/* Where stacks are poor, branch records still reveal the callers of code near
+   a return, which then seems to differ from the rest.  */
 static bool
 has_known_callers (struct preinliner *preinliner,
                    struct executed_function *function)
@@ -143,7 +125,8 @@ has_known_callers (struct preinliner *preinliner,
   uint64_t all = context_root (preinliner->candidates, function)->weight;
   uint64_t unknown
       = context_root (&preinliner->seen_without_callers, function)->weight;
-  return (double)(all - unknown) >= MIN_KNOWN_SHARE * (double)all;
+  return (double)(all - unknown)
+         >= params.min_known_caller_share * (double)all;
 }
 
 /* Whether CANDIDATE, which is no root, could be given a copy of its own.  */
@@ -158,7 +141,7 @@ can_inline (struct preinliner *preinliner,
       if (host->function == candidate->function)
         return false;
     }
-  return candidate->weight >= MIN_SIGHTINGS
+  return candidate->weight >= (uint64_t)params.min_context_samples
          && has_known_callers (preinliner, candidate->function)
          && can_have_contexts (preinliner->binary, candidate->function)
          && has_body (preinliner->binary, host->function, candidate->function);
@@ -183,10 +166,13 @@ is_profitable (const struct preinliner *preinliner,
 {
   double gain = excess_count (candidate, average);
   uint64_t size = added_size (candidate);
-  return size <= MAX_INLINED_SIZE
-         && gain >= min_difference[preinliner->evidence]
-                        * (double)candidate->weight
-         && gain >= PRICE_OF_A_BYTE * (double)size * preinliner->total_weight;
+  double min_difference = preinliner->evidence == EVIDENCE_BRANCH
+                              ? params.min_context_difference
+                              : params.min_timer_context_difference;
+  return size <= (uint64_t)params.max_preinline_size
+         && gain >= min_difference * (double)candidate->weight
+         && gain >= params.preinline_byte_cost * (double)size
+                        * preinliner->total_weight;
 }
 
 /* Choose CANDIDATE and its callers, if all can be inlined.  */
@@ -209,7 +195,8 @@ choose_at_depth (struct preinliner *preinliner, uint32_t depth)
   for (size_t i = 0; i < arrlenu (candidates->contexts); i++)
     {
       struct calling_context *candidate = candidates->contexts[i];
-      if (candidate->depth != depth || candidate->weight < MIN_SIGHTINGS
+      if (candidate->depth != depth
+          || candidate->weight < (uint64_t)params.min_context_samples
           || (double)candidate->weight < preinliner->hot_weight)
         continue;
       const struct calling_context *shorter
@@ -231,7 +218,8 @@ preinline (struct context_trie *candidates, const struct context_trie *seen,
     if ((*context)->weight)
       add_to_candidates (&preinliner, *context);
   context_trie_finish (candidates);
-  for (uint32_t depth = 1; depth <= MAX_INLINED_CALLS; depth++)
+  for (uint32_t depth = 1; depth <= (uint32_t)params.max_preinline_depth;
+       depth++)
     choose_at_depth (&preinliner, depth);
   context_trie_deinit (&preinliner.seen_without_callers);
 }

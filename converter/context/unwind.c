@@ -8,10 +8,9 @@
 
 #include "converter/context/unwind.h"
 
-/* Once a trie has this many contexts, they keep only so many callers.  At
-   twice that they keep none.  */
-#define CROWDED_TRIE 32768
-#define CROWDED_DEPTH 2
+#include "common/util/params.h"
+
+#include <sys/param.h>
 
 /* A call in progress.  Both are null for code that we cannot see.  */
 struct call_frame
@@ -31,11 +30,13 @@ struct unwinder
 static uint32_t
 depth_limit (const struct unwinder *unwinder)
 {
-  size_t size = arrlenu (unwinder->trie->contexts);
+  ptrdiff_t size = arrlen (unwinder->trie->contexts);
   uint32_t limit = unwinder->options->max_depth;
-  if (size >= 2 * (size_t)CROWDED_TRIE)
-    return 0;
-  return size >= CROWDED_TRIE && limit > CROWDED_DEPTH ? CROWDED_DEPTH : limit;
+  if (size < params.max_deep_contexts)
+    return limit;
+  return size / 2 < params.max_deep_contexts
+             ? MIN (limit, (uint32_t)params.short_context_depth)
+             : 0;
 }
 
 static bool
