@@ -5,25 +5,25 @@
 
 #include "common/util/base.h"
 
-struct symbol_table
+struct loaded_symbols
 {
   Elf *elf;
   Elf_Data *data;
   size_t strings; /* The number of their section.  */
 };
 
-static struct symbol_table
+static struct loaded_symbols
 symbol_table_of (Elf *elf, Elf_Scn *section)
 {
   GElf_Shdr header;
   if (!gelf_getshdr (section, &header))
-    return (struct symbol_table){ 0 };
-  return (struct symbol_table){ elf, elf_getdata (section, NULL),
-                                header.sh_link };
+    return (struct loaded_symbols){ 0 };
+  return (struct loaded_symbols){ elf, elf_getdata (section, NULL),
+                                  header.sh_link };
 }
 
 static bool
-is_block_function (const struct symbol_table *table, const GElf_Sym *symbol)
+is_block_function (const struct loaded_symbols *table, const GElf_Sym *symbol)
 {
   static const char *const names[]
       = { "memcpy",        "memmove",       "mempcpy",      "memset",
@@ -39,7 +39,7 @@ is_block_function (const struct symbol_table *table, const GElf_Sym *symbol)
 /* The symbol of an indirect function is that of its resolver.  */
 static void
 add_definitions (uint64_t **addresses, uint64_t **resolvers,
-                 struct symbol_table table)
+                 struct loaded_symbols table)
 {
   GElf_Sym symbol;
   for (int i = 0; gelf_getsym (table.data, i, &symbol); i++)
@@ -55,7 +55,7 @@ add_definitions (uint64_t **addresses, uint64_t **resolvers,
 /* A relocation names a function by its symbol, or else by its resolver.  */
 static bool
 names_block_function (const GElf_Rela *relocation,
-                      const struct symbol_table *table,
+                      const struct loaded_symbols *table,
                       const uint64_t *resolvers)
 {
   GElf_Sym symbol;
@@ -76,7 +76,7 @@ add_slots (uint64_t **addresses, const uint64_t *resolvers, Elf *elf,
   if (!gelf_getshdr (section, &header) || header.sh_type != SHT_RELA
       || !(header.sh_flags & SHF_ALLOC))
     return;
-  struct symbol_table table
+  struct loaded_symbols table
       = symbol_table_of (elf, elf_getscn (elf, header.sh_link));
   Elf_Data *data = elf_getdata (section, NULL);
   GElf_Rela relocation;
