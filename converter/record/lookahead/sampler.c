@@ -13,6 +13,7 @@
 #include "converter/record/lookahead/refusal.h"
 #include "converter/record/records.h"
 
+#include <errno.h>
 #include <sys/epoll.h>
 #include <sys/param.h>
 #include <sys/signalfd.h>
@@ -158,8 +159,8 @@ awaits (const struct sampler *sampler, const struct task *task, int64_t age)
 
 /* Were we suspended while we trace a thread, it would get its own signal only
    when we go on.  */
-static void
-defer_suspension (const struct sampler *sampler, bool defer)
+static sigset_t
+deferred_signals (const struct sampler *sampler)
 {
   static const int numbers[] = { SIGTSTP, SIGTTIN, SIGTTOU };
   sigset_t set;
@@ -167,7 +168,17 @@ defer_suspension (const struct sampler *sampler, bool defer)
   for (size_t i = 0; i < ARRAY_SIZE (numbers); i++)
     if (!sigismember (&sampler->old_mask, numbers[i]))
       sigaddset (&set, numbers[i]);
-  sigprocmask (defer ? SIG_BLOCK : SIG_UNBLOCK, &set, NULL);
+  return set;
+}
+
+static bool
+is_any_pending (const sigset_t *signals)
+{
+  sigset_t pending;
+  sigemptyset (&pending);
+  sigpending (&pending);
+  sigandset (&pending, &pending, signals);
+  return !sigisemptyset (&pending);
 }
 
 /* Wait until DEADLINE at most for news, and see to the threads that have
@@ -212,6 +223,40 @@ note_refusal (struct sampler *sampler, struct task *task)
     account->foreign += is_foreign;
 }
 
+static struct awaited *volatile watched_threads;
+static volatile sig_atomic_t has_news;
+
+static void
+reap_killed_threads (int number __attribute__ ((unused)))
+{
+  int saved = errno;
+  ARRAY_FOR_EACH (awaited, watched_threads)
+    stop_reap_if_killed (&awaited->stop);
+  has_news = true;
+  errno = saved;
+}
+
+/* The request waits for any exec in the process, and that waits until we have
+   seen the end of the other threads that we trace.  */
+static bool
+request_stop (struct sampler *sampler, struct awaited *awaited)
+{
+  sigset_t signals = child_signal ();
+  struct sigaction old;
+  watched_threads = sampler->awaited;
+  has_news = false;
+  sigaction (SIGCHLD, &(struct sigaction){ .sa_handler = reap_killed_threads },
+             &old);
+  sigprocmask (SIG_UNBLOCK, &signals, NULL);
+  bool is_asked = stop_request (&awaited->stop, awaited->thread.task->pid,
+                                awaited->thread.tid);
+  sigprocmask (SIG_BLOCK, &signals, NULL);
+  sigaction (SIGCHLD, &old, NULL);
+  if (has_news)
+    raise (SIGCHLD);
+  return is_asked;
+}
+
 /* The regions are listed first, to keep that out of the pause, and the state
    is checked last, so that the thread has no time to fall asleep.  */
 static void
@@ -223,7 +268,7 @@ ask_to_stop (struct sampler *sampler, struct task_thread thread)
                    && memory_list (&task->memory, task->pid, thread.tid));
   if (can_read && !tasks_is_ready (&sampler->tasks, thread))
     return;
-  if (!can_read || !stop_request (&awaited.stop, task->pid, thread.tid))
+  if (!can_read || !request_stop (sampler, &awaited))
     {
       note_refusal (sampler, task);
       return;
@@ -232,46 +277,32 @@ ask_to_stop (struct sampler *sampler, struct task_thread thread)
   arrput (sampler->awaited, awaited);
 }
 
-/* One thread of a process is asked at a time.  An exec waits until we have
-   seen the other threads end, and PTRACE_SEIZE would wait for the exec.  */
-static void
-ask_due_threads (struct sampler *sampler)
+static struct awaited *
+find_awaited (const struct sampler *sampler, pid_t tid)
 {
-  for (size_t i = 0; i < arrlenu (sampler->due);)
-    {
-      struct task_thread thread = sampler->due[i];
-      if (awaits (sampler, thread.task, STOP_OVERDUE))
-        i++;
-      else
-        {
-          arrdel (sampler->due, i);
-          ask_to_stop (sampler, thread);
-          await_stops (sampler, STOP_TIMEOUT);
-          i = 0;
-        }
-    }
+  ARRAY_FOR_EACH (awaited, sampler->awaited)
+    if (awaited->thread.tid == tid)
+      return awaited;
+  return NULL;
 }
 
-static bool
-is_due (const struct sampler *sampler, const struct task *task, pid_t tid)
-{
-  ARRAY_FOR_EACH (thread, sampler->due)
-    if (thread->task == task && (!tid || thread->tid == tid))
-      return true;
-  return false;
-}
-
-/* Make THREAD due with the chance that gives it one sample for each interval
-   of its time.  If it has had more time, the sample counts for more.  */
+/* Ask THREAD with the chance that gives it one sample for each interval of its
+   time.  If it has had more time, the sample counts for more.  A thread that
+   waits for a processor stops only when it gets one, so many may be awaited.
+ */
 static void
 consider (struct sampler *sampler, struct task_thread thread)
 {
-  if (erand48 (sampler->random) * (double)sampler->interval
-          >= (double)thread.time
-      || is_due (sampler, thread.task, thread.tid))
-    return;
-  thread.time = MAX (thread.time, sampler->interval);
-  arrput (sampler->due, thread);
+  struct awaited *awaited = find_awaited (sampler, thread.tid);
+  if (awaited)
+    awaited->thread.time += thread.time;
+  else if (erand48 (sampler->random) * (double)sampler->interval
+           < (double)thread.time)
+    {
+      thread.time = MAX (thread.time, sampler->interval);
+      ask_to_stop (sampler, thread);
+      await_stops (sampler, STOP_TIMEOUT);
+    }
 }
 
 static void
@@ -280,8 +311,7 @@ remove_ended_tasks (struct sampler *sampler)
   for (size_t i = arrlenu (sampler->tasks.all); i-- > 0;)
     {
       struct task *task = sampler->tasks.all[i];
-      if (task->has_ended && !awaits (sampler, task, INT64_MAX)
-          && !is_due (sampler, task, 0))
+      if (task->has_ended && !awaits (sampler, task, INT64_MAX))
         {
           writer_end_task (&sampler->looker.writer, task);
           tasks_remove (&sampler->tasks, i);
@@ -290,7 +320,7 @@ remove_ended_tasks (struct sampler *sampler)
 }
 
 static void
-start_round (struct sampler *sampler)
+run_round (struct sampler *sampler)
 {
   int64_t used = clock_read (CLOCK_THREAD_CPUTIME_ID);
   AUTO_ARRAY struct task_thread *running
@@ -305,20 +335,21 @@ start_round (struct sampler *sampler)
 struct error *
 sampler_work (struct sampler *sampler)
 {
-  defer_suspension (sampler, true);
+  sigset_t deferred = deferred_signals (sampler);
+  sigprocmask (SIG_BLOCK, &deferred, NULL);
   serve_stops (sampler, 0);
-  bool is_time = clock_now () >= sampler->next_round;
-  if (is_time)
-    start_round (sampler);
-  ask_due_threads (sampler);
-  if (is_time)
+  if (clock_now () >= sampler->next_round)
     {
+      run_round (sampler);
       clock_smooth (&sampler->delay,
                     MIN (clock_now () - sampler->next_round, MAX_DELAY));
       adapt_interval (sampler);
       schedule_round (sampler, 0.5);
     }
-  defer_suspension (sampler, awaits (sampler, NULL, STOP_OVERDUE));
+  if (is_any_pending (&deferred))
+    sampler_finish (sampler);
+  if (!awaits (sampler, NULL, STOP_OVERDUE))
+    sigprocmask (SIG_UNBLOCK, &deferred, NULL);
   return engine_start (&sampler->looker.engine, ENGINE_PART);
 }
 
@@ -350,6 +381,5 @@ sampler_deinit (struct sampler *sampler)
     }
   looker_deinit (&sampler->looker);
   tasks_deinit (&sampler->tasks);
-  arrfree (sampler->due);
   arrfree (sampler->awaited);
 }

@@ -20,8 +20,7 @@ struct sampler
 {
   struct looker looker;
   struct tasks tasks;
-  struct task_thread *due; /* An stb array of those yet to be asked.  */
-  struct awaited *awaited; /* Likewise.  */
+  struct awaited *awaited; /* An stb array.  */
 
   int64_t interval;  /* A thread's processor time between its looks.  */
   int64_t scan_time; /* What a scan has lately taken.  */

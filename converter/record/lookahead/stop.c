@@ -29,10 +29,28 @@ peek (pid_t tid, siginfo_t *info)
          == 0;
 }
 
+static void
+reap (struct stop *stop)
+{
+  waitpid (stop->tid, NULL, WNOHANG | __WALL);
+  stop->state = STOP_GONE;
+}
+
+void
+stop_reap_if_killed (struct stop *stop)
+{
+  siginfo_t info;
+  if (stop->state != STOP_GONE && peek (stop->tid, &info) && info.si_pid
+      && info.si_code != CLD_TRAPPED)
+    reap (stop);
+}
+
 void
 stop_poll (struct stop *stop)
 {
   siginfo_t info;
+  if (stop->state == STOP_GONE)
+    return;
   if (!peek (stop->tid, &info))
     {
       /* A thread that execs takes the id of its process.  */
@@ -43,10 +61,7 @@ stop_poll (struct stop *stop)
   if (info.si_pid == 0)
     return;
   if (info.si_code != CLD_TRAPPED)
-    {
-      waitpid (stop->tid, NULL, WNOHANG | __WALL);
-      stop->state = STOP_GONE;
-    }
+    reap (stop);
   else if (info.si_status >> 8 == PTRACE_EVENT_EXEC)
     {
       /* Have it stop again on its way out of the call.  Until we have waited,

@@ -33,6 +33,9 @@ bool stop_request (struct stop *stop, pid_t pid, pid_t tid);
 /* Bring STOP up to date, without waiting.  */
 void stop_poll (struct stop *stop);
 
+/* Likewise, but only if the thread has ended.  A handler may call this.  */
+void stop_reap_if_killed (struct stop *stop);
+
 /* Let the stopped thread go on.  If it was killed meanwhile, its end is still
    awaited, since its parent learns of that only after we do.  */
 void stop_release (struct stop *stop);
