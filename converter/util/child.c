@@ -228,6 +228,9 @@ child_release (struct child *child)
 double
 child_stop (struct child *child)
 {
+  /* Only this tells our giving up from our death, which it may outlive.  */
+  if (child->reaper)
+    reaper_send (child->reaper->socket, 0);
   double seconds = child->reaper ? cleanup_run (child->reaper) : 0;
   child->reaper = NULL;
   return seconds;

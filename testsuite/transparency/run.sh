@@ -18,7 +18,7 @@ mkdir -p "$3/src"
 cd "$3"
 cp -r "$redis_tree/tests" .
 for program in redis-{server,cli,benchmark}; do
-  path=$(command -v $program)
+  path=$(command -v "$program")
   ln -sf "$path" src
 done
 failures=0
@@ -40,8 +40,8 @@ check () {
 
 for unit in unit/{networking,pubsub,scripting,shutdown,pause,tracking} \
     unit/type/list integration/{replication-2,replication-3,rdb,shutdown}; do
-  check "redis/$unit" tclsh tests/test_helper.tcl --single $unit --clients 1 \
-    --no-latency --skiptest '/[Bb]ind' --skiptest '/Protected mode'
+  check "redis/$unit" tclsh tests/test_helper.tcl --single "$unit" \
+    --clients 1 --no-latency --skiptest '/[Bb]ind' --skiptest '/Protected mode'
 done
 
 for module in signal threading threadsignals epoll poll select selectors \

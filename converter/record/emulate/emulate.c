@@ -44,7 +44,7 @@ emulator_find (struct emulator *emulator, const char *command)
   if (!emulator->path)
     return error_new ("%s: not found on PATH; install QEMU's user-mode "
                       "emulators with plugin support (on Debian 12, the "
-                      "package qemu-user), or use another --mode",
+                      "package qemu-user), or use --mode lookahead",
                       emulator->name);
   AUTO_FREE char *path = xstrdup (emulator->path);
   emulator->directory = lrealpath (dirname (path));
@@ -88,10 +88,10 @@ explain_refusal (const struct emulator *emulator, const char *complaint)
 {
   if (strstr (complaint, "unknown option 'plugin'"))
     return error_new ("%s: this QEMU was built without plugins, so it cannot "
-                      "record; use another --mode, or put a QEMU that was "
+                      "record; use --mode lookahead, or put a QEMU that was "
                       "configured with --enable-plugins first on PATH",
                       emulator->path);
-  return error_new ("%s: does not load our plugin; use another --mode, or put "
+  return error_new ("%s: does not load our plugin; use --mode lookahead, or put "
                     "QEMU 7.2 to 11 with plugin support first on PATH%s%s",
                     emulator->path, *complaint ? "\n" : "", complaint);
 }

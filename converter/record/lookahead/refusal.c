@@ -46,6 +46,8 @@ blame_security_module (void)
 static bool
 can_trace_a_child (void)
 {
+  /* If our parent left this ignored, there would be no status to wait for.  */
+  signal (SIGCHLD, SIG_DFL);
   pid_t tracer = fork ();
   if (tracer == 0)
     {

@@ -234,8 +234,7 @@ explain_failure (const char *perf, const struct record_request *request)
   if (complaint)
     return explain_refusal (complaint, request);
   return error_new ("this machine offers no branch records (Intel LBR, AMD "
-                    "BRS or LbrExtV2, Arm BRBE or SPE); use --mode emulate "
-                    "or --mode timer");
+                    "BRS or LbrExtV2, Arm BRBE or SPE); use --mode lookahead");
 }
 
 struct error *

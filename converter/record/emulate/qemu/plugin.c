@@ -100,7 +100,7 @@ refuse_huge_mapping (uint64_t size)
   fprintf (stderr,
            "afdo record: error: %s: maps %" PRIu64 " TiB, which this QEMU "
            "cannot emulate; build it without sanitizers, or use QEMU 9 or "
-           "later, or another --mode\n",
+           "later, or --mode lookahead\n",
            program, size / HUGE_MAPPING);
   channel_flush ();
   _exit (EXIT_FAILURE);
