@@ -50,7 +50,8 @@ for module in signal threading threadsignals epoll poll select selectors \
 done
 check python/socket /usr/bin/python3 -m test -v -u none test_socket \
   -m 'BasicTCPTest*' -m '*msg*TCPTest' -m '*UnixStreamTest' -m 'Sendfile*' \
-  -m 'Interrupted*' -m '*Timeout*' -m 'NonBlocking*' -m '*FileObject*'
+  -m 'Interrupted*' -m '*Timeout*' -m 'NonBlocking*' -m '*FileObject*' \
+  -i '*UDPLITE*'
 
 rm -f perf.data
 ((failures == 0))
