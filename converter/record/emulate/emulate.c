@@ -91,9 +91,10 @@ explain_refusal (const struct emulator *emulator, const char *complaint)
                       "record; use --mode lookahead, or put a QEMU that was "
                       "configured with --enable-plugins first on PATH",
                       emulator->path);
-  return error_new ("%s: does not load our plugin; use --mode lookahead, or put "
-                    "QEMU 7.2 to 11 with plugin support first on PATH%s%s",
-                    emulator->path, *complaint ? "\n" : "", complaint);
+  return error_new (
+      "%s: does not load our plugin; use --mode lookahead, or put "
+      "QEMU 7.2 to 11 with plugin support first on PATH%s%s",
+      emulator->path, *complaint ? "\n" : "", complaint);
 }
 
 /* QEMU does not tell which interfaces it accepts until it has accepted one, so

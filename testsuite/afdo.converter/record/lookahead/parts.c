@@ -15,6 +15,7 @@
 #include <sys/epoll.h>
 #include <sys/mman.h>
 #include <sys/ptrace.h>
+#include <sys/syscall.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -133,6 +134,20 @@ TEST (an_alternate_stack_changes_none_of_that)
   CHECK_EQ (pause_sleeper (SIGUSR1), EINTR);
   CHECK_EQ (pause_after_handler (), EINTR);
 }
+
+#ifdef __x86_64__
+/* Its number would pass for a short count.  */
+TEST (a_call_that_is_about_to_be_repeated_has_no_result)
+{
+  struct system_call call;
+  registers.general = (struct user_regs_struct){
+    .orig_rax = SYS_write, .rax = SYS_write, .rcx = 0x1002, .rip = 0x1000
+  };
+  CHECK (!cpu_leaves_system_call (&registers, &call));
+  registers.general.rip = registers.general.rcx;
+  CHECK (cpu_leaves_system_call (&registers, &call));
+}
+#endif
 
 TEST (only_ordinary_memory_is_read)
 {
