@@ -22,6 +22,7 @@ $(AARCH64)/system/kernel: testsuite/aarch64/fetch-system.sh
 
 # Stepping through the dynamic linker would take most of the time.
 $(AARCH64)/fixtures/instructions-aarch64: LINKING = -static
+$(AARCH64)/fixtures/transfers: LINKING = -Wl,-z,now
 $(AARCH64)/fixtures/%: testsuite/fixtures/record/%.c
 	@mkdir -p $(@D)
 	$(AARCH64_CC) -O1 -g -mbranch-protection=standard -pthread $(LINKING) \
