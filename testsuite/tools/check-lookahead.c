@@ -37,9 +37,11 @@ await_stop (void)
 {
   int status;
   has_ended = waitpid (pid, &status, 0) < 0 || !WIFSTOPPED (status);
-  if (has_ended && status != 0)
-    errx (2, "the program failed");
   stop_signal = WSTOPSIG (status);
+  if (has_ended ? status != 0
+                : (stop_signal == SIGSEGV || stop_signal == SIGBUS
+                   || stop_signal == SIGILL || stop_signal == SIGFPE))
+    errx (2, "the program failed");
   cpu_read_registers (pid, &registers);
   return cpu_program_counter (&registers);
 }
