@@ -95,6 +95,21 @@ sample (struct sampler *sampler, struct child *child,
   return err;
 }
 
+static void
+announce (const struct sampler *sampler, const struct record_request *request)
+{
+  AUTO_FREE char *rate
+      = (request->period || request->frequency
+             ? xasprintf ("%.0f times a second",
+                          (double)SECOND / (double)sampler->interval)
+             : xasprintf ("for a slow-down of under %s",
+                          request->pids ? "0.5%" : "5%"));
+  command_note ("recording branches by looking ahead, %s%s", rate,
+                request->mode == RECORD_AUTO
+                    ? ", because no hardware branch records can be had here"
+                    : "");
+}
+
 struct error *
 record_with_lookahead (const struct record_request *request,
                        struct record_result *result)
@@ -105,14 +120,7 @@ record_with_lookahead (const struct record_request *request,
   struct error *err = sampler_init (&sampler, request);
   if (err)
     return err;
-  command_note ("recording branches by looking ahead, %.0f times a second%s%s",
-                (double)SECOND / (double)sampler.interval,
-                request->period || request->frequency
-                    ? ""
-                    : " or as a slow-down of 3% allows",
-                request->mode == RECORD_AUTO
-                    ? ", because no hardware branch records can be had here"
-                    : "");
+  announce (&sampler, request);
   err = start (&sampler, &child, request);
   if (!err)
     err = sample (&sampler, &child, request);

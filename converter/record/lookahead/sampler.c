@@ -23,13 +23,17 @@
 /* By default, rounds come this often, unless a thread's pauses would then take
    more than one part in so many of its time.  */
 #define DEFAULT_FREQUENCY 251
-#define MIN_PAUSES_PER_INTERVAL 32
+#define PAUSES_PER_INTERVAL_TRAINING 28
+#define PAUSES_PER_INTERVAL_ATTACHED 270
+
+/* What stopping and waking a thread costs it, besides our work.  */
+#define STOP_COST (60 * MICROSECOND)
 
 #define MIN_INTERVAL (100 * MICROSECOND)
 
-/* A command's first looks come sooner, so that even a short run has some.  */
-#define EARLY_DOUBLINGS 4
-#define EARLY_LOOKS_PER_DOUBLING 4
+/* A command's first intervals grow by this much each, so that even a short run
+   has a fair number of looks, of similar weights.  */
+#define EARLY_STEP (400 * MICROSECOND)
 #define EARLY_TIME (2 * SECOND)
 
 /* This turns budgets into times, and so intervals into periods.  */
@@ -75,6 +79,7 @@ sampler_init (struct sampler *sampler, const struct record_request *request)
   sampler->interval = interval_for (request);
   sampler->looker.max_pause
       = request->pids ? MAX_PAUSE_ATTACHED : MAX_PAUSE_TRAINING;
+  sampler->looker.pause_work = request->pids ? MAX_PAUSE_ATTACHED : 0;
   int64_t seed = clock_now ();
   memcpy (sampler->random, &seed, sizeof sampler->random);
   struct error *err = writer_init (&sampler->looker.writer, request,
@@ -99,12 +104,13 @@ adapt_interval (struct sampler *sampler)
   const struct record_request *request = looker->writer.request;
   if (request->period || request->frequency)
     return;
+  int64_t pauses = (request->pids ? PAUSES_PER_INTERVAL_ATTACHED
+                                  : PAUSES_PER_INTERVAL_TRAINING);
   sampler->interval = MAX (interval_for (request),
-                           MIN_PAUSES_PER_INTERVAL * looker->pause_work);
-  uint64_t doublings = looker->account.paths / EARLY_LOOKS_PER_DOUBLING;
-  if (!request->pids && doublings < EARLY_DOUBLINGS
-      && clock_now () - sampler->start_time < EARLY_TIME)
-    sampler->interval >>= EARLY_DOUBLINGS - doublings;
+                           pauses * (looker->pause_work + STOP_COST));
+  if (!request->pids && clock_now () - sampler->start_time < EARLY_TIME)
+    sampler->interval = MIN (
+        sampler->interval, EARLY_STEP * (int64_t)(looker->account.pauses + 1));
 }
 
 /* Set the timer for a random moment, from LEAST to 2 - LEAST waits away.  */
@@ -257,8 +263,8 @@ request_stop (struct sampler *sampler, struct awaited *awaited)
   return is_asked;
 }
 
-/* The regions are listed first, to keep that out of the pause, and the state
-   is checked last, so that the thread has no time to fall asleep.  */
+/* All that can be is done first, to keep it out of the pause, and the state is
+   checked last, so that the thread has no time to fall asleep.  */
 static void
 ask_to_stop (struct sampler *sampler, struct task_thread thread)
 {
@@ -266,6 +272,8 @@ ask_to_stop (struct sampler *sampler, struct task_thread thread)
   struct awaited awaited = { .thread = thread };
   bool can_read = (task->program && task->program->is_native
                    && memory_list (&task->memory, task->pid, thread.tid));
+  if (can_read)
+    look_prepare (&sampler->looker, task, &sampler->tasks.images);
   if (can_read && !tasks_is_ready (&sampler->tasks, thread))
     return;
   if (!can_read || !request_stop (sampler, &awaited))
