@@ -9,8 +9,7 @@ from estimates import Interval, gain
 from payoff import ratios_of
 from results import Results
 
-SERIES = {"stock-lookahead": ("Stock GCC, looking ahead", "#b0b0b0"),
-          "plugin-timer": ("Plugin, timer", "#56b4e9"),
+SERIES = {"plugin-timer": ("Plugin, timer", "#56b4e9"),
           "plugin-lookahead": ("Plugin, looking ahead", "#0072b2"),
           "profile-use": ("-fprofile-use", "#e69f00")}
 

@@ -101,9 +101,8 @@ VARIANTS = {variant.name: variant for variant in (
     *_sampled("timer", "timer"), *_sampled("lookahead", "lookahead"),
     *_sampled("branch", "emulate"))}
 
-DEFAULT_VARIANTS = ("relinked", "profile-use", "stock-lookahead",
-                    "plugin-timer", "plugin-lookahead", "compact-lookahead",
-                    "plugin-branch")
+DEFAULT_VARIANTS = ("relinked", "profile-use", "plugin-timer",
+                    "plugin-lookahead", "compact-lookahead", "plugin-branch")
 
 # The modes of "afdo record" that any machine can run at full speed.
 NATIVE_MODES = ("timer", "lookahead")
