@@ -10,14 +10,12 @@
 
 static unsigned cells[N_CELLS];
 
-static unsigned __attribute__ ((noipa))
-slow_step (unsigned place)
+static unsigned __attribute__ ((noipa)) slow_step (unsigned place)
 {
   return cells[place];
 }
 
-static unsigned __attribute__ ((noipa))
-fast_step (unsigned sum, unsigned i)
+static unsigned __attribute__ ((noipa)) fast_step (unsigned sum, unsigned i)
 {
   return sum + (i ^ i >> 3);
 }
