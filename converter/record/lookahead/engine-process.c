@@ -126,6 +126,21 @@ launch (struct engine *engine, char *program)
   return WIFEXITED (status) && status ? WEXITSTATUS (status) : EPROTO;
 }
 
+static const char *
+remedy_for (int cause)
+{
+  switch (cause)
+    {
+    case ENOENT:
+      return "reinstall gcc-afdo";
+    case EFBIG:
+      return "its shared memory counts towards 'ulimit -f', so raise that";
+    default:
+      return "it needs seccomp filters, and memory that can be both written "
+             "and executed";
+    }
+}
+
 struct error *
 engine_start (struct engine *engine, const char *part)
 {
@@ -138,10 +153,7 @@ engine_start (struct engine *engine, const char *part)
     return NULL;
   engine_deinit (engine);
   return error_new ("%s: cannot start: %s; %s", program, strerror (cause),
-                    cause == ENOENT
-                        ? "reinstall gcc-afdo"
-                        : "it needs seccomp filters, and memory that can be "
-                          "both written and executed");
+                    remedy_for (cause));
 }
 
 static void
