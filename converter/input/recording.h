@@ -44,10 +44,6 @@ struct recording_options
   bool shows_progress;
 };
 
-/* Add the file PATH, of whatever kind, to RECORDING.  "-" is standard
-   input.  */
-struct error *recording_read (struct recording *recording, const char *path,
-                              const struct recording_options *options);
 void recording_deinit (struct recording *recording);
 
 #endif

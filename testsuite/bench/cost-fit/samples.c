@@ -5,6 +5,7 @@
 
 #include "common/util/base.h"
 #include "common/util/error.h"
+#include "converter/input/formats.h"
 
 struct error *
 read_samples (const char *program, const char *path,
