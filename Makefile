@@ -77,6 +77,8 @@ all: $(BUILD)/bin/afdo $(LINKS)
 
 $(BUILD)/obj/dependencies.ok: build-aux/dependencies.txt
 	@build-aux/dependencies.sh check $(CC) $(CPPFLAGS)
+	@build-aux/libiberty-headers.sh $(BUILD)/include/libiberty \
+	  $(PLUGIN_INCLUDE) $(CC) $(CPPFLAGS)
 	@mkdir -p $(@D) && touch $@
 
 $(BUILD)/obj/%.o: %.c | $(BUILD)/obj/dependencies.ok
