@@ -28,6 +28,7 @@ EPILOG = f"""\
 In --define, each CHANGE is one of:
   -FLAG            a compiler flag
   KEY[=VALUE]      an argument of the plugin
+  bolt             BOLT, after the link
   convert:OPTION   an option of 'afdo convert'
   record:OPTION    an option of 'afdo record'
   recorded-gcc:CC  the compiler of the recorded build

@@ -13,6 +13,9 @@ from programs import CMake, Program, Units
 
 COMMANDS_FILE = "compile_commands.json"
 SECONDS_FILE = "cpu-seconds"
+CLANG = "clang-22"
+# This leaves the code as it is, and lets BOLT rewrite any build.
+KEEP_RELOCATIONS = "-Wl,--emit-relocs"
 
 
 @dataclass(frozen=True)
@@ -31,6 +34,11 @@ class Compiler:
         cxx = cc.with_name("g++".join(cc.name.rsplit("gcc", 1)))
         version = run([cc, "-dumpfullversion"]).output.decode().strip()
         return Compiler(str(cc), str(cxx), version)
+
+    @staticmethod
+    def clang() -> "Compiler":
+        version = run([CLANG, "-dumpversion"]).output.decode().strip()
+        return Compiler(CLANG, CLANG.replace("clang", "clang++"), version)
 
     @property
     def name(self) -> str:
@@ -57,10 +65,24 @@ class Build:
                    if row.startswith(".text"))
 
     @property
+    def costs(self) -> dict[str, float]:
+        return {"text_bytes": self.text_bytes,
+                "compile_seconds": self.cpu_seconds}
+
+    @property
     def unit_commands(self) -> list[list[str]]:
         """The command that compiled each unit, run from the build's top."""
         units = json.loads((self.binary.parent / COMMANDS_FILE).read_text())
         return [shlex.split(unit["command"]) for unit in units]
+
+
+class RewrittenBuild(Build):
+    """BOLT's output.  It keeps the old code beside the new, and compiles
+    nothing, so it has no costs to compare."""
+
+    @property
+    def costs(self) -> dict[str, float]:
+        return {}
 
 
 def build_program(jobs: Jobs, compiler: Compiler, program: Program,
@@ -90,7 +112,8 @@ def _build_units(jobs: Jobs, compiler: Compiler, recipe: Units, source: Path,
         [{"command": shlex.join(command)} for command in commands], indent=1))
     steps = jobs.map(lambda words: jobs.run(words, binary.parent), commands)
     steps.append(jobs.run([compiler.driver(files), *flags, "-o", binary.name,
-                           *objects, *recipe.libraries], binary.parent))
+                           *objects, *recipe.libraries, KEEP_RELOCATIONS],
+                          binary.parent))
     (binary.parent / "log").write_text("".join(s.messages for s in steps))
     return sum(step.cpu_seconds for step in steps)
 
@@ -102,6 +125,7 @@ def _build_cmake(jobs: Jobs, compiler: Compiler, recipe: CMake, source: Path,
               "-DCMAKE_EXPORT_COMPILE_COMMANDS=ON",
               f"-DCMAKE_C_COMPILER={compiler.cc}",
               f"-DCMAKE_CXX_COMPILER={compiler.cxx}",
+              f"-DCMAKE_EXE_LINKER_FLAGS={KEEP_RELOCATIONS}",
               f"-DCMAKE_CXX_FLAGS={shlex.join(flags)}"])
     step = jobs.run(["cmake", "--build", binary.parent, "--target",
                      binary.name, "--parallel", str(jobs.limit)])

@@ -59,8 +59,7 @@ def measure(pipeline: Pipeline, selection: Selection,
         return {name: {"ratios": [] if name == BASELINE.name else speed_ups(
                            timer, work, baseline, build.binary,
                            selection.rounds),
-                       "text_bytes": build.text_bytes,
-                       "compile_seconds": build.cpu_seconds}
+                       **build.costs}
                 for name, build in own.items()}
 
     return dict(zip(builds, pipeline.jobs.map(time_program,
@@ -125,10 +124,10 @@ def render_speed(results: Results, reference: str = PROFILE_USE.name) -> str:
 
 def render(results: Results) -> str:
     def growth(name: str, figure: str) -> str:
-        factor = geometric_mean(
-            variants[name][figure] / variants[BASELINE.name][figure]
-            for variants in results.values() if name in variants)
-        return f"{factor - 1:+.0%}"
+        factors = [variants[name][figure] / variants[BASELINE.name][figure]
+                   for variants in results.values()
+                   if figure in variants.get(name, ())]
+        return f"{geometric_mean(factors) - 1:+.0%}" if factors else ""
 
     return markdown(
         ["Speed-up", *results, "Mean", "Share", "Code size", "Compile time"],
@@ -140,7 +139,8 @@ def render(results: Results) -> str:
 def render_costs(results: Results) -> str:
     def cost(figures: Mapping[str, Any] | None) -> str:
         return (f"{figures['text_bytes'] / 1000:.0f} kB, "
-                f"{figures['compile_seconds']:.1f} s" if figures else "")
+                f"{figures['compile_seconds']:.1f} s"
+                if figures and "text_bytes" in figures else "")
 
     return markdown(
         ["Code size, compile time", *results],

@@ -8,13 +8,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+import bolt
 from cache import Cache, digest
-from compiler import Build, Compiler, build_program
+from compiler import Build, Compiler, RewrittenBuild, build_program
 from process import Command, Jobs, run
 from programs import Program
 from sources import source_tree
-from variants import GENERATE, Feedback, Training, Variant
-from workload import Workload, prepare_workload
+from variants import CLANG_GENERATE, GENERATE, Feedback, Training, Variant
+from workload import Workload, make_output_directory, prepare_workload
 
 TRAINING_SECONDS = 15
 EMULATED_RUNS = 2
@@ -43,7 +44,10 @@ class Pipeline:
         return prepare_workload(self.cache, program, name)
 
     def build(self, program: Program, variant: Variant) -> Build:
-        compiler = (Compiler.find(variant.gcc) if variant.gcc
+        if variant.bolt:
+            return self._build_with_bolt(program, variant)
+        compiler = (Compiler.clang() if variant.clang
+                    else Compiler.find(variant.gcc) if variant.gcc
                     else self.compiler)
         source = source_tree(self.cache, self.jobs, program, variant.revision)
         flags = [*self.level, *self.feedback_flags(program, variant)]
@@ -60,6 +64,15 @@ class Pipeline:
             (compiler, source.name, program.recipe, flags, counts), fill,
             self.label(program, variant.name)) / program.name)
 
+    def _build_with_bolt(self, program: Program, variant: Variant) -> Build:
+        binary = self.build(program, replace(
+            variant, name=f"{variant.name}-input", bolt=False)).binary
+        workload = self.workload(program, "train")
+        return RewrittenBuild(self.cache.entry(
+            f"bolt-{program.name}", (binary, workload.key, bolt.OPTIONS),
+            lambda into: bolt.optimize(self.jobs, binary, workload, into),
+            self.label(program, variant.name)) / program.name)
+
     def feedback_flags(self, program: Program, variant: Variant) -> list[str]:
         """The flags that VARIANT adds to the optimisation level.  The name of
         each file in them identifies its content, so they serve as a key."""
@@ -71,6 +84,8 @@ class Pipeline:
             flags.append("-fplugin-arg-afdo-probes")
         elif variant.feedback is Feedback.INSTRUMENTED:
             flags.append("-fprofile-use")
+        elif variant.feedback is Feedback.CLANG_INSTRUMENTED:
+            flags.append(f"-fprofile-use={self.clang_counts(program)}")
         elif variant.feedback is Feedback.FLAGS_ONLY:
             flags += self._auto_profile_optimisations()
         if variant.training:
@@ -86,14 +101,28 @@ class Pipeline:
         workload = self.workload(program, "train")
 
         def fill(into: Path) -> None:
-            for command in workload.commands(binary):
-                self.jobs.run(command, workload.directory, {
-                    "GCOV_PREFIX": str(into / "gcda"),
-                    "GCOV_PREFIX_STRIP": str(len(binary.parent.parts) - 1)})
+            workload.train(self.jobs, binary, {
+                "GCOV_PREFIX": str(make_output_directory(into / "gcda")),
+                "GCOV_PREFIX_STRIP": str(len(binary.parent.parts) - 1)})
 
         return self.cache.entry(f"counts-{program.name}",
                                 (binary, workload.key), fill,
                                 self.label(program, "counts")) / "gcda"
+
+    def clang_counts(self, program: Program) -> Path:
+        """Clang's profile of one training run."""
+        binary = self.build(program, CLANG_GENERATE).binary
+        workload = self.workload(program, "train")
+
+        def fill(into: Path) -> None:
+            raw = make_output_directory(into / "raw")
+            workload.train(self.jobs, binary,
+                           {"LLVM_PROFILE_FILE": str(raw / "%m.profraw")})
+            self.jobs.run(["llvm-profdata-22", "merge", "-o", "profdata", raw],
+                          into)
+
+        return self.cache.entry(f"clang-counts-{program.name}",
+                                (binary, workload.key), fill) / "profdata"
 
     def recording(self, program: Program, training: Training) -> Path:
         binary = self.build(program, training.recorded).binary

@@ -14,6 +14,7 @@ class Feedback(Enum):
     # The optimisations that -fauto-profile turns on, without any counts.
     FLAGS_ONLY = auto()
     INSTRUMENTED = auto()
+    CLANG_INSTRUMENTED = auto()
     # A sampled profile, read by GCC itself or by the plugin.
     STOCK = auto()
     PLUGIN = auto()
@@ -52,11 +53,23 @@ class Variant:
     # A build of gcc-afdo and a compiler to use instead of the selected ones.
     product: Path | None = None
     gcc: str | None = None
+    clang: bool = False
+    # Whether BOLT rewrites the finished build.
+    bolt: bool = False
+
+
+def with_bolt(variant: Variant) -> Variant:
+    return replace(variant, name=f"{variant.name}-bolt", bolt=True)
 
 
 BASELINE = Variant("baseline", flags=("-g",))
 PROFILE_USE = Variant("profile-use", Feedback.INSTRUMENTED)
 GENERATE = Variant("profile-generate", flags=("-fprofile-generate",))
+_LLD = ("-fuse-ld=lld", "-Qunused-arguments")
+CLANG_PGO = Variant("clang-pgo", Feedback.CLANG_INSTRUMENTED, _LLD, clang=True)
+# The counters are in place before the link, which need not optimize.
+CLANG_GENERATE = Variant("clang-generate", clang=True, flags=(
+    *_LLD, "-fprofile-generate", "-Wl,--lto-O0"))
 PROBED = Variant("probed", Feedback.PROBES, ("-g",))
 FRAMED = Variant("framed", flags=("-g", "-fno-omit-frame-pointer"))
 RELEASE = replace(BASELINE, name="release", revision=Revision.RELEASE)
@@ -86,6 +99,7 @@ def _sampled(evidence: str, mode: str) -> list[Variant]:
     second = plugin("round2", with_debug_info(first))
     return [replace(first, name=f"stock-{evidence}", feedback=Feedback.STOCK),
             first,
+            with_bolt(first),
             replace(first, name=f"compact-{evidence}", flags=COMPACT),
             plugin("probes", PROBED),
             contexts,
@@ -98,6 +112,7 @@ def _sampled(evidence: str, mode: str) -> list[Variant]:
 
 VARIANTS = {variant.name: variant for variant in (
     RELINKED, Variant("flags-only", Feedback.FLAGS_ONLY), PROFILE_USE,
+    with_bolt(PROFILE_USE), CLANG_PGO, with_bolt(CLANG_PGO),
     *_sampled("timer", "timer"), *_sampled("lookahead", "lookahead"),
     *_sampled("branch", "emulate"))}
 
@@ -131,6 +146,8 @@ def define(definition: str, known: Mapping[str, Variant]) -> Variant:
 
 def _changed(variant: Variant, change: str) -> Variant:
     stage, _, value = change.partition(":")
+    if change == "bolt":
+        return replace(variant, bolt=True)
     if stage == "build":
         return replace(variant, product=Path(value).resolve())
     if stage in ("record", "convert", "recorded-gcc"):

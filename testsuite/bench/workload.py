@@ -4,12 +4,13 @@ SPDX-License-Identifier: GPL-3.0-or-later"""
 import re
 import shlex
 import shutil
+from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
 import inputs
 from cache import Cache, digest
-from process import BenchError, run
+from process import BenchError, Jobs, run
 from programs import WORKLOADS, Program
 
 
@@ -38,6 +39,12 @@ class Workload:
         once = " && ".join(map(shlex.join, self.commands(binary)))
         return f"exec >/dev/null; {' && '.join([once] * runs)}"
 
+    def train(self, jobs: Jobs, binary: Path,
+              environment: Mapping[str, str] | None = None) -> None:
+        """Do the work once with the instrumented BINARY."""
+        for command in self.commands(binary):
+            jobs.run(command, self.directory, environment)
+
     def runs_in(self, binary: Path, seconds: float) -> int:
         return max(1, round(seconds / self.run(binary).cpu_seconds))
 
@@ -51,6 +58,13 @@ class Workload:
             results.append(result[0])
             seconds += step.cpu_seconds
         return Outcome(tuple(results), seconds)
+
+
+def make_output_directory(path: Path) -> Path:
+    """Make PATH for the counts of a program that may have given up root."""
+    path.mkdir()
+    path.chmod(0o1777)
+    return path
 
 
 def prepare_workload(cache: Cache, program: Program, name: str) -> Workload:
