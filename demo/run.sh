@@ -7,7 +7,6 @@
 set -euo pipefail
 export LC_ALL=C
 
-readonly pairs=15
 build=$(realpath "$1")
 gcc=("${@:2}")
 PATH=$build/bin:$PATH
@@ -15,21 +14,13 @@ PATH=$build/bin:$PATH
 # Print a command as if it were typed, and run it.
 show ()
 {
-  printf '\n$ %s\n' "$*"
+  local word words=()
+  for word; do
+    [[ $word != *' '* ]] || word="'$word'"
+    words+=("$word")
+  done
+  printf '\n$ %s\n' "${words[*]}"
   "$@"
-}
-
-# Print the CPU seconds that the program $1 takes on the timed workload.
-cpu_seconds ()
-{
-  local TIMEFORMAT=%3U
-  { time "./$1" measure.script >"$1.out"; } 2>&1
-}
-
-# Print the median of the awk expression $1 over the lines of times.txt.
-median ()
-{
-  awk "{ print $1 }" times.txt | sort -g | sed -n "$((pairs / 2 + 1))p"
 }
 
 rm -rf "$build/demo"
@@ -49,15 +40,8 @@ show afdo convert -b plain --gcc "${gcc[-1]}" -o demo.afdo perf.data
 show "${gcc[@]}" -O2 -fplugin="$build/plugin/afdo.so" \
   -fauto-profile=demo.afdo ./*.c -lm -o optimized
 
-printf '\nTiming %d pairs of runs on another script...\n' $pairs
-for _ in $(seq $pairs); do
-  before=$(cpu_seconds plain)
-  after=$(cpu_seconds optimized)
-  cmp plain.out optimized.out
-  echo "$before $after"
-done >times.txt
-
-echo "Both programs print the same results."
-printf '%-22s %.3f s\n' "-O2" "$(median \$1)" \
-  "-O2 with the profile" "$(median \$2)"
-printf '%-22s %.2fx\n' "speed-up" "$(median "\$1 / \$2")"
+./plain measure.script >plain.out
+./optimized measure.script >optimized.out
+cmp plain.out optimized.out
+printf '\nOn another script, both programs print the same results.\n'
+show afdo compare --race './plain measure.script' './optimized measure.script'

@@ -71,6 +71,32 @@ link_program (const struct build *build, const char *name, const char *part)
                                      : error_from_errno (link, "create");
 }
 
+/* Return "NAME=VALUE", keeping the list that NAME has already.  */
+static char *
+prepended (const char *name, const char *value)
+{
+  const char *old = getenv (name);
+  return concat (name, "=", value, old ? ":" : "", old, NULL);
+}
+
+static void
+set_variables (struct build *build)
+{
+  AUTO_FREE char *programs = path_in (build, PROGRAMS_DIRECTORY);
+  AUTO_FREE char *library = concat (programs, "preload.so", NULL);
+  char *const variables[] = {
+    prepended ("COMPILER_PATH", programs), prepended ("LD_PRELOAD", library),
+    concat ("AFDO_WORK_DIRECTORY=", build->directory.path, NULL),
+    xstrdup ("AFDO_PROFILE="),
+    /* A program built with ASan refuses to run behind a preloaded library.  */
+    prepended ("ASAN_OPTIONS", "verify_asan_link_order=0"),
+    /* ccache cannot see the options that we add behind it.  */
+    xstrdup ("CCACHE_DISABLE=1")
+  };
+  for (size_t i = 0; i < ARRAY_SIZE (variables); i++)
+    arrput (build->variables, variables[i]);
+}
+
 struct error *
 build_init (struct build *build)
 {
@@ -83,6 +109,7 @@ build_init (struct build *build)
         "%s: a library cannot be preloaded from here; set TMPDIR "
         "to a name with no space or colon",
         build->directory.path);
+  set_variables (build);
   build->summaries = path_in (build, SUMMARIES_DIRECTORY);
   output_make_directories (build->summaries);
   err = link_program (build, "preload.so", PRELOAD_LIBRARY);
@@ -152,31 +179,12 @@ read_log (struct build *build)
   return NULL;
 }
 
-/* Return "NAME=VALUE", keeping the list that NAME has already.  */
-static char *
-prepended (const char *name, const char *value)
-{
-  const char *old = getenv (name);
-  return concat (name, "=", value, old ? ":" : "", old, NULL);
-}
-
 struct error *
-build_run (struct build *build, const struct shell_step *step, double *seconds)
+build_run (struct build *build, const struct shell_step *step)
 {
-  AUTO_FREE char *programs = path_in (build, PROGRAMS_DIRECTORY);
-  AUTO_FREE char *search = prepended ("COMPILER_PATH", programs);
-  AUTO_FREE char *library = concat (programs, "preload.so", NULL);
-  AUTO_FREE char *preload = prepended ("LD_PRELOAD", library);
-  AUTO_FREE char *directory
-      = concat ("AFDO_WORK_DIRECTORY=", build->directory.path, NULL);
-  /* A program built with ASan refuses to run behind a preloaded library.  */
-  AUTO_FREE char *asan
-      = prepended ("ASAN_OPTIONS", "verify_asan_link_order=0");
-  /* ccache cannot see the options that we add behind it.  */
-  const char *const variables[] = {
-    search, preload, directory, asan, "AFDO_PROFILE=", "CCACHE_DISABLE=1", NULL
-  };
-  struct error *err = step_run (step, variables, seconds);
+  struct shell_step whole = *step;
+  whole.variables = build->variables;
+  struct error *err = step_run (&whole, NULL);
   return err ? err : read_log (build);
 }
 
@@ -239,6 +247,7 @@ build_deinit (struct build *build)
 {
   scratch_deinit (&build->directory);
   free (build->summaries);
+  ARRAY_FREE_ALL (build->variables);
   ARRAY_FOR_EACH (compiler, build->compilers)
     {
       free (compiler->driver);

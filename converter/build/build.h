@@ -26,7 +26,8 @@ struct compiled_source
 struct build
 {
   struct scratch directory;
-  char *summaries; /* Where the plugin writes them.  */
+  char *summaries;  /* Where the plugin writes them.  */
+  char **variables; /* Those of a step whose compilers get the options.  */
   /* What the build did, as stb arrays without repeats.  Sources that it
      removed again, as "configure" does, are left out.  */
   struct compiler *compilers;
@@ -45,9 +46,8 @@ struct error *build_add_flags (struct build *build,
                                const struct compiler *compiler,
                                const struct flags *flags);
 
-/* Run STEP, and time it as step_run does unless SECONDS is null.  */
-struct error *build_run (struct build *build, const struct shell_step *step,
-                         double *seconds);
+/* Run STEP with BUILD's variables, and note what it compiles.  */
+struct error *build_run (struct build *build, const struct shell_step *step);
 
 /* Touch the sources that BUILD has compiled so far, so that the next build
    compiles them again.  Return false if some could not be touched.  */

@@ -165,8 +165,12 @@ time_step (const struct shell_step *step, struct binary_swap *swap, bool old,
            double *seconds)
 {
   struct error *err = old ? swap_binaries (swap, true) : NULL;
+  struct shell_step whole = *step;
+  whole.variables = swap->build->variables;
+  struct step_times times = { 0 };
   if (!err)
-    err = build_run (swap->build, step, seconds);
+    err = step_run (&whole, &times);
+  *seconds = times.processor;
   if (!err)
     err = check_not_rebuilt (swap);
   return err || !old ? err : swap_binaries (swap, false);
@@ -190,7 +194,7 @@ wants_more (unsigned done, unsigned rounds, time_t start)
 struct error *
 baseline_compare (const struct baseline *baseline, struct build *build,
                   const struct shell_step *step, unsigned rounds,
-                  struct speedup *speedup)
+                  struct old_speedup *speedup)
 {
   SCOPED (binary_swap) swap = { .build = build };
   struct error *err = binary_swap_init (&swap, baseline);
@@ -218,11 +222,11 @@ baseline_compare (const struct baseline *baseline, struct build *build,
 
   ARRAY_SORT (ratios, compare_ratios);
   size_t count = arrlenu (ratios);
-  *speedup
-      = (struct speedup){ .rounds = count,
-                          .median
-                          = (ratios[(count - 1) / 2] + ratios[count / 2]) / 2,
-                          .least = ratios[0],
-                          .greatest = ratios[count - 1] };
+  *speedup = (struct old_speedup){
+    .rounds = count,
+    .median = (ratios[(count - 1) / 2] + ratios[count / 2]) / 2,
+    .least = ratios[0],
+    .greatest = ratios[count - 1]
+  };
   return NULL;
 }

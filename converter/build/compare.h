@@ -19,7 +19,7 @@ struct error *baseline_init (struct baseline *baseline, char *const *paths);
 void baseline_deinit (struct baseline *baseline);
 
 /* Ratios of the baseline's processor time to the new build's.  */
-struct speedup
+struct old_speedup
 {
   unsigned rounds;
   double median, least, greatest;
@@ -31,6 +31,6 @@ struct speedup
 struct error *baseline_compare (const struct baseline *baseline,
                                 struct build *build,
                                 const struct shell_step *step, unsigned rounds,
-                                struct speedup *speedup);
+                                struct old_speedup *speedup);
 
 #endif

@@ -73,9 +73,10 @@ set_up (struct job *job)
   job->log = request->verbose ? NULL : concat (directory, "/log", NULL);
   job->recording = concat (directory, "/perf.data", NULL);
   job->profile = concat (directory, "/profile.afdo", NULL);
-  job->clean = (struct shell_step){ "clean", request->clean, job->log };
-  job->build = (struct shell_step){ "build", request->build, job->log };
-  job->train = (struct shell_step){ "training", request->train, job->log };
+  job->clean = (struct shell_step){ "clean", request->clean, job->log, NULL };
+  job->build = (struct shell_step){ "build", request->build, job->log, NULL };
+  job->train
+      = (struct shell_step){ "training", request->train, job->log, NULL };
   /* The clock that stamps files.  */
   clock_gettime (CLOCK_REALTIME_COARSE, &job->start);
   return NULL;
@@ -100,7 +101,7 @@ check_recording (struct job *job)
 static struct error *
 clean (struct job *job)
 {
-  return job->clean.command ? step_run (&job->clean, NULL, NULL) : NULL;
+  return job->clean.command ? step_run (&job->clean, NULL) : NULL;
 }
 
 /* The user's commands may have removed the profile, or its directory.  */
@@ -157,7 +158,7 @@ build_for_recording (struct job *job)
   if (err)
     return err;
   guard_build (job);
-  err = build_run (&job->first, &job->build, NULL);
+  err = build_run (&job->first, &job->build);
   if (err)
     return err;
   if (!job->first.sources)
@@ -310,7 +311,7 @@ static struct error *
 build_with_profile (struct job *job)
 {
   command_note ("building with the profile");
-  struct error *err = build_run (&job->second, &job->build, NULL);
+  struct error *err = build_run (&job->second, &job->build);
   if (!err && !job->second.sources)
     return error_new ("the build command did not recompile, so the profile "
                       "was not used; give a --clean command that removes the "
@@ -325,7 +326,7 @@ finish_building (struct job *job)
   if (!job->training_builds || job->request->no_timing)
     return NULL;
   command_note ("running the training command, to build its part too");
-  return build_run (&job->second, &job->train, NULL);
+  return build_run (&job->second, &job->train);
 }
 
 static struct error *
@@ -381,7 +382,7 @@ report_speedup (struct job *job)
     return NULL;
   fflush (stdout);
   command_note ("timing the training command with both builds");
-  struct speedup speedup;
+  struct old_speedup speedup;
   struct error *err
       = baseline_compare (&job->baseline, &job->second, &job->train,
                           job->request->rounds, &speedup);

@@ -5,30 +5,34 @@
 
 #include "common/util/base.h"
 #include "common/util/error.h"
-#include "converter/util/child.h"
+#include "converter/util/clock.h"
 #include "converter/util/output.h"
+#include "converter/util/progress.h"
 
 #include <errno.h>
+#include <unistd.h>
 
 /* How long a timed command's daemons may go on working after it.  */
 #define DAEMON_SECONDS 10
 
-/* Return the arguments that run STEP, as a null-terminated stb array.
-   Standard output is kept for our own results.  */
-static const char **
-command_line (const struct shell_step *step, const char *const *variables)
+/* A single shell runs the command, since its start is timed too.  Standard
+   output is kept for our own results.  */
+char **
+step_command_line (const struct shell_step *step)
 {
-  const char **argv = NULL;
-  arrput (argv, "/bin/sh");
-  arrput (argv, "-c");
-  arrput (argv, (step->log ? "exec env \"$@\" </dev/null >\"$0\" 2>&1"
-                           : "exec env \"$@\" </dev/null >&2"));
-  arrput (argv, step->log ? step->log : "sh");
-  while (variables && *variables)
-    arrput (argv, *variables++);
-  arrput (argv, "/bin/sh");
-  arrput (argv, "-c");
-  arrput (argv, step->command);
+  char **argv = NULL;
+  if (step->variables)
+    arrput (argv, xstrdup ("env"));
+  ARRAY_FOR_EACH (variable, step->variables)
+    arrput (argv, xstrdup (*variable));
+  arrput (argv, xstrdup ("/bin/sh"));
+  arrput (argv, xstrdup ("-c"));
+  arrput (argv, concat (step->log ? "exec </dev/null >\"$1\" 2>&1; shift; "
+                                  : "exec </dev/null >&2; ",
+                        step->command, NULL));
+  arrput (argv, xstrdup ("sh"));
+  if (step->log)
+    arrput (argv, xstrdup (step->log));
   arrput (argv, NULL);
   return argv;
 }
@@ -45,9 +49,11 @@ step_show_output (const struct shell_step *step)
   fclose (log);
 }
 
-static struct error *
-check_outcome (const struct shell_step *step, int status, bool interrupted)
+struct error *
+step_check (const struct shell_step *step, int status, bool interrupted)
 {
+  if (interrupted || status != 0)
+    progress_clear ();
   if (interrupted)
     return error_new ("interrupted during the %s command", step->name);
   if (status == 0)
@@ -62,38 +68,65 @@ check_outcome (const struct shell_step *step, int status, bool interrupted)
 }
 
 struct error *
-step_run (const struct shell_step *step, const char *const *variables,
-          double *seconds)
+running_step_init (struct running_step *running, const struct shell_step *step)
 {
-  AUTO_ARRAY const char **argv = command_line (step, variables);
-  SCOPED (child) child = { 0 };
-  struct error *err = child_init (
-      &child, &(struct child_command){ .argv = (char *const *)argv });
-  if (err)
-    return err;
-  child_wait (&child, -1);
-  bool is_done = (!seconds || child.status != 0
-                  || child_wait_for_daemons (&child, DAEMON_SECONDS));
-  err = check_outcome (step, child.status, child.interrupted);
+  /* The shell may fail before it opens the log.  */
+  if (step->log && truncate (step->log, 0) != 0 && errno != ENOENT)
+    return error_from_errno (step->log, "write");
+  char **argv = step_command_line (step);
+  running->step = step;
+  running->start_time = monotonic_seconds ();
+  struct error *err
+      = child_init (&running->child, &(struct child_command){ .argv = argv });
+  ARRAY_FREE_ALL (argv);
+  return err;
+}
+
+void
+running_step_deinit (struct running_step *running)
+{
+  child_deinit (&running->child);
+}
+
+struct error *
+running_step_finish (struct running_step *running, struct step_times *times)
+{
+  struct child *child = &running->child;
+  child_wait (child, -1);
+  bool is_done = (!times || child->status != 0
+                  || child_wait_for_daemons (child, DAEMON_SECONDS));
+  struct error *err
+      = step_check (running->step, child->status, child->interrupted);
   if (!err && !is_done)
     return error_new ("the %s command cannot be timed, as a process that it "
                       "started is still busy %d seconds after its end; have "
-                      "it stop or wait for that process, or give --rounds 0",
-                      step->name, DAEMON_SECONDS);
-  if (seconds)
-    *seconds = child_stop (&child);
+                      "it stop or wait for that process",
+                      running->step->name, DAEMON_SECONDS);
+  if (times)
+    *times = (struct step_times){ .processor = child_stop (child),
+                                  .elapsed
+                                  = child->end_time - running->start_time };
   return err;
+}
+
+struct error *
+step_run (const struct shell_step *step, struct step_times *times)
+{
+  SCOPED (running_step) running = { 0 };
+  struct error *err = running_step_init (&running, step);
+  return err ? err : running_step_finish (&running, times);
 }
 
 struct error *
 step_record (const struct shell_step *step,
              const struct record_request *request)
 {
-  AUTO_ARRAY const char **argv = command_line (step, NULL);
+  char **argv = step_command_line (step);
   struct record_request whole = *request;
-  whole.command = (char *const *)argv;
+  whole.command = argv;
   whole.stop_daemons = true;
   struct record_result result = { 0 };
   struct error *err = record (&whole, &result);
-  return err ? err : check_outcome (step, result.status, result.interrupted);
+  ARRAY_FREE_ALL (argv);
+  return err ? err : step_check (step, result.status, result.interrupted);
 }

@@ -40,16 +40,6 @@ static const struct argp_option options[] = {
   { 0 }
 };
 
-static double
-parse_duration (struct argp_state *state, const char *text)
-{
-  char *end;
-  double seconds = strtod (text, &end);
-  if (*end || !(seconds > 0 && seconds <= INT32_MAX))
-    argp_error (state, "--duration takes a number of seconds, not '%s'", text);
-  return seconds;
-}
-
 static void
 check_pids (struct argp_state *state, const char *pids)
 {
@@ -120,7 +110,7 @@ parse_option (int key, char *arg, struct argp_state *state)
       request.seed = argument_number (state, "--seed", arg, 0, INT32_MAX);
       break;
     case KEY_DURATION:
-      request.duration = parse_duration (state, arg);
+      request.duration = argument_seconds (state, "--duration", arg);
       break;
     case 'p':
       request.pids = arg;

@@ -35,6 +35,17 @@ argument_percentage (struct argp_state *state, const char *option,
   return percent;
 }
 
+double
+argument_seconds (struct argp_state *state, const char *option,
+                  const char *text)
+{
+  char *end;
+  double seconds = strtod (text, &end);
+  if (*end || !(seconds > 0 && seconds <= INT32_MAX))
+    argp_error (state, "%s takes a number of seconds, not '%s'", option, text);
+  return seconds;
+}
+
 bool
 argument_ranking (struct argp_state *state, int key, const char *text,
                   struct ranking_options *options)

@@ -16,6 +16,10 @@ uint64_t argument_number (struct argp_state *state, const char *option,
 double argument_percentage (struct argp_state *state, const char *option,
                             const char *text);
 
+/* Likewise for a positive number of seconds.  */
+double argument_seconds (struct argp_state *state, const char *option,
+                         const char *text);
+
 /* The options of the commands that rank functions.  Each command lists those
    that it takes, with its own help.  */
 struct ranking_options

@@ -6,6 +6,7 @@
 #include "common/util/base.h"
 #include "common/util/error.h"
 #include "converter/util/cleanup.h"
+#include "converter/util/clock.h"
 #include "converter/util/descendants.h"
 #include "converter/util/reaper.h"
 
@@ -23,6 +24,10 @@
 /* Processes that use no clock tick for this long are idle.  */
 #define IDLE_MS 200
 
+/* Signals are held back for as long as there is any child.  */
+static unsigned n_children;
+static sigset_t old_mask;
+
 static void
 catch_signals (struct child *child)
 {
@@ -35,7 +40,7 @@ catch_signals (struct child *child)
   struct sigaction hang_up;
   if (sigaction (SIGHUP, NULL, &hang_up) == 0 && hang_up.sa_handler == SIG_IGN)
     sigdelset (&caught, SIGHUP);
-  sigprocmask (SIG_BLOCK, &caught, &child->old_mask);
+  sigprocmask (SIG_BLOCK, &caught, n_children++ ? NULL : &old_mask);
   child->signals = signalfd (-1, &caught, SFD_CLOEXEC);
 }
 
@@ -57,7 +62,7 @@ become_reaper (struct child *child, struct child_command command)
   /* If we die, a writer must not block for want of a reader.  */
   if (child->pipe[1])
     close (child->pipe[0]);
-  sigset_t mask = child->old_mask;
+  sigset_t mask = old_mask;
   if (command.is_shielded)
     {
       sigaddset (&mask, SIGHUP);
@@ -137,37 +142,50 @@ take_status (struct child *child)
       && status == W_EXITCODE (0, SIGTERM))
     status = W_EXITCODE (0, child->interrupted);
   child_limit_time (0);
+  child->has_ended = true;
+  child->end_time = monotonic_seconds ();
   child->status
       = (child->timed_out       ? 0
          : WIFSIGNALED (status) ? EXIT_SIGNAL_BASE + WTERMSIG (status)
                                 : WEXITSTATUS (status));
 }
 
+/* Wait up to TIMEOUT milliseconds, as poll does, for a signal, the child's end
+   or DESCRIPTOR, and see to it.  Return whether it was the last.  */
+static bool
+take_event (struct child *child, int descriptor, int timeout)
+{
+  bool has_news = child->reaper && !child->has_ended;
+  struct pollfd events[]
+      = { { .fd = child->signals, .events = POLLIN },
+          { .fd = has_news ? child->reaper->socket : -1, .events = POLLIN },
+          { .fd = descriptor, .events = POLLIN } };
+  poll (events, ARRAY_SIZE (events), timeout);
+  if (events[0].revents)
+    {
+      pass_on_signal (child);
+      child->has_ended |= !child->reaper;
+    }
+  else if (events[1].revents)
+    take_status (child);
+  else
+    return events[2].revents;
+  return false;
+}
+
 bool
 child_wait (struct child *child, int descriptor)
 {
-  for (;;)
-    {
-      struct pollfd events[]
-          = { { .fd = child->signals, .events = POLLIN },
-              { .fd = child->reaper ? child->reaper->socket : -1,
-                .events = POLLIN },
-              { .fd = descriptor, .events = POLLIN } };
-      poll (events, ARRAY_SIZE (events), -1);
-      if (events[0].revents)
-        {
-          pass_on_signal (child);
-          if (!child->reaper)
-            return false;
-        }
-      else if (events[1].revents)
-        {
-          take_status (child);
-          return false;
-        }
-      else if (events[2].revents)
-        return true;
-    }
+  while (!child->has_ended)
+    if (take_event (child, descriptor, -1))
+      return true;
+  return false;
+}
+
+void
+child_pause (struct child *child, int milliseconds)
+{
+  take_event (child, -1, milliseconds);
 }
 
 int
@@ -194,10 +212,15 @@ child_copy_output (struct child *child, FILE *stream)
 bool
 child_wait_for_daemons (struct child *child, unsigned seconds)
 {
-  uint64_t last_ticks = UINT64_MAX;
+  uint64_t last_ticks = 0;
   for (unsigned ms = 0; ms < seconds * 1000 && !child->interrupted;
        ms += IDLE_MS)
     {
+      if (take_event (child, child->reaper->socket, IDLE_MS))
+        {
+          child->end_time = monotonic_seconds ();
+          return true;
+        }
       AUTO_ARRAY struct descendant *left = descendants_of (child->reaper->pid);
       uint64_t ticks = 0;
       bool is_busy = false;
@@ -206,12 +229,10 @@ child_wait_for_daemons (struct child *child, unsigned seconds)
           ticks += process->ticks;
           is_busy |= process->is_runnable;
         }
-      if (!left || (!is_busy && ticks == last_ticks))
+      if (!is_busy && ticks == last_ticks)
         return true;
       last_ticks = ticks;
-      struct pollfd event = { .fd = child->signals, .events = POLLIN };
-      if (poll (&event, 1, IDLE_MS) > 0)
-        pass_on_signal (child);
+      child->end_time = monotonic_seconds ();
     }
   return false;
 }
@@ -249,5 +270,7 @@ child_deinit (struct child *child)
     return;
   child_limit_time (0);
   close (child->signals);
-  sigprocmask (SIG_SETMASK, &child->old_mask, NULL);
+  child->signals = 0;
+  if (--n_children == 0)
+    sigprocmask (SIG_SETMASK, &old_mask, NULL);
 }

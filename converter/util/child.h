@@ -15,7 +15,8 @@
 #define CHILD_PIPE (-1)
 
 /* Until child_deinit, signals that would end us stop the child, so that Ctrl-C
-   loses no work.  What does not stop within some seconds is killed.  */
+   loses no work.  What does not stop within some seconds is killed.  Of
+   several children, a signal stops the one that is being waited for.  */
 struct child
 {
   pid_t pid;
@@ -23,8 +24,8 @@ struct child
   struct cleanup *reaper;
   int signals; /* A signalfd.  */
   int pipe[2];
-  sigset_t old_mask;
-  bool is_recorder, timed_out;
+  bool is_recorder, timed_out, has_ended;
+  double end_time; /* Of its work, by monotonic_seconds.  */
   int interrupted; /* By this signal, or 0.  */
   int status;      /* As the shell would give it; 0 if the child timed out.  */
 };
@@ -41,6 +42,9 @@ void child_limit_time (double seconds);
 /* Return true when DESCRIPTOR, which may be -1, is readable, or false when
    the child has ended.  */
 bool child_wait (struct child *child, int descriptor);
+
+/* Wait for so many MILLISECONDS, or until the child ends or a signal comes. */
+void child_pause (struct child *child, int milliseconds);
 
 /* Copy what the child writes to CHILD_PIPE into STREAM, until it ends.  If
    STREAM fails, ask the child to end, and return the errno.  */

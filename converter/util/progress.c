@@ -55,6 +55,13 @@ progress_converting (const char *name)
 }
 
 void
+progress_show (const char *text)
+{
+  if (is_update_due ())
+    fprintf (stderr, ERASE_LINE "%s", text);
+}
+
+void
 progress_clear (void)
 {
   if (is_shown)

@@ -13,6 +13,9 @@ void progress_reading (const char *name, uint64_t done, uint64_t size);
 /* Likewise, show that the binary NAME is being worked on.  */
 void progress_converting (const char *name);
 
+/* Likewise, show the short TEXT.  */
+void progress_show (const char *text);
+
 /* Remove the line, so that messages can follow.  */
 void progress_clear (void);
 

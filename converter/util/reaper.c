@@ -6,6 +6,7 @@
 #include "converter/util/reaper.h"
 
 #include "common/util/base.h"
+#include "converter/util/clock.h"
 #include "converter/util/descendants.h"
 
 #include <errno.h>
@@ -15,7 +16,6 @@
 #include <sys/signalfd.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
-#include <time.h>
 #include <unistd.h>
 
 /* The child has this long to stop its own children before they get SIGTERM,
@@ -49,9 +49,7 @@ reaper_receive (int socket, int *message)
 static int64_t
 now_ms (void)
 {
-  struct timespec now;
-  clock_gettime (CLOCK_MONOTONIC, &now);
-  return now.tv_sec * 1000 + now.tv_nsec / 1000000;
+  return (int64_t)(monotonic_seconds () * 1000);
 }
 
 /* Return the new process id, or minus errno.  */
@@ -125,12 +123,15 @@ reap (struct reaper *reaper)
 {
   int status;
   pid_t pid;
-  while ((pid = waitpid (-1, &status, WNOHANG | __WALL)) > 0)
+  bool any_ended = false;
+  for (; (pid = waitpid (-1, &status, WNOHANG | __WALL)) > 0; any_ended = true)
     if (pid == reaper->child)
       {
         reaper->child = 0;
         reaper_send (reaper->socket, status);
       }
+  if (any_ended && pid != 0)
+    reaper_send (reaper->socket, 0);
   return pid == 0;
 }
 

@@ -24,9 +24,9 @@ struct child_command
 
 /* Start COMMAND with the signal mask MASK, and adopt the orphans below it.
    Each message on SOCKET is an int.  The reaper sends the child's process id,
-   or minus errno, and later its status from waitpid.  It receives requests to
-   stop: a signal for the child, or 0 if the child has had one.  At the end of
-   the file it stops whatever is left, and exits.  */
+   or minus errno; later its status from waitpid; and 0 once nothing is left.
+   It receives requests to stop: a signal for the child, or 0 if the child has
+   had one.  At the end of the file it stops whatever is left, and exits.  */
 void reaper_run (const struct child_command *command, const sigset_t *mask,
                  int socket) __attribute__ ((noreturn));
 

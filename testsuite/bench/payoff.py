@@ -50,7 +50,7 @@ def measure(pipeline: Pipeline, selection: Selection,
             workload: str = "timed") -> Results:
     # Finish all builds first: they would disturb the timing.
     builds = build_all(pipeline, selection)
-    timer = Timer(selection.races)
+    timer = Timer(pipeline.cache.snapshot(pipeline.afdo), selection.races)
 
     def time_program(program: Program) -> dict[str, dict[str, Any]]:
         own = builds[program.name]
@@ -70,17 +70,12 @@ def speed_ups(timer: Timer, workload: Workload, baseline: Path, binary: Path,
               rounds: int) -> list[float]:
     """BASELINE's time over BINARY's in each round.  Both must print the same
     results."""
-    ratios = []
-    for _ in range(rounds):
-        old, new = timer.run_pair(lambda: workload.run(baseline),
-                                  lambda: workload.run(binary))
-        if old.results != new.results:
-            raise BenchError(
-                f"{binary} prints other results than the baseline for "
-                f"{workload.runs} in {workload.directory}; it may be "
-                "miscompiled")
-        ratios.append(round(old.cpu_seconds / new.cpu_seconds, 5))
-    return ratios
+    if workload.run(baseline).results != workload.run(binary).results:
+        raise BenchError(
+            f"{binary} prints other results than the baseline for "
+            f"{workload.runs} in {workload.directory}; it may be miscompiled")
+    return timer.ratios(workload.script(baseline, 1),
+                        workload.script(binary, 1), workload.directory, rounds)
 
 
 def compared_variants(results: Results) -> list[str]:

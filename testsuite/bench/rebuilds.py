@@ -1,8 +1,9 @@
 """Time Debian's packages beside their rebuilds.  Each argument is a directory
-into which one build of the packages was unpacked.
+into which one build of the packages was unpacked.  afdo must be on PATH.
 SPDX-License-Identifier: GPL-3.0-or-later"""
 
 import argparse
+import shlex
 import sys
 import tempfile
 from collections.abc import Callable, Iterator
@@ -59,17 +60,16 @@ def subjects(scratch: Path) -> Iterator[Subject]:
 
 def speed_up(subject: Subject, arguments: str, roots: tuple[Path, Path],
              rounds: int) -> str:
-    racers = [partial(run, [*subject.start(root), *arguments.split()],
-                      WORKLOADS, {"LD_LIBRARY_PATH": f"{root}/{LIBRARIES}"})
-              for root in roots]
-    timer = Timer(races=True)
-    ratios = []
-    for _ in range(rounds):
-        shipped, rebuilt = timer.run_pair(*racers)
-        if shipped.output != rebuilt.output:
-            raise BenchError(f"{roots[1] / subject.file} prints other results "
-                             f"for {arguments}; it may be miscompiled")
-        ratios.append(shipped.cpu_seconds / rebuilt.cpu_seconds)
+    shipped, rebuilt = (
+        shlex.join(["env", f"LD_LIBRARY_PATH={root}/{LIBRARIES}",
+                    *map(str, subject.start(root)), *arguments.split()])
+        for root in roots)
+    if len({run(["sh", "-c", command], WORKLOADS).output
+            for command in (shipped, rebuilt)}) > 1:
+        raise BenchError(f"{roots[1] / subject.file} prints other results "
+                         f"for {arguments}; it may be miscompiled")
+    ratios = Timer(Path("afdo"), races=True).ratios(shipped, rebuilt,
+                                                    WORKLOADS, rounds)
     interval = gain([ratios])
     return f"{interval.value:+.1%} ±{100 * interval.margin:.1f}"
 

@@ -6,7 +6,6 @@ import tempfile
 import unittest
 from pathlib import Path
 from random import Random
-from threading import Barrier
 from unittest import mock
 from xml.etree import ElementTree
 
@@ -140,22 +139,16 @@ class WithFiles(unittest.TestCase):
         baseline, binary = (self.pipeline.build(TINY, variant).binary
                             for variant in (BASELINE, wrong))
         with self.assertRaisesRegex(BenchError, "other results"):
-            payoff.speed_ups(Timer(races=True),
+            payoff.speed_ups(Timer(Path("afdo"), races=True),
                              self.pipeline.workload(TINY, "train"),
                              baseline, binary, 1)
 
-    def test_racers_run_at_once_on_one_core(self) -> None:
-        both_started = Barrier(2, timeout=60)
-
-        def racer(name: str) -> tuple[str, bytes]:
-            both_started.wait()
-            return name, run(["grep", "Cpus_allowed_list",
-                              "/proc/self/status"]).output
-
-        first, second = Timer(races=True).run_pair(lambda: racer("first"),
-                                                   lambda: racer("second"))
-        self.assertEqual(second, ("second", first[1]))
-        self.assertRegex(first[1], rb":\s*\d+$")
+    def test_timer_gives_the_first_time_over_the_second(self) -> None:
+        ratios = Timer(Path("afdo"), races=True).ratios(
+            "awk 'BEGIN { for (i = 0; i < 1000000; i++); }'", "true",
+            self.top, 3)
+        self.assertEqual(len(ratios), 3)
+        self.assertGreater(ratios[1], 1)
 
     def test_edits_change_the_text_and_keep_the_meaning(self) -> None:
         step = ("  total += f (total, 3);\n  if (total > 9 && total % 2)\n"

@@ -1,38 +1,37 @@
-"""Compare the CPU times of two runs on a noisy machine.
+"""Compare the processor times of two commands, with "afdo compare".
 SPDX-License-Identifier: GPL-3.0-or-later"""
 
+import json
 import os
-from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Iterator
 from contextlib import contextmanager
+from pathlib import Path
 from queue import SimpleQueue
-from random import Random
-from typing import TypeVar
 
-Result = TypeVar("Result")
+from process import run
 
 
 class Timer:
     """Runs pairs on a core of their own.  If they race, both meet the same
     noise, but also share the caches and predictors."""
 
-    def __init__(self, races: bool) -> None:
-        self._races = races
-        self._random = Random(1)
+    def __init__(self, afdo: Path, races: bool) -> None:
+        self._afdo = afdo
+        self._options = ["--race"] if races else ["--measure=processor"]
         self._free_cores: SimpleQueue[int] = SimpleQueue()
         for core in sorted(os.sched_getaffinity(0)):
             self._free_cores.put(core)
 
-    def run_pair(self, first: Callable[[], Result],
-                 second: Callable[[], Result]) -> Sequence[Result]:
-        # A thread's children inherit its affinity.
-        with self._core() as core, ThreadPoolExecutor(
-                2 if self._races else 1, initializer=os.sched_setaffinity,
-                initargs=(0, {core})) as pool:
-            pair = first, second
-            runs = {index: pool.submit(pair[index])
-                    for index in self._random.sample((0, 1), 2)}
-            return runs[0].result(), runs[1].result()
+    def ratios(self, first: str, second: str, directory: Path,
+               rounds: int) -> list[float]:
+        """The time of the shell command FIRST over that of SECOND, for each
+        round, from the least up."""
+        with self._core() as core:
+            result = run(["taskset", "--cpu-list", str(core), self._afdo,
+                          "compare", "--json", f"--rounds={rounds}",
+                          *self._options, "--", first, second], directory)
+        ratios: list[float] = json.loads(result.output)["ratios"]
+        return ratios
 
     @contextmanager
     def _core(self) -> Iterator[int]:
