@@ -17,7 +17,7 @@ from cache import Cache
 from compiler import Compiler
 from pipeline import Pipeline
 from process import BenchError, Jobs
-from programs import PROGRAMS
+from programs import PROGRAMS, SMALL_PROGRAMS
 from publish import publish
 from selection import Selection
 from tables import DEFAULT_TABLES, TABLES
@@ -62,8 +62,9 @@ def make_parser() -> argparse.ArgumentParser:
     add = parser.add_argument
     add("-t", "--tables", default=",".join(DEFAULT_TABLES),
         metavar="NAME,...", help="default: %(default)s")
-    add("-p", "--programs", default=",".join(PROGRAMS), metavar="NAME,...",
-        help="default: all")
+    add("-p", "--programs", metavar="NAME,...",
+        default=",".join(program.name for program in SMALL_PROGRAMS),
+        help="default: %(default)s")
     add("-v", "--variants", default=",".join(variants.DEFAULT_VARIANTS),
         metavar="NAME,...", help="default: %(default)s")
     add("-D", "--define", action="append", default=[],
@@ -153,7 +154,8 @@ def main() -> None:
     except BenchError as error:
         parser.error(str(error))
     # The settings of "make bench" are not meant for the programs' own builds.
-    for name in ("MAKEFLAGS", "CC", "CXX", "CFLAGS", "CXXFLAGS", "LDFLAGS"):
+    for name in ("MAKEFLAGS", "MAKELEVEL", "CC", "CXX", "CFLAGS", "CXXFLAGS",
+                 "LDFLAGS"):
         os.environ.pop(name, None)
     try:
         execute(options, selection, tables)

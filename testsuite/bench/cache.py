@@ -17,6 +17,10 @@ def digest(path: Path) -> str:
         return hashlib.file_digest(stream, "sha256").hexdigest()
 
 
+# For a copy of one entry into another, which is not finished by that.
+ignore_key = shutil.ignore_patterns("KEY")
+
+
 class Cache:
     """The work directory.  Several threads and processes may share it."""
 

@@ -8,8 +8,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from cache import ignore_key
 from process import BenchError, Jobs, run
-from programs import CMake, Program, Units
+from programs import CMake, Configure, Program, Units
 
 COMMANDS_FILE = "compile_commands.json"
 SECONDS_FILE = "cpu-seconds"
@@ -93,6 +94,8 @@ def build_program(jobs: Jobs, compiler: Compiler, program: Program,
     binary = into / program.name
     if isinstance(recipe, Units):
         seconds = _build_units(jobs, compiler, recipe, source, flags, binary)
+    elif isinstance(recipe, Configure):
+        seconds = _build_make(jobs, recipe, source, flags, binary)
     else:
         seconds = _build_cmake(jobs, compiler, recipe, source, flags, binary)
     (into / SECONDS_FILE).write_text(f"{seconds:.3f}\n")
@@ -116,6 +119,26 @@ def _build_units(jobs: Jobs, compiler: Compiler, recipe: Units, source: Path,
                           binary.parent))
     (binary.parent / "log").write_text("".join(s.messages for s in steps))
     return sum(step.cpu_seconds for step in steps)
+
+
+def configure(jobs: Jobs, compiler: Compiler, recipe: Configure, source: Path,
+              into: Path) -> None:
+    """Make INTO a tree from which each variant can start."""
+    shutil.copytree(source, into, dirs_exist_ok=True, ignore=ignore_key)
+    jobs.run(["./configure", f"CC={compiler.cc}", *recipe.options], into)
+
+
+def _build_make(jobs: Jobs, recipe: Configure, configured: Path,
+                flags: Sequence[str], binary: Path) -> float:
+    shutil.copytree(configured, binary.parent, symlinks=True,
+                    dirs_exist_ok=True, ignore=ignore_key)
+    words = shlex.join([*flags, KEEP_RELOCATIONS])
+    step = jobs.run(["make", f"-j{jobs.limit}", *recipe.goals,
+                     *(f"{name}={words}" for name in recipe.variables)],
+                    binary.parent)
+    (binary.parent / "log").write_text(step.messages)
+    (binary.parent / recipe.binary).rename(binary)
+    return step.cpu_seconds
 
 
 def _build_cmake(jobs: Jobs, compiler: Compiler, recipe: CMake, source: Path,

@@ -10,9 +10,10 @@ from pathlib import Path
 
 import bolt
 from cache import Cache, digest
-from compiler import Build, Compiler, RewrittenBuild, build_program
+from compiler import (Build, Compiler, RewrittenBuild, build_program,
+                      configure)
 from process import Command, Jobs, run
-from programs import Program
+from programs import Configure, Program
 from sources import source_tree
 from variants import CLANG_GENERATE, GENERATE, Feedback, Training, Variant
 from workload import Workload, make_output_directory, prepare_workload
@@ -49,7 +50,8 @@ class Pipeline:
         compiler = (Compiler.clang() if variant.clang
                     else Compiler.find(variant.gcc) if variant.gcc
                     else self.compiler)
-        source = source_tree(self.cache, self.jobs, program, variant.revision)
+        source = self._configured(program, compiler, source_tree(
+            self.cache, self.jobs, program, variant.revision))
         flags = [*self.level, *self.feedback_flags(program, variant)]
         counts = (self.true_counts(program)
                   if variant.feedback is Feedback.INSTRUMENTED else None)
@@ -63,6 +65,16 @@ class Pipeline:
             f"build-{program.name}",
             (compiler, source.name, program.recipe, flags, counts), fill,
             self.label(program, variant.name)) / program.name)
+
+    def _configured(self, program: Program, compiler: Compiler,
+                    source: Path) -> Path:
+        recipe = program.recipe
+        if not isinstance(recipe, Configure):
+            return source
+        return self.cache.entry(
+            f"configured-{program.name}",
+            (compiler, source.name, recipe.options),
+            lambda into: configure(self.jobs, compiler, recipe, source, into))
 
     def _build_with_bolt(self, program: Program, variant: Variant) -> Build:
         binary = self.build(program, replace(

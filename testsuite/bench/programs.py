@@ -6,7 +6,9 @@ from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
 
+import database
 import inputs
+import shaders
 
 WORKLOADS = Path(__file__).resolve().parent / "workloads"
 
@@ -31,6 +33,18 @@ class CMake:
 
 
 @dataclass(frozen=True)
+class Configure:
+    """A program that its own configure script and Makefile build."""
+
+    options: tuple[str, ...]
+    # The arguments of make, its variables that take the flags, and its output.
+    goals: tuple[str, ...]
+    variables: tuple[str, ...]
+    binary: str
+    flags: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
 class Program:
     """A workload is a list of runs of the program, each given by its
     arguments.  Profiles come from the workload "train".  "timed" does like
@@ -38,12 +52,14 @@ class Program:
 
     name: str
     package: str
-    recipe: Units | CMake
+    recipe: Units | CMake | Configure
     workloads: Mapping[str, tuple[str, ...]]
     # The files that the workloads read, with the functions that make them.
     inputs: Mapping[str, partial[bytes]] = field(default_factory=dict)
     # Files of WORKLOADS that the workloads read as they are.
     scripts: tuple[str, ...] = ()
+    # The words that stand before the program's name in each run.
+    launcher: tuple[str, ...] = ()
     # Files of WORKLOADS that are copied to the top of the source tree.
     drivers: tuple[str, ...] = ()
     # A shell command that generates sources.
@@ -71,7 +87,7 @@ def _ninja_runs(manifest: str, *modes: str) -> tuple[str, ...]:
 
 _SPEEDTEST = "--memdb --verify"
 
-PROGRAMS = {program.name: program for program in (
+SMALL_PROGRAMS = (
     Program(
         "lua", "lua5.4",
         Units(("src/*.c",), excluded=("luac.c",), flags=("-DLUA_USE_POSIX",),
@@ -132,4 +148,65 @@ PROGRAMS = {program.name: program for program in (
         inputs={"train.ninja": partial(inputs.ninja_manifest, 1, 300),
                 "timed.ninja": partial(inputs.ninja_manifest, 2, 300)},
         emulated_period=3000),
-)}
+)
+
+# Debian's patches to these two suit only its own packaging.
+_WITHOUT_PATCHES = "tar -xf ../*.orig.tar.*z* --strip-components=1"
+
+_PYTHON_MODULES = ("_bisect|_contextvars|_csv|_datetime|_heapq|_json|_opcode|"
+                   "_pickle|_random|_sha512|_struct|_typing|binascii|math")
+
+LARGE_PROGRAMS = (
+    # The modules are linked in, as Debian's are.  The installed Python lends
+    # its library, and saves linking two more interpreters to freeze modules.
+    Program(
+        "python", "python3.11/bookworm",
+        Configure(("--with-build-python=/usr/bin/python3.11",),
+                  ("python", "OPT=-DNDEBUG -fwrapv",
+                   "FREEZE_MODULE_BOOTSTRAP=$(FREEZE_MODULE)",
+                   "FREEZE_MODULE_BOOTSTRAP_DEPS=", "FREEZE_MODULE_DEPS="),
+                  ("CFLAGS_NODIST", "LDFLAGS_NODIST"), "python"),
+        _driver_workloads(30, 60, "-S -B tasks.py"), scripts=("tasks.py",),
+        launcher=("env", "PYTHONHOME=/usr", "PYTHONHASHSEED=1"),
+        preparation=f"{_WITHOUT_PATCHES} && sed -En 's/^#(({_PYTHON_MODULES})"
+                    " .*)/\\1/p' Modules/Setup >Modules/Setup.local"),
+    Program(
+        "postgres", "postgresql-15/bookworm",
+        Configure(("--without-readline", "--without-zlib", "CFLAGS=",
+                   "--datadir=/usr/share/postgresql/15",
+                   "--with-system-tzdata=/usr/share/zoneinfo"),
+                  ("-C", "src/backend"), ("COPT",), "src/backend/postgres"),
+        {"train": ("train.sql",), "timed": ("timed.sql",),
+         "uncovered": ("reports.sql",)},
+        inputs={"cluster.tar": partial(database.cluster),
+                "train.sql": partial(database.transactions, 1, 5000),
+                "timed.sql": partial(database.transactions, 2, 5000),
+                "reports.sql": partial(database.reports, 3, 500)},
+        scripts=("single-user.sh",), launcher=("sh", "single-user.sh"),
+        preparation=_WITHOUT_PATCHES),
+    Program(
+        "glslang", "glslang",
+        Units(("glslang/GenericCodeGen/*.cpp", "glslang/HLSL/*.cpp",
+               "glslang/MachineIndependent/**/*.cpp",
+               "glslang/OSDependent/Unix/*.cpp", "OGLCompilersDLL/*.cpp",
+               "SPIRV/*.cpp", "StandAlone/[RS]*.cpp"),
+              excluded=("SPVRemapper.cpp",), includes=(".", "build/include"),
+              flags=("-DNDEBUG", "-DENABLE_HLSL", "-DENABLE_OPT=0",
+                     "-DGLSLANG_OSINCLUDE_UNIX", "-std=c++11", "-fno-rtti",
+                     "-fno-exceptions", "-include", "cstdint")),
+        {"train": ("-V -o /dev/stdout train.frag",),
+         "timed": ("-V -o /dev/stdout timed.frag",),
+         "uncovered": ("-D -e main -H -i -o /dev/null other.frag",)},
+        inputs={"train.frag": partial(shaders.glsl, 1, 400),
+                "timed.frag": partial(shaders.glsl, 2, 400),
+                "other.frag": partial(shaders.hlsl, 3, 100)},
+        preparation="mkdir -p build/include/glslang && "
+                    "python3 build_info.py . -i build_info.h.tmpl "
+                    "-o build/include/glslang/build_info.h && "
+                    "python3 gen_extension_headers.py "
+                    "-i glslang/ExtensionHeaders "
+                    "-o build/include/glslang/glsl_intrinsic_header.h"),
+)
+
+PROGRAMS = {program.name: program
+            for program in (*SMALL_PROGRAMS, *LARGE_PROGRAMS)}

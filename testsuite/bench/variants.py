@@ -59,7 +59,11 @@ class Variant:
 
 
 def with_bolt(variant: Variant) -> Variant:
-    return replace(variant, name=f"{variant.name}-bolt", bolt=True)
+    """BOLT passes over many of the functions that GCC has split, so its
+    manual asks for whole ones."""
+    whole = () if variant.clang else ("-fno-reorder-blocks-and-partition",)
+    return replace(variant, name=f"{variant.name}-bolt", bolt=True,
+                   flags=(*variant.flags, *whole))
 
 
 BASELINE = Variant("baseline", flags=("-g",))

@@ -1,6 +1,7 @@
 """Running a program's workloads.
 SPDX-License-Identifier: GPL-3.0-or-later"""
 
+import inspect
 import re
 import shlex
 import shutil
@@ -8,7 +9,6 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
-import inputs
 from cache import Cache, digest
 from process import BenchError, Jobs, run
 from programs import WORKLOADS, Program
@@ -29,10 +29,12 @@ class Workload:
     @property
     def key(self) -> object:
         files = (*self.program.inputs, *self.program.scripts)
-        return self.runs, [digest(self.directory / file) for file in files]
+        return (self.runs, [digest(self.directory / file) for file in files],
+                *self.program.launcher)
 
     def commands(self, binary: Path) -> list[list[str]]:
-        return [[str(binary), *shlex.split(words)] for words in self.runs]
+        return [[*self.program.launcher, str(binary), *shlex.split(words)]
+                for words in self.runs]
 
     def script(self, binary: Path, runs: int) -> str:
         """A shell command that does the work so many times, silently."""
@@ -74,8 +76,8 @@ def prepare_workload(cache: Cache, program: Program, name: str) -> Workload:
         for script in program.scripts:
             shutil.copy(WORKLOADS / script, into)
 
-    key = (digest(Path(inputs.__file__)),
-           [(file, content.func.__name__, content.args)
+    key = ([(file, digest(Path(inspect.getfile(content.func))),
+             content.func.__name__, content.args)
             for file, content in program.inputs.items()],
            [digest(WORKLOADS / script) for script in program.scripts])
     directory = cache.entry(f"inputs-{program.name}", key, generate,
