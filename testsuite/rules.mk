@@ -69,7 +69,8 @@ endef
 $(call summaries,$(UNIT_SUITES)): $(call summaries,%): $(TEST_BUILD)/afdo.% FORCE
 	$(call runtest,afdo.unit/unit.exp)
 
-$(call summaries,$(SCRIPT_SUITES)): $(call summaries,%): all $(TEST_TOOLS) FORCE
+$(call summaries,$(SCRIPT_SUITES)): $(call summaries,%): all $(TEST_TOOLS) \
+    $(if $(LOOKAHEAD_ENGINE),$(STAND_IN_QEMU)) FORCE
 	$(call runtest,afdo.$*.exp)
 
 # These run make in the sources, side by side, and must find nothing to build.

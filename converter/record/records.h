@@ -6,7 +6,9 @@
 
 #include <limits.h>
 #include <linux/perf_event.h>
+#include <stddef.h>
 #include <stdint.h>
+#include <string.h>
 
 #define BRANCH_DEPTH 32
 
@@ -51,5 +53,16 @@ struct mapping_record
   uint32_t protection, flags;
   char path[PATH_MAX];
 };
+
+/* Set the path of MAPPING, and so its size.  */
+static inline void
+mapping_set_path (struct mapping_record *mapping, const char *path)
+{
+  size_t length = strnlen (path, sizeof mapping->path - 1);
+  memcpy (mapping->path, path, length);
+  mapping->path[length] = '\0';
+  mapping->header.size
+      = offsetof (struct mapping_record, path) + (length + 8) / 8 * 8;
+}
 
 #endif

@@ -4,8 +4,8 @@
 #include "converter/estimate/timer/circulation.h"
 
 #include "common/util/base.h"
+#include "common/util/heap.h"
 
-#include <libiberty/fibheap.h>
 #include <math.h>
 
 #define MIN_FLOW (NEGLIGIBLE_FLOW / 1000)
@@ -116,27 +116,24 @@ widest_paths_init (struct widest_paths *paths,
       paths->first_arc[node] = arc;
     }
 
-  fibheap_t frontier = fibheap_new ();
+  SCOPED (heap) frontier = { 0 };
   for (uint32_t node = 0;;)
     {
       for (uint32_t arc = paths->first_arc[node]; arc != NO_ARC;
            arc = paths->next_arc[arc])
-        fibheap_insert (
-            frontier,
-            lround (-KEYS_PER_LOG * log (circulation->arcs[arc].flow)),
-            &circulation->ends[arc]);
-      const struct arc_ends *best;
+        heap_insert (
+            &frontier,
+            lround (-KEYS_PER_LOG * log (circulation->arcs[arc].flow)), arc);
+      uint32_t best;
       do
         {
-          best = fibheap_extract_min (frontier);
-          node = !best ? 0 : forward ? best->to : best->from;
+          if (!heap_extract_min (&frontier, &best))
+            return;
+          node = forward ? ends[best].to : ends[best].from;
         }
-      while (best && (node == 0 || paths->widest[node] != NO_ARC));
-      if (!best)
-        break;
-      paths->widest[node] = best - ends;
+      while (node == 0 || paths->widest[node] != NO_ARC);
+      paths->widest[node] = best;
     }
-  fibheap_delete (frontier);
 }
 
 static void

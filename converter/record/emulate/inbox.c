@@ -59,12 +59,8 @@ write_code_segments (struct perf_file *file,
 static void
 mark_deleted (struct mapping_record *mapping)
 {
-  static const char suffix[] = " (deleted)";
-  size_t length
-      = strnlen (mapping->path, sizeof mapping->path - sizeof suffix);
-  memcpy (mapping->path + length, suffix, sizeof suffix);
-  mapping->header.size = offsetof (struct mapping_record, path)
-                         + roundup (length + sizeof suffix, 8);
+  AUTO_FREE char *path = concat (mapping->path, " (deleted)", NULL);
+  mapping_set_path (mapping, path);
 }
 
 static void

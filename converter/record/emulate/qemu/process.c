@@ -82,14 +82,9 @@ parse_mapping (char *line, struct mapping_record *mapping)
   mapping->offset = strtoull (line + strlen (" rwxp "), &line, 16);
   line += 1 + strcspn (line + 1, " ");
   mapping->inode = strtoull (line, &line, 10);
+  line[strcspn (line, "\n")] = '\0';
   const char *path = strchr (line, '/');
-  if (!path)
-    path = "//anon";
-  snprintf (mapping->path, sizeof mapping->path, "%.*s",
-            (int)strcspn (path, "\n"), path);
-  size_t padded_length = (strlen (mapping->path) + 8) / 8 * 8;
-  mapping->header.size
-      = offsetof (struct mapping_record, path) + padded_length;
+  mapping_set_path (mapping, path ? path : "//anon");
 }
 
 /* QEMU maps the program's files into its own address space, so the kernel
