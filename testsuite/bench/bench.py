@@ -17,12 +17,16 @@ from cache import Cache
 from compiler import Compiler
 from pipeline import Pipeline
 from process import BenchError, Jobs
-from programs import PROGRAMS, SMALL_PROGRAMS
+from programs import LARGE_PROGRAMS, PROGRAMS, SMALL_PROGRAMS
 from publish import publish
 from selection import Selection
-from tables import DEFAULT_TABLES, TABLES
+from tables import DEFAULT_TABLES, TABLES, load_table
 
 TOP = Path(__file__).resolve().parents[2]
+
+GROUPS = {"small": [program.name for program in SMALL_PROGRAMS],
+          "large": [program.name for program in LARGE_PROGRAMS],
+          "rivals": [variant.name for variant in variants.RIVALS]}
 
 EPILOG = f"""\
 In --define, each CHANGE is one of:
@@ -37,6 +41,7 @@ In --define, each CHANGE is one of:
 Tables: {' '.join(TABLES)}
 Programs: {' '.join(PROGRAMS)}
 Variants: {' '.join(variants.VARIANTS)}
+Groups of these: {'; '.join(f'{k} ({" ".join(v)})' for k, v in GROUPS.items())}
 """
 
 
@@ -47,7 +52,8 @@ def positive(text: str) -> int:
 
 
 def names_among(choices: Iterable[str], text: str) -> list[str]:
-    names = list(dict.fromkeys(text.split(",")))
+    names = list(dict.fromkeys(name for word in text.split(",")
+                               for name in GROUPS.get(word, [word])))
     for name in names:
         if name not in choices:
             raise BenchError(f"unknown name '{name}'; choose among "
@@ -62,8 +68,7 @@ def make_parser() -> argparse.ArgumentParser:
     add = parser.add_argument
     add("-t", "--tables", default=",".join(DEFAULT_TABLES),
         metavar="NAME,...", help="default: %(default)s")
-    add("-p", "--programs", metavar="NAME,...",
-        default=",".join(program.name for program in SMALL_PROGRAMS),
+    add("-p", "--programs", default="small", metavar="NAME,...",
         help="default: %(default)s")
     add("-v", "--variants", default=",".join(variants.DEFAULT_VARIANTS),
         metavar="NAME,...", help="default: %(default)s")
@@ -118,8 +123,12 @@ def make_selection(options: argparse.Namespace) -> Selection:
 def make_table(name: str, pipeline: Pipeline, selection: Selection,
                saved: Path) -> None:
     table = TABLES[name]
-    measured = table.measure(pipeline, selection)
-    results.save(saved / pipeline.name / f"{name}.json", measured)
+    if table.measure:
+        measured = table.measure(pipeline, selection)
+        results.save(saved / pipeline.name / f"{name}.json", measured)
+    elif not (measured := load_table(name, saved / pipeline.name)):
+        raise BenchError(f"{saved / pipeline.name} holds nothing to work "
+                         f"'{name}' out from; give -t payoff,uncovered,{name}")
     print(f"## {name}, {pipeline.name}\n", table.render(measured),
           table.render_details(measured), sep="\n", flush=True)
 

@@ -6,12 +6,14 @@ from collections.abc import Iterator, Mapping
 from html import escape
 
 from estimates import Interval, gain
-from payoff import ratios_of
+from payoff import ratios_of, split_by_size
 from results import Results
 
-SERIES = {"plugin-timer": ("Plugin, timer", "#56b4e9"),
-          "plugin-lookahead": ("Plugin, looking ahead", "#0072b2"),
-          "profile-use": ("-fprofile-use", "#e69f00")}
+SERIES = {"plugin-lookahead": ("Plugin", "#0072b2"),
+          "profile-use": ("GCC's PGO", "#e69f00"),
+          "profile-use-bolt": ("GCC's PGO, BOLT", "#d55e00"),
+          "clang-pgo": ("Clang's PGO", "#8fd3bd"),
+          "clang-pgo-bolt": ("Clang's PGO, BOLT", "#009e73")}
 
 WIDTH, LEFT, RIGHT = 800, 56, 784
 LEGEND_HEIGHT, PANEL_HEIGHT = 36, 270
@@ -43,10 +45,14 @@ def _legend() -> Iterator[str]:
 
 
 def _groups(results: Results) -> dict[str, dict[str, Interval]]:
-    parts = {name: {name: variants} for name, variants in results.items()}
+    def singly(programs: Results) -> dict[str, Results]:
+        return {name: {name: variants} for name, variants in programs.items()}
+
+    averaged, apart = split_by_size(results)
+    parts = {**singly(averaged), "mean": averaged, **singly(apart)}
     return {label: {variant: gain(ratios) for variant in SERIES
                     if (ratios := ratios_of(part, variant))}
-            for label, part in {**parts, "mean": results}.items()}
+            for label, part in parts.items()}
 
 
 def _panel(results: Results) -> Iterator[str]:
@@ -67,12 +73,13 @@ def _panel(results: Results) -> Iterator[str]:
         yield _text(LEFT - 6, level + 4, f"{step * GRID_STEP:+.0%}", "end")
 
     group_width = (RIGHT - LEFT) / len(groups)
-    bar_width = group_width / (len(SERIES) + 1)
+    shown = [variant for variant in SERIES if ratios_of(results, variant)]
+    bar_width = group_width / (len(shown) + 1)
     for number, (label, bars) in enumerate(groups.items()):
         left = LEFT + number * group_width
         yield _text(left + group_width / 2, PLOT_BOTTOM + 18, label, "middle")
         for variant, bar in bars.items():
-            x = left + (list(SERIES).index(variant) + 1) * bar_width
+            x = left + (shown.index(variant) + 1) * bar_width
             top, bottom = sorted((y(0), y(bar.value)))
             yield _rectangle(x - bar_width / 2, top, bar_width - 1,
                              bottom - top, SERIES[variant][1])

@@ -2,20 +2,21 @@
 SPDX-License-Identifier: GPL-3.0-or-later"""
 
 import sys
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from functools import partial
 from pathlib import Path
-from statistics import geometric_mean
+from statistics import geometric_mean, median
 from typing import Any
 
 from compiler import Build
 from estimates import Interval, Ratios, gain, share
 from pipeline import Pipeline
 from process import BenchError
-from programs import Program
+from programs import LARGE_PROGRAMS, Program
 from results import Results, figures_of, markdown, variant_names
 from selection import Selection
 from timing import Timer
-from variants import BASELINE, PROFILE_USE, Feedback, Variant
+from variants import BASELINE, Feedback, Variant
 from workload import Workload
 
 # Fewer rounds than this cannot bound a median with 95% confidence.
@@ -87,7 +88,7 @@ def ratios_of(results: Results, variant: str) -> Ratios:
 
 
 def share_of(results: Results, variant: str,
-             reference: str = PROFILE_USE.name) -> Interval | None:
+             reference: str) -> Interval | None:
     """How much of the gain of REFERENCE VARIANT recovers."""
     both = {program: variants for program, variants in results.items()
             if variant in variants and reference in variants}
@@ -96,39 +97,68 @@ def share_of(results: Results, variant: str,
     return share(ratios_of(both, variant), ratios_of(both, reference))
 
 
-def _speed_cells(results: Results, name: str, reference: str) -> list[str]:
+def split_by_size(results: Results) -> tuple[Results, Results]:
+    """The programs that a mean is taken over, and those shown apart from it.
+    Large ones stand apart, so that a mean is the same with or without them."""
+    large = {program.name: results[program.name] for program in LARGE_PROGRAMS
+             if program.name in results}
+    small = {name: results[name] for name in results if name not in large}
+    return (small, large) if small else (large, {})
+
+
+def _with_margin(interval: Interval, ratios: Ratios, form: str,
+                 digits: int) -> str:
+    known = min(map(len, ratios)) >= FEWEST_ROUNDS
+    margin = f"{100 * interval.margin:.{digits}f}" if known else "?"
+    return f"{interval.value:{form}} ±{margin}"
+
+
+def _mean_cell(results: Results, name: str) -> str:
     ratios = ratios_of(results, name)
-
-    def margin(interval: Interval, digits: int) -> str:
-        known = min(map(len, ratios)) >= FEWEST_ROUNDS
-        return f"±{100 * interval.margin:.{digits}f}" if known else "±?"
-
-    mean, part = gain(ratios), share_of(results, name, reference)
-    return [name,
-            *(f"{gain([variants[name]['ratios']]).value:+.1%}"
-              if name in variants else "" for variants in results.values()),
-            f"{mean.value:+.1%} {margin(mean, 1)}",
-            f"{part.value:.0%} {margin(part, 0)}" if part else ""]
+    return _with_margin(gain(ratios), ratios, "+.1%", 1) if ratios else ""
 
 
-def render_speed(results: Results, reference: str = PROFILE_USE.name) -> str:
-    return markdown(["Speed-up", *results, "Mean", "Share"],
-                    (_speed_cells(results, name, reference)
-                     for name in compared_variants(results)))
+def _share_cell(reference: str, results: Results, name: str) -> str:
+    part = share_of(results, name, reference)
+    ratios = ratios_of(results, name)
+    return _with_margin(part, ratios, ".0%", 0) if part else ""
+
+
+def _growth_cell(figure: str, results: Results, name: str) -> str:
+    factors = [variants[name][figure] / variants[BASELINE.name][figure]
+               for variants in results.values()
+               if figure in variants.get(name, ())]
+    return f"{geometric_mean(factors) - 1:+.0%}" if factors else ""
+
+
+def _render(results: Results,
+            summaries: Mapping[str, Callable[[Results, str], str]]) -> str:
+    """Each program's speed-ups, and a column for each of SUMMARIES."""
+    def speeds(programs: Results, name: str) -> list[str]:
+        return [f"{median(variants[name]['ratios']) - 1:+.1%}"
+                if name in variants else "" for variants in programs.values()]
+
+    averaged, apart = split_by_size(results)
+    return markdown(
+        ["Speed-up", *averaged, *summaries, *apart],
+        ([name, *speeds(averaged, name),
+          *(cell(averaged, name) for cell in summaries.values()),
+          *speeds(apart, name)] for name in compared_variants(results)))
+
+
+def render_speed(results: Results) -> str:
+    return _render(results, {"Mean": _mean_cell})
+
+
+def render_share(results: Results, reference: str) -> str:
+    return _render(results, {"Mean": _mean_cell,
+                             "Share": partial(_share_cell, reference)})
 
 
 def render(results: Results) -> str:
-    def growth(name: str, figure: str) -> str:
-        factors = [variants[name][figure] / variants[BASELINE.name][figure]
-                   for variants in results.values()
-                   if figure in variants.get(name, ())]
-        return f"{geometric_mean(factors) - 1:+.0%}" if factors else ""
-
-    return markdown(
-        ["Speed-up", *results, "Mean", "Share", "Code size", "Compile time"],
-        ([*_speed_cells(results, name, PROFILE_USE.name),
-          growth(name, "text_bytes"), growth(name, "compile_seconds")]
-         for name in compared_variants(results)))
+    return _render(results, {
+        "Mean": _mean_cell, "Code size": partial(_growth_cell, "text_bytes"),
+        "Compile time": partial(_growth_cell, "compile_seconds")})
 
 
 def render_costs(results: Results) -> str:

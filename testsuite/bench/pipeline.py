@@ -68,9 +68,9 @@ class Pipeline:
 
     def _configured(self, program: Program, compiler: Compiler,
                     source: Path) -> Path:
-        recipe = program.recipe
-        if not isinstance(recipe, Configure):
+        if not isinstance(program.recipe, Configure):
             return source
+        recipe = program.recipe
         return self.cache.entry(
             f"configured-{program.name}",
             (compiler, source.name, recipe.options),

@@ -5,10 +5,9 @@ import re
 from pathlib import Path
 
 import chart
-import results
 from process import BenchError
 from results import Results
-from tables import TABLES
+from tables import TABLES, load_table
 
 # A table stands between <!-- table NAME --> and <!-- end -->.
 _PLACE = re.compile(r"(<!-- table (\S+) -->\n).*?(<!-- end -->)", re.DOTALL)
@@ -33,8 +32,9 @@ def publish(saved: Path, manual: Path) -> None:
 
 def _load(saved: Path, table: str) -> dict[str, Results]:
     """The results of TABLE for each compiler and level, under a title."""
-    def title(path: Path) -> str:
-        return path.parent.name.replace("gcc", "GCC ", 1).replace("-", " -")
+    def title(directory: Path) -> str:
+        return directory.name.replace("gcc", "GCC ", 1).replace("-", " -")
 
-    return {title(path): results.load(path)
-            for path in sorted(saved.glob(f"*/{table}.json"))}
+    return {title(directory): figures
+            for directory in sorted(saved.glob("*/"))
+            if (figures := load_table(table, directory))}

@@ -40,4 +40,4 @@ def measure_releases(pipeline: Pipeline, selection: Selection) -> Results:
 
 
 def render(results: Results) -> str:
-    return payoff.render_speed(results, FRESH)
+    return payoff.render_share(results, FRESH)

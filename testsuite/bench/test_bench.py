@@ -12,6 +12,7 @@ from xml.etree import ElementTree
 import edits
 import payoff
 import results
+import targets
 import variants
 from cache import Cache
 from comparison import Comparison
@@ -108,6 +109,33 @@ class Definitions(unittest.TestCase):
                 variants.define(text, VARIANTS)
 
 
+class Targets(unittest.TestCase):
+    def rows(self, speeds: dict[str, dict[str, float]]) -> dict[str, str]:
+        table = targets.render({
+            program: {name: {"ratios": [ratio]} for name, ratio in own.items()}
+            for program, own in speeds.items()})
+        cells = (line.split("|") for line in table.splitlines()[2:])
+        return {row[1].strip(): " ".join(cell.strip() or "-"
+                                         for cell in row[3:-1])
+                for row in cells}
+
+    def test_each_program_meets_its_faster_rival(self) -> None:
+        rows = self.rows({
+            "lua": {"plugin-lookahead": 1.21, "profile-use": 1,
+                    "profile-use-bolt": 1.1},
+            "yaml": {"plugin-lookahead": 1, "profile-use": 1.25,
+                     "profile-use-bolt": 1}})
+        self.assertEqual(rows["or that with BOLT, if faster"],
+                         "+10.0% -20.0% -6.2%")
+
+    def test_large_programs_and_unmeasured_rivals_stay_out(self) -> None:
+        self.assertEqual(self.rows({
+            "python": {"plugin-lookahead": 2, "profile-use": 1},
+            "lua": {"plugin-lookahead": 1.1, "profile-use": 1},
+            "yaml": {"plugin-lookahead": 1.5}}),
+            {"Speed over GCC's PGO": "+10.0% - +10.0% +100.0%"})
+
+
 class WithFiles(unittest.TestCase):
     def setUp(self) -> None:
         self.top = Path(self.enterContext(tempfile.TemporaryDirectory()))
@@ -177,8 +205,7 @@ class WithFiles(unittest.TestCase):
                           "<!-- table solver -->\nkept\n<!-- end -->\n")
         publish(self.top, manual)
         self.assertRegex(manual.read_text(),
-                         r"(?s)GCC 12 -O2.*-timer.*15\.0% ±\?.*75%.*\+15%.*"
-                         "kept")
+                         r"(?s)GCC 12 -O2.*-timer.*15\.0% ±\?.*\+15%.*kept")
         self.assertNotIn("stale", manual.read_text())
         chart = ElementTree.parse(self.top / "payoff.svg").getroot()
         self.assertIn("a<b", chart.itertext())

@@ -114,9 +114,10 @@ def _sampled(evidence: str, mode: str) -> list[Variant]:
             *map(without_recovery, stale)]
 
 
+RIVALS = (PROFILE_USE, with_bolt(PROFILE_USE), CLANG_PGO, with_bolt(CLANG_PGO))
+
 VARIANTS = {variant.name: variant for variant in (
-    RELINKED, Variant("flags-only", Feedback.FLAGS_ONLY), PROFILE_USE,
-    with_bolt(PROFILE_USE), CLANG_PGO, with_bolt(CLANG_PGO),
+    RELINKED, Variant("flags-only", Feedback.FLAGS_ONLY), *RIVALS,
     *_sampled("timer", "timer"), *_sampled("lookahead", "lookahead"),
     *_sampled("branch", "emulate"))}
 

@@ -125,7 +125,8 @@ def shortest_paths() -> int:
 def large_numbers() -> int:
     harmonic = sum(Fraction(1, random.randint(1, 9999)) for _ in range(150))
     modulus = random.getrandbits(500) | 1
-    return len(str(harmonic)) + pow(3, modulus - 1, modulus) % 1000
+    residue: int = pow(3, modulus - 1, modulus)
+    return len(str(harmonic)) + residue % 1000
 
 
 def pack_records() -> int:
