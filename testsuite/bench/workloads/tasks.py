@@ -125,8 +125,7 @@ def shortest_paths() -> int:
 def large_numbers() -> int:
     harmonic = sum(Fraction(1, random.randint(1, 9999)) for _ in range(150))
     modulus = random.getrandbits(500) | 1
-    residue: int = pow(3, modulus - 1, modulus)
-    return len(str(harmonic)) + residue % 1000
+    return len(str(harmonic)) + pow(3, modulus - 1, modulus) % 1000
 
 
 def pack_records() -> int:
@@ -136,8 +135,9 @@ def pack_records() -> int:
     csv.writer(table).writerows(pickle.loads(pickle.dumps(records)))
     data = bytearray(base64.b64encode(table.getvalue().encode("utf-16")))
     data.reverse()
-    return sum(number for number, in struct.iter_unpack("<I", data)) + len(
-        list(csv.reader(table.getvalue().swapcase().splitlines())))
+    checksum: int = sum(number for number, in struct.iter_unpack("<I", data))
+    rows = list(csv.reader(table.getvalue().swapcase().splitlines()))
+    return checksum + len(rows)
 
 
 def combine_sets() -> int:
