@@ -186,7 +186,7 @@ void
 flags_write (const struct flags *flags, FILE *stream)
 {
   /* Folding identical functions would credit all their samples to one.  */
-  if (!flags->profile)
+  if (!flags->profile || flags->recordable)
     fputs (flags->plugin ? "-g -fno-ipa-icf " : "-g -fno-ipa-icf", stream);
   if (flags->plugin)
     write_path_option ("-fplugin=", flags->plugin, stream);

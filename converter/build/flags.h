@@ -16,6 +16,7 @@ struct flags
 {
   const char *plugin;  /* Null if neither a profile nor probes need it.  */
   const char *profile; /* Null for the build that is to be recorded.  */
+  bool recordable; /* Even with a profile.  */
   bool probes, no_dependency;
 };
 
