@@ -139,6 +139,21 @@ describe_load (const cs_arm64_op *memory, uint8_t size, struct effect *effect)
 }
 
 static void
+describe_comparison (const cs_arm64_op *first, const cs_arm64_op *second,
+                     struct effect *effect)
+{
+  effect->base = operand_place (first);
+  effect->index = operand_place (second);
+  if (second->type == ARM64_OP_IMM)
+    {
+      effect->kind = EFFECT_COMPARE;
+      effect->constant = (uint64_t)second->imm << second->shift.value;
+    }
+  else if (effect->base && effect->index && !second->shift.value)
+    effect->kind = EFFECT_COMPARE_PLACES;
+}
+
+static void
 describe_effect (const cs_insn *raw, struct effect *effect)
 {
   const cs_arm64 *detail = &raw->detail->arm64;
@@ -187,13 +202,25 @@ describe_effect (const cs_insn *raw, struct effect *effect)
       effect->constant = second[1].imm;
       break;
     case ARM64_INS_CMP:
-      effect->kind
-          = second->type == ARM64_OP_IMM ? EFFECT_COMPARE : EFFECT_OTHER;
+      describe_comparison (first, second, effect);
+      break;
+    case ARM64_INS_SUB:
+      if (second[1].type != ARM64_OP_IMM || first->reg != second->reg)
+        break;
+      effect->kind = EFFECT_STEP;
+      effect->constant = -((uint64_t)second[1].imm << second[1].shift.value);
+      break;
+    case ARM64_INS_MOVZ:
+      effect->kind = EFFECT_SUM;
       effect->constant = (uint64_t)second->imm << second->shift.value;
       break;
     case ARM64_INS_B:
       if (detail->cc == ARM64_CC_HI || detail->cc == ARM64_CC_LS)
         effect->kind = EFFECT_RANGE_CHECK;
+      else if (detail->cc == ARM64_CC_EQ)
+        effect->kind = EFFECT_IF_EQUAL;
+      else if (detail->cc == ARM64_CC_NE)
+        effect->kind = EFFECT_IF_UNEQUAL;
       break;
     default:
       break;
@@ -329,6 +356,9 @@ aarch64_decode (struct decoder *decoder, struct code code,
   instruction->operation = refine_operation (arm->raw, pattern->operation);
   note_accesses (arm->raw, instruction, effect);
   note_vectors (arm->raw, instruction);
+  effect->sets_flags = detail->update_flags
+                       || instruction_is_call (instruction)
+                       || instruction->operation == OPERATION_COMPARE;
   describe_effect (arm->raw, effect);
 }
 

@@ -290,6 +290,47 @@ describe_value (const struct x86_decoder *x86,
     effect->kind = EFFECT_OTHER;
 }
 
+/* Return the register that OPERAND is, if it has at least 32 bits.  */
+static place
+whole_register (const ZydisDecodedOperand *operand)
+{
+  return operand->type == ZYDIS_OPERAND_TYPE_REGISTER && operand->size >= 32
+             ? register_place (operand->reg.value)
+             : NO_PLACE;
+}
+
+/* Return the value of IMMEDIATE, in the width of OPERAND.  */
+static uint64_t
+immediate_for (const ZydisDecodedOperand *operand,
+               const ZydisDecodedOperand *immediate)
+{
+  return immediate->imm.value.u & (-1ULL >> (64 - operand->size));
+}
+
+static void
+describe_comparison (const ZydisDecodedOperand *first,
+                     const ZydisDecodedOperand *second, struct effect *effect)
+{
+  effect->base = whole_register (first);
+  effect->index = whole_register (second);
+  if (second->type == ZYDIS_OPERAND_TYPE_IMMEDIATE)
+    {
+      effect->kind = EFFECT_COMPARE;
+      effect->constant = immediate_for (first, second);
+    }
+  else if (effect->base && effect->index)
+    effect->kind = EFFECT_COMPARE_PLACES;
+}
+
+static void
+describe_step (const ZydisDecodedOperand *operand, uint64_t step,
+               struct effect *effect)
+{
+  effect->dest = whole_register (operand);
+  effect->kind = effect->dest ? EFFECT_STEP : EFFECT_OTHER;
+  effect->constant = step;
+}
+
 static void
 describe_effect (const struct x86_decoder *x86, struct effect *effect)
 {
@@ -325,12 +366,37 @@ describe_effect (const struct x86_decoder *x86, struct effect *effect)
         describe_value (x86, first, effect);
       break;
     case ZYDIS_MNEMONIC_AND:
-    case ZYDIS_MNEMONIC_CMP:
       if (second->type != ZYDIS_OPERAND_TYPE_IMMEDIATE)
         break;
-      effect->kind = x86->raw.mnemonic == ZYDIS_MNEMONIC_AND ? EFFECT_MASK
-                                                             : EFFECT_COMPARE;
-      effect->constant = second->imm.value.u & (-1ULL >> (64 - first->size));
+      effect->kind = EFFECT_MASK;
+      effect->constant = immediate_for (first, second);
+      break;
+    case ZYDIS_MNEMONIC_CMP:
+      describe_comparison (first, second, effect);
+      break;
+    case ZYDIS_MNEMONIC_SUB:
+      if (second->type == ZYDIS_OPERAND_TYPE_IMMEDIATE)
+        describe_step (first, -second->imm.value.u, effect);
+      break;
+    case ZYDIS_MNEMONIC_INC:
+      describe_step (first, 1, effect);
+      break;
+    case ZYDIS_MNEMONIC_DEC:
+      describe_step (first, -1, effect);
+      break;
+    case ZYDIS_MNEMONIC_XOR:
+      if (whole_register (first)
+          && whole_register (first) == whole_register (second))
+        {
+          effect->kind = EFFECT_CLEAR;
+          effect->dest = whole_register (first);
+        }
+      break;
+    case ZYDIS_MNEMONIC_JZ:
+      effect->kind = EFFECT_IF_EQUAL;
+      break;
+    case ZYDIS_MNEMONIC_JNZ:
+      effect->kind = EFFECT_IF_UNEQUAL;
       break;
     case ZYDIS_MNEMONIC_JBE:
     case ZYDIS_MNEMONIC_JNBE:
@@ -390,6 +456,11 @@ x86_decode (struct decoder *decoder, struct code code,
   instruction->operation = operation_of (x86, instruction);
   note_vectors (x86, instruction);
   instruction->fuses = can_fuse (x86, instruction);
+  const ZydisAccessedFlags *flags = x86->raw.cpu_flags;
+  effect->sets_flags
+      = instruction_is_call (instruction)
+        || (flags->modified | flags->set_0 | flags->set_1 | flags->undefined)
+               & ZYDIS_CPUFLAG_ZF;
   describe_effect (x86, effect);
 }
 

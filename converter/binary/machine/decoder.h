@@ -17,10 +17,15 @@ typedef uint32_t place;
 enum effect_kind
 {
   EFFECT_OTHER,
-  EFFECT_SUM,         /* DEST = BASE + (INDEX << SHIFT) + CONSTANT.  */
-  EFFECT_LOAD,        /* DEST = the SIZE bytes at that address.  */
-  EFFECT_MASK,        /* DEST keeps only bits of CONSTANT.  */
-  EFFECT_COMPARE,     /* Something is compared with CONSTANT.  */
+  EFFECT_SUM,     /* DEST = BASE + (INDEX << SHIFT) + CONSTANT.  */
+  EFFECT_LOAD,    /* DEST = the SIZE bytes at that address.  */
+  EFFECT_MASK,    /* DEST keeps only bits of CONSTANT.  */
+  EFFECT_STEP,    /* DEST += CONSTANT, other than by an addition.  */
+  EFFECT_CLEAR,   /* DEST = 0, other than by a move.  */
+  EFFECT_COMPARE, /* BASE, or else memory, is compared with CONSTANT.  */
+  EFFECT_COMPARE_PLACES, /* BASE is compared with INDEX.  */
+  EFFECT_IF_EQUAL,       /* A jump on that condition.  */
+  EFFECT_IF_UNEQUAL,
   EFFECT_RANGE_CHECK, /* A jump if above, or if not above, unsigned.  */
   EFFECT_FILLER       /* What pads code for alignment.  */
 };
@@ -31,8 +36,9 @@ struct effect
 {
   enum effect_kind kind : 8;
   uint8_t shift, size;
-  bool is_signed; /* The loaded value, or the INDEX of a sum, is extended.  */
-  bool is_page;   /* CONSTANT is the upper part of an address.  */
+  bool is_signed;  /* The loaded value, or the INDEX of a sum, is extended.  */
+  bool is_page;    /* CONSTANT is the upper part of an address.  */
+  bool sets_flags; /* Those that tell equality.  */
   place dest, base, index;
   uint64_t constant;
   uint64_t written; /* Bit N is set if the register place N changes.  */
