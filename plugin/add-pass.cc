@@ -8,8 +8,8 @@
 namespace
 {
 
-const pass_data pass_data_link = {
-  IPA_PASS, "*afdo_link", OPTGROUP_NONE, TV_IPA_PROFILE,
+const pass_data pass_data_ipa = {
+  IPA_PASS, "*afdo_ipa", OPTGROUP_NONE, TV_IPA_PROFILE,
   0, /* properties_required */
   0, /* properties_provided */
   0, /* properties_destroyed */
@@ -17,20 +17,20 @@ const pass_data pass_data_link = {
   0, /* todo_flags_finish */
 };
 
-class pass_link : public ipa_opt_pass_d
+class pass_ipa : public ipa_opt_pass_d
 {
 public:
-  explicit pass_link (void (*run) ())
-      : ipa_opt_pass_d (pass_data_link, g, nullptr, nullptr, nullptr, nullptr,
+  pass_ipa (bool (*gate) (), void (*run) ())
+      : ipa_opt_pass_d (pass_data_ipa, g, nullptr, nullptr, nullptr, nullptr,
                         nullptr, nullptr, 0, nullptr, nullptr),
-        m_run (run)
+        m_gate (gate), m_run (run)
   {
   }
 
   bool
   gate (function *) override
   {
-    return in_lto_p;
+    return m_gate ();
   }
 
   unsigned
@@ -41,6 +41,7 @@ public:
   }
 
 private:
+  bool (*m_gate) ();
   void (*m_run) ();
 };
 
@@ -84,7 +85,17 @@ void
 add_link_pass (const char *name, pass_positioning_ops where, const char *other,
                void (*run) ())
 {
-  register_pass_info pass = { new pass_link (run), other, 1, where };
+  auto gate = [] { return in_lto_p; };
+  register_pass_info pass = { new pass_ipa (gate, run), other, 1, where };
+  register_callback (name, PLUGIN_PASS_MANAGER_SETUP, nullptr, &pass);
+}
+
+void
+add_ipa_pass (const char *name, pass_positioning_ops where, const char *other,
+              void (*run) ())
+{
+  auto gate = [] { return profile_info != nullptr; };
+  register_pass_info pass = { new pass_ipa (gate, run), other, 1, where };
   register_callback (name, PLUGIN_PASS_MANAGER_SETUP, nullptr, &pass);
 }
 

@@ -9,6 +9,11 @@
 void add_link_pass (const char *name, pass_positioning_ops where,
                     const char *other, void (*run) ());
 
+/* Likewise wherever functions with counts are inlined: at the link, or without
+   LTO in the unit.  */
+void add_ipa_pass (const char *name, pass_positioning_ops where,
+                   const char *other, void (*run) ());
+
 /* A pass that calls RUN on each function that passes GATE.  */
 struct function_pass
 {

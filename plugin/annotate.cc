@@ -7,9 +7,12 @@
 #include "plugin/arguments.h"
 #include "plugin/dumps.h"
 #include "plugin/flags.h"
+#include "plugin/link-summary.h"
 #include "plugin/promote-link.h"
 #include "plugin/promote.h"
 #include "plugin/replay.h"
+#include "plugin/thresholds.h"
+#include "plugin/traces.h"
 #include "plugin/value-profile.h"
 
 void
@@ -48,7 +51,7 @@ estimate_loops ()
       for (edge e : loop->header->preds)
         if (!flow_bb_inside_loop_p (loop, e->src))
           entries += e->count ();
-      if (!entries.nonzero_p ())
+      if (!entries.nonzero_p () || !loop->header->count.reliable_p ())
         continue;
       gcov_type rounds = RDIV (loop->header->count.to_gcov_type (),
                                entries.to_gcov_type ());
@@ -84,6 +87,9 @@ set_counts (const unit_profile &profile, const description &code,
       gcov_type least = bb->index == ENTRY_BLOCK;
       bb->count = profile_count::from_gcov_type (
           std::max (profile.to_count (counts.flow.blocks[bb->index]), least));
+      if (bb->index >= NUM_FIXED_BLOCKS && !arguments.compact
+          && is_mostly_guessed (&counts.flow, bb->index))
+        mark_guessed (bb, code.body.guesses[bb->index]);
     }
   mark_counts_read ();
   estimate_loops ();
@@ -138,6 +144,8 @@ annotate_function (unit_profile &profile, const description &code,
                  { !arguments.no_replay, flag_generate_lto != 0 });
   cleanup_function (0);
   pop_cfun ();
+  if (flag_generate_lto)
+    attach_summary (code.fun->decl);
 }
 
 static void

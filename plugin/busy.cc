@@ -7,7 +7,7 @@
 #include "plugin/busy.h"
 #include "plugin/flags.h"
 #include "plugin/growth.h"
-#include "plugin/unit-profile.h"
+#include "plugin/thresholds.h"
 
 /* By default to those of -O3.  GCC applies them only to hot calls.  */
 static void
@@ -120,9 +120,22 @@ busy_functions ()
   return busy;
 }
 
+/* The inliner is told that all calls are hot, and would take that for a hint
+   to raise its limits.  */
+static void
+ignore_inlining_hints (gcc_options &options, gcc_options &set)
+{
+  if (!set.x_param_inline_heuristics_hint_percent)
+    options.x_param_inline_heuristics_hint_percent = 100;
+}
+
 void
 favor_busy_functions ()
 {
+  cgraph_node *cool;
+  FOR_EACH_FUNCTION_WITH_GIMPLE_BODY (cool)
+    if (largest_count (cool) > 0 && largest_count (cool) < hot_count ())
+      change_options (cool->decl, ignore_inlining_hints);
   int64_t budget = std::max<int64_t> (
       unit_size () * params.busy_growth_percent / 100, params.min_busy_growth);
   const bool may_raise_limits = !user_limits_inlining ();

@@ -10,6 +10,7 @@
 #include "plugin/add-pass.h"
 #include "plugin/annotate.h"
 #include "plugin/fixup.h"
+#include "plugin/thresholds.h"
 
 extern "C"
 {
@@ -36,6 +37,8 @@ fixup_forwarders (function *fun)
     }
 }
 
+/* A trace is as bad as a zero on the way to hot code, so the solver gets it as
+   one.  It stays where that finds no flow.  */
 static void
 fixup_all_counts (function *fun)
 {
@@ -48,12 +51,17 @@ fixup_all_counts (function *fun)
       if (!bb || i == EXIT_BLOCK)
         continue;
       if (bb->count.ipa ().initialized_p ())
-        counts[i] = bb->count.ipa ().to_gcov_type ();
+        counts[i] = i != ENTRY_BLOCK && is_unsampled (bb->count)
+                        ? 0
+                        : bb->count.ipa ().to_gcov_type ();
       for (edge e : bb->succs)
         {
           double guess = e->probability.initialized_p ()
                              ? e->probability.to_sreal ().to_double ()
                              : 1.0 / EDGE_COUNT (bb->succs);
+          if (counts[i] > 0 && is_unsampled (e->count ())
+              && is_unsampled (e->dest->count))
+            guess = 0;
           flows.push_back ({ i, (uint32_t)e->dest->index, guess, 0 });
           edges.push_back (e);
         }
@@ -65,11 +73,14 @@ fixup_all_counts (function *fun)
     return;
   for (size_t i = 0; i < edges.size (); i++)
     if (uint64_t all = counts[flows[i].src])
-      edges[i]->probability
-          = to_probability ((double)flows[i].count / (double)all);
+      if (flows[i].count > 0 || flows[i].guess > 0)
+        edges[i]->probability
+            = to_probability ((double)flows[i].count / (double)all);
   basic_block bb;
   FOR_ALL_BB_FN (bb, fun)
-    bb->count = profile_count::from_gcov_type ((gcov_type)counts[bb->index]);
+    if (counts[bb->index] > 0 || !bb->count.ipa ().nonzero_p ()
+        || !is_unsampled (bb->count))
+      bb->count = profile_count::from_gcov_type ((gcov_type)counts[bb->index]);
   update_max_bb_count ();
 }
 

@@ -5,6 +5,7 @@
 
 #include "langhooks.h"
 
+#include "plugin/arguments.h"
 #include "plugin/flags.h"
 
 /* Whether the user has not turned FLAG off, for the OPTIONS and SET at hand.
@@ -26,6 +27,7 @@
   FLAG (x_flag_loop_interchange, true)                                        \
   FLAG (x_flag_peel_loops, true)                                              \
   FLAG (x_flag_predictive_commoning, true)                                    \
+  FLAG (x_flag_profile_partial_training, !arguments.compact)                  \
   FLAG (x_flag_profile_reorder_functions, ALLOWS (x_flag_reorder_functions))  \
   FLAG (x_flag_split_loops, true)                                             \
   FLAG (x_flag_tracer, true)                                                  \
@@ -40,7 +42,7 @@
   FLAG (x_flag_version_loops_for_strides, true)                               \
   COMPAT_FEEDBACK_FLAGS (FLAG)
 
-/* The unit's options before use_feedback_flags.  */
+/* The options of the link, or of the unit before use_feedback_flags.  */
 static gcc_options plain_options;
 
 /* Set PLAIN from the command line's options for the optimizers alone.  */
@@ -73,6 +75,27 @@ use_plain_flags ()
   RESET (x_flag_vect_cost_model, true)
 #undef RESET
   flag_auto_profile = 0;
+}
+
+bool
+is_on_without_profile (int gcc_options::*flag)
+{
+  /* The link may not have been told, but the function remembers.  */
+  return global_options_set.*flag || plain_options.*flag;
+}
+
+vect_cost_model
+cost_model_without_profile ()
+{
+  return global_options_set.x_flag_vect_cost_model
+             ? flag_vect_cost_model
+             : plain_options.x_flag_vect_cost_model;
+}
+
+void
+note_plain_flags ()
+{
+  plain_options = global_options;
 }
 
 /* Return the optimization node BASE after CHANGE.  */
@@ -134,7 +157,7 @@ void
 use_feedback_flags ()
 {
   load_default_options ();
-  plain_options = global_options;
+  note_plain_flags ();
   change_all_options (add_feedback_flags);
 }
 

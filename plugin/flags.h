@@ -8,6 +8,13 @@
    the profile does not know then gets the same code as without it.  */
 void use_plain_flags ();
 
+/* Take the present options for those of a build without a profile.  */
+void note_plain_flags ();
+
+/* Whether such a build has FLAG too, given that the current function has.  */
+bool is_on_without_profile (int gcc_options::*flag);
+vect_cost_model cost_model_without_profile ();
+
 /* Change OPTIONS, of which the user gave those in SET.  */
 typedef std::function<void (gcc_options &options, gcc_options &set)>
     option_change;

@@ -89,6 +89,9 @@ compat_discriminator (const gimple *stmt, bool is_inlined ATTRIBUTE_UNUSED)
 #define COMPAT_MISCOUNTS_FORWARDERS (GCC_MAJOR < 14)
 #define COMPAT_REBUILDS_FREQUENCIES (GCC_MAJOR >= 14)
 
+/* Whether -O2 vectorizes a loop that may leave iterations over.  */
+#define COMPAT_CHEAP_VECTORS_HAVE_EPILOGUES (GCC_MAJOR >= 15)
+
 /* Whether the user asked for any kind of instrumentation.  */
 static inline bool
 compat_instrumenting ()

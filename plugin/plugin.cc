@@ -8,14 +8,17 @@
 
 #include "common/util/version.h"
 #include "plugin/arguments.h"
+#include "plugin/cold-loops.h"
 #include "plugin/comdat.h"
 #include "plugin/fixup.h"
-#include "plugin/division.h"
 #include "plugin/flags.h"
+#include "plugin/link-summary.h"
 #include "plugin/pass.h"
 #include "plugin/probes.h"
 #include "plugin/promote-link.h"
 #include "plugin/reproducible.h"
+#include "plugin/thresholds.h"
+#include "plugin/traces.h"
 #include "plugin/warnings.h"
 
 #define EXPORTED __attribute__ ((visibility ("default")))
@@ -40,13 +43,18 @@ take_over (const char *name)
   use_plain_flags ();
   register_fixup_passes (name);
   register_comdat_pass (name);
+  register_link_summary_pass (name);
   register_link_promotion_pass (name);
-  if (!arguments.compact)
-    keep_divisions_fast (name);
+  register_thresholds (name);
+  register_trace_pass (name);
+  register_cold_loop_passes (name);
   /* The link finds the counts and the flags in the objects.  */
   if (strcmp (lang_hooks.name, "GNU GIMPLE") == 0)
     {
       tolerate_late_warnings (name);
+      register_callback (
+          name, PLUGIN_START_UNIT,
+          [] (void *, void *) { note_plain_flags (); }, nullptr);
       return true;
     }
   if (compat_instrumenting () || flag_profile_use)

@@ -11,6 +11,7 @@
 
 #include "plugin/add-pass.h"
 #include "plugin/promote-link.h"
+#include "plugin/thresholds.h"
 
 static const hist_type ALL_TARGETS = HIST_TYPE_TOPN_VALUES;
 

@@ -11,9 +11,9 @@ extern "C"
 #include "common/util/error.h"
 }
 
-/* One sample must survive GCC's divisions, and the largest count its sums:
-   the link adds up count times cost over the program, in thousandths.  */
-static const double MIN_SAMPLE_COUNT = 1e4;
+/* Counts are as large as they can be, so that a trace of a sample survives
+   GCC's divisions.  The link adds up count times cost over the program, in
+   thousandths.  */
 static const double MAX_COUNT = 1e11;
 /* A block may get the counts of many inlined copies, up to the total.  */
 static const double MAX_TOTAL = 1e13;
@@ -50,10 +50,9 @@ unit_profile::open (const char *path)
     }
   profile->catalog.no_recovery = arguments.no_recovery;
   profile->data.favors_size = arguments.compact;
-  profile->m_multiplier = std::min (
-      { std::max (MIN_SAMPLE_COUNT / count_per_sample (&profile->data), 1.0),
-        MAX_COUNT / ((double)profile->summary.max_count + 1),
-        MAX_TOTAL / ((double)profile->summary.total + 1) });
+  profile->m_multiplier
+      = std::min (MAX_COUNT / ((double)profile->summary.max_count + 1),
+                  MAX_TOTAL / ((double)profile->summary.total + 1));
   return profile;
 }
 

@@ -46,12 +46,4 @@ private:
   std::map<unsigned, const declaration *> m_declarations; /* By DECL_UID.  */
 };
 
-/* Whether COUNT comes from the profile, and is hot.  */
-inline bool
-is_hot (profile_count count)
-{
-  return count.ipa ().nonzero_p ()
-         && maybe_hot_count_p (nullptr, count.ipa ());
-}
-
 #endif

@@ -10,9 +10,9 @@
 struct body_counts
 body_counts_zero (const struct body *body)
 {
-  struct body_counts counts
-      = { body, XCNEWVEC (double, body->n_blocks),
-          XCNEWVEC (double, body->n_edges), XNEWVEC (double, body->n_blocks) };
+  struct body_counts counts = { body, XCNEWVEC (double, body->n_blocks),
+                                XCNEWVEC (double, body->n_edges),
+                                XNEWVEC (double, body->n_blocks), 0 };
   for (size_t i = 0; i < body->n_blocks; i++)
     counts.measured[i] = -1;
   return counts;
@@ -47,6 +47,7 @@ body_counts_scale (struct body_counts *counts, double factor)
     counts->blocks[i] *= factor;
   for (size_t i = 0; i < counts->body->n_edges; i++)
     counts->edges[i] *= factor;
+  counts->guessed_entries *= factor;
 }
 
 void
@@ -60,6 +61,13 @@ add_guessed_flow (struct body_counts *counts, double entries)
       const struct body_edge *edge = &body->edges[i];
       counts->edges[i] += entries * body->guesses[edge->src] * edge->guess;
     }
+}
+
+bool
+is_mostly_guessed (const struct body_counts *counts, uint32_t block)
+{
+  return counts->blocks[block]
+         < 2 * counts->guessed_entries * counts->body->guesses[block];
 }
 
 uint32_t

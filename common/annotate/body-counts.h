@@ -12,6 +12,8 @@ struct body_counts
   double *blocks, *edges;
   /* The most trusted count that each block had to itself, or -1.  */
   double *measured;
+  /* So many of the entries were added to follow the compiler's guess.  */
+  double guessed_entries;
 };
 
 /* Return counts with no flow, and nothing measured.  */
@@ -23,6 +25,9 @@ void body_counts_scale (struct body_counts *counts, double factor);
 
 /* Add the guessed flow of ENTRIES runs.  */
 void add_guessed_flow (struct body_counts *counts, double entries);
+
+/* Whether those entries make up most of the count of BLOCK.  */
+bool is_mostly_guessed (const struct body_counts *counts, uint32_t block);
 
 /* The index of the block with the largest count.  */
 uint32_t busiest_block (const struct body_counts *counts);

@@ -17,21 +17,25 @@ compare_matches (const void *left, const void *right)
                                 : COMPARE (a->rank, b->rank);
 }
 
-/* A block without samples is cold only where many were to be expected.
-   Elsewhere, lean towards the compiler's guess by one sample: in the busiest
-   block, or where size matters, in the whole function.  */
-static void
-smooth (struct function_counts *function, double per_sample, bool favors_size)
+/* Return how many runs by the compiler's guess to add to FUNCTION.  A block
+   without samples is cold only where many were to be expected.  Elsewhere,
+   lean towards the guess by one sample: in the busiest block, or where size
+   matters, in the whole function.  Even a cold block may be hot in other work,
+   so it keeps a trace, which tells its loops from its failures.  */
+static double
+guessed_entries (const struct function_counts *function, double per_sample,
+                 double hot_count, bool favors_size)
 {
   const struct body *body = function->body;
   bool zeros_are_sure = function->status == FUNCTION_MATCHED
                         && busiest_count (&function->flow)
                                >= params.sure_zero_samples * per_sample;
-  if (!zeros_are_sure)
-    add_guessed_flow (
-        &function->flow,
-        per_sample
-            / (favors_size ? total_guess (body) : busiest_guess (body)));
+  if (favors_size)
+    return zeros_are_sure ? 0 : per_sample / total_guess (body);
+  double trace = fmin (hot_count / params.trace_divisor,
+                       busiest_count (&function->flow)
+                           / (2.0 * params.unsampled_block_divisor));
+  return (zeros_are_sure ? trace : per_sample) / busiest_guess (body);
 }
 
 static void
@@ -121,7 +125,9 @@ count_function (const struct unit *unit, struct function_counts *function,
   if (function->status != FUNCTION_MATCHED)
     allow_for_edits (&function->flow, function->matches, per_sample,
                      hot_count);
-  smooth (function, per_sample, unit->favors_size);
+  function->flow.guessed_entries
+      = guessed_entries (function, per_sample, hot_count, unit->favors_size);
+  add_guessed_flow (&function->flow, function->flow.guessed_entries);
 }
 
 void

@@ -82,7 +82,8 @@ raise_blocks (struct body_counts *counts, const double *least,
                    old_count_trust);
 
   AUTO_FREE double *unused = XCNEWVEC (double, body->n_blocks);
-  struct body_counts warmed = { body, counts->blocks, counts->edges, unused };
+  struct body_counts warmed
+      = { body, counts->blocks, counts->edges, unused, 0 };
   memset (warmed.blocks, 0, body->n_blocks * sizeof *warmed.blocks);
   memset (warmed.edges, 0, body->n_edges * sizeof *warmed.edges);
   infer_counts (&warmed, &wanted, per_sample, 1);

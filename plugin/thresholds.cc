@@ -1,0 +1,152 @@
+/* What each pass of GCC takes to be hot, and to be never executed.
+   SPDX-License-Identifier: GPL-3.0-or-later
+
+   GCC optimizes for size whatever is not hot: it divides where it could
+   multiply, and neither inlines nor vectorizes.  But other work than the
+   training's may spend all its time there.  So the passes of a build without a
+   profile are told that any count is hot.  Only those that the profile has
+   turned on keep to hot code.  */
+
+#include "plugin/gcc-compat.h"
+
+#include "plugin/add-pass.h"
+#include "plugin/arguments.h"
+#include "plugin/flags.h"
+#include "plugin/thresholds.h"
+
+/* The passes that make code larger, and the flags that turn them on.  */
+static const struct
+{
+  const char *name;
+  int gcc_options::*flag;
+} growing_passes[] = {
+  { "cunroll", &gcc_options::x_flag_cunroll_grow_size },
+  { "ldist", &gcc_options::x_flag_tree_loop_distribution },
+  { "loop2_unroll", &gcc_options::x_flag_unroll_loops },
+  { "lsplit", &gcc_options::x_flag_split_loops },
+  { "lversion", &gcc_options::x_flag_version_loops_for_strides },
+  { "pcom", &gcc_options::x_flag_predictive_commoning },
+  { "tracer", &gcc_options::x_flag_tracer },
+  { "unrolljam", &gcc_options::x_flag_unroll_jam },
+  { "unswitch", &gcc_options::x_flag_unswitch_loops },
+};
+
+/* The true values, while a pass is told others.  */
+static struct
+{
+  bool is_valid;
+  gcov_type hot_count;
+  gcov_unsigned_t runs;
+} saved;
+
+gcov_type
+hot_count ()
+{
+  return saved.is_valid ? saved.hot_count : get_hot_bb_threshold ();
+}
+
+bool
+is_hot (profile_count count)
+{
+  return count.ipa ().nonzero_p ()
+         && count.ipa () >= std::max (hot_count (), LEAST_HOT_COUNT);
+}
+
+/* Return the count below which a block of the current function got no sample.
+   Inlining scales counts down, so it must also be rare in its function.  */
+static gcov_type
+least_sampled_count ()
+{
+  profile_count busiest = cfun->cfg->count_max.ipa ();
+  if (!busiest.nonzero_p ())
+    return 0;
+  return std::min (2 * (hot_count () / params.trace_divisor),
+                   busiest.to_gcov_type () / params.unsampled_block_divisor);
+}
+
+bool
+is_unsampled (profile_count count)
+{
+  count = count.ipa ();
+  return count.initialized_p ()
+         && (!count.nonzero_p () || count < least_sampled_count ());
+}
+
+/* Have GCC take the blocks without samples for never executed, as it does a
+   precise count that is a small fraction of the number of runs.  */
+static void
+reveal_unsampled_blocks ()
+{
+  if (least_sampled_count () == 0)
+    return;
+  basic_block bb;
+  FOR_EACH_BB_FN (bb, cfun)
+    if (is_unsampled (bb->count))
+      bb->count
+          = profile_count::from_gcov_type (bb->count.ipa ().to_gcov_type ());
+  profile_info->runs = (gcov_unsigned_t)std::min<double> (
+      (double)least_sampled_count () * param_unlikely_bb_count_fraction + 1,
+      UINT32_MAX);
+}
+
+/* Whether PASS sorts code into hot and cold, rather than optimizes it.  */
+static bool
+classifies_code (const opt_pass *pass)
+{
+  if (pass->type == IPA_PASS || pass->type == SIMPLE_IPA_PASS)
+    return strcmp (pass->name, "inline") != 0;
+  return strstr (pass->name, "afdo") || strstr (pass->name, "frequencies")
+         || strstr (pass->name, "fnsplit");
+}
+
+static gcov_type
+threshold_for (const opt_pass *pass)
+{
+  for (const auto &growing : growing_passes)
+    if (strcmp (pass->name, growing.name) == 0
+        && !is_on_without_profile (growing.flag))
+      return (gcov_type)std::min ((double)hot_count () * params.growth_heat,
+                                  (double)profile_count::max_count);
+  return arguments.compact ? hot_count () : LEAST_HOT_COUNT;
+}
+
+static void
+restore_thresholds ()
+{
+  if (!saved.is_valid)
+    return;
+  set_hot_bb_threshold (saved.hot_count);
+  profile_info->runs = saved.runs;
+  saved.is_valid = false;
+}
+
+static void
+before_pass (void *data, void *)
+{
+  const opt_pass *pass = static_cast<opt_pass *> (data);
+  restore_thresholds ();
+  if (!profile_info || classifies_code (pass))
+    return;
+  saved = { true, get_hot_bb_threshold (), profile_info->runs };
+  set_hot_bb_threshold (threshold_for (pass));
+  if (strcmp (pass->name, "bbpart") == 0)
+    reveal_unsampled_blocks ();
+}
+
+void
+update_frequencies ()
+{
+  cgraph_node *node;
+  FOR_EACH_DEFINED_FUNCTION (node)
+    if (node->frequency == NODE_FREQUENCY_HOT && node->analyzed
+        && node->count.ipa ().initialized_p ())
+      ipa_propagate_frequency (node);
+}
+
+void
+register_thresholds (const char *plugin_name)
+{
+  add_ipa_pass (plugin_name, PASS_POS_INSERT_BEFORE, "pure-const",
+                update_frequencies);
+  register_callback (plugin_name, PLUGIN_PASS_EXECUTION, before_pass, nullptr);
+}
