@@ -84,10 +84,11 @@ struct error *binary_check_split_units (const struct binary *binary);
 bool binary_address_of_name (const struct binary *binary, const char *name,
                              uint64_t *address);
 
-/* If BINARY is relocatable, as a kernel module is, set *ADDRESS and *SIZE to
-   those of its .text.  The loader places its other sections as it likes.  */
-bool binary_module_text (const struct binary *binary, uint64_t *address,
-                         uint64_t *size);
+/* Return whether BINARY is relocatable, as a kernel module is, and if so set
+ *LAYOUT as module_layout does.  */
+struct placed_code;
+bool binary_module_layout (const struct binary *binary,
+                           struct placed_code **layout);
 
 /* Set *ADDRESS to that of the code at file offset OFFSET, if there is any.  */
 bool binary_address_of_offset (const struct binary *binary, uint64_t offset,

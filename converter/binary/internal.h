@@ -32,6 +32,9 @@ struct binary_cache
   bool has_relocations;
   struct relocation *relocations;
   unsigned char *returns; /* For each symbol; see no-return.c.  */
+  bool has_patches;
+  struct patch_site *patch_sites; /* See patches.c.  */
+  struct thunk *thunks;
 };
 
 /* The arrays are stb arrays, by address.  */
@@ -48,7 +51,6 @@ struct binary
   struct decoder *decoder;
   bool relocatable;
   bool files_mean_static; /* Just the static functions have a file.  */
-  uint64_t text; /* If relocatable, the address that we gave to .text.  */
   struct loaded_section *sections;
   struct symbol *symbols;
   struct map strings;
@@ -127,9 +129,8 @@ struct error *symbols_read (struct binary *binary);
 
 /* relocations.c */
 
-/* Give addresses to the sections of the relocatable FILE.  Return that of its
-   .text.  */
-uint64_t relocatable_lay_out (const struct elf_file *file);
+/* Give addresses to the sections of the relocatable FILE.  */
+void relocatable_lay_out (const struct elf_file *file);
 
 /* Apply the relocations of its debug sections.  */
 struct error *relocatable_fix_dwarf (const struct elf_file *file);

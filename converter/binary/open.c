@@ -66,7 +66,7 @@ read_program (struct binary *binary, const char *path)
     return explain_architecture (&binary->program);
   binary->relocatable = header->e_type == ET_REL;
   if (binary->relocatable)
-    binary->text = relocatable_lay_out (&binary->program);
+    relocatable_lay_out (&binary->program);
   return sections_read (binary);
 }
 
@@ -131,6 +131,8 @@ binary_close (struct binary *binary)
   if (!binary)
     return;
   arrfree (binary->cache->relocations);
+  arrfree (binary->cache->patch_sites);
+  arrfree (binary->cache->thunks);
   free (binary->cache->returns);
   free (binary->cache);
   map_deinit (&binary->strings);

@@ -9,22 +9,19 @@
 /* Not 0, which debug information uses for discarded code.  */
 #define FIRST_ADDRESS 0x10000
 
-uint64_t
+void
 relocatable_lay_out (const struct elf_file *file)
 {
-  uint64_t next = FIRST_ADDRESS, text = FIRST_ADDRESS;
+  uint64_t next = FIRST_ADDRESS;
   GElf_Shdr header;
   for (Elf_Scn *scn = NULL; elf_file_next_section (file, &scn, &header);)
     if (header.sh_flags & SHF_ALLOC)
       {
         header.sh_addr = next;
         gelf_update_shdr (scn, &header);
-        if (strcmp (elf_file_section_name (file, &header), ".text") == 0)
-          text = next;
         /* A gap keeps the end of one section from being in the next.  */
         next = (next + header.sh_size + 32) & -16ULL;
       }
-  return text;
 }
 
 /* A section of relocations being read.  */

@@ -5,6 +5,7 @@
 
 #include "common/util/error.h"
 #include "converter/binary/file-kinds.h"
+#include "converter/binary/module-layout.h"
 
 static const char *
 why_no_code (const struct elf_file *file)
@@ -84,15 +85,10 @@ binary_bytes (const struct binary *binary, uint64_t address, uint64_t size)
 }
 
 bool
-binary_module_text (const struct binary *binary, uint64_t *address,
-                    uint64_t *size)
+binary_module_layout (const struct binary *binary, struct placed_code **layout)
 {
-  if (!binary->relocatable)
-    return false;
-  const struct loaded_section *text = binary_section_at (binary, binary->text);
-  *address = binary->text;
-  *size = text ? text->size : 0;
-  return true;
+  *layout = binary->relocatable ? module_layout (&binary->program) : NULL;
+  return binary->relocatable;
 }
 
 bool

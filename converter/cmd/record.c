@@ -15,6 +15,7 @@ static struct record_request request = { .output = "perf.data" };
 enum
 {
   KEY_MODE = 256,
+  KEY_KERNEL,
   KEY_SEED,
   KEY_DURATION,
   KEY_ROTATE,
@@ -30,6 +31,15 @@ static const struct argp_option options[] = {
   { "frequency", 'F', "N", 0, "Take N samples a second", 0 },
   { "seed", KEY_SEED, "N", 0, "Seed the variation of the emulated period", 0 },
   { "duration", KEY_DURATION, "SECONDS", 0, "Stop after this long", 0 },
+  { .doc = "Recording Linux:" },
+  { "kernel", KEY_KERNEL, NULL, 0,
+    "Sample the kernel in place of user space; with --mode emulate, that of "
+    "the machine which COMMAND, a QEMU, boots",
+    0 },
+  { "binary", 'b', "PATH", 0,
+    "That machine's vmlinux, a module, or a directory that has them; may be "
+    "repeated",
+    0 },
   { .doc = "Recording what is already running:" },
   { "pid", 'p', "PID[,PID...]", 0, "Attach to these processes", 0 },
   { "cgroup", 'G', "NAME", 0, "Record a control group, at a low rate", 0 },
@@ -56,6 +66,21 @@ check_pids (struct argp_state *state, const char *pids)
     }
 }
 
+static const char *
+find_kernel_conflict (void)
+{
+  bool has_guest = request.kernel && request.mode == RECORD_EMULATE;
+  if (has_guest != (request.guest_binaries != NULL))
+    return has_guest ? "--kernel --mode emulate needs -b, to name the guest's "
+                       "vmlinux or the directory of its build"
+                     : "--binary needs --kernel and --mode emulate";
+  if (request.kernel && request.mode == RECORD_LOOKAHEAD)
+    return "--kernel conflicts with --mode lookahead";
+  return (request.kernel && request.stacks
+              ? "--kernel conflicts with --call-stacks"
+              : NULL);
+}
+
 /* Return what is wrong with the combination of options, or null.  */
 static const char *
 find_conflict (void)
@@ -65,6 +90,8 @@ find_conflict (void)
     return "give only one of --pid, --cgroup and --all";
   if (targets == 0 && !request.command)
     return "nothing to record; give a command, --pid, --cgroup or --all";
+  if (find_kernel_conflict ())
+    return find_kernel_conflict ();
   if (request.period && request.frequency)
     return "--period conflicts with --frequency";
   if (request.keep && !request.rotate)
@@ -98,6 +125,12 @@ parse_option (int key, char *arg, struct argp_state *state)
       break;
     case 'g':
       request.stacks = true;
+      break;
+    case KEY_KERNEL:
+      request.kernel = true;
+      break;
+    case 'b':
+      arrput (request.guest_binaries, arg);
       break;
     case 'c':
       request.period = argument_number (state, "--period", arg, 1, INT32_MAX);

@@ -68,6 +68,16 @@ share_of (uint64_t count, uint64_t part, uint64_t whole)
   return whole ? ((unsigned __int128)count * part + whole / 2) / whole : 0;
 }
 
+/* Move SITE to the last instruction of its patch.  */
+static void
+go_to_end_of_patch (struct site *site)
+{
+  const struct instruction *code = site->function->code.instructions;
+  while (site->instruction + 1 < arrlenu (code)
+         && code[site->instruction + 1].patch == PATCH_LATER)
+    site->instruction++;
+}
+
 /* Like function_table_find for the source of a branch.  Some processors name
    the instruction that they fused with the jump.  */
 static bool
@@ -76,9 +86,25 @@ find_branch (struct function_table *table, uint64_t offset, struct site *site)
   if (!function_table_find (table, offset, site))
     return false;
   const struct instruction *code = site->function->code.instructions;
-  if (precedes_conditional (&code[site->instruction], code + arrlen (code)))
+  if (code[site->instruction].patch)
+    go_to_end_of_patch (site);
+  else if (precedes_conditional (&code[site->instruction],
+                                 code + arrlen (code)))
     site->instruction++;
   return true;
+}
+
+/* Whether SITE, which was recorded as OFFSET, is past the start of a patch.  */
+static bool
+is_within_patch (const struct function_table *table, struct site site,
+                 uint64_t offset)
+{
+  const struct instruction *insn = site_instruction (site);
+  uint64_t address;
+  return (insn->patch == PATCH_LATER
+          || (insn->patch == PATCH_FIRST
+              && binary_address_of_offset (table->binary, offset, &address)
+              && address != insn->address));
 }
 
 static void
@@ -87,8 +113,21 @@ tally_range (struct counter *counter, const struct tally_entry *range)
   struct site first, last;
   if (!function_table_locate (counter->table, range, EVIDENCE_BRANCH, &first))
     return;
-  if (!find_branch (counter->table, range->to, &last)
-      || !sites_run_straight (first, last))
+  bool has_end = find_branch (counter->table, range->to, &last);
+  /* A patch may have calls and loops of its own.  It ran only once for all of
+     them.  */
+  if (has_end && is_within_patch (counter->table, first, range->from))
+    {
+      go_to_end_of_patch (&first);
+      if (first.function == last.function
+          && first.instruction == last.instruction)
+        {
+          executed_function_credit (first.function, range);
+          return;
+        }
+      first.instruction++;
+    }
+  if (!has_end || !sites_run_straight (first, last))
     {
       function_table_drop (counter->table, first.function->code.symbol,
                            DROP_BAD_RANGE, EVIDENCE_BRANCH, range->count);

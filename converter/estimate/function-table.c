@@ -152,7 +152,8 @@ function_table_find (struct function_table *table, uint64_t offset,
   if (!symbol)
     return false;
   site->function = function_table_get (table, symbol);
-  ptrdiff_t index = machine_instruction_at (&site->function->code, address);
+  ptrdiff_t index
+      = machine_recorded_instruction (&site->function->code, address);
   site->instruction = index;
   return index >= 0;
 }

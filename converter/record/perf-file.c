@@ -5,9 +5,11 @@
 
 #include "common/util/base.h"
 #include "common/util/error.h"
+#include "converter/binary/elf-file.h"
 #include "converter/input/perf/format.h"
 #include "converter/record/records.h"
 
+#include <elfutils/libdwelf.h>
 #include <unistd.h>
 
 /* The one event, and what comes before the records in each form of file.  */
@@ -70,9 +72,11 @@ perf_file_init (struct perf_file *file, const char *path, uint64_t period,
           .config = PERF_COUNT_HW_BRANCH_INSTRUCTIONS,
           .sample_period = period,
           .sample_type = SAMPLE_RECORD_FIELDS | more_fields,
-          .branch_sample_type
-          = PERF_SAMPLE_BRANCH_USER | PERF_SAMPLE_BRANCH_ANY,
-          .exclude_kernel = 1,
+          .branch_sample_type = (file->is_of_kernel ? PERF_SAMPLE_BRANCH_KERNEL
+                                                    : PERF_SAMPLE_BRANCH_USER)
+                                | PERF_SAMPLE_BRANCH_ANY,
+          .exclude_user = file->is_of_kernel,
+          .exclude_kernel = !file->is_of_kernel,
           .exclude_hv = 1,
           .precise_ip = 2,
           .mmap = 1,
@@ -111,4 +115,18 @@ void
 perf_file_deinit (struct perf_file *file)
 {
   output_deinit (&file->output);
+}
+
+void
+mapping_set_build_id (struct mapping_record *mapping,
+                      const struct elf_file *file)
+{
+  const void *id;
+  ssize_t size = dwelf_elf_gnu_build_id (file->elf, &id);
+  if (size <= 0 || (size_t)size > sizeof mapping->build_id)
+    return;
+  mapping->header.misc |= PERF_RECORD_MISC_MMAP_BUILD_ID;
+  mapping->device = mapping->inode = 0;
+  mapping->build_id_size = size;
+  memcpy (mapping->build_id, id, size);
 }

@@ -13,7 +13,8 @@
 struct perf_file
 {
   struct output output;
-  bool piped; /* In perf's form for pipes, which needs no seeking.  */
+  bool piped;        /* In perf's form for pipes, which needs no seeking.  */
+  bool is_of_kernel; /* Set this before perf_file_init.  */
   uint64_t samples;
 };
 
@@ -28,5 +29,12 @@ void perf_file_write (struct perf_file *file,
 
 struct error *perf_file_commit (struct perf_file *file);
 void perf_file_deinit (struct perf_file *file);
+
+struct elf_file;
+struct mapping_record;
+
+/* Give MAPPING the build id of FILE, if that has one which fits.  */
+void mapping_set_build_id (struct mapping_record *mapping,
+                           const struct elf_file *file);
 
 #endif

@@ -75,8 +75,8 @@ has_branch_hardware (struct record_request request)
 static bool
 prefers_lookahead (const struct record_request *request)
 {
-  if (request->mode != RECORD_AUTO || record_is_machine_wide (request)
-      || has_branch_hardware (*request))
+  if (request->mode != RECORD_AUTO || request->kernel
+      || record_is_machine_wide (request) || has_branch_hardware (*request))
     return false;
   struct error *err = record_check_lookahead (request);
   if (!err)

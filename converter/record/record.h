@@ -24,6 +24,9 @@ struct record_request
   enum record_mode mode;
   const char *output;
   bool stacks;
+  bool kernel; /* Sample that, in place of user space.  */
+  /* To emulate a kernel: an stb array of its files or their directories.  */
+  const char **guest_binaries;
   uint64_t period, frequency, seed;
   double duration; /* In seconds.  */
 

@@ -23,6 +23,17 @@ machine_instruction_at (const struct machine_function *function,
                                             : -1;
 }
 
+ptrdiff_t
+machine_recorded_instruction (const struct machine_function *function,
+                              uint64_t address)
+{
+  const struct instruction *found
+      = LAST_UP_TO (function->instructions, address);
+  return found && address - found->address < (found->patch ? found->size : 1U)
+             ? found - function->instructions
+             : -1;
+}
+
 uint32_t
 machine_block_of (const struct machine_function *function, uint32_t index)
 {

@@ -35,6 +35,15 @@ enum operation
   OPERATION_SLOW /* Atomics, repeated string operations, system calls.  */
 };
 
+/* An instruction's part in a run of them that Linux may replace, so that a
+   recorded address may lie anywhere in the run.  */
+enum patch
+{
+  PATCH_NONE,
+  PATCH_FIRST,
+  PATCH_LATER
+};
+
 struct instruction
 {
   uint64_t address;
@@ -49,6 +58,8 @@ struct instruction
      without one in a register; and of the smallest element that it shows.  */
   uint8_t vector_size, element_size;
   bool resizes_elements;
+  enum patch patch : 7;
+  bool has_thunk : 1; /* It is an indirect branch by way of one.  */
   /* Equal for those of a function that can run with no branch taken.  */
   uint32_t stretch;
 };
@@ -139,6 +150,11 @@ void machine_function_deinit (struct machine_function *function);
 /* Return the index of the instruction that starts at ADDRESS, or -1.  */
 ptrdiff_t machine_instruction_at (const struct machine_function *function,
                                   uint64_t address);
+
+/* Likewise, but any ADDRESS in a patched instruction stands for that.  */
+ptrdiff_t
+machine_recorded_instruction (const struct machine_function *function,
+                              uint64_t address);
 
 /* Return the index of the block that holds instruction number INDEX.  */
 uint32_t machine_block_of (const struct machine_function *function,

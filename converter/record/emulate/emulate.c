@@ -31,9 +31,21 @@ struct emulator
 };
 
 static struct error *
-emulator_find (struct emulator *emulator, const char *command)
+find_machine_emulator (struct emulator *emulator)
 {
-  emulator->program = program_find (command);
+  emulator->name = lbasename (emulator->program);
+  emulator->path = xstrdup (emulator->program);
+  return (starts_with (emulator->name, "qemu-")
+              ? NULL
+              : error_new ("%s: not QEMU; with --kernel, give the command of "
+                           "qemu-system-x86_64 or qemu-system-aarch64 that "
+                           "boots the machine",
+                           emulator->program));
+}
+
+static struct error *
+find_program_emulator (struct emulator *emulator)
+{
   emulator->name = launch_emulator (emulator->program);
   if (!emulator->name)
     return error_new ("%s: cannot be emulated; give an x86-64 or AArch64 "
@@ -46,6 +58,17 @@ emulator_find (struct emulator *emulator, const char *command)
                       "emulators with plugin support (on Debian 12, the "
                       "package qemu-user), or use --mode lookahead",
                       emulator->name);
+  return NULL;
+}
+
+static struct error *
+emulator_find (struct emulator *emulator, const struct record_request *request)
+{
+  emulator->program = program_find (request->command[0]);
+  struct error *err = (request->kernel ? find_machine_emulator (emulator)
+                                       : find_program_emulator (emulator));
+  if (err)
+    return err;
   AUTO_FREE char *path = xstrdup (emulator->path);
   emulator->directory = lrealpath (dirname (path));
   emulator->plugin = program_own_part ("lib/afdo/qemu-branches.so");
@@ -76,25 +99,32 @@ prepare_launch (struct launch *launch, const struct emulator *emulator,
                                        .seed = request->seed,
                                        .interface = emulator->interface,
                                        .stacks = request->stacks,
+                                       .is_machine = request->kernel,
                                        .is_trial = !inbox };
-  if (!launch_init (launch, &emulation, emulator->program, request->command,
-                    environ))
+  if (request->kernel)
+    launch_init_machine (launch, &emulation, emulator->path, request->command,
+                         environ);
+  else if (!launch_init (launch, &emulation, emulator->program,
+                         request->command, environ))
     return error_from_errno (emulator->program, "read");
   return NULL;
 }
 
 static struct error *
-explain_refusal (const struct emulator *emulator, const char *complaint)
+explain_refusal (const struct emulator *emulator, const char *complaint,
+                 const struct record_request *request)
 {
-  if (strstr (complaint, "unknown option 'plugin'"))
+  const char *other_way = request->kernel ? "" : "use --mode lookahead, or ";
+  if (strstr (complaint, "unknown option 'plugin'")
+      || strstr (complaint, "-plugin: invalid option"))
     return error_new ("%s: this QEMU was built without plugins, so it cannot "
-                      "record; use --mode lookahead, or put a QEMU that was "
-                      "configured with --enable-plugins first on PATH",
-                      emulator->path);
-  return error_new (
-      "%s: does not load our plugin; use --mode lookahead, or put "
-      "QEMU 7.2 to 11 with plugin support first on PATH%s%s",
-      emulator->path, *complaint ? "\n" : "", complaint);
+                      "record; %sput a QEMU that was configured with "
+                      "--enable-plugins first on PATH",
+                      emulator->path, other_way);
+  return error_new ("%s: does not load our plugin; %sput QEMU 7.2 to 11 with "
+                    "plugin support first on PATH%s%s",
+                    emulator->path, other_way, *complaint ? "\n" : "",
+                    complaint);
 }
 
 /* QEMU does not tell which interfaces it accepts until it has accepted one, so
@@ -120,8 +150,23 @@ choose_interface (struct emulator *emulator,
       /* Any other complaint would only be hidden by the next trial's.  */
       if (!strstr (complaint, "API version")
           || i + 1 == ARRAY_SIZE (interfaces))
-        return explain_refusal (emulator, complaint);
+        return explain_refusal (emulator, complaint, request);
     }
+}
+
+/* Fail unless what REQUEST names has run.  */
+static struct error *
+check_run (const struct record_request *request, const struct inbox *inbox,
+           const struct child *child)
+{
+  if (inbox->guest)
+    return guest_kernel_finish (inbox->guest, request->command[0]);
+  if (!inbox->used && !child->interrupted && !child->timed_out)
+    return error_new ("%s: QEMU did not start it; if it is for another "
+                      "architecture, set QEMU_LD_PREFIX to the root of its "
+                      "libraries",
+                      request->command[0]);
+  return NULL;
 }
 
 struct error *
@@ -132,10 +177,13 @@ record_with_qemu (const struct record_request *request,
   SCOPED (emulator) emulator = { 0 };
   /* Released last, since it holds back the signals that would end us.  */
   SCOPED (child) child = { 0 };
-  SCOPED (perf_file) file = { 0 };
-  SCOPED (inbox) inbox = { 0 };
+  SCOPED (perf_file) file = { .is_of_kernel = request->kernel };
+  SCOPED (guest_kernel) guest = { 0 };
+  SCOPED (inbox) inbox = { .guest = request->kernel ? &guest : NULL };
   SCOPED (launch) launch = { 0 };
-  struct error *err = emulator_find (&emulator, request->command[0]);
+  struct error *err = emulator_find (&emulator, request);
+  if (!err && request->kernel)
+    err = guest_kernel_init (&guest, request->guest_binaries);
   if (!err)
     err = choose_interface (&emulator, request);
   if (!err)
@@ -160,11 +208,9 @@ record_with_qemu (const struct record_request *request,
 
   child_limit_time (request->duration);
   inbox_collect (&inbox, &child, &file);
-  if (!inbox.used && !child.interrupted && !child.timed_out)
-    return error_new ("%s: QEMU did not start it; if it is for another "
-                      "architecture, set QEMU_LD_PREFIX to the root of its "
-                      "libraries",
-                      request->command[0]);
+  if (!ferror (file.output.stream)
+      && (err = check_run (request, &inbox, &child)))
+    return err;
   *result = (struct record_result){ .status = child.status,
                                     .interrupted = child.interrupted,
                                     .counted = true,

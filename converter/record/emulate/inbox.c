@@ -8,23 +8,9 @@
 #include "converter/binary/elf-file.h"
 #include "converter/record/emulate/protocol.h"
 
-#include <elfutils/libdwelf.h>
 #include <fcntl.h>
 #include <sys/param.h>
 #include <unistd.h>
-
-static void
-set_build_id (struct mapping_record *mapping, Elf *elf)
-{
-  const void *id;
-  ssize_t size = dwelf_elf_gnu_build_id (elf, &id);
-  if (size <= 0 || (size_t)size > sizeof mapping->build_id)
-    return;
-  mapping->header.misc |= PERF_RECORD_MISC_MMAP_BUILD_ID;
-  mapping->device = mapping->inode = 0;
-  mapping->build_id_size = size;
-  memcpy (mapping->build_id, id, size);
-}
 
 /* QEMU maps code without permission to execute, so the kernel joins it to the
    read-only data around it.  Write the parts of WHOLE that a native run would
@@ -75,14 +61,15 @@ write_mapping (struct perf_file *file, const struct perf_event_header *header)
   SCOPED (elf_file) mapped = { 0 };
   error_free (elf_file_init (&mapped, mapping.path));
   if (mapped.elf)
-    set_build_id (&mapping, mapped.elf);
+    mapping_set_build_id (&mapping, &mapped);
   if (!mapped.elf || !write_code_segments (file, &mapping, mapped.elf))
     perf_file_write (file, &mapping.header);
 }
 
 /* Add the records in the SIZE bytes at DATAGRAM, which is 8-aligned.  */
 static void
-write_records (struct perf_file *file, const void *datagram, size_t size)
+write_records (struct perf_file *file, struct guest_kernel *guest,
+               const void *datagram, size_t size)
 {
   const char *end = (const char *)datagram + size;
   for (const char *next = datagram; next < end;)
@@ -90,6 +77,10 @@ write_records (struct perf_file *file, const void *datagram, size_t size)
       const struct perf_event_header *header = (const void *)next;
       if (header->type == PERF_RECORD_MMAP2)
         write_mapping (file, header);
+      else if (guest && header->type == RECORD_CODE_PAGE)
+        guest_kernel_place (guest, (const void *)header, file);
+      else if (guest && header->type == RECORD_TOTALS)
+        guest->totals = *(const struct totals_record *)header;
       else
         perf_file_write (file, header);
       next += header->size;
@@ -127,7 +118,7 @@ receive (struct inbox *inbox, struct perf_file *file)
   ssize_t size = recv (inbox->socket, datagram, sizeof datagram, MSG_DONTWAIT);
   if (size <= 0)
     return false;
-  write_records (file, datagram, size);
+  write_records (file, inbox->guest, datagram, size);
   inbox->used = true;
   return true;
 }

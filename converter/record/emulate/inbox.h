@@ -4,6 +4,7 @@
 #ifndef AFDO_RECORD_EMULATE_INBOX_H
 #define AFDO_RECORD_EMULATE_INBOX_H
 
+#include "converter/record/emulate/guest-kernel.h"
 #include "converter/record/perf-file.h"
 #include "converter/util/child.h"
 #include "converter/util/scratch.h"
@@ -13,6 +14,7 @@ struct inbox
   struct scratch directory;
   int socket;
   bool used;
+  struct guest_kernel *guest; /* Null unless a whole machine is emulated.  */
 };
 
 struct error *inbox_init (struct inbox *inbox);

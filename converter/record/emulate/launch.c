@@ -124,10 +124,11 @@ plugin_option (const struct emulation *emulation, const char *path)
   AUTO_FREE char *inbox = escape_commas (emulation->inbox);
   return xasprintf ("file=%s" INTERFACE_KEY "%d,plugin=%s,directory=%s,"
                     "inbox=%s,program=%s,period=%" PRIu64 ",seed=%" PRIu64
-                    ",stacks=%d,trial=%d",
+                    ",stacks=%d,machine=%d,trial=%d",
                     plugin, emulation->interface, plugin, directory, inbox,
                     program, emulation->period, emulation->seed,
-                    emulation->stacks, emulation->is_trial);
+                    emulation->stacks, emulation->is_machine,
+                    emulation->is_trial);
 }
 
 int
@@ -164,6 +165,7 @@ emulation_parse (struct emulation *emulation, int argc, char **argv)
   emulation->interface = strtol (find_value (argc, argv, "interface="), NULL,
                                  10);
   emulation->stacks = *find_value (argc, argv, "stacks=") == '1';
+  emulation->is_machine = *find_value (argc, argv, "machine=") == '1';
   emulation->is_trial = *find_value (argc, argv, "trial=") == '1';
 }
 
@@ -217,6 +219,24 @@ launch_init (struct launch *launch, const struct emulation *emulation,
     add_argument (launch, *argv);
   arrput (launch->arguments, NULL);
   return true;
+}
+
+void
+launch_init_machine (struct launch *launch, const struct emulation *emulation,
+                     const char *path, char *const *argv, char *const *envp)
+{
+  /* A trial must not touch the user's disks or display.  */
+  char *const trial[] = { argv[0],    "-nodefaults", "-machine", "none",
+                          "-display", "none",        NULL };
+  add_argument (launch, path);
+  add_argument (launch, "-plugin");
+  arrput (launch->arguments, plugin_option (emulation, path));
+  for (argv = emulation->is_trial ? trial : argv; *++argv;)
+    add_argument (launch, *argv);
+  arrput (launch->arguments, NULL);
+  for (; *envp; envp++)
+    arrput (launch->environment, xstrdup (*envp));
+  arrput (launch->environment, NULL);
 }
 
 void

@@ -27,7 +27,8 @@ struct emulation
   uint64_t period, seed;
   int interface;
   bool stacks;
-  bool is_trial; /* Exit with status 0 as soon as the plugin is accepted.  */
+  bool is_machine; /* QEMU emulates a whole one, whose kernel is recorded.  */
+  bool is_trial;   /* Exit with status 0 as soon as the plugin is accepted.  */
 };
 
 /* Set EMULATION from the plugin's arguments.  */
@@ -50,6 +51,11 @@ struct launch
    PATH has no emulator.  */
 bool launch_init (struct launch *launch, const struct emulation *emulation,
                   const char *path, char *const *argv, char *const *envp);
+
+/* Likewise for ARGV, which starts the emulator of a machine at PATH.  */
+void launch_init_machine (struct launch *launch,
+                          const struct emulation *emulation, const char *path,
+                          char *const *argv, char *const *envp);
 
 void launch_deinit (struct launch *launch);
 

@@ -15,6 +15,30 @@
    that is killed loses the datagram that it was filling.  */
 #define DATAGRAM_SIZE 32768
 
+/* What only an emulated machine sends.  These are not written to the file.  */
+enum
+{
+  RECORD_CODE_PAGE = 0x10000,
+  RECORD_TOTALS
+};
+
+#define CODE_PAGE_SIZE 4096
+
+/* A page of the kernel's code that is about to run.  */
+struct code_page_record
+{
+  struct perf_event_header header;
+  uint64_t address;
+  unsigned char bytes[CODE_PAGE_SIZE];
+};
+
+/* All that the kernel did.  */
+struct totals_record
+{
+  struct perf_event_header header;
+  uint64_t instructions, taken_branches;
+};
+
 /* Return the address of the socket in the open DIRECTORY, whose own name may
    be too long for an address.  */
 static inline struct sockaddr_un

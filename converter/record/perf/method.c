@@ -73,6 +73,17 @@ add_rate (struct perf_command *command, const struct method *method,
   perf_command_add (command, "%" PRIu64, period ? period : frequency);
 }
 
+/* Return the event of METHOD for REQUEST.  The caller frees it.  */
+static char *
+event_of (const struct method *method, const struct record_request *request)
+{
+  char *event = xstrdup (method->event);
+  /* The last of them is the modifier.  */
+  if (request->kernel)
+    *strrchr (event, 'u') = 'k';
+  return event;
+}
+
 void
 perf_command_init (struct perf_command *command, const char *perf,
                    const struct method *method,
@@ -84,7 +95,8 @@ perf_command_init (struct perf_command *command, const char *perf,
   perf_command_add (command, "--no-bpf-event");
   perf_command_add (command, "--no-buildid-cache");
   perf_command_add (command, "-e");
-  perf_command_add (command, "%s", method->event);
+  AUTO_FREE char *event = event_of (method, request);
+  perf_command_add (command, "%s", event);
   add_rate (command, method, request);
   if (method->kind == METHOD_BRANCH_STACK)
     perf_command_add (command, "-b");
@@ -175,20 +187,27 @@ perf_has_buildid_mmap (const char *perf)
   return !complaint;
 }
 
-void
-method_announce (const struct method *method, enum record_mode mode)
+static const char *
+reason_for (const struct method *method, const struct record_request *request)
 {
-  const char *reason = "";
-  if (mode == RECORD_AUTO)
-    reason = (method->kind == METHOD_TIMER
-                  ? ", because this machine offers neither branch records nor "
-                    "precise cycles; --mode emulate gives branch records"
-              : method->kind == METHOD_CYCLES
-                  ? ", because this machine offers no branch records; --mode "
-                    "emulate gives them"
-                  : ", the best that this machine offers");
-  command_note ("recording with %s (%s)%s", method->name, method->event,
-                reason);
+  if (request->mode != RECORD_AUTO)
+    return "";
+  if (method->kind == METHOD_TIMER)
+    return ", because this machine offers neither branch records nor precise "
+           "cycles; --mode emulate gives branch records";
+  return (method->kind == METHOD_CYCLES
+              ? ", because this machine offers no branch records; --mode "
+                "emulate gives them"
+              : ", the best that this machine offers");
+}
+
+void
+method_announce (const struct method *method,
+                 const struct record_request *request)
+{
+  AUTO_FREE char *event = event_of (method, request);
+  command_note ("recording with %s (%s)%s", method->name, event,
+                reason_for (method, request));
 }
 
 static bool
@@ -218,9 +237,11 @@ explain_refusal (const char *complaint, const struct record_request *request)
       "perf is not permitted to record here; run 'sysctl "
       "kernel.perf_event_paranoid=%d' as root, and give a container "
       "CAP_PERFMON and a seccomp profile that allows perf_event_open%s",
-      wide ? 0 : 2,
-      wide            ? ""
-      : request->pids ? "; another user's process takes root"
+      wide              ? 0
+      : request->kernel ? 1
+                        : 2,
+      wide || request->kernel ? ""
+      : request->pids         ? "; another user's process takes root"
                       : "; or use --mode emulate, which needs no permission");
 }
 
@@ -234,7 +255,8 @@ explain_failure (const char *perf, const struct record_request *request)
   if (complaint)
     return explain_refusal (complaint, request);
   return error_new ("this machine offers no branch records (Intel LBR, AMD "
-                    "BRS or LbrExtV2, Arm BRBE or SPE); use --mode lookahead");
+                    "BRS or LbrExtV2, Arm BRBE or SPE); use --mode %s",
+                    request->kernel ? "timer or emulate" : "lookahead");
 }
 
 struct error *

@@ -49,7 +49,8 @@ struct error *method_choose (const char *perf,
 /* Return whether PERF and the kernel can give each mapping its build id.  */
 bool perf_has_buildid_mmap (const char *perf);
 
-/* Say that METHOD was chosen for MODE, and why.  */
-void method_announce (const struct method *method, enum record_mode mode);
+/* Say that METHOD was chosen for REQUEST, and why.  */
+void method_announce (const struct method *method,
+                      const struct record_request *request);
 
 #endif

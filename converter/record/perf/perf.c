@@ -235,7 +235,7 @@ record_with_perf (const struct record_request *request,
     err = method_choose (perf, request, &method);
   if (err)
     return err;
-  method_announce (method, request->mode);
+  method_announce (method, request);
 
   SCOPED (perf_command) command = { 0 };
   perf_command_init (&command, perf, method, request);

@@ -3,6 +3,7 @@
 
 #include "common/util/base.h"
 #include "converter/record/emulate/qemu/channel.h"
+#include "converter/record/emulate/qemu/kernel.h"
 #include "converter/record/emulate/qemu/process.h"
 #include "converter/record/emulate/qemu/sampler.h"
 
@@ -125,6 +126,11 @@ on_system_call (unsigned cpu ATTRIBUTE_UNUSED, int64_t number, uint64_t a1,
 static void
 on_translation (struct qemu_plugin_tb *tb)
 {
+  if (emulation.is_machine)
+    {
+      kernel_instrument (tb);
+      return;
+    }
   const struct qemu_plugin_insn *first = qemu_plugin_tb_get_insn (tb, 0);
   uint64_t address = qemu_plugin_insn_vaddr (first);
   uintptr_t host_address = (uintptr_t)qemu_plugin_insn_haddr (first);
@@ -163,7 +169,8 @@ register_callbacks (uint64_t id, int version)
     }
   qemu_plugin_register_vcpu_tb_trans_cb (id, translation, NULL);
   qemu_plugin_register_vcpu_syscall_cb (id, system_call, NULL);
-  qemu_plugin_register_atexit_cb (id, channel_flush, NULL);
+  qemu_plugin_register_atexit_cb (
+      id, emulation.is_machine ? kernel_finish : channel_flush, NULL);
 }
 
 /* QEMU checks our version before it gives us any arguments.  The C library
@@ -189,8 +196,13 @@ qemu_plugin_install (uint64_t id, const struct qemu_info *info, int argc,
     _exit (EXIT_SUCCESS);
   program = lrealpath (emulation.program);
   channel_init (emulation.inbox);
-  process_init (emulation.program);
-  sampler_init (target, &emulation);
+  if (emulation.is_machine)
+    kernel_init (target, &emulation);
+  else
+    {
+      process_init (emulation.program);
+      sampler_init (target, &emulation);
+    }
   register_callbacks (id, info->version);
   return 0;
 }
