@@ -236,6 +236,7 @@ engine_follow (struct engine *engine, const struct engine_request *request)
   exchange->registers = *request->registers;
   exchange->pid = request->memory->pid;
   exchange->budget = request->budget;
+  exchange->latencies = request->latencies;
   exchange->block_functions = request->block_functions
                                   ? *request->block_functions
                                   : (struct block_functions){ 0 };

@@ -33,6 +33,7 @@ struct engine_request
   int64_t deadline;
   const struct page_use *history;                /* An stb array.  */
   const struct block_functions *block_functions; /* It may be null.  */
+  struct memory_latencies latencies;
 };
 
 #define ENGINE_PART "lib/afdo/lookahead-engine"

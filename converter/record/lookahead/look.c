@@ -7,6 +7,7 @@
 #include "converter/record/lookahead/block-functions.h"
 #include "converter/record/lookahead/clock.h"
 #include "converter/record/lookahead/fixup.h"
+#include "converter/record/lookahead/latencies.h"
 
 #include <sys/param.h>
 
@@ -22,7 +23,7 @@ static struct budgets
 find_budgets (struct looker *looker, struct task *task,
               const struct stop *stop)
 {
-  const struct budgets none = { 0 }, whole = { 1, { PATH_BUDGET } };
+  const struct budgets none = { 0 }, whole = { 1, { looker->budget } };
   const struct cpu_registers *registers = &looker->registers;
   if (stop->state == STOP_FOR_JOB_CONTROL
       || !cpu_read_registers (stop->tid, &looker->registers))
@@ -46,12 +47,12 @@ follow_thread (struct looker *looker, struct task *task,
                int64_t deadline)
 {
   block_functions_update (&task->block_functions, &task->memory, images);
-  struct engine_request request
-      = { .registers = &looker->registers,
-          .memory = &task->memory,
-          .deadline = deadline,
-          .history = task->page_history,
-          .block_functions = &task->block_functions };
+  struct engine_request request = { .registers = &looker->registers,
+                                    .memory = &task->memory,
+                                    .deadline = deadline,
+                                    .history = task->page_history,
+                                    .block_functions = &task->block_functions,
+                                    .latencies = looker->latencies };
   for (uint32_t i = 0; i < budgets->n; i++)
     request.budget = MAX (request.budget, budgets->each[i]);
   if (looker->writer.request->stacks)
@@ -114,6 +115,7 @@ void
 look_prepare (struct looker *looker, struct task *task,
               const struct images *images)
 {
+  looker->latencies = latencies_for (memory_resident_size (&task->memory));
   if (!looker->engine.pid || !task->page_history
       || !memory_open (&task->memory, task->memory.tid))
     return;

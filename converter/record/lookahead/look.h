@@ -11,10 +11,6 @@
 #include "converter/record/lookahead/stop.h"
 #include "converter/record/lookahead/writer.h"
 
-/* The cost of a path.  A longer one tells less for its price, and a shorter
-   one is not worth the stop.  */
-#define PATH_BUDGET 5000
-
 /* All that lasts from one look to the next.  */
 struct looker
 {
@@ -25,6 +21,8 @@ struct looker
   struct stack_reader stacks;
   struct look_account account;
   struct branch_path path;
+  struct memory_latencies latencies;
+  uint32_t budget; /* The cost of a whole path.  */
   int64_t max_pause;
   /* The processor time that a pause has lately taken.  Unlike its length, that
      does not grow when the machine is busy.  */

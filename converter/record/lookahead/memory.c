@@ -62,6 +62,13 @@ has_same_size (const struct memory *memory, pid_t tid)
           && strncmp (sizes, memory->sizes, strcspn (sizes, " ") + 1) == 0);
 }
 
+/* The second is the number of resident pages.  */
+uint64_t
+memory_resident_size (const struct memory *memory)
+{
+  return proc_field (memory->sizes, " ", 10) * (uint64_t)getpagesize ();
+}
+
 bool
 memory_open (struct memory *memory, pid_t tid)
 {

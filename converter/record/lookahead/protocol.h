@@ -48,7 +48,20 @@ enum branch_kind
   BRANCH_RETURN
 };
 
-/* Costs stand for time, in units of one simple instruction.  */
+/* Costs stand for time, in units of starting one simple instruction.  */
+#define COST_CYCLE 4
+#define COST_NEAREST_CACHE (4 * COST_CYCLE)
+
+/* What a load costs beyond that, if it goes at random to data whose size is 2
+   to the power of SMALLEST_FOOTPRINT, and each double of that.  */
+#define SMALLEST_FOOTPRINT 18
+#define N_FOOTPRINTS 9
+#define MAX_LATENCY (2000 * COST_CYCLE)
+struct memory_latencies
+{
+  uint32_t of[N_FOOTPRINTS];
+};
+
 struct path_branch
 {
   uint64_t from, to;
@@ -96,6 +109,7 @@ struct exchange
   uint32_t pid;
   /* The path ends with the first taken branch at this cost or more.  */
   uint32_t budget;
+  struct memory_latencies latencies;
   struct block_functions block_functions;
 
   uint64_t wanted_page;

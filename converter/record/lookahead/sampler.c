@@ -37,7 +37,12 @@
 #define EARLY_TIME (2 * SECOND)
 
 /* This turns budgets into times, and so intervals into periods.  */
-#define COST_PER_NANOSECOND 6
+#define COST_PER_NANOSECOND 8
+
+/* The cost of a path.  A longer one tells less for its price, and a shorter
+   one is not worth the stop, unless the pause must be short.  */
+#define PATH_BUDGET_ATTACHED 4000
+#define PATH_BUDGET_TRAINING 10000
 
 /* After this long a thread goes on, even if its path is unfinished.  */
 #define MAX_PAUSE_ATTACHED (700 * MICROSECOND)
@@ -55,19 +60,26 @@
 /* A round that is later than this was probably suspended with the job.  */
 #define MAX_DELAY (100 * MILLISECOND)
 
+static uint32_t
+budget_for (const struct record_request *request)
+{
+  return request->pids ? PATH_BUDGET_ATTACHED : PATH_BUDGET_TRAINING;
+}
+
 /* Return for how many taken branches a sample stands.  */
 static uint64_t
-period_of (int64_t interval)
+period_of (const struct record_request *request, int64_t interval)
 {
-  return interval * COST_PER_NANOSECOND * (BRANCH_DEPTH - 1) / PATH_BUDGET;
+  return (interval * COST_PER_NANOSECOND * (BRANCH_DEPTH - 1)
+          / budget_for (request));
 }
 
 static int64_t
 interval_for (const struct record_request *request)
 {
   int64_t interval
-      = (request->period
-             ? (int64_t)(request->period * SECOND / period_of (SECOND))
+      = (request->period      ? (int64_t)(request->period * SECOND
+                                     / period_of (request, SECOND))
          : request->frequency ? SECOND / (int64_t)request->frequency
                               : SECOND / DEFAULT_FREQUENCY);
   return MAX (interval, MIN_INTERVAL);
@@ -77,13 +89,14 @@ struct error *
 sampler_init (struct sampler *sampler, const struct record_request *request)
 {
   sampler->interval = interval_for (request);
+  sampler->looker.budget = budget_for (request);
   sampler->looker.max_pause
       = request->pids ? MAX_PAUSE_ATTACHED : MAX_PAUSE_TRAINING;
   sampler->looker.pause_work = request->pids ? MAX_PAUSE_ATTACHED : 0;
   int64_t seed = clock_now ();
   memcpy (sampler->random, &seed, sizeof sampler->random);
   struct error *err = writer_init (&sampler->looker.writer, request,
-                                   period_of (sampler->interval));
+                                   period_of (request, sampler->interval));
   return err ? err : engine_start (&sampler->looker.engine, ENGINE_PART);
 }
 
@@ -200,8 +213,10 @@ serve_stops (struct sampler *sampler, int64_t deadline)
       struct awaited *awaited = &sampler->awaited[i];
       stop_poll (&awaited->stop);
       if (awaited->stop.state > STOP_GONE)
-        look (&sampler->looker, awaited->thread, &awaited->stop,
-              &sampler->tasks.images, period_of (awaited->thread.time));
+        look (
+            &sampler->looker, awaited->thread, &awaited->stop,
+            &sampler->tasks.images,
+            period_of (sampler->looker.writer.request, awaited->thread.time));
       if (awaited->stop.state == STOP_GONE)
         arrdel (sampler->awaited, i);
     }

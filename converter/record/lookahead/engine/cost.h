@@ -9,7 +9,7 @@
    execution has the same chance to be recorded.  Costs decide only where a
    path ends, never what is on it.  */
 
-#include "converter/record/lookahead/engine/cpu.h"
+#include "converter/record/lookahead/engine/predictor.h"
 
 /* For the instructions that take much longer than a simple one.  */
 #define COST_DIVISION 30
@@ -18,10 +18,14 @@
 #define COST_STRING_START 40
 #define STRING_BYTES_PER_COST 8
 
-/* Start a path in the process PID.  */
-void cost_start (uint32_t pid);
+/* Multiplications and most operations on floating point, and divisions.  */
+#define CYCLES_COMPLEX 3
+#define CYCLES_DIVISION 14
+
+/* Start on the path of EXCHANGE, at ADDRESS.  */
+void cost_start (const struct exchange *exchange, uint64_t address);
 
 /* Add STEP to the path, and return the cost of all of that.  */
-uint32_t cost_after (const struct cpu_step *step, bool is_mispredicted);
+uint32_t cost_after (const struct cpu_step *step, enum prediction prediction);
 
 #endif

@@ -32,8 +32,9 @@ struct cpu_step
      or a global variable, which will be in the caches.  */
   uint64_t data;
   bool loads;
-  uint32_t reads, writes; /* General registers and flags, one bit each.  */
-  uint32_t cost;          /* Apart from waiting for memory.  */
+  uint32_t reads, writes; /* Registers and flags, one bit each.  */
+  uint32_t cost;          /* Until the next instruction can start.  */
+  uint8_t latency;        /* The cycles from its operands to its result.  */
   uint8_t length;
   bool has_choice; /* It is a conditional or an indirect jump or call.  */
   bool taken;      /* It is a branch, and was taken.  */

@@ -21,8 +21,7 @@ observe (const struct cpu_step *step)
 {
   enum prediction prediction = predictor_judge (step);
   values_observe (step, prediction);
-  path->cost
-      = cost_after (step, step->has_choice && prediction == PREDICTION_WRONG);
+  path->cost = cost_after (step, prediction);
   if (step->taken)
     path->branches[path->n_branches++]
         = (struct path_branch){ step->address, step->next, path->cost,
@@ -33,6 +32,7 @@ static void
 take_steps (struct exchange *exchange)
 {
   uint64_t address = cpu_load (&exchange->registers);
+  cost_start (exchange, address);
   uint32_t budget = exchange->budget;
   while (path->n_branches < MAX_BRANCHES && path->cost < budget + MAX_OVERRUN)
     {
@@ -51,7 +51,6 @@ follow (struct exchange *exchange)
 {
   path = &exchange->path;
   path->cost = path->n_branches = 0;
-  cost_start (exchange->pid);
   pages_start (exchange);
   values_start (exchange);
   run_until_path_ends (take_steps, exchange);

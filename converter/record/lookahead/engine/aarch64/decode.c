@@ -205,6 +205,16 @@ make_stub (const struct cached_instruction *instruction, uint32_t code)
   return stub_make (code, set, instruction->access);
 }
 
+static uint8_t
+latency_of (const struct cached_instruction *instruction)
+{
+  bool multiplies = (instruction->code & 0x1f000000) == 0x1b000000;
+  return (instruction->access                       ? 0
+          : instruction->cost == COST_DIVISION      ? CYCLES_DIVISION
+          : multiplies || instruction->uses_vectors ? CYCLES_COMPLEX
+                                                    : 1);
+}
+
 void
 instruction_decode (struct cached_instruction *instruction, uint32_t code)
 {
@@ -222,6 +232,7 @@ instruction_decode (struct cached_instruction *instruction, uint32_t code)
                                      .index = ZERO,
                                      .extension = EXTEND_NONE };
   uint32_t to_run = form->decode ? form->decode (instruction, code) : code;
+  instruction->latency = latency_of (instruction);
   if (form->operation >= OP_NATIVE && form->operation <= OP_STORE_EXCLUSIVE)
     instruction->stub = make_stub (instruction, to_run);
 }

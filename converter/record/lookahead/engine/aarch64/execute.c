@@ -276,6 +276,7 @@ cpu_step (struct cpu_step *step)
   step->length = INSTRUCTION_SIZE;
   step->next = step->address + INSTRUCTION_SIZE;
   step->cost = instruction->cost;
+  step->latency = instruction->latency;
   step->reads = instruction->reads;
   step->writes = instruction->writes;
   note_operand (instruction, step);

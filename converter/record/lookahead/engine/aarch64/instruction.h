@@ -53,7 +53,7 @@ struct cached_instruction
 {
   uint32_t code;
   uint32_t reads, writes;
-  uint8_t operation, cost;
+  uint8_t operation, cost, latency;
   bool uses_vectors;
   uint8_t base, index, extension, shift;
   uint8_t access; /* PROT_READ and the like.  */

@@ -8,6 +8,7 @@
 #include "converter/record/lookahead/engine/x86-64/instruction.h"
 #include "converter/record/lookahead/engine/x86-64/stub.h"
 
+#include <string.h>
 #include <sys/mman.h>
 #include <sys/param.h>
 
@@ -102,29 +103,47 @@ describe_operands (struct cached_instruction *instruction,
                              : PROT_READ);
 }
 
+/* Return the bit that stands for REG among those that are waited for.  */
+static uint32_t
+register_bit (ZydisRegister reg)
+{
+  ZydisRegisterClass class = ZydisRegisterGetClass (reg);
+  if (class >= ZYDIS_REGCLASS_XMM && class <= ZYDIS_REGCLASS_ZMM)
+    return 1u << (N_GENERAL + ZydisRegisterGetId (reg) % N_GENERAL);
+  return is_general (reg) ? 1u << register_number (reg) & ~FLAGS_BIT : 0;
+}
+
+/* Clearing a register does not wait for its value.  */
+static bool
+clears_register (const struct decoded *decoded)
+{
+  const ZydisDecodedOperand *last
+      = &decoded->operands[MAX (decoded->info.operand_count_visible, 2) - 1];
+  return (strstr (ZydisMnemonicGetString (decoded->info.mnemonic), "xor")
+          && last[0].type == ZYDIS_OPERAND_TYPE_REGISTER
+          && last[-1].type == ZYDIS_OPERAND_TYPE_REGISTER
+          && last[0].reg.value == last[-1].reg.value);
+}
+
 static void
 describe_dependences (struct cached_instruction *instruction,
                       const struct decoded *decoded)
 {
-  uint32_t reads = 1u << instruction->base | 1u << instruction->index;
-  uint32_t writes = 0;
+  const ZydisDecodedOperand *memory = memory_operand (decoded);
+  uint32_t reads = (memory ? register_bit (memory->mem.base)
+                                 | register_bit (memory->mem.index)
+                           : 0);
   for (int i = 0; i < decoded->info.operand_count; i++)
     {
       const ZydisDecodedOperand *operand = &decoded->operands[i];
       if (operand->type != ZYDIS_OPERAND_TYPE_REGISTER)
         continue;
-      uint32_t bit = 1u << register_number (operand->reg.value);
+      uint32_t bit = register_bit (operand->reg.value);
       reads |= operand->actions & ZYDIS_OPERAND_ACTION_MASK_READ ? bit : 0;
-      writes |= operand->actions & ZYDIS_OPERAND_ACTION_MASK_WRITE ? bit : 0;
+      if (operand->actions & ZYDIS_OPERAND_ACTION_MASK_WRITE)
+        instruction->writes |= bit;
     }
-  /* Clearing a register does not wait for its value.  */
-  const uint32_t counted = ((1u << N_GENERAL) - 1) & ~FLAGS_BIT;
-  bool clears
-      = (decoded->info.mnemonic == ZYDIS_MNEMONIC_XOR
-         && decoded->operands[1].type == ZYDIS_OPERAND_TYPE_REGISTER
-         && !instruction->access && (reads & counted) == (writes & counted));
-  instruction->reads = clears ? 0 : reads & counted;
-  instruction->writes = writes & counted;
+  instruction->reads = clears_register (decoded) ? 0 : reads;
   const ZydisAccessedFlags *flags = decoded->info.cpu_flags;
   instruction->reads |= flags && flags->tested ? FLAGS_BIT : 0;
   instruction->writes |= flags && flags->modified ? FLAGS_BIT : 0;
@@ -417,6 +436,25 @@ cost_of (const struct decoded *decoded)
     }
 }
 
+/* Moves are done by renaming.  The names of operations on floating point end
+   in "ss", "sd", "ps" or "pd".  */
+static uint8_t
+latency_of (const struct decoded *decoded)
+{
+  const ZydisDecodedInstruction *info = &decoded->info;
+  const char *name = ZydisMnemonicGetString (info->mnemonic);
+  const char *end = name + strlen (name) - 2;
+  if (info->meta.category == ZYDIS_CATEGORY_DATAXFER
+      || info->meta.category == ZYDIS_CATEGORY_POP
+      || info->meta.branch_type != ZYDIS_BRANCH_TYPE_NONE)
+    return 0;
+  if (cost_of (decoded) == COST_DIVISION)
+    return CYCLES_DIVISION;
+  bool is_real = (!is_integer_only (info) && strchr ("sp", end[0])
+                  && strchr ("sd", end[1]));
+  return is_real || strstr (name, "mul") ? CYCLES_COMPLEX : 1;
+}
+
 static void
 describe_role (struct cached_instruction *instruction,
                const struct decoded *decoded)
@@ -465,6 +503,7 @@ instruction_decode (struct cached_instruction *instruction)
   instruction->length = decoded.info.length;
   instruction->mnemonic = decoded.info.mnemonic;
   instruction->cost = cost_of (&decoded);
+  instruction->latency = latency_of (&decoded);
   describe_operands (instruction, &decoded);
   describe_dependences (instruction, &decoded);
   instruction->operation = classify (instruction, &decoded);

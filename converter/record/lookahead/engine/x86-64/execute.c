@@ -288,6 +288,7 @@ cpu_step (struct cpu_step *step)
       = instruction_at (step->address);
   step->length = instruction->length;
   step->cost = instruction->cost;
+  step->latency = instruction->latency;
   step->next = state.registers[RIP] = step->address + instruction->length;
   step->reads = instruction->reads;
   step->writes = instruction->writes;

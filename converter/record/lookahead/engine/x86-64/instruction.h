@@ -92,18 +92,18 @@ struct cached_instruction
   int64_t displacement;
   int32_t immediate;
   uint16_t mnemonic;
-  uint16_t successor;     /* In the cache, the one that last came next.  */
-  uint16_t reads, writes; /* General registers, one bit each; and FLAGS_BIT. */
-  uint16_t size;          /* Of the operand in memory, or of one element.  */
-  uint8_t operation, length, cost;
+  uint16_t successor; /* In the cache, the one that last came next.  */
+  /* A bit for each general register, then the vectors; and FLAGS_BIT.  */
+  uint32_t reads, writes;
+  uint16_t size; /* Of the operand in memory, or of one element.  */
+  uint8_t operation, length, cost, latency;
   uint8_t access; /* To memory, as PROT_READ and PROT_WRITE; or 0.  */
   uint8_t segment, base, index, scale;
-  bool short_address; /* It has 32 bits.  */
-  bool needs_vectors;
+  bool short_address : 1; /* It has 32 bits.  */
+  bool needs_vectors : 1, loads : 1, has_choice : 1;
   /* Unless it is in memory, the operand is REG plus IMMEDIATE.  */
   uint8_t reg;
   uint8_t condition, repeat;
-  bool loads, has_choice;
   uint8_t role; /* An enum step_role.  */
 };
 

@@ -1,0 +1,20 @@
+/* How long a path waits for memory.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#ifndef AFDO_RECORD_LOOKAHEAD_ENGINE_MISSES_H
+#define AFDO_RECORD_LOOKAHEAD_ENGINE_MISSES_H
+
+#include "converter/record/lookahead/engine/cpu.h"
+
+/* Start on the path of EXCHANGE, at ADDRESS.  The last one cost LAST_COST.  */
+void misses_start (const struct exchange *exchange, uint64_t address,
+                   uint32_t last_cost);
+
+/* Return when the data of STEP is in the nearest cache, if it is asked for at
+   the time START.  */
+uint64_t misses_arrival (const struct cpu_step *step, uint64_t start);
+
+/* Note that the path took WAIT longer because of the last access.  */
+void misses_note_wait (uint32_t wait);
+
+#endif
