@@ -19,6 +19,11 @@ struct __attribute__ ((packed, may_alias)) value_record
   uint32_t key, count;
 };
 
+/* The keys of records that stand for processor time, in picoseconds for each
+   unit of the sample's period.  In user space it was spent at ADDRESS.  */
+#define TIME_KEY_USER 0x80
+#define TIME_KEY_KERNEL 0x81
+
 /* Return the key for the class of VALUE.  Its bytes, from the lowest, are the
    kind, a number, and how far to shift that left.  */
 static inline uint32_t

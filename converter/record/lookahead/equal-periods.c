@@ -42,10 +42,12 @@ write_equalized (struct period_equalizer *equalizer, struct perf_file *file,
   if (header->type == PERF_RECORD_SAMPLE)
     {
       struct sample_record *sample = (struct sample_record *)header;
-      equalizer->owed += sample->period;
+      uint64_t *owed = &equalizer->owed[!!(header->misc & MISC_STARTS_PATH)];
+      header->misc &= ~MISC_STARTS_PATH;
+      *owed += sample->period;
       sample->period = equalizer->period;
-      copies = equalizer->owed / equalizer->period;
-      equalizer->owed %= equalizer->period;
+      copies = *owed / equalizer->period;
+      *owed %= equalizer->period;
     }
   while (copies-- > 0)
     perf_file_write (file, header);
@@ -55,7 +57,7 @@ static void
 write_held (struct period_equalizer *equalizer, struct perf_file *file)
 {
   equalizer->period = typical_period (equalizer);
-  equalizer->owed = equalizer->period / 2;
+  equalizer->owed[0] = equalizer->owed[1] = equalizer->period / 2;
   for (size_t i = 0; i < arrlenu (equalizer->held);
        i += held_at (equalizer, i)->size)
     write_equalized (equalizer, file, held_at (equalizer, i));

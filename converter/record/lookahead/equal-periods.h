@@ -11,12 +11,18 @@
 
 #include "converter/record/perf-file.h"
 
+/* This marks, until it is written, the sample that has the values of a whole
+   path.  Such samples are thinned out among themselves.  */
+#define MISC_STARTS_PATH PERF_RECORD_MISC_EXT_RESERVED
+
 /* A zeroed one is ready for a new file.  */
 struct period_equalizer
 {
   char *held;      /* An stb array of whole records.  */
   uint64_t period; /* 0 until it is chosen.  */
-  uint64_t owed;   /* The events that no written sample stands for yet.  */
+  /* The events that no written sample stands for yet: of the others, and of
+     those that start a path.  */
+  uint64_t owed[2];
 };
 
 /* Add to FILE the record that starts with HEADER, which may be changed.  */

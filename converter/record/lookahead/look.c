@@ -20,10 +20,14 @@ call_site_at (const struct task *task, uint32_t number, uint64_t address)
 /* See to the system call that the thread may be in, and return the budgets to
    spend on the path ahead.  Time in the kernel earns none.  */
 static struct budgets
-find_budgets (struct looker *looker, struct task *task,
+find_budgets (struct looker *looker, struct task_thread thread,
               const struct stop *stop)
 {
-  const struct budgets none = { 0 }, whole = { 1, { looker->budget } };
+  struct task *task = thread.task;
+  const struct budgets none = { 0 };
+  const struct budgets whole = {
+    1, { { looker->budget, budget_period (looker->budget, thread.time) } }
+  };
   const struct cpu_registers *registers = &looker->registers;
   if (stop->state == STOP_FOR_JOB_CONTROL
       || !cpu_read_registers (stop->tid, &looker->registers))
@@ -31,8 +35,14 @@ find_budgets (struct looker *looker, struct task *task,
   bool can_follow = (memory_open (&task->memory, stop->tid)
                      && stop->state == STOP_AS_ASKED && looker->engine.pid);
   struct system_call call;
-  if (!cpu_leaves_system_call (registers, &call))
-    return can_follow && !cpu_leaves_fault (registers) ? whole : none;
+  bool leaves_call = cpu_leaves_system_call (registers, &call);
+  bool leaves_kernel = leaves_call || cpu_leaves_fault (registers);
+  looker->kernel_stops = looker->kernel_stops << 1 | leaves_kernel;
+  writer_note_time (&looker->writer,
+                    leaves_kernel ? 0 : cpu_program_counter (registers),
+                    thread.time);
+  if (!leaves_call)
+    return can_follow && !leaves_kernel ? whole : none;
   if (!fixup_system_call (stop->tid, registers, &call, &task->memory)
       || !can_follow)
     return none;
@@ -54,7 +64,7 @@ follow_thread (struct looker *looker, struct task *task,
                                     .block_functions = &task->block_functions,
                                     .latencies = looker->latencies };
   for (uint32_t i = 0; i < budgets->n; i++)
-    request.budget = MAX (request.budget, budgets->each[i]);
+    request.budget = MAX (request.budget, budgets->each[i].cost);
   if (looker->writer.request->stacks)
     stack_reader_copy (&looker->stacks, &task->memory, &looker->registers);
   engine_follow (&looker->engine, &request);
@@ -62,44 +72,49 @@ follow_thread (struct looker *looker, struct task *task,
 
 /* Write as much of the path as BUDGET pays for, and keep what is left.  */
 static void
-spend (struct looker *looker, struct stretch stretch, uint32_t budget,
+spend (struct looker *looker, struct stretch stretch, struct budget budget,
        struct images *images)
 {
   const struct branch_path *path = &looker->path;
-  size_t within
-      = PARTITION_POINT (i, path->n_branches, path->branches[i].cost < budget);
+  size_t within = PARTITION_POINT (i, path->n_branches,
+                                   path->branches[i].cost < budget.cost);
+  stretch.period = budget.period;
   stretch.n_branches = MIN (within + 1, path->n_branches);
   /* The values are those of the whole path.  */
   stretch.n_values
       = stretch.n_branches == path->n_branches ? path->n_values : 0;
   writer_add (&looker->writer, &stretch, images);
-  if (path->end == END_SYSTEM_CALL && path->cost < budget)
-    remainders_add (&looker->remainders,
-                    call_site_at (stretch.thread.task, path->end_number,
-                                  path->end_address),
-                    budget - path->cost);
+  if (path->end == END_SYSTEM_CALL && path->cost < budget.cost)
+    remainders_add (
+        &looker->remainders,
+        call_site_at (stretch.thread.task, path->end_number,
+                      path->end_address),
+        (struct budget){ budget.cost - path->cost, budget.period });
 }
 
 static void
-record_path (struct looker *looker, struct stretch stretch,
+record_path (struct looker *looker, struct task_thread thread,
              const struct budgets *budgets, struct images *images)
 {
-  struct task *task = stretch.thread.task;
+  struct task *task = thread.task;
   if (!engine_take_path (&looker->engine, &task->memory, &looker->path))
     {
       looker->account.engine_failures++;
       return;
     }
   look_account_add_path (&looker->account, &looker->path);
+  looker->budget = budget_adapt (looker->budget, looker->path.end,
+                                 budget_usual (looker->writer.request));
   AUTO_ARRAY uint64_t *pages = engine_used_pages (&looker->engine);
   page_history_add (&task->page_history, pages);
   AUTO_ARRAY uint64_t *callers
       = (looker->writer.request->stacks
              ? stack_reader_unwind (&looker->stacks, &task->memory, images)
              : NULL);
-  stretch.branches = looker->path.branches;
-  stretch.values = looker->path.values;
-  stretch.callers = callers;
+  const struct stretch stretch = { .thread = thread,
+                                   .branches = looker->path.branches,
+                                   .values = looker->path.values,
+                                   .callers = callers };
   for (uint32_t i = 0; i < budgets->n; i++)
     spend (looker, stretch, budgets->each[i], images);
 }
@@ -126,11 +141,11 @@ look_prepare (struct looker *looker, struct task *task,
 
 void
 look (struct looker *looker, struct task_thread thread, struct stop *stop,
-      struct images *images, uint64_t period)
+      struct images *images)
 {
   struct task *task = thread.task;
   int64_t start = clock_now (), used = processor_time (looker);
-  struct budgets budgets = find_budgets (looker, task, stop);
+  struct budgets budgets = find_budgets (looker, thread, stop);
   if (budgets.n)
     follow_thread (looker, task, &budgets, images, start + looker->max_pause);
   look_account_add_pause (&looker->account, clock_now () - start);
@@ -138,9 +153,7 @@ look (struct looker *looker, struct task_thread thread, struct stop *stop,
   clock_smooth (&looker->pause_work, processor_time (looker) - used);
   memory_close (&task->memory);
   if (budgets.n)
-    record_path (looker,
-                 (struct stretch){ .thread = thread, .period = period },
-                 &budgets, images);
+    record_path (looker, thread, &budgets, images);
 }
 
 void

@@ -22,7 +22,9 @@ struct looker
   struct look_account account;
   struct branch_path path;
   struct memory_latencies latencies;
-  uint32_t budget; /* The cost of a whole path.  */
+  uint32_t budget; /* The cost of the next whole path.  */
+  /* A bit for each recent stop, set if the thread came from the kernel.  */
+  uint32_t kernel_stops;
   int64_t max_pause;
   /* The processor time that a pause has lately taken.  Unlike its length, that
      does not grow when the machine is busy.  */
@@ -34,10 +36,9 @@ struct looker
 void look_prepare (struct looker *looker, struct task *task,
                    const struct images *images);
 
-/* Record the path ahead of THREAD, which has come to STOP, in
-   samples of PERIOD, and release the thread.   */
+/* Record the path ahead of THREAD, which has come to STOP, and release it.  */
 void look (struct looker *looker, struct task_thread thread, struct stop *stop,
-           struct images *images, uint64_t period);
+           struct images *images);
 
 void looker_deinit (struct looker *looker);
 

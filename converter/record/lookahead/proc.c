@@ -6,6 +6,7 @@
 #include "common/util/base.h"
 
 #include <fcntl.h>
+#include <sched.h>
 #include <stdarg.h>
 #include <unistd.h>
 
@@ -16,7 +17,9 @@ enum
 {
   FIELD_STATE = 3,
   FIELD_THREADS = 20,
-  FIELD_START_TIME = 22
+  FIELD_START_TIME = 22,
+  FIELD_PROCESSOR = 39,
+  FIELD_POLICY = 41
 };
 
 char *
@@ -49,6 +52,13 @@ proc_field (const char *text, const char *key, int base)
   return found ? strtoull (found + strlen (key), NULL, base) : 0;
 }
 
+static bool
+is_real_time (long policy)
+{
+  return policy == SCHED_FIFO || policy == SCHED_RR
+         || policy == SCHED_DEADLINE;
+}
+
 bool
 proc_read_thread (pid_t pid, pid_t tid, struct thread_status *status)
 {
@@ -61,7 +71,7 @@ proc_read_thread (pid_t pid, pid_t tid, struct thread_status *status)
   *status = (struct thread_status){ 0 };
   snprintf (status->name, sizeof status->name, "%s", strchr (text, '(') + 1);
   strsep (&rest, " ");
-  for (int field = FIELD_STATE; rest && field <= FIELD_START_TIME; field++)
+  for (int field = FIELD_STATE; rest && field <= FIELD_POLICY; field++)
     {
       const char *word = strsep (&rest, " ");
       if (field == FIELD_STATE)
@@ -70,6 +80,10 @@ proc_read_thread (pid_t pid, pid_t tid, struct thread_status *status)
         status->n_threads = strtoul (word, NULL, 10);
       else if (field == FIELD_START_TIME)
         status->start_time = strtoull (word, NULL, 10);
+      else if (field == FIELD_PROCESSOR)
+        status->processor = (int)strtol (word, NULL, 10);
+      else if (field == FIELD_POLICY)
+        status->is_real_time = is_real_time (strtol (word, NULL, 10));
     }
   return true;
 }

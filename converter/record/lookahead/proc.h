@@ -22,6 +22,8 @@ struct thread_status
   char state; /* 'R' if it runs or waits for a processor.  */
   unsigned n_threads;
   uint64_t start_time;
+  int processor; /* Where it runs, or last ran.  */
+  bool is_real_time;
 };
 
 bool proc_read_thread (pid_t pid, pid_t tid, struct thread_status *status);

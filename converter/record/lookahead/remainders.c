@@ -10,7 +10,7 @@
 
 void
 remainders_add (struct remainders *remainders, struct call_site site,
-                uint32_t budget)
+                struct budget budget)
 {
   struct budgets *budgets
       = map_find (&remainders->by_site, &site, sizeof site);

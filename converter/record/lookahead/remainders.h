@@ -10,8 +10,7 @@
    remainder such a thread is not followed: its time was the kernel's.  */
 
 #include "common/util/map.h"
-
-#include <stdint.h>
+#include "converter/record/lookahead/budget.h"
 
 #define MAX_REMAINDERS 64
 
@@ -25,7 +24,8 @@ struct call_site
 
 struct budgets
 {
-  uint32_t n, each[MAX_REMAINDERS];
+  uint32_t n;
+  struct budget each[MAX_REMAINDERS];
 };
 
 /* A zeroed set is empty.  */
@@ -36,7 +36,7 @@ struct remainders
 };
 
 void remainders_add (struct remainders *remainders, struct call_site site,
-                     uint32_t budget);
+                     struct budget budget);
 
 /* Remove and return those of SITE.  */
 struct budgets remainders_take (struct remainders *remainders,

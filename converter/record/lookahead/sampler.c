@@ -10,6 +10,7 @@
 #include "common/util/base.h"
 #include "common/util/error.h"
 #include "converter/record/lookahead/clock.h"
+#include "converter/record/lookahead/preempt.h"
 #include "converter/record/lookahead/refusal.h"
 #include "converter/record/records.h"
 
@@ -36,14 +37,6 @@
 #define EARLY_STEP (400 * MICROSECOND)
 #define EARLY_TIME (2 * SECOND)
 
-/* This turns budgets into times, and so intervals into periods.  */
-#define COST_PER_NANOSECOND 8
-
-/* The cost of a path.  A longer one tells less for its price, and a shorter
-   one is not worth the stop, unless the pause must be short.  */
-#define PATH_BUDGET_ATTACHED 4000
-#define PATH_BUDGET_TRAINING 10000
-
 /* After this long a thread goes on, even if its path is unfinished.  */
 #define MAX_PAUSE_ATTACHED (700 * MICROSECOND)
 #define MAX_PAUSE_TRAINING (250 * MILLISECOND)
@@ -57,29 +50,16 @@
 /* Rounds are this many scans apart at least, however many threads exist.  */
 #define MIN_SCANS_PER_INTERVAL 5
 
-/* A round that is later than this was probably suspended with the job.  */
-#define MAX_DELAY (100 * MILLISECOND)
-
-static uint32_t
-budget_for (const struct record_request *request)
-{
-  return request->pids ? PATH_BUDGET_ATTACHED : PATH_BUDGET_TRAINING;
-}
-
-/* Return for how many taken branches a sample stands.  */
-static uint64_t
-period_of (const struct record_request *request, int64_t interval)
-{
-  return (interval * COST_PER_NANOSECOND * (BRANCH_DEPTH - 1)
-          / budget_for (request));
-}
+/* A thread that gets less of a processor has mostly been preempted already. */
+#define MIN_SHARE_TO_PREEMPT 0.2
 
 static int64_t
 interval_for (const struct record_request *request)
 {
   int64_t interval
-      = (request->period      ? (int64_t)(request->period * SECOND
-                                     / period_of (request, SECOND))
+      = (request->period
+             ? (int64_t)(request->period * SECOND
+                         / budget_period (budget_usual (request), SECOND))
          : request->frequency ? SECOND / (int64_t)request->frequency
                               : SECOND / DEFAULT_FREQUENCY);
   return MAX (interval, MIN_INTERVAL);
@@ -89,14 +69,16 @@ struct error *
 sampler_init (struct sampler *sampler, const struct record_request *request)
 {
   sampler->interval = interval_for (request);
-  sampler->looker.budget = budget_for (request);
+  sampler->looker.budget = budget_usual (request);
+  sampler->looker.kernel_stops = 1;
   sampler->looker.max_pause
       = request->pids ? MAX_PAUSE_ATTACHED : MAX_PAUSE_TRAINING;
   sampler->looker.pause_work = request->pids ? MAX_PAUSE_ATTACHED : 0;
   int64_t seed = clock_now ();
   memcpy (sampler->random, &seed, sizeof sampler->random);
-  struct error *err = writer_init (&sampler->looker.writer, request,
-                                   period_of (request, sampler->interval));
+  struct error *err = writer_init (
+      &sampler->looker.writer, request,
+      budget_period (budget_usual (request), sampler->interval));
   return err ? err : engine_start (&sampler->looker.engine, ENGINE_PART);
 }
 
@@ -134,7 +116,8 @@ schedule_round (struct sampler *sampler, double least)
                              MIN_SCANS_PER_INTERVAL * sampler->scan_time);
   double factor = least + 2 * (1 - least) * erand48 (sampler->random);
   sampler->mean_wait = (int64_t)mean;
-  int64_t time = sampler->next_round = clock_now () + (int64_t)(mean * factor);
+  sampler->wait = (int64_t)(mean * factor);
+  int64_t time = sampler->next_round = clock_now () + sampler->wait;
   const struct itimerspec setting
       = { .it_value = { time / SECOND, time % SECOND } };
   timerfd_settime (sampler->timer, TFD_TIMER_ABSTIME, &setting, NULL);
@@ -158,7 +141,7 @@ sampler_start (struct sampler *sampler)
   if (!watch (sampler->events, sampler->timer)
       || !watch (sampler->events, sampler->child_signals))
     return error_from_errno (sampler->looker.writer.request->output, "record");
-  sampler->start_time = clock_now ();
+  sampler->start_time = sampler->last_scan = clock_now ();
   adapt_interval (sampler);
   schedule_round (sampler, 0);
   return NULL;
@@ -213,10 +196,8 @@ serve_stops (struct sampler *sampler, int64_t deadline)
       struct awaited *awaited = &sampler->awaited[i];
       stop_poll (&awaited->stop);
       if (awaited->stop.state > STOP_GONE)
-        look (
-            &sampler->looker, awaited->thread, &awaited->stop,
-            &sampler->tasks.images,
-            period_of (sampler->looker.writer.request, awaited->thread.time));
+        look (&sampler->looker, awaited->thread, &awaited->stop,
+              &sampler->tasks.images);
       if (awaited->stop.state == STOP_GONE)
         arrdel (sampler->awaited, i);
     }
@@ -289,6 +270,10 @@ ask_to_stop (struct sampler *sampler, struct task_thread thread)
                    && memory_list (&task->memory, task->pid, thread.tid));
   if (can_read)
     look_prepare (&sampler->looker, task, &sampler->tasks.images);
+  SCOPED (preemption) preemption = { 0 };
+  if (can_read && sampler->looker.kernel_stops
+      && thread.share > MIN_SHARE_TO_PREEMPT)
+    preempt (&preemption, task->pid, thread.tid);
   if (can_read && !tasks_is_ready (&sampler->tasks, thread))
     return;
   if (!can_read || !request_stop (sampler, &awaited))
@@ -345,9 +330,12 @@ remove_ended_tasks (struct sampler *sampler)
 static void
 run_round (struct sampler *sampler)
 {
-  int64_t used = clock_read (CLOCK_THREAD_CPUTIME_ID);
+  int64_t used = clock_read (CLOCK_THREAD_CPUTIME_ID), now = clock_now ();
+  int64_t delay = now - sampler->last_scan - sampler->wait;
+  sampler->last_scan = now;
+  /* The mean wait gives more equal weights than the one that was drawn.  */
   AUTO_ARRAY struct task_thread *running
-      = tasks_scan (&sampler->tasks, sampler->mean_wait + sampler->delay);
+      = tasks_scan (&sampler->tasks, sampler->mean_wait, delay);
   clock_smooth (&sampler->scan_time,
                 clock_read (CLOCK_THREAD_CPUTIME_ID) - used);
   ARRAY_FOR_EACH (thread, running)
@@ -364,8 +352,6 @@ sampler_work (struct sampler *sampler)
   if (clock_now () >= sampler->next_round)
     {
       run_round (sampler);
-      clock_smooth (&sampler->delay,
-                    MIN (clock_now () - sampler->next_round, MAX_DELAY));
       adapt_interval (sampler);
       schedule_round (sampler, 0.5);
     }

@@ -24,8 +24,8 @@ struct sampler
 
   int64_t interval;  /* A thread's processor time between its looks.  */
   int64_t scan_time; /* What a scan has lately taken.  */
-  int64_t start_time, next_round, mean_wait;
-  int64_t delay; /* How long after their moments rounds have lately ended.  */
+  int64_t start_time, last_scan, next_round;
+  int64_t wait, mean_wait; /* For that round.  */
   unsigned short random[3];
 
   /* EVENTS is readable when the other two are: when there is work.  */

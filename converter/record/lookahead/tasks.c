@@ -7,9 +7,11 @@
 #include "converter/record/lookahead/clock.h"
 
 #include <dirent.h>
+#include <sys/param.h>
 
-/* How long the share of a processor that a thread gets is measured for.  */
-#define SHARE_PERIOD (50 * MILLISECOND)
+/* The share of a processor that a thread gets is measured over so much of its
+   time.  The kernel's figures lag by a turn, so less would not do.  */
+#define SHARE_PERIOD (20 * MILLISECOND)
 
 /* A thread can have only one tracer.  So a process that a debugger starts is
    left alone for this long, for the debugger to take it.  */
@@ -96,11 +98,22 @@ tasks_add (struct tasks *tasks, pid_t pid, enum task_role role)
     add_children (tasks, task, *tid, TASK_IGNORED);
 }
 
-/* The kernel calls a thread running even while it waits for a processor.
-   Return the part of such time in which TID has lately had one.  */
-static double
-running_share (struct tasks *tasks, pid_t tid)
+static int
+count_on_processor (const struct task_thread *threads, int processor)
 {
+  int n = 0;
+  ARRAY_FOR_EACH (thread, threads)
+    n += thread->processor == processor;
+  return n;
+}
+
+/* The kernel calls a thread running even while it waits for a processor.  Set
+   the share of such time in which THREAD has one, if N_RIVALS of ours, itself
+   included, want that.  Return how long it has run since it was last found. */
+static int64_t
+find_share (struct tasks *tasks, struct task_thread *thread, int n_rivals)
+{
+  pid_t tid = thread->tid;
   AUTO_FREE char *text = proc_read ("%d/schedstat", tid);
   char *rest = text;
   struct run_times now = { .tid = tid };
@@ -108,22 +121,29 @@ running_share (struct tasks *tasks, pid_t tid)
   now.waiting = text ? strtoull (rest, &rest, 10) : 0;
 
   struct run_times *last = &tasks->times[tid % ARRAY_SIZE (tasks->times)];
-  if (last->tid != tid || last->running > now.running)
+  if (last->tid != tid || last->seen > now.running)
     *last = (struct run_times){ .tid = tid };
+  int64_t progress = (int64_t)(now.running - last->seen);
   double running = (double)(now.running - last->running);
   double total = running + (double)(now.waiting - last->waiting);
   now.share = running > 0 ? running / total : 1;
-  if (total >= SHARE_PERIOD)
+  if (running >= SHARE_PERIOD)
     *last = now;
-  return last->share > 0 ? last->share : now.share;
+  last->seen = now.running;
+  double share = last->share > 0 ? last->share : n_rivals > 1 ? 1 : now.share;
+  thread->share = MIN (share, 1.0 / n_rivals);
+  return progress;
 }
 
-static bool
-is_runnable (const struct task *task, pid_t tid)
+/* Return the processor of the thread TID if it can run, or else -1.  */
+static int
+find_processor (const struct task *task, pid_t tid)
 {
   struct thread_status status = task->status;
   return ((tid == task->pid || proc_read_thread (task->pid, tid, &status))
-          && status.state == 'R');
+                  && status.state == 'R'
+              ? status.processor
+              : -1);
 }
 
 static bool
@@ -149,11 +169,14 @@ scan_task (struct tasks *tasks, struct task *task,
   ARRAY_FOR_EACH (tid, tids)
     {
       add_children (tasks, task, *tid, TASK_RECORDED);
-      if (task->role == TASK_RECORDED && is_runnable (task, *tid))
+      int processor
+          = task->role == TASK_RECORDED ? find_processor (task, *tid) : -1;
+      if (processor >= 0)
         {
           find_program (tasks, task, *tid);
           arrput (*runnable,
-                  ((struct task_thread){ .task = task, .tid = *tid }));
+                  ((struct task_thread){
+                      .task = task, .tid = *tid, .processor = processor }));
         }
     }
 }
@@ -169,7 +192,7 @@ may_be_wanted (const struct task *task, bool debugger_runs)
 }
 
 struct task_thread *
-tasks_scan (struct tasks *tasks, int64_t interval)
+tasks_scan (struct tasks *tasks, int64_t interval, int64_t delay)
 {
   AUTO_ARRAY struct task_thread *runnable = NULL;
   for (size_t i = 0; i < arrlenu (tasks->all); i++)
@@ -185,8 +208,12 @@ tasks_scan (struct tasks *tasks, int64_t interval)
       tasks->n_spared++;
     else
       {
+        int64_t progress = find_share (
+            tasks, thread, count_on_processor (runnable, thread->processor));
+        /* We may be late because we were suspended, together with it.  */
         thread->time
-            = (int64_t)((double)interval * running_share (tasks, thread->tid));
+            = ((int64_t)((double)interval * thread->share)
+               + MIN ((int64_t)((double)delay * thread->share), progress));
         arrput (chosen, *thread);
       }
   return chosen;

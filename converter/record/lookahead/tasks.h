@@ -40,6 +40,8 @@ struct task_thread
 {
   struct task *task;
   pid_t tid;
+  int processor;
+  double share; /* The part of that which it gets.  */
   int64_t time; /* The processor time that a sample of it stands for.  */
 };
 
@@ -48,7 +50,8 @@ struct run_times
 {
   pid_t tid;
   uint64_t running, waiting;
-  double share; /* Of running, just before those times.  */
+  double share;  /* Of running, just before those times.  */
+  uint64_t seen; /* The time that it had run when it was last found.  */
 };
 
 /* A zeroed set is empty.  */
@@ -65,8 +68,10 @@ struct tasks
 void tasks_add (struct tasks *tasks, pid_t pid, enum task_role role);
 
 /* Find new and ended processes.  Return an stb array of the threads that can
-   run, each with its likely part of the INTERVAL between scans.  */
-struct task_thread *tasks_scan (struct tasks *tasks, int64_t interval);
+   run, each with its likely part of the INTERVAL between scans, and of the
+   DELAY that came on top of that.  */
+struct task_thread *tasks_scan (struct tasks *tasks, int64_t interval,
+                                int64_t delay);
 
 /* Whether THREAD can still run, and will not be wanted by a tracer of its
    own.  This is the last thing to ask before it is stopped.  */

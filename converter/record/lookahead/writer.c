@@ -134,14 +134,44 @@ write_mappings (struct sample_writer *writer, const struct stretch *stretch,
   writer->last_pid = task->pid;
 }
 
-/* Put the N VALUES at WORD as raw data, and return the end of that.  */
-static uint64_t *
-put_values (uint64_t *word, const struct value_record *values, size_t n)
+void
+writer_note_time (struct sample_writer *writer, uint64_t address, int64_t time)
 {
-  const uint32_t head[]
-      = { sizeof (uint32_t) + n * sizeof *values, VALUE_RECORDS_MAGIC };
+  writer->user_address = address;
+  writer->user_time = address ? time : 0;
+  writer->kernel_time += address ? 0 : time;
+}
+
+/* Move *TIME, if any, to a record at RECORD for a sample of PERIOD.  Return
+   the end of that.  */
+static struct value_record *
+put_time (struct value_record *record, uint32_t key, uint64_t address,
+          int64_t *time, uint64_t period)
+{
+  uint64_t picoseconds = *time * 1000 / MAX (period, 1);
+  *time = 0;
+  if (picoseconds)
+    *record++
+        = (struct value_record){ address, key, MIN (picoseconds, UINT32_MAX) };
+  return record;
+}
+
+/* Put the times and the first N values of STRETCH at WORD as raw data, and
+   return the end of that.  */
+static uint64_t *
+put_values (struct sample_writer *writer, uint64_t *word,
+            const struct stretch *stretch, size_t n)
+{
+  struct value_record *first = (struct value_record *)(word + 1);
+  struct value_record *end = mempcpy (first, stretch->values, n * sizeof *end);
+  end = put_time (end, TIME_KEY_USER, writer->user_address, &writer->user_time,
+                  stretch->period);
+  end = put_time (end, TIME_KEY_KERNEL, 0, &writer->kernel_time,
+                  stretch->period);
+  const uint32_t head[] = { sizeof (uint32_t) + (end - first) * sizeof *end,
+                            VALUE_RECORDS_MAGIC };
   memcpy (word, head, sizeof head);
-  return mempcpy (word + 1, values, n * sizeof *values);
+  return word + 1 + (end - first) * sizeof *end / sizeof *word;
 }
 
 /* Write the N branches from FIRST, after which the stack holds CALLERS.
@@ -154,9 +184,10 @@ write_sample (struct sample_writer *writer, const struct stretch *stretch,
   struct
   {
     struct sample_record fixed;
-    uint64_t
-        words[3 + MAX_CALLERS + 1 + 2 * MAX_VALUES + 1 + 3 * BRANCH_DEPTH];
+    uint64_t words[3 + MAX_CALLERS + 1 + 2 * (MAX_VALUES + 2) + 1
+                   + 3 * BRANCH_DEPTH];
   } sample;
+  bool is_first = first == stretch->branches;
   uint64_t *word = sample.words, ip = first[n - 1].to;
   if (writer->request->stacks)
     {
@@ -167,8 +198,7 @@ write_sample (struct sample_writer *writer, const struct stretch *stretch,
       for (size_t i = 1; i <= depth; i++)
         *word++ = callers[arrlenu (callers) - i];
     }
-  word = put_values (word, stretch->values,
-                     first == stretch->branches ? stretch->n_values : 0);
+  word = put_values (writer, word, stretch, is_first ? stretch->n_values : 0);
   *word++ = n;
   while (n-- > 0)
     {
@@ -176,14 +206,15 @@ write_sample (struct sample_writer *writer, const struct stretch *stretch,
       *word++ = first[n].to;
       *word++ = 0;
     }
-  sample.fixed
-      = (struct sample_record){ .header
-                                = { PERF_RECORD_SAMPLE, PERF_RECORD_MISC_USER,
-                                    (char *)word - (char *)&sample },
-                                .ip = ip,
-                                .pid = stretch->thread.task->pid,
-                                .tid = stretch->thread.tid,
-                                .period = stretch->period };
+  sample.fixed = (struct sample_record){
+    .header = { PERF_RECORD_SAMPLE,
+                PERF_RECORD_MISC_USER | (is_first ? MISC_STARTS_PATH : 0),
+                (char *)word - (char *)&sample },
+    .ip = ip,
+    .pid = stretch->thread.task->pid,
+    .tid = stretch->thread.tid,
+    .period = stretch->period
+  };
   write_record (writer, &sample.fixed.header);
 }
 

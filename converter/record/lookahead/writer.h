@@ -17,6 +17,9 @@ struct sample_writer
   struct perf_file file;
   struct period_equalizer equalizer;
   pid_t last_pid; /* That of the last sample.  */
+  /* The times that the next sample is to carry, and where the first went.  */
+  int64_t user_time, kernel_time;
+  uint64_t user_address;
   uint64_t n_files;
   uint64_t samples; /* In the finished files.  */
   char **kept;      /* An stb array of their names, if they rotate.  */
@@ -38,6 +41,11 @@ struct stretch
 struct error *writer_init (struct sample_writer *writer,
                            const struct record_request *request,
                            uint64_t period);
+
+/* Note that a thread was found at ADDRESS, or if that is 0 in the kernel, and
+   that this stands for TIME.  */
+void writer_note_time (struct sample_writer *writer, uint64_t address,
+                       int64_t time);
 
 void writer_add (struct sample_writer *writer, const struct stretch *stretch,
                  struct images *images);

@@ -1,0 +1,47 @@
+/* Taking its processor from a thread.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#include "converter/record/lookahead/preempt.h"
+
+#include "converter/record/lookahead/clock.h"
+#include "converter/record/lookahead/proc.h"
+
+/* Long enough for the thread to get going again after our arrival.  */
+#define NAP (50 * MICROSECOND)
+#define MAX_NAPS 4
+
+/* A real-time thread would never give way.  */
+static bool
+can_preempt (const struct preemption *preemption,
+             const struct thread_status *status)
+{
+  return (!status->is_real_time
+          && CPU_ISSET (status->processor, &preemption->usual));
+}
+
+void
+preempt (struct preemption *preemption, pid_t pid, pid_t tid)
+{
+  if (sched_getaffinity (0, sizeof preemption->usual, &preemption->usual) != 0)
+    return;
+  struct thread_status status;
+  for (int naps = 0; naps < MAX_NAPS && proc_read_thread (pid, tid, &status)
+                     && can_preempt (preemption, &status);
+       naps++)
+    {
+      if (status.processor == sched_getcpu () && status.state == 'R')
+        return;
+      cpu_set_t one;
+      CPU_ZERO (&one);
+      CPU_SET (status.processor, &one);
+      preemption->has_moved |= sched_setaffinity (0, sizeof one, &one) == 0;
+      nanosleep (&(struct timespec){ .tv_nsec = NAP }, NULL);
+    }
+}
+
+void
+preemption_deinit (struct preemption *preemption)
+{
+  if (preemption->has_moved)
+    sched_setaffinity (0, sizeof preemption->usual, &preemption->usual);
+}

@@ -1,0 +1,30 @@
+/* Taking its processor from a thread.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#ifndef AFDO_RECORD_LOOKAHEAD_PREEMPT_H
+#define AFDO_RECORD_LOOKAHEAD_PREEMPT_H
+
+/* A request to stop takes some microseconds to reach another processor, but a
+   thread that passes through the kernel meanwhile sees it at once.  So code
+   that runs just before system calls or page faults would hardly ever be
+   found.  A timer on the thread's own processor has no such bias.  */
+
+#include <sched.h>
+#include <stdbool.h>
+#include <sys/types.h>
+
+/* A zeroed one has not moved us.  */
+struct preemption
+{
+  bool has_moved;
+  cpu_set_t usual;
+};
+
+/* Move to the processor of the thread TID of PID, and return when a timer has
+   given it to us.  Give up if we may not go there, or the thread has left.  */
+void preempt (struct preemption *preemption, pid_t pid, pid_t tid);
+
+/* Let us run on our usual processors again.  */
+void preemption_deinit (struct preemption *preemption);
+
+#endif
