@@ -12,7 +12,7 @@
    stop, unless the pause must be short.  */
 #define COST_ATTACHED 4000
 #define COST_TRAINING 10000
-#define MIN_COST 1000
+#define MIN_COST 2500
 
 #define COST_PER_NANOSECOND 8
 

@@ -6,8 +6,6 @@
 #include "common/util/base.h"
 #include "converter/record/records.h"
 
-#include <math.h>
-
 /* By then the rate has settled.  */
 #define MAX_HELD_BYTES (4 << 20)
 
@@ -17,21 +15,19 @@ held_at (const struct period_equalizer *equalizer, size_t offset)
   return (struct perf_event_header *)(equalizer->held + offset);
 }
 
-/* Return the period of the sample that the average event is in.  */
+/* Return the period that leaves as many samples as are held.  */
 static uint64_t
-typical_period (const struct period_equalizer *equalizer)
+mean_period (const struct period_equalizer *equalizer)
 {
-  double sum = 0, squares = 0;
+  uint64_t sum = 0, n = 0;
   for (size_t i = 0; i < arrlenu (equalizer->held);
        i += held_at (equalizer, i)->size)
     if (held_at (equalizer, i)->type == PERF_RECORD_SAMPLE)
       {
-        double period
-            = (double)((struct sample_record *)held_at (equalizer, i))->period;
-        sum += period;
-        squares += period * period;
+        sum += ((struct sample_record *)held_at (equalizer, i))->period;
+        n++;
       }
-  return sum > 0 ? (uint64_t)llround (squares / sum) : 1;
+  return sum > n ? sum / n : 1;
 }
 
 static void
@@ -56,7 +52,7 @@ write_equalized (struct period_equalizer *equalizer, struct perf_file *file,
 static void
 write_held (struct period_equalizer *equalizer, struct perf_file *file)
 {
-  equalizer->period = typical_period (equalizer);
+  equalizer->period = mean_period (equalizer);
   equalizer->owed[0] = equalizer->owed[1] = equalizer->period / 2;
   for (size_t i = 0; i < arrlenu (equalizer->held);
        i += held_at (equalizer, i)->size)

@@ -20,6 +20,10 @@ struct preemption
   cpu_set_t usual;
 };
 
+/* Ask for short turns.  Otherwise a timer of ours would have to wait until a
+   running thread falls asleep, and we would find it so.  */
+void preempt_allow (void);
+
 /* Move to the processor of the thread TID of PID, and return when a timer has
    given it to us.  Give up if we may not go there, or the thread has left.  */
 void preempt (struct preemption *preemption, pid_t pid, pid_t tid);

@@ -24,11 +24,11 @@
 /* By default, rounds come this often, unless a thread's pauses would then take
    more than one part in so many of its time.  */
 #define DEFAULT_FREQUENCY 251
-#define PAUSES_PER_INTERVAL_TRAINING 28
+#define PAUSES_PER_INTERVAL_TRAINING 30
 #define PAUSES_PER_INTERVAL_ATTACHED 270
 
 /* What stopping and waking a thread costs it, besides our work.  */
-#define STOP_COST (60 * MICROSECOND)
+#define STOP_COST (120 * MICROSECOND)
 
 #define MIN_INTERVAL (100 * MICROSECOND)
 
@@ -141,6 +141,7 @@ sampler_start (struct sampler *sampler)
   if (!watch (sampler->events, sampler->timer)
       || !watch (sampler->events, sampler->child_signals))
     return error_from_errno (sampler->looker.writer.request->output, "record");
+  preempt_allow ();
   sampler->start_time = sampler->last_scan = clock_now ();
   adapt_interval (sampler);
   schedule_round (sampler, 0);
