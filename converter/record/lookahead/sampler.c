@@ -34,7 +34,7 @@
 
 /* A command's first intervals grow by this much each, so that even a short run
    has a fair number of looks, of similar weights.  */
-#define EARLY_STEP (400 * MICROSECOND)
+#define EARLY_STEP MILLISECOND
 #define EARLY_TIME (2 * SECOND)
 
 /* After this long a thread goes on, even if its path is unfinished.  */
@@ -101,8 +101,9 @@ adapt_interval (struct sampler *sampler)
     return;
   int64_t pauses = (request->pids ? PAUSES_PER_INTERVAL_ATTACHED
                                   : PAUSES_PER_INTERVAL_TRAINING);
-  sampler->interval = MAX (interval_for (request),
-                           pauses * (looker->pause_work + STOP_COST));
+  sampler->interval
+      = MAX (interval_for (request),
+             pauses * (looker->pause_work + sampler->intrusion + STOP_COST));
   if (!request->pids && clock_now () - sampler->start_time < EARLY_TIME)
     sampler->interval = MIN (
         sampler->interval, EARLY_STEP * (int64_t)(looker->account.pauses + 1));
@@ -260,6 +261,23 @@ request_stop (struct sampler *sampler, struct awaited *awaited)
   return is_asked;
 }
 
+/* Do what need not wait for THREAD to stop.  Return whether it can be read. */
+static bool
+prepare (struct sampler *sampler, struct task_thread thread)
+{
+  struct task *task = thread.task;
+  int64_t used = clock_read (CLOCK_THREAD_CPUTIME_ID);
+  if (!task->program || !task->program->is_native
+      || !memory_list (&task->memory, task->pid, thread.tid))
+    return false;
+  look_prepare (&sampler->looker, task, &sampler->tasks.images);
+  /* On a busy machine, even this may take the thread's time.  */
+  used = clock_read (CLOCK_THREAD_CPUTIME_ID) - used + sampler->scan_time;
+  clock_smooth (&sampler->intrusion,
+                thread.processor == sched_getcpu () ? used : 0);
+  return true;
+}
+
 /* All that can be is done first, to keep it out of the pause, and the state is
    checked last, so that the thread has no time to fall asleep.  */
 static void
@@ -267,10 +285,7 @@ ask_to_stop (struct sampler *sampler, struct task_thread thread)
 {
   struct task *task = thread.task;
   struct awaited awaited = { .thread = thread };
-  bool can_read = (task->program && task->program->is_native
-                   && memory_list (&task->memory, task->pid, thread.tid));
-  if (can_read)
-    look_prepare (&sampler->looker, task, &sampler->tasks.images);
+  bool can_read = prepare (sampler, thread);
   SCOPED (preemption) preemption = { 0 };
   if (can_read && sampler->looker.kernel_stops
       && thread.share > MIN_SHARE_TO_PREEMPT)

@@ -24,6 +24,8 @@ struct sampler
 
   int64_t interval;  /* A thread's processor time between its looks.  */
   int64_t scan_time; /* What a scan has lately taken.  */
+  int64_t
+      intrusion; /* What a look has lately cost its thread before the pause. */
   int64_t start_time, last_scan, next_round;
   int64_t wait, mean_wait; /* For that round.  */
   unsigned short random[3];
