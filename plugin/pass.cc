@@ -15,6 +15,7 @@
 #include "plugin/pass.h"
 #include "plugin/probes.h"
 #include "plugin/replay.h"
+#include "plugin/stamp.h"
 #include "plugin/warnings.h"
 
 static const char *plugin_name, *profile_path;
@@ -39,6 +40,7 @@ before_early_passes (void *, void *)
   use_feedback_flags ();
   tolerate_late_warnings (plugin_name);
   profile->declare_all ();
+  stamp_unit (*profile);
 }
 
 /* Offer the profile the functions that it lacks under their names.  */

@@ -3,10 +3,12 @@
 
 #include "common/format/profile-file.h"
 
+#include "common/format/compact.h"
 #include "common/format/gcov.h"
 #include "common/format/section.h"
 #include "common/format/text.h"
 #include "common/profile/contexts.h"
+#include "common/profile/provenance.h"
 #include "common/util/base.h"
 #include "common/util/error.h"
 #include "common/util/file-kind.h"
@@ -23,13 +25,15 @@ struct profile_index
   struct buffer contents; /* What has been read from its start.  */
   unsigned version;       /* Of a gcov file; 0 for text.  */
   struct profile_section
-      section; /* Has a stream if the file has our section.  */
+      section;                 /* Has a stream if the file has our section.  */
+  struct compact_text compact; /* Has a path if the file is in that form.  */
 };
 
 static void
 profile_index_deinit (struct profile_index *file)
 {
   section_deinit (&file->section);
+  compact_text_deinit (&file->compact);
   if (file->stream && file->stream != stdin)
     fclose (file->stream);
   buffer_deinit (&file->contents);
@@ -156,7 +160,7 @@ read_without_section (struct profile_index *file, bool as_stored,
     return err;
   if (!file->version)
     {
-      err = text_read (contents_cursor (file), profile);
+      err = text_read (contents_cursor (file), profile, &file->compact);
       return err ? name_other_kind (file, err) : NULL;
     }
 
@@ -170,12 +174,29 @@ read_without_section (struct profile_index *file, bool as_stored,
   return profile_damaged (cur.error);
 }
 
+/* Open PATH, and read it as far as it has no index.  Set *SUMMARY if it has
+   one.  */
+static struct error *
+open_profile (struct profile_index *file, const char *path,
+              struct profile *profile, struct profile_summary *summary)
+{
+  struct error *err = open_file (file, path);
+  if (!err)
+    err = open_section (file, profile, summary);
+  if (!err && !file->section.stream)
+    err = read_without_section (file, false, profile);
+  if (file->compact.path)
+    *summary = file->compact.summary;
+  return err;
+}
+
+/* Read the functions that have been left to an index.  */
 static struct error *
 read_functions (struct profile_index *file, struct profile *profile)
 {
   struct error *err = file->section.stream
                           ? section_load_all (&file->section, profile)
-                          : read_without_section (file, false, profile);
+                          : compact_text_load_all (&file->compact, profile);
   profile_sort (profile);
   return err;
 }
@@ -186,9 +207,7 @@ profile_read_with_version (const char *path, struct profile *profile,
 {
   SCOPED (profile_index) file = { 0 };
   struct profile_summary summary;
-  struct error *err = open_file (&file, path);
-  if (!err)
-    err = open_section (&file, profile, &summary);
+  struct error *err = open_profile (&file, path, profile, &summary);
   *version = file.version;
   return err ? err : read_functions (&file, profile);
 }
@@ -207,8 +226,7 @@ profile_read_standard (const char *path, struct profile *profile)
   struct error *err = open_file (&file, path);
   if (!err)
     err = read_without_section (&file, true, profile);
-  profile_sort (profile);
-  return err;
+  return err ? err : read_functions (&file, profile);
 }
 
 void
@@ -241,13 +259,13 @@ struct error *
 profile_reader_init (struct profile_reader *reader, const char *path)
 {
   *reader = (struct profile_reader){ .index = XCNEW (struct profile_index) };
-  struct error *err = open_file (reader->index, path);
-  if (!err)
-    err = open_section (reader->index, &reader->profile, &reader->summary);
-  if (!err && reader->index->section.buckets)
+  struct error *err
+      = open_profile (reader->index, path, &reader->profile, &reader->summary);
+  if (!err && (reader->index->section.buckets || reader->index->compact.path))
     return NULL;
   if (!err)
     err = read_functions (reader->index, &reader->profile);
+  uint64_t id = err ? 0 : profile_id (&reader->profile);
   if (!err && reader->profile.has_contexts)
     {
       SCOPED (profile) whole = reader->profile;
@@ -256,6 +274,7 @@ profile_reader_init (struct profile_reader *reader, const char *path)
     }
   if (!err)
     profile_summarize (&reader->profile, &reader->summary);
+  reader->profile.stored_id = id;
   close_index (reader);
   return err;
 }
@@ -263,9 +282,12 @@ profile_reader_init (struct profile_reader *reader, const char *path)
 static struct error *
 load_hash (struct profile_reader *reader, uint32_t hash)
 {
-  return reader->index
-             ? section_load (&reader->index->section, hash, &reader->profile)
-             : NULL;
+  struct profile_index *file = reader->index;
+  if (!file)
+    return NULL;
+  return file->compact.path
+             ? compact_text_load (&file->compact, hash, &reader->profile)
+             : section_load (&file->section, hash, &reader->profile);
 }
 
 struct error *

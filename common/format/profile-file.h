@@ -30,6 +30,10 @@ void profile_write_gcov (const struct profile *profile, unsigned gcc_major,
 /* Likewise in the text form.  */
 void profile_write_text (const struct profile *profile, FILE *stream);
 
+/* Likewise in the compact form.  PROFILE has one kind of evidence, and no
+   calling context that was not chosen.  */
+void profile_write_compact (const struct profile *profile, FILE *stream);
+
 /* A profile that is read only as far as one compilation needs it.  */
 struct profile_reader
 {

@@ -142,6 +142,22 @@ decode_instance (const struct section_decoder *decoder, struct field record,
 }
 
 void
+section_decode_origin (struct cursor *cur, struct field record,
+                       const char *const *strings, struct profile *profile)
+{
+  const struct section_decoder decoder = { cur, strings, profile };
+  uint64_t numbers[N_TAGS];
+  field_numbers (cur, record, numbers, N_TAGS);
+  profile_add_origin (
+      profile,
+      (struct profile_origin){ decode_string (&decoder, numbers[TAG_NAME]),
+                               decode_string (&decoder, numbers[TAG_BUILD_ID]),
+                               decode_string (&decoder, numbers[TAG_METHOD]),
+                               decode_string (&decoder, numbers[TAG_LABEL]),
+                               numbers[TAG_SAMPLES] });
+}
+
+void
 section_decode_function (struct cursor *cur, struct field record,
                          const char *const *strings, struct profile *profile)
 {

@@ -204,9 +204,10 @@ read_evidence (struct cursor *cur, struct field record,
 }
 
 static struct error *
-read_directory (struct profile_section *section, struct cursor *cur,
+read_directory (struct profile_section *section, struct section_block *block,
                 struct profile *profile, struct profile_summary *summary)
 {
+  struct cursor *cur = &block->contents;
   struct field record = { .end = cur->size };
   uint64_t numbers[N_TAGS];
   field_numbers (cur, record, numbers, N_TAGS);
@@ -215,9 +216,12 @@ read_directory (struct profile_section *section, struct cursor *cur,
   summary->total = numbers[TAG_TOTAL];
   summary->count_at_99 = numbers[TAG_COUNT_AT_99];
   summary->count_at_99_9 = numbers[TAG_COUNT_AT_99_9];
+  profile->stored_id = numbers[TAG_ID] ? numbers[TAG_ID] : section->checksum;
   for (struct field field; field_next (cur, &record, &field);)
     if (field.tag == TAG_EVIDENCE)
       read_evidence (cur, field, profile);
+    else if (field.tag == TAG_ORIGIN)
+      section_decode_origin (cur, field, block->strings, profile);
     else if (field.tag == TAG_BUCKET
              && numbers[TAG_KEY_RULE] == SECTION_KEY_RULE)
       arrput (section->buckets, field.number);
@@ -236,9 +240,7 @@ section_init (struct profile_section *section, const char *path, FILE *stream,
   struct error *err = read_footer (section, &offset);
   if (!err)
     err = find_block (section, offset, BLOCK_DIRECTORY, &directory);
-  return err ? err
-             : read_directory (section, &directory->contents, profile,
-                               summary);
+  return err ? err : read_directory (section, directory, profile, summary);
 }
 
 static struct error *

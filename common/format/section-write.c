@@ -3,6 +3,7 @@
 
 #include "common/format/section.h"
 
+#include "common/profile/provenance.h"
 #include "common/util/base.h"
 
 #include <zstd.h>
@@ -215,6 +216,18 @@ write_index (struct section_writer *writer, const struct profile *profile)
 }
 
 static void
+put_origin (struct section_writer *writer, const struct profile_origin *origin)
+{
+  size_t start = field_begin (&writer->records, TAG_ORIGIN);
+  put_string (writer, TAG_NAME, origin->binary);
+  put_string (writer, TAG_BUILD_ID, origin->build_id);
+  put_string (writer, TAG_METHOD, origin->method);
+  put_string (writer, TAG_LABEL, origin->label);
+  field_put_number (&writer->records, TAG_SAMPLES, origin->samples);
+  field_end (&writer->records, start);
+}
+
+static void
 write_directory (struct section_writer *writer, const struct profile *profile)
 {
   struct buffer *records = &writer->records;
@@ -229,6 +242,9 @@ write_directory (struct section_writer *writer, const struct profile *profile)
       field_put_number (records, TAG_SCALE_SUM, total->scale_sum);
       field_end (records, start);
     }
+  ARRAY_FOR_EACH (origin, profile->origins)
+    put_origin (writer, origin);
+  field_put_number (records, TAG_ID, profile_hash (profile));
 
   struct profile_summary summary;
   profile_summarize (profile, &summary);

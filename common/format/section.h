@@ -85,6 +85,11 @@ enum tag
   TAG_FINGERPRINT,
   TAG_VALUE_COUNT, /* It holds bytes.  */
   TAG_VALUE,
+  TAG_ID,
+  TAG_ORIGIN, /* It holds bytes.  */
+  TAG_BUILD_ID,
+  TAG_METHOD,
+  TAG_LABEL,
 
   N_TAGS
 };
@@ -153,7 +158,12 @@ struct error *section_load_all (struct profile_section *section,
 
 void section_deinit (struct profile_section *section);
 
-/* Add to PROFILE the function in RECORD, whose names index STRINGS.  */
+/* Add to PROFILE the origin in RECORD, whose names index STRINGS.  */
+void section_decode_origin (struct cursor *cur, struct field record,
+                            const char *const *strings,
+                            struct profile *profile);
+
+/* Likewise for a function.  */
 void section_decode_function (struct cursor *cur, struct field record,
                               const char *const *strings,
                               struct profile *profile);

@@ -1,6 +1,7 @@
 /* Reading the text form.  Indentation says which instance a line is about.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
+#include "common/format/compact.h"
 #include "common/format/text-contexts.h"
 #include "common/format/text.h"
 #include "common/profile/lines.h"
@@ -11,8 +12,6 @@
 
 #include <fnmatch.h>
 #include <libiberty/safe-ctype.h>
-
-#define TAB_WIDTH 8
 
 /* An instance whose lines are being read.  */
 struct level
@@ -28,6 +27,7 @@ struct text_parser
 {
   struct scanner scanner;
   bool seen_profile; /* Anything but a title has been read.  */
+  bool is_compact;   /* The remaining lines are in the compact form.  */
   struct level *levels;
   struct map contexts;     /* See scan_context.  */
   struct instance heading; /* What is known of a level without an instance.  */
@@ -220,32 +220,6 @@ read_point (struct text_parser *parser, enum point_kind kind, char *text)
               instance_point (owner, wanted.at, kind));
 }
 
-/* Read "POSITION CLASS:COUNT...".  */
-static void
-read_histogram (struct text_parser *parser, enum value_kind kind, char *text)
-{
-  struct scanner *scanner = &parser->scanner;
-  struct position at = scan_position (scanner, scan_word (&text));
-  do
-    {
-      char *word = scan_word (&text), *counts = scan_last_part (word, ':');
-      uint64_t value;
-      if (!counts || !value_class_parse (kind, word, &value))
-        {
-          scanner_fail (
-              scanner,
-              "'%.40s' is no class of !%s with a count; write CLASS:COUNT",
-              word, value_kind_names[kind]);
-          return;
-        }
-      struct counts seen = scan_counts (scanner, counts);
-      counts_add (
-          &instance_value (current_instance (parser), at, kind, value)->counts,
-          &seen);
-    }
-  while (*text);
-}
-
 static void
 read_entry (struct text_parser *parser, char *text)
 {
@@ -308,7 +282,8 @@ read_instance_attribute (struct text_parser *parser, const char *key,
   for (int kind = 0; kind < N_VALUE_KINDS; kind++)
     if (strcmp (key, value_kind_names[kind]) == 0)
       {
-        read_histogram (parser, kind, text);
+        scan_histogram (&parser->scanner, text, kind,
+                        current_instance (parser));
         return true;
       }
   if (strcmp (key, "CFGChecksum") == 0)
@@ -368,11 +343,56 @@ read_evidence (struct scanner *scanner, char *text)
                 name);
 }
 
-static bool
-read_profile_attribute (struct scanner *scanner, const char *key, char *text)
+/* Read "samples=N binary=NAME build-id=ID method=NAME label=TEXT", of which
+   any may be missing.  */
+static void
+read_origin (struct scanner *scanner, char *text)
 {
+  struct profile_origin origin = { 0 };
+  while (*text && !starts_with (text, "label="))
+    {
+      char *key = scan_word (&text), *value = scan_value (key);
+      if (strcmp (key, "samples") == 0)
+        origin.samples = scan_number (scanner, value, UINT64_MAX);
+      else if (strcmp (key, "binary") == 0)
+        origin.binary = scan_string (scanner, value);
+      else if (strcmp (key, "build-id") == 0)
+        origin.build_id = scan_string (scanner, value);
+      else if (strcmp (key, "method") == 0)
+        origin.method = scan_string (scanner, value);
+      else
+        scanner_fail (scanner,
+                      "unknown setting '%.40s'; write samples=, "
+                      "binary=, build-id=, method= or label=",
+                      key);
+    }
+  origin.label = scan_string (scanner, scan_value (text));
+  profile_add_origin (scanner->profile, origin);
+}
+
+static void
+read_form (struct text_parser *parser, const char *text)
+{
+  parser->is_compact = true;
+  if (strcmp (text, "compact") != 0)
+    scanner_fail (&parser->scanner,
+                  "unknown form '%.40s'; use a newer gcc-afdo", text);
+  if (parser->scanner.profile->functions)
+    scanner_fail (&parser->scanner, "!Form comes after a function; join "
+                                    "profiles with 'afdo merge'");
+}
+
+static bool
+read_profile_attribute (struct text_parser *parser, const char *key,
+                        char *text)
+{
+  struct scanner *scanner = &parser->scanner;
   if (strcmp (key, "Evidence") == 0)
     read_evidence (scanner, text);
+  else if (strcmp (key, "Origin") == 0)
+    read_origin (scanner, text);
+  else if (strcmp (key, "Form") == 0)
+    read_form (parser, text);
   else if (strcmp (key, "Format") != 0)
     return false;
   else if (scan_number (scanner, text, UINT64_MAX) - 1 >= PROFILE_VERSION)
@@ -391,7 +411,7 @@ read_attribute (struct text_parser *parser, char *text)
   parser->seen_profile = true;
   if (!(arrlen (parser->levels)
             ? read_instance_attribute (parser, text, value)
-            : read_profile_attribute (&parser->scanner, text, value)))
+            : read_profile_attribute (parser, text, value)))
     scanner_fail (&parser->scanner,
                   "'!%.40s' means nothing here; check its spelling and its "
                   "indentation",
@@ -401,9 +421,7 @@ read_attribute (struct text_parser *parser, char *text)
 static void
 read_line (struct text_parser *parser, char *text)
 {
-  size_t indent = 0;
-  for (; ISBLANK (*text); text++)
-    indent += *text == '\t' ? TAB_WIDTH - indent % TAB_WIDTH : 1;
+  size_t indent = scan_indent (&text);
   if (!*text || *text == '#')
     return;
 
@@ -417,16 +435,20 @@ read_line (struct text_parser *parser, char *text)
 }
 
 struct error *
-text_read (struct cursor text, struct profile *profile)
+text_read (struct cursor text, struct profile *profile,
+           struct compact_text *compact)
 {
   SCOPED (text_lines) lines = text_lines_of_cursor (&text);
   SCOPED (text_parser) parser
       = { .scanner = { .path = text.file, .profile = profile } };
-  for (char *line; !parser.scanner.error && (line = text_lines_read (&lines));)
+  for (char *line; !parser.scanner.error && !parser.is_compact
+                   && (line = text_lines_read (&lines));)
     {
       parser.scanner.line_number = lines.number;
       read_line (&parser, line);
     }
+  if (parser.is_compact && !parser.scanner.error)
+    return compact_text_init (compact, &lines, profile);
   if (lines.error)
     parser.scanner.error = lines.error;
   close_levels (&parser, 0);

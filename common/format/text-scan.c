@@ -6,12 +6,15 @@
 #include "common/format/text.h"
 #include "common/profile/lines.h"
 #include "common/profile/name.h"
+#include "common/profile/values.h"
 #include "common/util/base.h"
 #include "common/util/error.h"
 
 #include <errno.h>
 #include <libiberty/safe-ctype.h>
 #include <stdarg.h>
+
+#define TAB_WIDTH 8
 
 void
 scanner_fail (struct scanner *scanner, const char *format, ...)
@@ -34,6 +37,24 @@ scan_word (char **text)
   *text = end + strspn (end, BLANKS);
   *end = '\0';
   return word;
+}
+
+size_t
+scan_indent (char **text)
+{
+  size_t indent = 0;
+  for (; ISBLANK (**text); ++*text)
+    indent += **text == '\t' ? TAB_WIDTH - indent % TAB_WIDTH : 1;
+  return indent;
+}
+
+char *
+scan_value (char *setting)
+{
+  char *value = strchrnul (setting, '=');
+  if (*value)
+    *value++ = '\0';
+  return value;
 }
 
 char *
@@ -105,12 +126,11 @@ scan_position (struct scanner *scanner, char *text)
   return at;
 }
 
-/* Replace each \xHH in TEXT by its byte.  */
-static char *
-unescape (char *text)
+char *
+scan_unescape (char *text)
 {
-  char *end = text;
-  for (const char *next = text; *next; end++)
+  char *end = strchrnul (text, '\\');
+  for (const char *next = end; *next; end++)
     if (next[0] == '\\' && next[1] == 'x' && ISXDIGIT (next[2])
         && ISXDIGIT (next[3]))
       {
@@ -135,13 +155,13 @@ scan_plain_position (struct scanner *scanner, char *text)
 const char *
 scan_string (struct scanner *scanner, char *text)
 {
-  return map_intern (&scanner->profile->strings, unescape (text));
+  return map_intern (&scanner->profile->strings, scan_unescape (text));
 }
 
 const char *
 scan_name (struct scanner *scanner, char *text)
 {
-  AUTO_FREE char *name = name_canonical (unescape (text));
+  AUTO_FREE char *name = name_canonical (scan_unescape (text));
   if (!*name)
     scanner_fail (scanner, "a function has no name; add it");
   return map_intern (&scanner->profile->strings, name);
@@ -187,4 +207,27 @@ scan_point (struct scanner *scanner, char *text, bool with_units,
                        ->counts,
                   &counts);
     }
+}
+
+void
+scan_histogram (struct scanner *scanner, char *text, enum value_kind kind,
+                struct instance *instance)
+{
+  struct position at = scan_position (scanner, scan_word (&text));
+  do
+    {
+      char *word = scan_word (&text), *counts = scan_last_part (word, ':');
+      uint64_t value;
+      if (!counts || !value_class_parse (kind, word, &value))
+        {
+          scanner_fail (
+              scanner,
+              "'%.40s' is no class of !%s with a count; write CLASS:COUNT",
+              word, value_kind_names[kind]);
+          return;
+        }
+      struct counts seen = scan_counts (scanner, counts);
+      counts_add (&instance_value (instance, at, kind, value)->counts, &seen);
+    }
+  while (*text);
 }

@@ -26,8 +26,17 @@ void scanner_fail (struct scanner *scanner, const char *format, ...)
 /* Return the first word of *TEXT, or "", and step over it.  */
 char *scan_word (char **text);
 
+/* Step over the blanks that *TEXT begins with, and return their width.  */
+size_t scan_indent (char **text);
+
+/* End SETTING at its first "=" and return what follows, or "".  */
+char *scan_value (char *setting);
+
 /* End TEXT at its last SEPARATOR and return what follows, or null.  */
 char *scan_last_part (char *text, char separator);
+
+/* Replace each \xHH in TEXT by its byte, and return TEXT.  */
+char *scan_unescape (char *text);
 
 /* Whether the first word of TEXT is a count.  */
 bool looks_like_counts (const char *text);
@@ -46,5 +55,9 @@ const char *scan_name (struct scanner *scanner, char *text);
    may be NAME@UNIT.  */
 void scan_point (struct scanner *scanner, char *text, bool with_units,
                  struct point *point);
+
+/* Add TEXT, which is "POSITION CLASS:COUNT...", to the values of INSTANCE.  */
+void scan_histogram (struct scanner *scanner, char *text, enum value_kind kind,
+                     struct instance *instance);
 
 #endif

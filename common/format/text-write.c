@@ -27,16 +27,13 @@ is_mixed (const struct profile *profile)
           && profile->totals[EVIDENCE_TIMER].scale);
 }
 
-/* Write TEXT, escaping the characters in SPECIAL and whatever else a reader
-   would take for syntax.  */
-static void
-write_escaped (FILE *stream, const char *text, const char *special)
+void
+text_write_value (FILE *stream, const char *text, const char *special)
 {
   for (const char *next = text; *next; next++)
     {
       unsigned char c = *next;
       if (c < ' ' || c == '\\' || c == 0x7f || strchr (special, c)
-          || (next == text && strchr (" !#[0123456789", c))
           || (c == ' ' && !next[1]))
         fprintf (stream, "\\x%02x", c);
       else
@@ -44,8 +41,17 @@ write_escaped (FILE *stream, const char *text, const char *special)
     }
 }
 
+/* Likewise where TEXT may begin a line, or stand in place of a count.  */
 static void
-write_position (FILE *stream, struct position at)
+write_escaped (FILE *stream, const char *text, const char *special)
+{
+  if (*text && strchr (" !#[0123456789", *text))
+    fprintf (stream, "\\x%02x", *text++);
+  text_write_value (stream, text, special);
+}
+
+void
+text_write_position (FILE *stream, struct position at)
 {
   fprintf (stream, "%" PRId32, at.line);
   if (at.column)
@@ -66,7 +72,7 @@ static void
 write_plain_position (FILE *stream, int depth, struct position at)
 {
   fprintf (stream, "%*s", depth, "");
-  write_position (stream, plain_position (at));
+  text_write_position (stream, plain_position (at));
   fputs (": ", stream);
 }
 
@@ -118,7 +124,7 @@ write_point (const struct text_writer *writer, int depth,
 {
   FILE *stream = writer->stream;
   write_key (stream, depth, point_kind_names[point->kind]);
-  write_position (stream, point->at);
+  text_write_position (stream, point->at);
   putc (' ', stream);
   write_counts (writer, &point->counts);
   ARRAY_FOR_EACH (target, point->targets)
@@ -217,7 +223,7 @@ write_values (const struct text_writer *writer, int depth,
     {
       const struct value_count *item = histogram.begin;
       write_key (writer->stream, depth, value_kind_names[item->kind]);
-      write_position (writer->stream, item->at);
+      text_write_position (writer->stream, item->at);
       for (; item != histogram.end; item++)
         {
           AUTO_FREE char *name = value_class_name (item->kind, item->value);
@@ -237,7 +243,7 @@ write_attributes (const struct text_writer *writer, int depth,
   if (!has_plain_position (instance->call))
     {
       write_key (stream, depth, "Call");
-      write_position (stream, instance->call);
+      text_write_position (stream, instance->call);
       putc ('\n', stream);
     }
   write_string (stream, depth, "Unit", instance->id.unit);
@@ -302,7 +308,7 @@ write_path (FILE *stream, const struct context_path *path)
     {
       write_path (stream, path->caller);
       putc (':', stream);
-      write_position (stream, plain_position (path->instance->call));
+      text_write_position (stream, plain_position (path->instance->call));
       fputs (FRAME_SEPARATOR, stream);
     }
   write_escaped (stream, path->instance->id.name, "@");
@@ -337,10 +343,29 @@ write_context (const struct text_writer *writer,
       write_context (writer, &(struct context_path){ *inlined, path });
 }
 
-void
-profile_write_text (const struct profile *profile, FILE *stream)
+static void
+write_origin (FILE *stream, const struct profile_origin *origin)
 {
-  write_number (stream, 0, "Format", profile_version (profile));
+  const char *const keys[] = { "binary", "build-id", "method", "label" };
+  const char *const values[]
+      = { origin->binary, origin->build_id, origin->method, origin->label };
+  fprintf (stream, "!Origin: samples=%" PRIu64, origin->samples);
+  for (size_t i = 0; i < ARRAY_SIZE (keys); i++)
+    if (values[i])
+      {
+        fprintf (stream, " %s=", keys[i]);
+        /* The label takes the rest of the line.  */
+        text_write_value (stream, values[i],
+                          i + 1 < ARRAY_SIZE (keys) ? " " : "");
+      }
+  putc ('\n', stream);
+}
+
+void
+text_write_heading (FILE *stream, const struct profile *profile,
+                    unsigned version)
+{
+  write_number (stream, 0, "Format", version);
   for (int kind = 0; kind < N_EVIDENCES; kind++)
     {
       const struct evidence_total *total = &profile->totals[kind];
@@ -351,6 +376,14 @@ profile_write_text (const struct profile *profile, FILE *stream)
                  evidence_names[kind], total->scale, total->samples,
                  total->events, total->scale_sum);
     }
+  ARRAY_FOR_EACH (origin, profile->origins)
+    write_origin (stream, origin);
+}
+
+void
+profile_write_text (const struct profile *profile, FILE *stream)
+{
+  text_write_heading (stream, profile, profile_version (profile));
   const struct text_writer writer = { profile, stream };
   ARRAY_FOR_EACH (function, profile->functions)
     if (profile->has_contexts)

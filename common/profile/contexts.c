@@ -64,7 +64,7 @@ fold_profile (const struct profile *profile, bool keeps_chosen,
   if (!profile->has_contexts)
     return profile;
   struct folder folder = { .copy = copy, .keeps_chosen = keeps_chosen };
-  memcpy (copy->totals, profile->totals, sizeof copy->totals);
+  profile_copy_heading (copy, profile);
   ARRAY_FOR_EACH (function, profile->functions)
     *base_slot (&folder, &(*function)->id, (*function)->compiler)
         = counterpart (copy, *function);

@@ -65,15 +65,22 @@ histogram_cutoff (const struct histogram *histogram, uint32_t millionths,
 }
 
 void
+histogram_summarize (const struct histogram *histogram,
+                     struct profile_summary *summary)
+{
+  size_t taken;
+  summary->max_count = histogram->max_count;
+  summary->n_probes = histogram->n_probes;
+  summary->total = histogram->total;
+  summary->count_at_99 = histogram_cutoff (histogram, 990000, &taken);
+  summary->count_at_99_9 = histogram_cutoff (histogram, 999000, &taken);
+}
+
+void
 profile_summarize (const struct profile *profile,
                    struct profile_summary *summary)
 {
   SCOPED (histogram) histogram;
   histogram_init (&histogram, profile);
-  size_t taken;
-  summary->max_count = histogram.max_count;
-  summary->n_probes = histogram.n_probes;
-  summary->total = histogram.total;
-  summary->count_at_99 = histogram_cutoff (&histogram, 990000, &taken);
-  summary->count_at_99_9 = histogram_cutoff (&histogram, 999000, &taken);
+  histogram_summarize (&histogram, summary);
 }

@@ -38,6 +38,8 @@ struct profile_summary
   uint64_t n_probes;
 };
 
+void histogram_summarize (const struct histogram *histogram,
+                          struct profile_summary *summary);
 void profile_summarize (const struct profile *profile,
                         struct profile_summary *summary);
 

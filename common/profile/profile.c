@@ -172,6 +172,47 @@ point_target (struct profile *profile, struct point *point, const char *name,
   return &point->targets[index];
 }
 
+static int
+compare_origins (const void *key, const void *item)
+{
+  const struct profile_origin *a = key, *b = item;
+  const char *ours[] = { a->label, a->binary, a->build_id, a->method };
+  const char *theirs[] = { b->label, b->binary, b->build_id, b->method };
+  for (size_t i = 0; i < ARRAY_SIZE (ours); i++)
+    if (ours[i] != theirs[i])
+      return strcmp (ours[i] ? ours[i] : "", theirs[i] ? theirs[i] : "");
+  return 0;
+}
+
+static const char *
+intern_unless_empty (struct profile *profile, const char *text)
+{
+  return text && *text ? map_intern (&profile->strings, text) : NULL;
+}
+
+void
+profile_add_origin (struct profile *profile, struct profile_origin origin)
+{
+  struct profile_origin own
+      = { intern_unless_empty (profile, origin.binary),
+          intern_unless_empty (profile, origin.build_id),
+          intern_unless_empty (profile, origin.method),
+          intern_unless_empty (profile, origin.label), 0 };
+  size_t index;
+  if (!FIND_PLACE (&own, profile->origins, compare_origins, &index))
+    arrins (profile->origins, index, own);
+  profile->origins[index].samples
+      = saturating_add (profile->origins[index].samples, origin.samples);
+}
+
+void
+profile_copy_heading (struct profile *to, const struct profile *from)
+{
+  memcpy (to->totals, from->totals, sizeof to->totals);
+  ARRAY_FOR_EACH (origin, from->origins)
+    profile_add_origin (to, *origin);
+}
+
 void
 counts_add (struct counts *to, const struct counts *from)
 {
@@ -240,7 +281,7 @@ need_version_2 (struct instance *const *instances)
 unsigned
 profile_version (const struct profile *profile)
 {
-  return need_version_2 (profile->functions) ? 2 : 1;
+  return profile->origins || need_version_2 (profile->functions) ? 2 : 1;
 }
 
 static void
@@ -289,6 +330,15 @@ function_note_run (struct instance *function, uint64_t first_run)
     function->first_run = first_run;
 }
 
+void
+profile_add_function (struct profile *profile, const struct instance *function)
+{
+  struct instance *sum = profile_function (
+      profile, &function->id, function->shape, function->compiler);
+  instance_add (profile, sum, function);
+  function_note_run (sum, function->first_run);
+}
+
 static uint64_t
 greatest_common_divisor (uint64_t a, uint64_t b)
 {
@@ -330,6 +380,12 @@ profile_merge (struct profile *to, const struct profile *from, uint64_t weight)
       scale_changed |= own_factors.of[kind] != 1;
       factors.of[kind] = saturating_multiply (
           scale_factor (from->totals[kind].scale, total->scale), weight);
+    }
+  ARRAY_FOR_EACH (origin, from->origins)
+    {
+      struct profile_origin weighted = *origin;
+      weighted.samples = saturating_multiply (origin->samples, weight);
+      profile_add_origin (to, weighted);
     }
   to->has_contexts |= from->has_contexts;
   if (scale_changed)
@@ -428,6 +484,7 @@ void
 profile_deinit (struct profile *profile)
 {
   free_instances (profile->functions);
+  arrfree (profile->origins);
   map_deinit (&profile->strings);
   map_deinit (&profile->functions_by_key);
   *profile = (struct profile){ 0 };

@@ -128,11 +128,22 @@ struct instance
   uint64_t first_run; /* Lower ran earlier.  Merging keeps the lowest.  */
 };
 
+/* Samples that went into a profile.  Each string is null if it is unknown.  */
+struct profile_origin
+{
+  const char *binary; /* Without its directory.  */
+  const char *build_id, *method;
+  const char *label; /* The user's.  */
+  uint64_t samples;
+};
+
 /* A zeroed profile is empty.  */
 struct profile
 {
   struct evidence_total totals[N_EVIDENCES];
-  struct instance **functions; /* In order only after profile_sort.  */
+  struct profile_origin *origins; /* Sorted by their strings.  */
+  uint64_t stored_id;             /* See profile_id; or 0.  */
+  struct instance **functions;    /* In order only after profile_sort.  */
   struct map strings, functions_by_key;
   bool has_contexts; /* It tells the callers of a function apart.  */
 };
@@ -159,6 +170,17 @@ struct value_count *instance_value (struct instance *instance,
                                     uint64_t value);
 struct call_target *point_target (struct profile *profile, struct point *point,
                                   const char *name, const char *unit);
+
+/* Add ORIGIN to those of PROFILE.  The samples of equal ones add up.  */
+void profile_add_origin (struct profile *profile,
+                         struct profile_origin origin);
+
+/* Give the empty profile TO the totals and origins of FROM.  */
+void profile_copy_heading (struct profile *to, const struct profile *from);
+
+/* Add FUNCTION, which is at the scales of PROFILE, to that.  */
+void profile_add_function (struct profile *profile,
+                           const struct instance *function);
 
 /* Return that point of INSTANCE, or null.  */
 const struct point *instance_find_point (const struct instance *instance,

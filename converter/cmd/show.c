@@ -3,6 +3,7 @@
 
 #include "common/format/profile-file.h"
 #include "common/util/base.h"
+#include "converter/binary/stamps.h"
 #include "converter/cmd/subcommand.h"
 #include "converter/report/show.h"
 #include "converter/util/arguments.h"
@@ -59,8 +60,26 @@ show_function (const struct profile *profile)
 }
 
 static struct error *
+show_binary (void)
+{
+  char **stamps = NULL;
+  struct error *err = stamps_read (request.path, &stamps);
+  if (!err && !stamps)
+    err = error_new ("%s: is a binary that was not built with a profile, or "
+                     "with one that has no sample of it; build it with the "
+                     "options of 'afdo flags PROFILE'",
+                     request.path);
+  if (!err)
+    (request.ranking.json ? show_stamps_json : show_stamps) (stdout, stamps);
+  ARRAY_FREE_ALL (stamps);
+  return err;
+}
+
+static struct error *
 show (void)
 {
+  if (!request.function && !request.text && is_elf_file (request.path))
+    return show_binary ();
   SCOPED (profile) profile = { 0 };
   SCOPED (ranking) ranking = { 0 };
   struct error *err = profile_read (request.path, &profile);
@@ -80,8 +99,11 @@ show (void)
 }
 
 const struct subcommand show_command
-    = { "show", "Print a profile's summary, or one function's counts",
-        .argp = { options, parse_option, .args_doc = "PROFILE",
-                  .doc = "Print a profile's summary and its hottest functions."
-                         "\vCounts are estimates of real executions." },
+    = { "show", "Print a profile's summary, or say which one a binary has",
+        .argp
+        = { options, parse_option, .args_doc = "PROFILE\nBINARY",
+            .doc = "Print a profile's summary and its hottest functions, "
+                   "or name the profile that a binary was built with."
+                   "\vCounts are estimates of real executions.  The exit "
+                   "status is 1 for a binary that has no profile." },
         .run = show };

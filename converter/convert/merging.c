@@ -30,6 +30,20 @@ shrink_counts (struct counts *counts, const void *millionths)
     shrink (&counts->of[kind], *(const uint64_t *)millionths);
 }
 
+/* An origin goes with the last of its samples.  */
+static void
+age_origins (struct profile *profile, uint64_t millionths)
+{
+  AUTO_ARRAY struct profile_origin *origins = profile->origins;
+  profile->origins = NULL;
+  ARRAY_FOR_EACH (origin, origins)
+    {
+      shrink (&origin->samples, millionths);
+      if (origin->samples || millionths == MILLION)
+        profile_add_origin (profile, *origin);
+    }
+}
+
 static void
 age_profile (struct profile *profile, double percent)
 {
@@ -40,6 +54,7 @@ age_profile (struct profile *profile, double percent)
       shrink (&profile->totals[kind].events, kept);
       shrink (&profile->totals[kind].scale_sum, kept);
     }
+  age_origins (profile, kept);
   ARRAY_FOR_EACH (function, profile->functions)
     instance_change_counts (*function, shrink_counts, &kept);
 }
@@ -125,20 +140,11 @@ merger_add (struct merger *merger, const char *input)
                        : add_input (merger, input);
 }
 
-static void
-copy_function (struct profile *to, const struct instance *function)
-{
-  struct instance *copy = profile_function (to, &function->id, function->shape,
-                                            function->compiler);
-  instance_add (to, copy, function);
-  function_note_run (copy, function->first_run);
-}
-
 void
 merger_trim (struct merger *merger, double percent)
 {
   struct profile trimmed = { 0 };
-  memcpy (trimmed.totals, merger->sum.totals, sizeof trimmed.totals);
+  profile_copy_heading (&trimmed, &merger->sum);
   profile_sort (&merger->sum);
   SCOPED (ranking) ranking;
   ranking_init (&ranking, &merger->sum);
@@ -154,7 +160,7 @@ merger_trim (struct merger *merger, double percent)
         profile_function (&trimmed, &id, 0, 0);
       else
         for (size_t i = 0; i < function->n_versions; i++)
-          copy_function (&trimmed, function->versions[i]);
+          profile_add_function (&trimmed, function->versions[i]);
       kept = saturating_add (kept, function->weight);
     }
   profile_deinit (&merger->sum);

@@ -5,6 +5,7 @@
 
 #include "common/format/profile-file.h"
 #include "common/format/projection.h"
+#include "common/profile/provenance.h"
 #include "common/util/base.h"
 #include "common/util/error.h"
 #include "converter/util/programs.h"
@@ -17,7 +18,8 @@ enum
 {
   KEY_GCC = 0x1000,
   KEY_GCOV_VERSION,
-  KEY_FORMAT
+  KEY_FORMAT,
+  KEY_LABEL
 };
 
 static error_t
@@ -45,6 +47,9 @@ parse_option (int key, char *arg, struct argp_state *state)
       if (!output->as_text && strcmp (arg, "gcov") != 0)
         argp_error (state, "--format takes gcov or text, not '%s'", arg);
       break;
+    case KEY_LABEL:
+      output->label = arg;
+      break;
     case ARGP_KEY_END:
       if (output->gcc && output->gcov_version)
         argp_error (state, "--gcc conflicts with --gcov-version");
@@ -62,6 +67,8 @@ static const struct argp_option options[]
         { "gcov-version", KEY_GCOV_VERSION, "N", 0,
           "Write it for GCC 12 to 15 (2) or for GCC 16 (3)", 0 },
         { "format", KEY_FORMAT, "FORMAT", 0, "gcov (the default) or text", 0 },
+        { "label", KEY_LABEL, "TEXT", 0,
+          "Label it, as with a release or a workload", 0 },
         { 0 } };
 
 const struct argp profile_output_argp
@@ -130,6 +137,8 @@ profile_output_write (struct profile_output *output, struct profile *profile)
       = output->file.stream ? NULL : profile_output_open (output);
   if (err)
     return err;
+  if (output->label)
+    profile_set_label (profile, output->label);
   profile_sort (profile);
   if (!output->gcc_major)
     output->gcc_major = guess_major_version (profile, output->gcov_version);

@@ -19,13 +19,14 @@ struct profile_output
   const char *gcc;       /* The compiler to write for, or null.  */
   unsigned gcov_version; /* 2, 3, or 0 to follow the compiler.  */
   bool as_text;
+  const char *label; /* To replace those that it has, or null.  */
 
   unsigned gcc_major; /* 0 until it is known.  */
   struct output file;
 };
 
-/* The options -o, --gcc, --gcov-version and --format, as a child parser whose
-   input is a struct profile_output.  */
+/* The options -o, --gcc, --gcov-version, --format and --label, as a child
+   parser whose input is a struct profile_output.  */
 extern const struct argp profile_output_argp;
 
 /* Ask the compiler its version, unless that is known.  Call this before any

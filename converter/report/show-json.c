@@ -6,6 +6,7 @@
 #include "common/format/profile-file.h"
 #include "common/format/text.h"
 #include "common/profile/lines.h"
+#include "common/profile/provenance.h"
 #include "common/profile/values.h"
 #include "common/util/base.h"
 #include "converter/util/display.h"
@@ -26,6 +27,21 @@ evidence_object (const struct profile *profile)
                        json_from_count (total->scale)));
     }
   return object;
+}
+
+static json_t *
+origin_array (const struct profile *profile)
+{
+  json_t *origins = json_array ();
+  ARRAY_FOR_EACH (origin, profile->origins)
+    json_array_append_new (
+        origins, json_pack ("{so so so so so}", "binary",
+                            json_from_text (origin->binary), "build_id",
+                            json_from_text (origin->build_id), "method",
+                            json_from_text (origin->method), "label",
+                            json_from_text (origin->label), "samples",
+                            json_from_count (origin->samples)));
+  return origins;
 }
 
 static json_t *
@@ -73,7 +89,9 @@ show_overview_json (FILE *stream, const struct ranking *ranking, size_t top)
   json_print (
       stream,
       json_pack (
-          "{so so so so so so so so so*}", "evidence",
+          "{so so so so so so so so so so so*}", "id",
+          json_sprintf ("%" PRI_PROFILE_ID, profile_id (ranking->whole)),
+          "origins", origin_array (ranking->whole), "evidence",
           evidence_object (ranking->profile), "weight",
           json_from_count (ranking->weight), "max_count",
           json_from_count (summary.max_count), "count_at_99",

@@ -4,6 +4,7 @@
 #include "converter/report/show.h"
 
 #include "common/format/profile-file.h"
+#include "common/profile/provenance.h"
 #include "common/util/base.h"
 #include "converter/util/display.h"
 
@@ -37,6 +38,13 @@ print_summary (FILE *stream, const struct ranking *ranking)
   profile_summarize (ranking->profile, &summary);
   AUTO_FREE char *evidence = describe_evidence (ranking->profile);
   fprintf (stream, "Evidence:       %s\n", evidence);
+  fprintf (stream, "Profile:        %" PRI_PROFILE_ID "\n",
+           profile_id (ranking->whole));
+  ARRAY_FOR_EACH (origin, ranking->whole->origins)
+    {
+      AUTO_FREE char *text = origin_describe (origin);
+      fprintf (stream, "Origin:         %s\n", text);
+    }
   fprintf (stream, "Functions:      %zu sampled, %zu with no sample\n",
            ranking->n_sampled,
            arrlenu (ranking->functions) - ranking->n_sampled);

@@ -24,6 +24,10 @@ void show_trees (FILE *stream, const struct profile *profile,
 void show_trees_json (FILE *stream, const struct profile *profile,
                       const struct instance *const *functions);
 
+/* Print STAMPS, an array of the results of profile_stamp.  */
+void show_stamps (FILE *stream, char *const *stamps);
+void show_stamps_json (FILE *stream, char *const *stamps);
+
 /* Return a phrase for the evidence of PROFILE, which the caller frees.  */
 char *describe_evidence (const struct profile *profile);
 

@@ -119,6 +119,13 @@ random_profile (struct profile *profile, unsigned n_functions,
       total->events = total->samples * 1000;
       total->scale_sum = total->samples * total->scale;
     }
+  static const char *const words[] = { NULL, "a", "b c", "label=x ", "\n" };
+  for (int n = random () % 3; n > 0; n--)
+    profile_add_origin (profile, (struct profile_origin){ PICK (&maker, words),
+                                                          PICK (&maker, words),
+                                                          PICK (&maker, words),
+                                                          PICK (&maker, words),
+                                                          random () % 1000 });
   for (; n_functions; n_functions--)
     {
       struct identity id = random_identity (&maker);
