@@ -19,7 +19,9 @@ shared_components (const char *a, const char *b)
     n += end_a[-1] == '/';
   bool a_ends = end_a == a || end_a[-1] == '/';
   bool b_ends = end_b == b || end_b[-1] == '/';
-  return n + (a_ends && b_ends && *end_a != '/');
+  bool shares_first = a_ends && b_ends && *end_a != '/';
+  /* All of "a.c" says more than the same tail of "lib/a.c".  */
+  return n + shares_first + (shares_first && (end_a == a || end_b == b));
 }
 
 void

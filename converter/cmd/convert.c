@@ -2,9 +2,9 @@
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
 #include "common/util/base.h"
-#include "common/util/params.h"
 #include "converter/cmd/subcommand.h"
 #include "converter/convert/conversion.h"
+#include "converter/util/arguments.h"
 
 static struct conversion_request request;
 
@@ -108,19 +108,6 @@ set_verbosity (struct argp_state *state, enum verbosity verbosity)
   request.verbosity = verbosity;
 }
 
-static void
-set_param (struct argp_state *state, const char *setting)
-{
-  if (strcmp (setting, "help") == 0)
-    {
-      params_print (PARAM_CONVERTER, stdout);
-      exit (command_finish (NULL));
-    }
-  struct error *err = params_set (PARAM_CONVERTER, setting);
-  if (err)
-    argp_error (state, "%s", err->message);
-}
-
 static error_t
 parse_option (int key, char *arg, struct argp_state *state)
 {
@@ -160,7 +147,7 @@ parse_option (int key, char *arg, struct argp_state *state)
       request.directory = arg;
       break;
     case KEY_PARAM:
-      set_param (state, arg);
+      argument_param (state, arg);
       break;
     case KEY_RECORDED_AS:
       if (!conversion_set_recorded_as (&request, arg))

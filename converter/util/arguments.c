@@ -4,6 +4,9 @@
 #include "converter/util/arguments.h"
 
 #include "common/util/base.h"
+#include "common/util/error.h"
+#include "common/util/params.h"
+#include "converter/util/command.h"
 
 #include <libiberty/safe-ctype.h>
 
@@ -76,4 +79,17 @@ argument_profiles (struct argp_state *state, int key, const char *text,
   else
     return ARGP_ERR_UNKNOWN;
   return 0;
+}
+
+void
+argument_param (struct argp_state *state, const char *setting)
+{
+  if (strcmp (setting, "help") == 0)
+    {
+      params_print (PARAM_CONVERTER, stdout);
+      exit (command_finish (NULL));
+    }
+  struct error *err = params_set (PARAM_CONVERTER, setting);
+  if (err)
+    argp_error (state, "%s", err->message);
 }

@@ -20,6 +20,9 @@ double argument_percentage (struct argp_state *state, const char *option,
 double argument_seconds (struct argp_state *state, const char *option,
                          const char *text);
 
+/* Obey --param SETTING.  */
+void argument_param (struct argp_state *state, const char *setting);
+
 /* The options of the commands that rank functions.  Each command lists those
    that it takes, with its own help.  */
 struct ranking_options
