@@ -4,6 +4,7 @@
 #include "plugin/gcc-compat.h"
 
 #include "plugin/arguments.h"
+#include "plugin/decisions.h"
 #include "plugin/dumps.h"
 
 /* Not every GCC lets a plugin's pass have a dump option, so we borrow the dump
@@ -36,7 +37,7 @@ end_dump ()
 void
 report_decision (dump_flags_t kind, gimple *stmt, const char *format, ...)
 {
-  if (!dump_stream && !dump_enabled_p ())
+  if (!dump_stream && !dump_enabled_p () && !decisions_are_listed ())
     return;
   va_list values;
   va_start (values, format);
@@ -48,6 +49,8 @@ report_decision (dump_flags_t kind, gimple *stmt, const char *format, ...)
              gimple_lineno (stmt), text);
   if (dump_enabled_p ())
     dump_printf_loc (kind, stmt, "afdo: %s\n", text);
+  if (decisions_are_listed ())
+    list_remark (stmt, text);
   free (text);
 }
 
@@ -58,16 +61,17 @@ file_name (const char *directory, const char *suffix)
 {
   if (!*directory)
     return std::string (dump_base_name) + suffix;
-  std::string origin = std::string (getpwd ()) + "\n" + dump_base_name + "\n"
-                       + main_input_filename;
-  return std::string (directory) + "/" + lbasename (main_input_filename) + "-"
+  /* The inputs of a link have temporary names.  */
+  const char *input = in_lto_p ? dump_base_name : main_input_filename;
+  std::string origin
+      = std::string (getpwd ()) + "\n" + dump_base_name + "\n" + input;
+  return std::string (directory) + "/" + lbasename (input) + "-"
          + std::to_string (htab_hash_string (origin.c_str ())) + suffix;
 }
 
-/* Make the file that DIRECTORY and SUFFIX name, by calling WRITE.  */
-template <typename Writer>
-static void
-write_file (const char *directory, const char *suffix, Writer write)
+void
+write_dump_file (const char *directory, const char *suffix,
+                 const std::function<void (FILE *)> &write)
 {
   std::string name = file_name (directory, suffix);
   FILE *stream = fopen (name.c_str (), "w");
@@ -99,13 +103,11 @@ report_counts (unit_profile &profile,
     dump_function_counts (&all[i], (dump_options & TDF_DETAILS) != 0,
                           dump_stream);
   if (arguments.graph)
-    write_file (arguments.graph, ".afdo.dot",
-                [&] (FILE *stream) { dump_graphs (all, n, stream); });
+    write_dump_file (arguments.graph, ".afdo.dot",
+                     [&] (FILE *stream) { dump_graphs (all, n, stream); });
   if (arguments.summary)
-    write_file (arguments.summary, ".afdo.json", [&] (FILE *stream) {
-      dump_summary (&profile.data, all, n, main_input_filename, profile.path,
-                    stream);
-    });
+    set_summary (unit_summary (&profile.data, all, n, main_input_filename,
+                               profile.path));
 
   weight total = total_weight (all, n);
   double sum = total.exact + total.recovered + total.lost;

@@ -10,6 +10,7 @@
 #include "plugin/arguments.h"
 #include "plugin/cold-loops.h"
 #include "plugin/comdat.h"
+#include "plugin/decisions.h"
 #include "plugin/fixup.h"
 #include "plugin/flags.h"
 #include "plugin/link-summary.h"
@@ -45,6 +46,7 @@ take_over (const char *name)
   register_comdat_pass (name);
   register_link_summary_pass (name);
   register_link_promotion_pass (name);
+  register_decision_list (name);
   register_thresholds (name);
   register_trace_pass (name);
   register_cold_loop_passes (name);

@@ -7,6 +7,7 @@
 #include "plugin/dumps.h"
 #include "plugin/promote-link.h"
 #include "plugin/promote.h"
+#include "plugin/thresholds.h"
 
 /* Whether a new reference to NODE cannot make the link fail.  */
 static bool
@@ -123,6 +124,22 @@ deserves_promotion (const unit_profile &profile, const call_count &target,
          && profile.to_count (calls) >= get_hot_bb_threshold ();
 }
 
+/* Say why not even TARGET, the most frequent of CALL, deserves promotion.  */
+static void
+explain_refusal (const unit_profile &profile, gcall *call,
+                 const call_count &target, double calls)
+{
+  if (!is_hot (gimple_bb (call)->count))
+    return;
+  if (!flag_value_profile_transformations)
+    report_decision (MSG_MISSED_OPTIMIZATION, call,
+                     "not promoted to %s: -fvpt is off", target.callee.name);
+  else if (profile.to_count (calls) >= get_hot_bb_threshold ())
+    report_decision (MSG_MISSED_OPTIMIZATION, call,
+                     "not promoted to %s: it has only %.1f%% of the call",
+                     target.callee.name, 100 * target.count / calls);
+}
+
 static bool
 promote (unit_profile &profile, gcall *call, const call_count &target,
          double calls, double calls_left)
@@ -168,7 +185,11 @@ promote_call (unit_profile &profile, gcall *call, const call_count *begin,
   for (const call_count *target = begin; target != end; target++)
     {
       if (!deserves_promotion (profile, *target, calls))
-        continue;
+        {
+          if (target == begin && places.here)
+            explain_refusal (profile, call, *target, calls);
+          continue;
+        }
       if (places.at_link && !find_target (profile, call, *target))
         elsewhere.push_back (leave_for_link (profile, call, *target, calls));
       else if (places.here

@@ -1,4 +1,4 @@
-/* The JSON summary of a unit, which "afdo check" reads.
+/* How a unit matched its profile, in JSON.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
 #include "common/annotate/claims.h"
@@ -122,13 +122,13 @@ count_unverified (const struct function_counts *functions, size_t n)
   return count;
 }
 
-void
-dump_summary (struct unit *unit, const struct function_counts *functions,
-              size_t n, const char *path, const char *profile, FILE *stream)
+json_t *
+unit_summary (struct unit *unit, const struct function_counts *functions,
+              size_t n, const char *path, const char *profile)
 {
   SCOPED (claimant) claimant;
   claimant_init (&claimant, unit);
-  json_auto_t *summary = json_pack (
+  json_t *summary = json_pack (
       "{si so so so so}", "version", 1, "unit", json_from_text (path),
       "profile", json_from_text (profile), "profile_weight",
       json_from_count (unit->catalog.reader.summary.total), "weight",
@@ -138,6 +138,5 @@ dump_summary (struct unit *unit, const struct function_counts *functions,
   json_object_set_new (summary, "functions",
                        list_functions (&claimant, functions, n));
   json_object_set_new (summary, "others", list_others (&claimant));
-  json_dumpf (summary, stream, JSON_INDENT (1));
-  fputc ('\n', stream);
+  return summary;
 }

@@ -105,9 +105,9 @@ void dump_graphs (const struct function_counts *functions, size_t n,
 
 struct weight total_weight (const struct function_counts *functions, size_t n);
 
-/* Print a summary of the N FUNCTIONS of UNIT, the file PATH, in JSON.  */
-void dump_summary (struct unit *unit, const struct function_counts *functions,
-                   size_t n, const char *path, const char *profile,
-                   FILE *stream);
+/* Return a summary of the N FUNCTIONS of UNIT, the file PATH.  */
+struct json_t *unit_summary (struct unit *unit,
+                             const struct function_counts *functions, size_t n,
+                             const char *path, const char *profile);
 
 #endif

@@ -296,6 +296,14 @@ symbol_identity (struct binary *binary, const struct symbol *symbol,
   return !take_dwarf_failure (binary);
 }
 
+bool
+symbol_is_from_gcc (struct binary *binary, const struct symbol *symbol)
+{
+  const struct dwarf_unit *unit
+      = unit_of_symbol (binary, symbol_function (symbol));
+  return unit && unit->compiler;
+}
+
 /* Whether NAME is that of a C++ clone that shows no internal linkage.  */
 static bool
 is_public_clone (const char *name)

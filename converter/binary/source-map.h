@@ -98,6 +98,10 @@ bool symbol_identity (struct binary *binary, const struct symbol *symbol,
 bool symbol_likely_identity (struct binary *binary,
                              const struct symbol *symbol, struct identity *id);
 
+/* Whether the debug information says that GCC compiled SYMBOL, as it does not
+   for assembly.  */
+bool symbol_is_from_gcc (struct binary *binary, const struct symbol *symbol);
+
 /* Whether a unit that the code of SYMBOL came from uses a vector type, as
    intrinsics do.  If none does, its vector instructions are the compiler's
    own.  True if that is unknown.  */

@@ -80,8 +80,9 @@ account_write_json (const struct account *account, FILE *stream)
   ARRAY_FOR_EACH (warning, account->warnings)
     json_array_append_new (warnings, json_from_text (*warning));
   json_t *report = json_pack (
-      "{so sb sf so so so so}", "recorded", amount_object (account->total),
-      "enough_samples", account_is_sufficient (account), "unseen_share",
+      "{so so sb sf so so so so}", "recorded", amount_object (account->total),
+      "time", time_use_json (&account->time), "enough_samples",
+      account_is_sufficient (account), "unseen_share",
       account_unseen_share (account), "converted", binaries_array (account),
       "warnings", warnings, "dropped", dropped_object (account), "used",
       reason_object (account, DROP_NONE));

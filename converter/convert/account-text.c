@@ -123,6 +123,9 @@ print_verdict (const struct account *account, FILE *stream)
   /* An error or a warning then says what is wrong.  */
   if (!account->by_reason[DROP_NONE].binaries || account->has_mismatch)
     return;
+  AUTO_FREE char *time = time_use_summary (&account->time);
+  if (account->time.total > 0)
+    fprintf (stream, "%s\n", time);
   if (account_is_sufficient (account))
     fprintf (stream,
              "There are enough samples: they reach the code of about %.0f%% "

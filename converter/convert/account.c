@@ -70,6 +70,7 @@ account_add_recording (struct account *account,
                        const struct recording *recording)
 {
   add_amount (&account->total, recording->total);
+  time_use_add_recording (&account->time, recording);
   for (int reason = 0; reason < N_DROP_REASONS; reason++)
     {
       const char *advice = drop_texts[reason].advice;
@@ -305,6 +306,7 @@ account_deinit (struct account *account)
     }
   arrfree (account->binaries);
   arrfree (account->warnings);
+  time_use_deinit (&account->time);
   map_deinit (&account->strings);
 }
 

@@ -5,6 +5,7 @@
 #define AFDO_CONVERT_ACCOUNT_H
 
 #include "converter/estimate/execution.h"
+#include "converter/report/time-use.h"
 
 #include <stdio.h>
 
@@ -44,10 +45,12 @@ struct account
      are the only one at their place.  */
   uint64_t observations, singletons;
   bool has_mismatch; /* A binary seems not to be the one that was recorded.  */
+  struct time_use time;
   struct map strings;
 };
 
-/* Enter the totals and warnings of RECORDING, and what reached no binary.  */
+/* Enter the totals and warnings of RECORDING, and what reached no binary.  It
+   must still have all its binaries.  */
 void account_add_recording (struct account *account,
                             const struct recording *recording);
 

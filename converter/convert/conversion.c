@@ -84,13 +84,17 @@ gather_samples (struct conversion *conversion)
     }
 
   account_add_recording (&conversion->account, &recording);
-  if (!request->binaries)
-    return targets_discover (&conversion->targets, &recording,
-                             &request->search, &conversion->account);
-  return targets_claim (&conversion->targets, &recording,
-                        request->has_recorded_as ? &request->recorded_as
-                                                 : NULL,
-                        &conversion->account);
+  struct error *err
+      = request->binaries
+            ? targets_claim (&conversion->targets, &recording,
+                             request->has_recorded_as ? &request->recorded_as
+                                                      : NULL,
+                             &conversion->account)
+            : targets_discover (&conversion->targets, &recording,
+                                &request->search, &conversion->account);
+  ARRAY_FOR_EACH (samples, recording.binaries)
+    time_use_add_binary (&conversion->account.time, NULL, samples, false);
+  return err;
 }
 
 static void
@@ -155,6 +159,20 @@ correlate_contexts (const struct conversion_request *request,
   profile->has_contexts |= options.lists_all_hot;
 }
 
+static void
+add_origin (struct profile *profile, const struct binary *binary,
+            const struct recorded_binary *samples)
+{
+  profile_add_origin (
+      profile, (struct profile_origin){
+                   .binary = lbasename (samples->path ? samples->path
+                                                      : binary_path (binary)),
+                   .build_id = binary_build_id (binary),
+                   .method = recorded_binary_method (samples),
+                   .samples = samples->plain.samples
+                              + samples->with_branches.samples });
+}
+
 /* Add the SAMPLES of BINARY to PROFILE and to ACCOUNT.  */
 static void
 convert_samples (const struct conversion_request *request,
@@ -177,6 +195,7 @@ convert_samples (const struct conversion_request *request,
                       is_first ? profile : &addition);
   if (!is_first)
     profile_merge (profile, &addition, 1);
+  add_origin (profile, binary, samples);
   account_add_execution (account, binary, samples, &execution);
 }
 
@@ -193,6 +212,9 @@ convert_targets (struct conversion *conversion)
       if (conversion->request->directory)
         arrput (conversion->profiles, empty);
       dump_target (conversion, target);
+      ARRAY_FOR_EACH (part, target->parts)
+        time_use_add_binary (&account->time, target->binary, part,
+                             !target->is_not_rebuilt);
       account_add_binary (account, target->binary, target->matched_by);
       ARRAY_FOR_EACH (part, target->parts)
         convert_samples (conversion->request, target->binary, part,
@@ -200,6 +222,8 @@ convert_targets (struct conversion *conversion)
       account_add_warning (account, binary_check_split_units (target->binary));
     }
   account_finish (account);
+  if (conversion->request->time)
+    time_use_add (conversion->request->time, &account->time);
 }
 
 /* Return an error if there is nothing to write.  Otherwise warn of each

@@ -9,6 +9,7 @@
 #include "converter/convert/profile-output.h"
 #include "converter/input/recording.h"
 #include "converter/report/disassembly.h"
+#include "converter/report/time-use.h"
 
 #include <regex.h>
 
@@ -43,6 +44,7 @@ struct conversion_request
   const char *side_files[N_SIDE_FILES]; /* Null where not wanted.  */
   bool allow_empty;
   enum verbosity verbosity;
+  struct time_use *time; /* If not null, the recordings are added to it.  */
 
   bool disassemble_only; /* List the binaries, and read no recording.  */
   struct disassembly_options listing;

@@ -68,6 +68,8 @@ assign_samples (struct target *target, struct recorded_binary *samples,
     if (recorded_binary_compatible (part, samples))
       {
         recorded_binary_add (part, samples);
+        recorded_binary_deinit (samples);
+        *samples = (struct recorded_binary){ 0 };
         return NULL;
       }
   arrput (target->parts, *samples);
@@ -273,6 +275,29 @@ open_recorded (const struct recorded_binary *samples,
   return NULL;
 }
 
+static bool
+is_installed (const struct target *target)
+{
+  const char *path = target->parts && target->parts->path
+                         ? target->parts->path
+                         : binary_path (target->binary);
+  return (starts_with (path, "/lib") || starts_with (path, "/usr/lib")
+          || starts_with (path, "/usr/bin/")
+          || starts_with (path, "/usr/sbin/"));
+}
+
+/* Beside a program of the user's own, those of the system are found only since
+   their debug information is installed.  */
+static void
+mark_system_binaries (struct targets *targets)
+{
+  bool has_own = false;
+  ARRAY_FOR_EACH (target, targets->all)
+    has_own |= !is_installed (target);
+  ARRAY_FOR_EACH (target, targets->all)
+    target->is_not_rebuilt = has_own && is_installed (target);
+}
+
 struct error *
 targets_discover (struct targets *targets, struct recording *recording,
                   const struct debug_search *search, struct account *account)
@@ -301,6 +326,7 @@ targets_discover (struct targets *targets, struct recording *recording,
       if (err)
         return err;
     }
+  mark_system_binaries (targets);
   return NULL;
 }
 

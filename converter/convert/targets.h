@@ -17,6 +17,7 @@ struct target
   const char *matched_by;
   struct error *why_unsampled; /* Why it has no part, if it has none.  */
   bool is_other_build; /* That says that another build was recorded.  */
+  bool is_not_rebuilt; /* So it seems, though it can be converted.  */
 };
 
 /* A zeroed set is empty.  */

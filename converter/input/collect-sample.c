@@ -8,6 +8,8 @@
 
 #include <linux/perf_event.h>
 
+#define PICOSECONDS_PER_NANOSECOND 1000
+
 /* An address, as the place in a file that it was mapped from.  */
 struct file_place
 {
@@ -266,6 +268,22 @@ count_single_branch (struct sample_walk *walk, struct file_place place,
                offset_in (walk, place.file, branch->to), &walk->increment);
 }
 
+/* INCREMENT is that of RECORD, which is one of time, at PLACE.  */
+static void
+count_time (struct collector *collector, const struct value_record *record,
+            struct file_place place, struct tally_increment increment)
+{
+  increment.events /= PICOSECONDS_PER_NANOSECOND;
+  uint64_t *elsewhere = record->key == TIME_KEY_KERNEL
+                            ? &collector->recording->kernel_time
+                            : &collector->recording->unmapped_time;
+  increment.count = 1;
+  if (place.file && record->key == TIME_KEY_USER)
+    tally_add (&place.file->times, place.offset, place.offset, &increment);
+  else
+    *elsewhere = saturating_add (*elsewhere, increment.events);
+}
+
 /* Kinds of value that a later release adds are skipped.  */
 static void
 count_values (struct sample_walk *walk, const struct sample *sample)
@@ -278,7 +296,10 @@ count_values (struct sample_walk *walk, const struct sample *sample)
           = { record->count,
               saturating_multiply (sample->events, record->count),
               walk->increment.rank };
-      if (place.file && value_record_is_valid (record))
+      walk->collector->looked_ahead = true;
+      if (record->key == TIME_KEY_USER || record->key == TIME_KEY_KERNEL)
+        count_time (walk->collector, record, place, increment);
+      else if (place.file && value_record_is_valid (record))
         tally_add (&place.file->values, place.offset, record->key, &increment);
     }
 }

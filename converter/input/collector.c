@@ -29,6 +29,7 @@ mapped_file_deinit (struct mapped_file *file)
   tally_deinit (&file->ranges);
   tally_deinit (&file->branches);
   tally_deinit (&file->values);
+  tally_deinit (&file->times);
 }
 
 void
@@ -120,6 +121,7 @@ finish_file (struct collector *collector, struct mapped_file *file)
   binary->ranges = tally_take (&file->ranges);
   binary->branches = tally_take (&file->branches);
   binary->values = tally_take (&file->values);
+  binary->times = tally_take (&file->times);
   if (file->stack_ranges)
     binary->with_branches.events
         = (unsigned __int128)binary->with_branches.events
@@ -138,6 +140,7 @@ finish_file (struct collector *collector, struct mapped_file *file)
       = collector->stacks ? &binary->with_branches : &binary->plain;
   total->unit = total->events ? collector->unit : PERIOD_UNKNOWN;
   total->precise = collector->precise;
+  total->looked_ahead = collector->looked_ahead;
   total->trace = trace_kind_of (collector);
 }
 

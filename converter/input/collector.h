@@ -64,7 +64,7 @@ struct mapped_file
 {
   struct recorded_binary binary;
   struct file_history history;
-  struct tally addresses, ranges, branches, values;
+  struct tally addresses, ranges, branches, values, times;
   uint64_t last_stack; /* 1 + the rank of the last sample in WITH_BRANCHES.  */
   uint64_t last_stored;  /* Likewise for the last one offered to STACKS.  */
   uint64_t stack_ranges; /* All the ranges of those samples, here or not.  */
@@ -102,6 +102,7 @@ struct collector
   uint64_t stacks, unmapped_stacks, plain, unmapped_plain;
   uint64_t single_branches; /* Plain samples that say where they went.  */
   uint64_t kernel_branches;
+  bool looked_ahead; /* A sample had value records.  */
 };
 
 void collector_init (struct collector *collector, struct recording *recording,

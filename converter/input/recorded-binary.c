@@ -8,7 +8,7 @@ totals_compatible (const struct sample_total *a, const struct sample_total *b)
 {
   return (!a->samples == !b->samples && !a->events == !b->events
           && a->unit == b->unit && a->precise == b->precise
-          && a->trace == b->trace);
+          && a->trace == b->trace && a->looked_ahead == b->looked_ahead);
 }
 
 bool
@@ -37,6 +37,7 @@ recorded_binary_add (struct recorded_binary *to,
   tally_merge (&to->ranges, from->ranges);
   tally_merge (&to->branches, from->branches);
   tally_merge (&to->values, from->values);
+  tally_merge (&to->times, from->times);
   tally_merge (&to->stack_addresses, from->stack_addresses);
   stack_store_merge (&to->stacks, &from->stacks);
 }
@@ -77,8 +78,17 @@ recorded_binary_deinit (struct recorded_binary *binary)
   arrfree (binary->ranges);
   arrfree (binary->branches);
   arrfree (binary->values);
+  arrfree (binary->times);
   arrfree (binary->stack_addresses);
   stack_store_deinit (&binary->stacks);
+}
+
+const char *
+recorded_binary_method (const struct recorded_binary *binary)
+{
+  if (binary->with_branches.samples)
+    return binary->with_branches.looked_ahead ? "lookahead" : "branch";
+  return binary->plain.trace == TRACE_NONE ? "timer" : "trace";
 }
 
 bool

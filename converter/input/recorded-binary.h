@@ -33,6 +33,7 @@ struct sample_total
   uint64_t events; /* The sum of their periods; 0 if unknown.  */
   enum period_unit unit;
   bool precise; /* The sampled address has no skid.  */
+  bool looked_ahead;
   enum trace_kind trace;
 };
 
@@ -72,6 +73,8 @@ struct recorded_binary
   struct tally_entry *addresses; /* Of the plain samples.  */
   struct tally_entry *ranges, *branches;
   struct tally_entry *values; /* Each TO is a key; see value_key.  */
+  /* Where looks ahead began.  The events are nanoseconds.  */
+  struct tally_entry *times;
 
   /* A sample with branch records can fall in several binaries, which share
      its period by their ranges.  The account has it under only one: that of
@@ -102,6 +105,9 @@ recorded_binary_all_addresses (const struct recorded_binary *binary);
 
 /* Apply tally_rescale_by_period to all that a profile is made from.  */
 void recorded_binary_rescale (struct recorded_binary *binary);
+
+/* Return a word for how BINARY was sampled.  */
+const char *recorded_binary_method (const struct recorded_binary *binary);
 
 /* Whether PATH is what perf calls memory that no file is behind.  */
 bool path_is_anonymous (const char *path);

@@ -29,6 +29,8 @@ struct recording
 {
   struct recorded_binary *binaries; /* An stb array.  */
   struct amount total, skipped[N_DROP_REASONS];
+  /* The nanoseconds that looking ahead found in no binary.  */
+  uint64_t kernel_time, unmapped_time;
   const char **warnings; /* An stb array of lines that each name their file. */
   char *first_script;    /* Or null.  Later scripts must be of its kind.  */
   enum script_kind script_kind;

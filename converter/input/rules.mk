@@ -1,4 +1,4 @@
-# The reader of pprof files, which protobuf-c generates.
+# The reader and writer of pprof files, which protobuf-c generates.
 # SPDX-License-Identifier: GPL-3.0-or-later
 
 PPROF = converter/input/pprof.pb-c
@@ -12,7 +12,9 @@ $(BUILD)/obj/$(PPROF).o: $(BUILD)/include/$(PPROF).c
 	@mkdir -p $(@D)
 	$(CC) $(ALL_CPPFLAGS) $(ALL_CFLAGS) -c $< -o $@
 
-$(BUILD)/obj/converter/input/pprof.o: $(BUILD)/include/$(PPROF).h
+PPROF_USERS = converter/input/pprof converter/report/export-pprof
+
+$(PPROF_USERS:%=$(BUILD)/obj/%.o): $(BUILD)/include/$(PPROF).h
 $(BUILD)/obj/libconverter.a: $(BUILD)/obj/$(PPROF).o
 CONVERTER_LIBS += -lprotobuf-c
-$(BUILD)/lint/converter/input/pprof.c.tidy: $(BUILD)/include/$(PPROF).h
+$(PPROF_USERS:%=$(BUILD)/lint/%.c.tidy): $(BUILD)/include/$(PPROF).h

@@ -1,7 +1,7 @@
 /* Source with its counts, on a terminal.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#include "converter/report/annotate.h"
+#include "converter/report/report.h"
 
 #include "common/util/base.h"
 #include "converter/util/display.h"
@@ -50,6 +50,16 @@ print_targets (const struct source_printer *printer, const struct line *line)
 }
 
 static void
+print_values (const struct source_printer *printer, const char *values)
+{
+  fprintf (printer->stream, "%*s |", printer->count_width + 7, "");
+  set_style (printer, STYLE_FAINT);
+  fprintf (printer->stream, "     %s", values);
+  set_style (printer, STYLE_PLAIN);
+  putc ('\n', printer->stream);
+}
+
+static void
 print_row (const struct source_printer *printer, const struct excerpt_row *row)
 {
   FILE *stream = printer->stream;
@@ -70,19 +80,21 @@ print_row (const struct source_printer *printer, const struct excerpt_row *row)
   putc ('\n', stream);
   if (row->line && row->line->targets)
     print_targets (printer, row->line);
+  if (row->values)
+    print_values (printer, row->values);
 }
 
 void
-annotate_text (FILE *stream, const struct annotation *annotation, bool color)
+annotate_text (FILE *stream, const struct report *report, bool color)
 {
-  const struct heat *heat = annotation->heat;
+  const struct heat *heat = &report->heat;
   const struct source_printer printer
       = { stream, color, heat,
           snprintf (NULL, 0, "%" PRIu64, heat->max_count) };
   ARRAY_FOR_EACH (file, heat->files)
     {
       SCOPED (excerpt) excerpt;
-      excerpt_init (&excerpt, file, annotation->excerpts);
+      excerpt_init (&excerpt, file, report->excerpts);
       if (file != heat->files)
         putc ('\n', stream);
       set_style (&printer, STYLE_BOLD);

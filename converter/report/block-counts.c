@@ -40,6 +40,7 @@ add_execution (struct block_counts *counts, struct binary *binary,
   tally_merge (&rescaled.addresses, samples->addresses);
   tally_merge (&rescaled.ranges, samples->ranges);
   tally_merge (&rescaled.branches, samples->branches);
+  tally_merge (&rescaled.values, samples->values);
   recorded_binary_rescale (&rescaled);
   execution_init (arraddnptr (counts->executions, 1), binary, &rescaled);
 }

@@ -19,16 +19,17 @@ compare_changes (const void *left, const void *right)
 {
   const struct compared_function *a = left, *b = right;
   int order = COMPARE (fabs (change (b)), fabs (change (a)));
-  return order ? order : strcmp (a->name, b->name);
+  if (!order)
+    order = strcmp (a->name, b->name);
+  return order ? order : COMPARE (a->line, b->line);
 }
 
-/* Return an array of the TOP functions whose shares moved most.  */
-static struct compared_function *
-most_moved (const struct comparison *comparison, size_t top)
+struct compared_function *
+most_moved (const struct compared_function *parts, size_t top)
 {
   const double least_shown = 0.00005;
   struct compared_function *moved = NULL;
-  ARRAY_FOR_EACH (function, comparison->functions)
+  ARRAY_FOR_EACH (function, parts)
     if (fabs (change (function)) >= least_shown)
       arrput (moved, *function);
   ARRAY_SORT (moved, compare_changes);
@@ -47,7 +48,8 @@ comparison_print (FILE *stream, const struct comparison *comparison,
     fprintf (stream, ", %.2f%% by calling context",
              100 * comparison->context_overlap);
   putc ('\n', stream);
-  AUTO_ARRAY struct compared_function *moved = most_moved (comparison, top);
+  AUTO_ARRAY struct compared_function *moved
+      = most_moved (comparison->functions, top);
   if (moved)
     fprintf (stream, "\n%7s %7s %7s  %s\n", "Old", "New", "Change",
              "Function");
@@ -64,7 +66,8 @@ void
 comparison_print_json (FILE *stream, const struct comparison *comparison,
                        size_t top)
 {
-  AUTO_ARRAY struct compared_function *moved = most_moved (comparison, top);
+  AUTO_ARRAY struct compared_function *moved
+      = most_moved (comparison->functions, top);
   json_t *functions = json_array ();
   ARRAY_FOR_EACH (function, moved)
     json_array_append_new (functions,

@@ -54,7 +54,8 @@ pair_up (struct compared_part *parts, double *overlap)
     if (part->weight)
       {
         if (!last || compare_parts (last, part) != 0)
-          arrput (pairs, ((struct compared_function){ .name = part->name }));
+          arrput (pairs, ((struct compared_function){ .name = part->name,
+                                                      .line = part->line }));
         uint64_t *sum = &arrlast (pairs).weight[part->side];
         *sum = saturating_add (*sum, part->weight);
         last = part;
@@ -139,9 +140,7 @@ comparison_init (struct comparison *comparison, const char *const *paths)
         }
     }
   comparison->functions = pair_up (functions, &comparison->function_overlap);
-  struct compared_function *line_pairs
-      = pair_up (lines, &comparison->line_overlap);
-  arrfree (line_pairs);
+  comparison->lines = pair_up (lines, &comparison->line_overlap);
   comparison->has_contexts = comparison->profiles[0].has_contexts
                              && comparison->profiles[1].has_contexts;
   if (comparison->has_contexts)
@@ -153,6 +152,7 @@ void
 comparison_deinit (struct comparison *comparison)
 {
   arrfree (comparison->functions);
+  arrfree (comparison->lines);
   for (int side = 0; side < 2; side++)
     {
       profile_deinit (&comparison->profiles[side]);

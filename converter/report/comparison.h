@@ -11,6 +11,7 @@
 struct compared_function
 {
   const char *name;
+  int32_t line;       /* The offset, if this is one of its lines.  */
   uint64_t weight[2]; /* In each profile.  */
   double share[2];    /* Of each profile's weight, from 0 to 1.  */
 };
@@ -25,7 +26,7 @@ struct comparison
   /* If both have calling contexts, the parts are those and base profiles.  */
   bool has_contexts;
   double context_overlap;
-  struct compared_function *functions; /* An stb array, by name.  */
+  struct compared_function *functions, *lines; /* Stb arrays, by name.  */
   struct profile profiles[2], context_free[2];
 };
 
@@ -34,6 +35,10 @@ struct comparison
 struct error *comparison_init (struct comparison *comparison,
                                const char *const *paths);
 void comparison_deinit (struct comparison *comparison);
+
+/* Return an array of the TOP of PARTS whose shares moved most.  */
+struct compared_function *most_moved (const struct compared_function *parts,
+                                      size_t top);
 
 /* Print the overlaps, and the TOP functions whose shares moved most.  */
 void comparison_print (FILE *stream, const struct comparison *comparison,

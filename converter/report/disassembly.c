@@ -69,6 +69,15 @@ text_with_target (const struct code_printer *printer,
                 : xasprintf ("%s <%s>", text, name);
 }
 
+char *
+disassembly_text (struct binary *binary, const struct instruction *instruction,
+                  const struct disassembly_options *options)
+{
+  return text_with_target (
+      &(struct code_printer){ binary, options, NULL }, instruction,
+      instruction_text (binary, instruction, options->syntax).text);
+}
+
 /* Print the inline stack of ADDRESS, whose line is in ROW, leaf first.  */
 static void
 print_location (const struct code_printer *printer,

@@ -28,6 +28,11 @@ struct disassembly_options
 /* Its input is a struct disassembly_options.  */
 extern const struct argp disassembly_argp;
 
+/* Return INSTRUCTION as a listing has it.  The caller frees the result.  */
+char *disassembly_text (struct binary *binary,
+                        const struct instruction *instruction,
+                        const struct disassembly_options *options);
+
 struct listed_binary
 {
   struct binary *binary;

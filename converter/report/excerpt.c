@@ -67,6 +67,22 @@ add_rows_around (struct excerpt *excerpt, int64_t number, int64_t context)
     add_row (excerpt, next);
 }
 
+static void
+add_values (struct excerpt *excerpt, const struct heat_file *file)
+{
+  ARRAY_FOR_EACH (value, file->values)
+    {
+      size_t n = arrlenu (excerpt->rows);
+      size_t index
+          = PARTITION_POINT (i, n, excerpt->rows[i].number < value->line);
+      if (index == n || excerpt->rows[index].number != value->line)
+        continue;
+      char **text = &excerpt->rows[index].values;
+      *text = *text ? reconcat (*text, *text, "; ", value->text, NULL)
+                    : xstrdup (value->text);
+    }
+}
+
 void
 excerpt_init (struct excerpt *excerpt, const struct heat_file *file,
               const struct excerpt_options *options)
@@ -88,6 +104,7 @@ excerpt_init (struct excerpt *excerpt, const struct heat_file *file,
         line++;
       row->line = line->at.line == row->number ? line : NULL;
     }
+  add_values (excerpt, file);
   if (!stream)
     excerpt->problem = "cannot read the source; name its directory with "
                        "--source-dir";
@@ -102,5 +119,7 @@ void
 excerpt_deinit (struct excerpt *excerpt)
 {
   ARRAY_FREE_ALL (excerpt->lines);
+  ARRAY_FOR_EACH (row, excerpt->rows)
+    free (row->values);
   arrfree (excerpt->rows);
 }

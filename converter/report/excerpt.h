@@ -20,6 +20,7 @@ struct excerpt_row
   bool after_gap;
   const char *text;        /* Empty if the file has no such line.  */
   const struct line *line; /* Null if nothing is known of it.  */
+  char *values;            /* Its notable histograms, or null.  */
 };
 
 /* The part of a source file that is worth showing.  */

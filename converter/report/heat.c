@@ -3,12 +3,16 @@
 
 #include "converter/report/heat.h"
 
+#include "common/profile/values.h"
 #include "common/util/base.h"
 #include "converter/report/follow.h"
 #include "converter/report/weight.h"
 #include "converter/util/display.h"
 
 #define MAX_EDITS_NAMED 5
+
+/* A branch that is missed less often is not worth a mention.  */
+#define NOTABLE_MISS_PERCENT 2
 
 /* The sums are kept as a profile, with a function for each file and a point
    for each line.  */
@@ -27,6 +31,22 @@ add_executions (struct counts *to, uint64_t executions)
       = saturating_add (to->of[EVIDENCE_BRANCH], executions);
 }
 
+/* Return the number of the line AT of INSTANCE, which is now defined at line
+   FIRST; or 0 if that is unknown.  */
+static int32_t
+line_number (const struct instance *instance, uint32_t first,
+             struct position at)
+{
+  int64_t number = (int64_t)first + at.line;
+  /* Code above the definition need not have moved with it.  */
+  if (at.line < 0 && first != instance->id.line)
+    return 0;
+  /* The profile does not name a file that a body includes.  */
+  if (number < 1 || number > INT32_MAX || at.line >= POSITION_BAND / 2)
+    return 0;
+  return (int32_t)number;
+}
+
 /* Add the lines of INSTANCE, which is now defined at line FIRST.  */
 static void
 add_lines (const struct heat_builder *builder, const struct instance *instance,
@@ -41,22 +61,26 @@ add_lines (const struct heat_builder *builder, const struct instance *instance,
   lines_cap_moved_code (&lines);
   ARRAY_FOR_EACH (line, lines.items)
     {
-      int64_t number = (int64_t)first + line->at.line;
-      /* Code above the definition need not have moved with it.  */
-      if (line->at.line < 0 && first != instance->id.line)
-        continue;
-      /* The profile does not name a file that a body includes.  */
-      if (number < 1 || number > INT32_MAX
-          || line->at.line >= POSITION_BAND / 2)
+      int32_t number = line_number (instance, first, line->at);
+      if (!number)
         continue;
       struct point *sum = instance_point (
-          file, (struct position){ .line = (int32_t)number }, POINT_CODE);
+          file, (struct position){ .line = number }, POINT_CODE);
       add_executions (&sum->counts, plain_executions (profile, line->count));
       ARRAY_FOR_EACH (target, line->targets)
         add_executions (
             &point_target (&builder->heat->sums, sum, target->name, NULL)
                  ->counts,
             plain_executions (profile, target->count));
+    }
+  ARRAY_FOR_EACH (item, instance->values)
+    {
+      struct position at
+          = { line_number (instance, first, item->at), item->at.column, 0 };
+      if (at.line)
+        add_executions (
+            &instance_value (file, at, item->kind, item->value)->counts,
+            profile_executions (profile, &item->counts));
     }
 }
 
@@ -94,16 +118,19 @@ static void
 place_lines (const struct heat_builder *builder,
              const struct instance *instance)
 {
+  bool is_wanted
+      = !builder->function
+        || display_name_matches (instance->id.name, builder->function);
   uint32_t first = follow_instance (builder->follower, instance);
+  if (!first && is_wanted)
+    leave_out (builder, instance);
   if (!first)
-    {
-      leave_out (builder, instance);
-      return;
-    }
+    return;
   AUTO_FREE char *key = definition_key (&instance->id);
   *(uintptr_t *)map_slot_string (&builder->heat->definition_lines, key)
       = first;
-  add_lines (builder, instance, first);
+  if (is_wanted)
+    add_lines (builder, instance, first);
 }
 
 static int
@@ -140,9 +167,7 @@ static void
 add_instance (const struct heat_builder *builder,
               const struct instance *instance)
 {
-  if (instance->id.source && instance->id.line
-      && (!builder->function
-          || display_name_matches (instance->id.name, builder->function)))
+  if (instance->id.source && instance->id.line)
     place_lines (builder, instance);
   ARRAY_FOR_EACH (inlined, instance->inlined)
     add_instance (builder, *inlined);
@@ -154,6 +179,23 @@ compare_files (const void *left, const void *right)
   const struct heat_file *a = left, *b = right;
   return a->weight != b->weight ? COMPARE (b->weight, a->weight)
                                 : strcmp (a->path, b->path);
+}
+
+static void
+add_histogram (struct heat *heat, struct heat_file *file,
+               struct value_histogram histogram)
+{
+  const struct value_count *last = histogram.end - 1;
+  uint64_t total = value_histogram_total (&heat->sums, histogram);
+  struct heat_value value = { last->at.line, last->kind, total, NULL };
+  if (last->kind == VALUE_BRANCH || last->kind == VALUE_MOVE)
+    value.count
+        = last->value ? profile_executions (&heat->sums, &last->counts) : 0;
+  if (percentage (value.count, total) < NOTABLE_MISS_PERCENT)
+    return;
+  AUTO_FREE char *text = value_histogram_describe (&heat->sums, histogram);
+  value.text = map_intern (&heat->sums.strings, text);
+  arrput (file->values, value);
 }
 
 static void
@@ -170,6 +212,9 @@ add_file (struct heat *heat, const struct instance *sums)
       if (line->count > heat->max_count)
         heat->max_count = line->count;
     }
+  for (struct value_histogram histogram = { 0 };
+       instance_next_histogram (sums, &histogram);)
+    add_histogram (heat, &file, histogram);
   heat->weight = saturating_add (heat->weight, file.weight);
   arrput (heat->files, file);
 }
@@ -193,7 +238,10 @@ void
 heat_deinit (struct heat *heat)
 {
   ARRAY_FOR_EACH (file, heat->files)
-    lines_deinit (&file->lines);
+    {
+      lines_deinit (&file->lines);
+      arrfree (file->values);
+    }
   arrfree (heat->files);
   arrfree (heat->edited);
   map_deinit (&heat->definition_lines);

@@ -10,6 +10,15 @@
 
 #define N_HEAT_LEVELS 5
 
+/* The histogram of one position, over all its inlined copies.  */
+struct heat_value
+{
+  int32_t line;
+  enum value_kind kind;
+  uint64_t count; /* The executions seen; of a branch or move, those missed. */
+  const char *text;
+};
+
 struct heat_file
 {
   const char *path;
@@ -17,6 +26,7 @@ struct heat_file
   /* Each is added up over its inlined copies.  Its position holds its number,
      and its most called target comes first.  */
   struct lines lines;
+  struct heat_value *values; /* Without branches that are well predicted.  */
 };
 
 /* A sampled function whose lines are not what they were.  */

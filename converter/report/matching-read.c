@@ -14,6 +14,7 @@
 #include <sys/stat.h>
 
 #define SUMMARY_PATTERN "*.afdo.json"
+#define LINK_SUMMARY_PATTERN "*.afdo-link.json"
 #define SUMMARY_VERSION 1
 
 const char *const match_names[N_MATCHES] = { "exact", "recovered", "lost" };
@@ -157,6 +158,36 @@ add_profile (struct matching *matching, uint64_t weight)
   *seen = matching;
 }
 
+static const char *
+text_in (struct matching *matching, const json_t *object, const char *key)
+{
+  return map_intern (&matching->strings,
+                     json_string_value (json_object_get (object, key)));
+}
+
+static bool
+add_decisions (struct matching *matching, const json_t *list)
+{
+  for (size_t i = 0; i < json_array_size (list); i++)
+    {
+      const json_t *object = json_array_get (list, i);
+      double line = json_number_value (json_object_get (object, "line"));
+      struct decision decision = {
+        text_in (matching, object, "function"),
+        text_in (matching, object, "function_source"),
+        text_in (matching, object, "source"),
+        line > 0 && line <= UINT32_MAX ? (uint32_t)line : 0,
+        text_in (matching, object, "topic"),
+        text_in (matching, object, "text"),
+        to_count (json_number_value (json_object_get (object, "count")))
+      };
+      if (!decision.function || !decision.topic || !decision.text)
+        return false;
+      arrput (matching->decisions, decision);
+    }
+  return true;
+}
+
 /* Return what is wrong with SUMMARY, or null once it has been added.  */
 static const char *
 add_summary (struct matching *matching, const json_t *summary)
@@ -168,6 +199,10 @@ add_summary (struct matching *matching, const json_t *summary)
   if (json_number_value (json_object_get (summary, "version"))
       != SUMMARY_VERSION)
     return "\"version\" is not 1";
+  if (!add_decisions (matching, json_object_get (summary, "decisions")))
+    return "a decision lacks its \"function\", \"topic\" or \"text\"";
+  if (json_is_true (json_object_get (summary, "link")))
+    return NULL;
   if (!read_weights (&weights, summary))
     return "\"weight\" is missing or malformed";
   if (!json_is_array (functions))
@@ -218,6 +253,7 @@ visit (struct matching *matching, const FTSENT *entry)
     return error_from_errno (entry->fts_path, "read");
   if (entry->fts_info == FTS_F
           ? was_named || fnmatch (SUMMARY_PATTERN, entry->fts_name, 0) == 0
+                || fnmatch (LINK_SUMMARY_PATTERN, entry->fts_name, 0) == 0
           : was_named && entry->fts_info == FTS_DEFAULT)
     return read_summary (matching, entry);
   return NULL;
@@ -300,6 +336,7 @@ matching_read (struct matching *matching, const char *const *paths)
   if (matching->has_counts)
     add_up_claims (matching);
   ARRAY_SORT (matching->functions, compare_losses);
+  decisions_rank (&matching->decisions);
   return NULL;
 }
 
@@ -308,6 +345,7 @@ matching_deinit (struct matching *matching)
 {
   ARRAY_FREE_ALL (matching->functions);
   ARRAY_FREE_ALL (matching->claims);
+  arrfree (matching->decisions);
   map_deinit (&matching->profiles);
   map_deinit (&matching->by_instance);
   map_deinit (&matching->strings);

@@ -5,6 +5,7 @@
 #define AFDO_REPORT_MATCHING_H
 
 #include "common/util/map.h"
+#include "converter/report/decisions.h"
 
 #include <stdbool.h>
 #include <stdint.h>
@@ -54,6 +55,7 @@ struct matching
   uint64_t unclaimed; /* The part of the lost weight that no unit claims.  */
   uint64_t n_unverified; /* Functions whose source was not compared.  */
   struct matched_function **functions; /* Those that lost most come first.  */
+  struct decision *decisions;          /* An stb array; see decisions_rank.  */
 
   /* These are for reading.  */
   bool has_counts;

@@ -14,7 +14,8 @@
      build-id PATH HEX                 an entry in the table of build ids
      mmap START SIZE OFFSET PATH [build-id=HEX | device= inode= generation=]
      fork PARENT                       exec
-     sample ADDRESS [FROM/TO[/FLAGS]]... [period= repeat= cookie=]
+     sample ADDRESS [FROM/TO[/FLAGS]]... [period= repeat= cookie=
+                                        user-time= kernel-time=]
      deferred COOKIE ADDRESS...        the user frames of those samples
      record TYPE [WORD]...             any record, from 64-bit words
      trace HEX [tid=]                  an AUXTRACE record and its payload
@@ -257,6 +258,23 @@ put_branches (bytes *to, uint64_t filter)
     put (to, 0, 8 * count);
 }
 
+/* With the option user-time, add the records of time of a look ahead.  */
+static void
+put_raw_data (bytes *to)
+{
+  if (!option_text ("user-time"))
+    {
+      put (to, 12, 4 + 12);
+      return;
+    }
+  put (to, 4 + 2 * 16, 4);
+  put (to, 0x31766661, 4);
+  put (to, argument (0), 8);
+  put (to, 0x80 | option ("user-time", 0) << 32, 8);
+  put (to, 0, 8);
+  put (to, 0x81 | option ("kernel-time", 0) << 32, 8);
+}
+
 static void
 emit_sample (void)
 {
@@ -278,7 +296,7 @@ emit_sample (void)
       put (&body, option ("cookie", argument (0)), 8);
     }
   if (attr->sample_type & PERF_SAMPLE_RAW)
-    put (&body, 12, 4 + 12);
+    put_raw_data (&body);
   if (attr->sample_type & PERF_SAMPLE_BRANCH_STACK)
     put_branches (&body, attr->branch_sample_type);
   emit (PERF_RECORD_SAMPLE, PERF_RECORD_MISC_USER, body);

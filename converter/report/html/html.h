@@ -4,13 +4,15 @@
 #ifndef AFDO_REPORT_HTML_HTML_H
 #define AFDO_REPORT_HTML_HTML_H
 
-#include "converter/report/annotate.h"
+#include "converter/report/report.h"
 
 struct page
 {
   FILE *stream;
-  const struct annotation *annotation;
-  struct map files; /* Each struct heat_file, by its path.  */
+  const struct report *report;
+  /* Each struct heat_file by its path, and by its base name if that is its
+     own; a name that several have leads to PAGE.  */
+  struct map files;
 };
 
 /* Write TEXT so that it stays text, in an element or in a quoted value.  */
@@ -23,19 +25,19 @@ void html_name (const struct page *page, const char *name,
 /* Write COUNT with its digits in groups.  */
 void html_count (const struct page *page, uint64_t count);
 
-/* Write an href attribute that leads to the first line of INSTANCE that ran,
-   if the page shows its source.  */
-void html_link_to_source (const struct page *page,
-                          const struct instance *instance);
+/* Write an href attribute that leads to FUNCTION, unless that is null.  */
+void html_link_to_function (const struct page *page,
+                            const struct known_function *function);
 
-void html_style (const struct page *page);
+/* Likewise to the first line that ran from LINE of SOURCE on, if the page
+   shows one.  */
+void html_link_to_source (const struct page *page, const char *source,
+                          uint32_t line);
 
-/* The sections, each without its heading.  */
+/* These write no heading.  */
+void html_table (const struct page *page, const struct table *table);
 void html_icicle (const struct page *page);
 void html_functions (const struct page *page);
-void html_contexts (const struct page *page);
-void html_matching (const struct page *page);
-void html_calls (const struct page *page);
 void html_sources (const struct page *page);
 
 #endif

@@ -43,13 +43,15 @@ write_label (const struct page *page, const struct box *box,
            hue_of (instance->id.name));
   html_name (page, instance->id.name, true);
   fprintf (page->stream, ": %.2f%%",
-           percentage (box->weight, page->annotation->ranking->weight));
+           percentage (box->weight, page->report->ranking.weight));
   if (caller && caller->id.line)
     fprintf (page->stream, ", %s at line %" PRId64,
              instance->kind == INSTANCE_INLINED ? "inlined" : "called",
              (int64_t)caller->id.line + instance->call.line);
   putc ('\'', page->stream);
-  html_link_to_source (page, instance);
+  html_link_to_function (page, directory_find (&page->report->directory,
+                                               instance->id.name,
+                                               instance->id.source));
   putc ('>', page->stream);
   html_name (page, instance->id.name, false);
   fputs ("</a>", page->stream);
@@ -60,7 +62,7 @@ static void
 write_row (const struct page *page, struct instance *const *instances,
            const struct instance *caller, uint64_t width, unsigned depth)
 {
-  const struct ranking *ranking = page->annotation->ranking;
+  const struct ranking *ranking = &page->report->ranking;
   AUTO_ARRAY struct box *boxes = NULL;
   ARRAY_FOR_EACH (instance, instances)
     {
@@ -90,7 +92,7 @@ write_row (const struct page *page, struct instance *const *instances,
 void
 html_icicle (const struct page *page)
 {
-  const struct ranking *ranking = page->annotation->ranking;
+  const struct ranking *ranking = &page->report->ranking;
   fputs ("<p class=note>Each function is as wide as its weight.  Below it are "
          "the calls that were inlined into it",
          page->stream);

@@ -6,6 +6,9 @@
 #include "common/util/base.h"
 #include "converter/util/display.h"
 
+/* Further files start closed, which spares the browser their layout.  */
+#define MAX_OPEN_ROWS 500
+
 static void
 write_targets (const struct page *page, const struct line *line)
 {
@@ -31,7 +34,7 @@ write_row (const struct page *page, size_t file_index,
     {
       fprintf (stream, "<tr id=f%zu-%" PRId32 " class=h%u><td>", file_index,
                row->number,
-               heat_level (page->annotation->heat, row->line->count));
+               heat_level (&page->report->heat, row->line->count));
       html_count (page, row->line->count);
     }
   else
@@ -40,18 +43,24 @@ write_row (const struct page *page, size_t file_index,
   html_text (page, row->text);
   if (row->line && row->line->targets)
     write_targets (page, row->line);
+  if (row->values)
+    fprintf (stream, "<small>%s</small>", row->values);
   fputs ("</tr>\n", stream);
 }
 
+/* *N_ROWS counts the rows of all files so far.  */
 static void
-write_file (const struct page *page, size_t index)
+write_file (const struct page *page, size_t index, size_t *n_rows)
 {
-  const struct heat *heat = page->annotation->heat;
+  const struct heat *heat = &page->report->heat;
   const struct heat_file *file = &heat->files[index];
   SCOPED (excerpt) excerpt;
-  excerpt_init (&excerpt, file, page->annotation->excerpts);
+  excerpt_init (&excerpt, file, page->report->excerpts);
 
-  fputs ("<h3>", page->stream);
+  fputs (*n_rows < MAX_OPEN_ROWS ? "<details open><summary>"
+                                 : "<details><summary>",
+         page->stream);
+  *n_rows += arrlenu (excerpt.rows);
   html_text (page, file->path);
   const struct line *hottest = file->lines.items;
   ARRAY_FOR_EACH (line, file->lines.items)
@@ -59,20 +68,20 @@ write_file (const struct page *page, size_t index)
       hottest = line;
   fprintf (page->stream,
            " <small>%.2f%%, <a href='#f%zu-%" PRId32
-           "'>hottest line</a></small></h3>\n",
+           "'>hottest line</a></small></summary>\n",
            percentage (file->weight, heat->weight), index, hottest->at.line);
   if (excerpt.problem)
     fprintf (page->stream, "<p class=note>Note: %s.</p>\n", excerpt.problem);
   fputs ("<div class=source><table>\n", page->stream);
   ARRAY_FOR_EACH (row, excerpt.rows)
     write_row (page, index, row);
-  fputs ("</table></div>\n", page->stream);
+  fputs ("</table></div></details>\n", page->stream);
 }
 
 void
 html_sources (const struct page *page)
 {
-  const struct heat *heat = page->annotation->heat;
+  const struct heat *heat = &page->report->heat;
   for (size_t next = 0; next < arrlenu (heat->edited);)
     {
       AUTO_FREE char *note = heat_describe_edits (heat, &next);
@@ -83,9 +92,10 @@ html_sources (const struct page *page)
   if (heat->files || !heat->edited)
     fprintf (page->stream, "<p class=note>%s</p>\n",
              heat->files ? "How often each line ran, over all its inlined "
-                           "copies, and what it called."
+                           "copies, what it called, and its values."
                          : "The profile does not say where its functions are "
                            "defined.");
+  size_t n_rows = 0;
   for (size_t i = 0; i < arrlenu (heat->files); i++)
-    write_file (page, i);
+    write_file (page, i, &n_rows);
 }

@@ -1,212 +1,140 @@
-/* The tables of the web page.
+/* The tables of the web page, and the details of each function.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
 #include "converter/report/html/html.h"
 
 #include "common/util/base.h"
+#include "converter/report/machine-code.h"
 #include "converter/util/display.h"
 
-#define MAX_TABLE_ROWS 500
+/* These keep the page of a large program quick to open.  The hottest functions
+   come first.  */
+#define MAX_DETAIL_ROWS 50
+#define MAX_CODE_LINES 100000
 
 static void
-begin_table (const struct page *page, const char *headings)
+write_cell (const struct page *page, const struct cell *cell)
 {
-  fprintf (page->stream, "<div class=scroll><table><tr>%s\n", headings);
+  FILE *stream = page->stream;
+  if (cell->kind == CELL_SHARE)
+    fprintf (stream, "<td class=bar style='--share:%.1f%%'>", cell->share);
+  else
+    fputs (cell->kind == CELL_TEXT ? "<td class=name>" : "<td>", stream);
+  bool is_link = cell->function || cell->source;
+  if (is_link)
+    {
+      fputs ("<a", stream);
+      html_link_to_function (page, cell->function);
+      html_link_to_source (page, cell->source, cell->line);
+      putc ('>', stream);
+    }
+  if (cell->kind == CELL_COUNT)
+    html_count (page, strtoull (cell->text, NULL, 10));
+  else
+    html_text (page, cell->text);
+  if (is_link)
+    fputs ("</a>", stream);
 }
 
-/* End a table that had N rows to show.  */
-static void
-end_table (const struct page *page, size_t n)
+void
+html_table (const struct page *page, const struct table *table)
 {
-  fputs ("</table></div>\n", page->stream);
-  if (n > MAX_TABLE_ROWS)
-    fprintf (page->stream, "<p class=note>%zu more are not listed.</p>\n",
-             n - MAX_TABLE_ROWS);
+  FILE *stream = page->stream;
+  ARRAY_FOR_EACH (note, table->notes)
+    {
+      fputs ("<p>", stream);
+      html_text (page, *note);
+      fputs ("</p>\n", stream);
+    }
+  if (!table->cells)
+    return;
+  size_t n = arrlenu (table->headings);
+  fputs ("<div class=scroll><table><thead><tr>", stream);
+  for (size_t i = 0; i < n; i++)
+    fprintf (stream, "<th%s>%s",
+             table->cells[i].kind == CELL_TEXT ? " class=name" : "",
+             table->headings[i]);
+  fputs ("<tbody>", stream);
+  ARRAY_FOR_EACH (cell, table->cells)
+    {
+      if ((cell - table->cells) % n == 0)
+        fputs ("\n<tr>", stream);
+      write_cell (page, cell);
+    }
+  fputs ("</table></div>\n", stream);
+  if (table->n_omitted)
+    fprintf (stream, "<p class=note>%zu more are not listed.</p>\n",
+             table->n_omitted);
+}
+
+/* Write the machine code of FUNCTION, and return the number of its lines.  */
+static size_t
+write_machine_code (const struct page *page,
+                    const struct known_function *function)
+{
+  SCOPED (machine_code) code;
+  machine_code_init (&code, function, &page->report->time);
+  fputs ("<h4>Machine code, as recorded</h4><div class=source>"
+         "<pre class=h0>" MACHINE_CODE_HEADING "\n",
+         page->stream);
+  unsigned level = 0;
+  ARRAY_FOR_EACH (line, code.lines)
+    {
+      unsigned own = heat_level (&page->report->heat, line->executions);
+      if (own != level)
+        fprintf (page->stream, "</pre><pre class=h%u>", level = own);
+      html_text (page, line->text);
+      putc ('\n', page->stream);
+    }
+  fputs ("</pre></div>\n", page->stream);
+  return arrlenu (code.lines);
 }
 
 static void
-write_share_cell (const struct page *page, uint64_t part, uint64_t whole)
+write_function_heading (const struct page *page,
+                        const struct known_function *function)
 {
-  double share = percentage (part, whole);
-  fprintf (page->stream, "<td class=bar style='--share:%.1f%%'>%.2f%%", share,
-           share);
-}
-
-static void
-write_count_cell (const struct page *page, uint64_t count)
-{
-  fputs ("<td>", page->stream);
-  html_count (page, count);
-}
-
-/* Write NAME, linked to the source of INSTANCE if that is not null, and the
-   base name of PATH with LINE.  */
-static void
-write_name_cell (const struct page *page, const char *name,
-                 const struct instance *instance, const char *path,
-                 int64_t line)
-{
-  fputs ("<td class=name><a", page->stream);
-  if (instance)
-    html_link_to_source (page, instance);
-  putc ('>', page->stream);
-  html_name (page, name, true);
-  fputs ("</a> <small>", page->stream);
-  html_text (page, path ? lbasename (path) : "");
-  if (path && line)
-    fprintf (page->stream, ":%" PRId64, line);
-  fputs ("</small>", page->stream);
+  FILE *stream = page->stream;
+  AUTO_FREE char *summary = function_summary (page->report, function);
+  fprintf (stream, "<details id=n%zu><summary>", function->number);
+  html_name (page, function->name, true);
+  fprintf (stream, " <small>%s", summary);
+  if (function->source)
+    {
+      fputs (", <a", stream);
+      html_link_to_source (page, function->source, function->line);
+      putc ('>', stream);
+      html_text (page, lbasename (function->source));
+      fputs ("</a>", stream);
+    }
+  fputs ("</small></summary>\n", stream);
 }
 
 void
 html_functions (const struct page *page)
 {
-  const struct ranking *ranking = page->annotation->ranking;
-  begin_table (page, "<th>Share<th class=name>Function<th>Weight<th>Entries");
-  for (size_t i = 0; i < ranking->n_sampled && i < MAX_TABLE_ROWS; i++)
+  size_t n_code_lines = 0;
+  fputs ("<div class=list>\n", page->stream);
+  ARRAY_FOR_EACH (item, page->report->directory.functions)
     {
-      const struct ranked_function *function = &ranking->functions[i];
-      /* Versions without a source sort first.  */
-      const struct instance *last
-          = function->versions[function->n_versions - 1];
-      fputs ("<tr>", page->stream);
-      write_share_cell (page, function->weight, ranking->weight);
-      write_name_cell (page, function->name, last, last->id.source,
-                       last->id.line);
-      write_count_cell (page, function->weight);
-      write_count_cell (page, function->entry);
-      putc ('\n', page->stream);
+      const struct known_function *function = *item;
+      write_function_heading (page, function);
+      struct table *tables
+          = function_tables (page->report, function, MAX_DETAIL_ROWS);
+      ARRAY_FOR_EACH (table, tables)
+        if (!table_is_empty (table))
+          {
+            fprintf (page->stream, "<h4>%s</h4>", table->title);
+            html_table (page, table);
+          }
+      tables_free (tables);
+      if (function->code && n_code_lines < MAX_CODE_LINES)
+        n_code_lines += write_machine_code (page, function);
+      else if (function->code)
+        fputs ("<p class=note>'afdo report --function' has its machine "
+               "code.</p>\n",
+               page->stream);
+      fputs ("</details>\n", page->stream);
     }
-  end_table (page, ranking->n_sampled);
-}
-
-void
-html_contexts (const struct page *page)
-{
-  const struct ranking *ranking = page->annotation->ranking;
-  const struct listed_context *contexts = ranking->contexts.items;
-  begin_table (page, "<th>Share<th class=name>Context<th>Weight<th>Entries"
-                     "<th>To inline");
-  for (size_t i = 0; i < arrlenu (contexts) && i < MAX_TABLE_ROWS; i++)
-    {
-      const struct listed_context *context = &contexts[i];
-      fputs ("<tr>", page->stream);
-      write_share_cell (page, context->weight, ranking->weight);
-      fputs ("<td class=name><a", page->stream);
-      html_link_to_source (page, context->instance);
-      putc ('>', page->stream);
-      html_text (page, context->path);
-      fputs ("</a>", page->stream);
-      write_count_cell (page, context->weight);
-      write_count_cell (page, context->entry);
-      fprintf (page->stream, "<td>%s\n",
-               context->instance->kind == INSTANCE_CHOSEN ? "yes" : "no");
-    }
-  end_table (page, arrlenu (contexts));
-}
-
-/* One target of a call in one inline context.  */
-struct call
-{
-  const struct instance *caller;
-  int32_t line;
-  const char *target;
-  uint64_t count, of_all; /* Calls of TARGET, and of every target.  */
-  size_t order;
-};
-
-static void
-find_calls (const struct profile *profile, const struct instance *instance,
-            struct call **calls)
-{
-  ARRAY_FOR_EACH (point, instance->points)
-    {
-      struct counts all = { 0 };
-      ARRAY_FOR_EACH (target, point->targets)
-        counts_add (&all, &target->counts);
-      ARRAY_FOR_EACH (target, point->targets)
-        {
-          struct call call = { instance,
-                               point->at.line,
-                               target->name,
-                               profile_executions (profile, &target->counts),
-                               profile_executions (profile, &all),
-                               arrlenu (*calls) };
-          if (call.count)
-            arrput (*calls, call);
-        }
-    }
-  ARRAY_FOR_EACH (inlined, instance->inlined)
-    find_calls (profile, *inlined, calls);
-}
-
-static int
-compare_calls (const void *left, const void *right)
-{
-  const struct call *a = left, *b = right;
-  return a->count != b->count ? COMPARE (b->count, a->count)
-                              : COMPARE (a->order, b->order);
-}
-
-void
-html_calls (const struct page *page)
-{
-  const struct profile *profile = page->annotation->ranking->profile;
-  AUTO_ARRAY struct call *calls = NULL;
-  ARRAY_FOR_EACH (function, profile->functions)
-    find_calls (profile, *function, &calls);
-  ARRAY_SORT (calls, compare_calls);
-
-  begin_table (page, "<th>Share of the call<th class=name>Caller"
-                     "<th class=name>Target<th>Calls");
-  for (size_t i = 0; i < arrlenu (calls) && i < MAX_TABLE_ROWS; i++)
-    {
-      const struct call *call = &calls[i];
-      const struct identity *id = &call->caller->id;
-      fputs ("<tr>", page->stream);
-      write_share_cell (page, call->count, call->of_all);
-      write_name_cell (page, id->name, call->caller, id->source,
-                       id->line ? (int64_t)id->line + call->line : 0);
-      write_name_cell (page, call->target, NULL, NULL, 0);
-      write_count_cell (page, call->count);
-      putc ('\n', page->stream);
-    }
-  end_table (page, arrlenu (calls));
-}
-
-void
-html_matching (const struct page *page)
-{
-  const struct matching *matching = page->annotation->matching;
-  uint64_t total = match_total (&matching->weights);
-  fprintf (page->stream, "<p>In %zu unit%s, %.2f%% of the weight matched",
-           matching->n_units, matching->n_units == 1 ? "" : "s",
-           match_percentage (&matching->weights));
-  for (int match = 0; match < N_MATCHES; match++)
-    fprintf (page->stream, "%s %.2f%% %s", match ? "," : ":",
-             percentage (matching->weights.of[match], total),
-             match_names[match]);
-  fputs (".</p>\n", page->stream);
-
-  begin_table (page, "<th>Matched<th class=name>Function<th>Status<th>Exact"
-                     "<th>Recovered<th>Lost");
-  size_t n = 0;
-  ARRAY_FOR_EACH (item, matching->functions)
-    {
-      const struct matched_function *function = *item;
-      uint64_t weight = match_total (&function->weights);
-      if (!weight || n++ >= MAX_TABLE_ROWS)
-        continue;
-      fputs ("<tr>", page->stream);
-      write_share_cell (page, weight - function->weights.of[MATCH_LOST],
-                        weight);
-      write_name_cell (page, function->name, NULL, function->source,
-                       function->line);
-      fputs ("<td>", page->stream);
-      html_text (page, function->status);
-      for (int match = 0; match < N_MATCHES; match++)
-        write_count_cell (page, function->weights.of[match]);
-      putc ('\n', page->stream);
-    }
-  end_table (page, n);
+  fputs ("</div>\n", page->stream);
 }

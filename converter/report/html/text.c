@@ -38,21 +38,30 @@ html_count (const struct page *page, uint64_t count)
 }
 
 void
-html_link_to_source (const struct page *page, const struct instance *instance)
+html_link_to_function (const struct page *page,
+                       const struct known_function *function)
 {
-  const char *source = instance->id.source;
-  const struct heat_file *file
-      = source ? map_find_string (&page->files, source) : NULL;
-  uint32_t first
-      = file ? heat_definition_line (page->annotation->heat, &instance->id)
-             : 0;
-  if (!first)
+  if (function)
+    fprintf (page->stream, " href='#n%zu'", function->number);
+}
+
+void
+html_link_to_source (const struct page *page, const char *source,
+                     uint32_t line)
+{
+  if (!source || !line)
     return;
-  ARRAY_FOR_EACH (line, file->lines.items)
-    if (line->count && (uint32_t)line->at.line >= first)
-      {
-        fprintf (page->stream, " href='#f%td-%" PRId32 "'",
-                 file - page->annotation->heat->files, line->at.line);
-        return;
-      }
+  const struct heat_file *file = map_find_string (&page->files, source);
+  if (!file)
+    file = map_find_string (&page->files, lbasename (source));
+  if (!file || (const void *)file == page)
+    return;
+  const struct line *lines = file->lines.items;
+  size_t n = arrlenu (lines);
+  size_t index = PARTITION_POINT (i, n, (uint32_t)lines[i].at.line < line);
+  while (index < n && !lines[index].count)
+    index++;
+  if (index < n)
+    fprintf (page->stream, " href='#f%td-%" PRId32 "'",
+             file - page->report->heat.files, lines[index].at.line);
 }
