@@ -4,9 +4,16 @@
 #include "converter/binary/machine/decoder.h"
 
 #include "common/util/base.h"
+#include "converter/binary/machine/operands-aarch64.h"
 
 #include <capstone/capstone.h>
 #include <sys/param.h>
+
+#if CS_API_MAJOR >= 6
+#define CAPSTONE_ARCHITECTURE CS_ARCH_AARCH64
+#else
+#define CAPSTONE_ARCHITECTURE CS_ARCH_ARM64
+#endif
 
 #define INSTRUCTION_SIZE 4
 #define PAGE_OFFSET_MASK 0xfffULL
@@ -72,253 +79,241 @@ read_instruction (struct aarch64_decoder *arm, struct code code)
                          arm->raw);
 }
 
-static place
-register_place (unsigned reg)
+/* An instruction as Capstone prints it.  */
+struct printed
 {
-  if (reg >= ARM64_REG_X0 && reg <= ARM64_REG_X28)
-    return REGISTER_PLACE (reg - ARM64_REG_X0);
-  if (reg >= ARM64_REG_W0 && reg <= ARM64_REG_W30)
-    return REGISTER_PLACE (reg - ARM64_REG_W0);
-  return reg == ARM64_REG_X29   ? REGISTER_PLACE (29)
-         : reg == ARM64_REG_X30 ? REGISTER_PLACE (30)
-         : reg == ARM64_REG_SP  ? REGISTER_PLACE (31)
-                                : NO_PLACE;
+  const char *mnemonic, *text;
+  struct operands operands;
+};
+
+/* Whether the mnemonic of INSN is among NAMES, each of which has a space on
+   either side.  */
+static bool
+is_among (const struct printed *insn, const char *names)
+{
+  size_t length = strlen (insn->mnemonic);
+  for (const char *at = names; (at = strstr (at + 1, insn->mnemonic));)
+    if (at[-1] == ' ' && at[length] == ' ')
+      return true;
+  return false;
 }
 
 static place
-operand_place (const cs_arm64_op *operand)
+operand_place (const struct operand *operand)
 {
-  return operand->type == ARM64_OP_REG ? register_place (operand->reg)
-                                       : NO_PLACE;
+  return operand->kind == OPERAND_REGISTER ? operand->reg : NO_PLACE;
 }
 
 /* Return the stack slot that OPERAND is, if any.  */
 static place
-slot_place (const cs_arm64_op *operand)
+slot_place (const struct operand *operand)
 {
-  return operand->type == ARM64_OP_MEM && operand->mem.base == ARM64_REG_SP
-                 && operand->mem.index == ARM64_REG_INVALID
-             ? SLOT_PLACE (operand->mem.disp)
+  return operand->kind == OPERAND_MEMORY && operand->reg == STACK_POINTER
+                 && !operand->index
+             ? SLOT_PLACE (operand->value)
              : NO_PLACE;
 }
 
+static uint64_t
+immediate_of (const struct operand *operand)
+{
+  return operand->value << operand->shift % 64;
+}
+
 static void
-describe_addition (const cs_arm64_op *base, const cs_arm64_op *addend,
+describe_addition (const struct operand *base, const struct operand *addend,
                    struct effect *effect)
 {
   effect->kind = EFFECT_SUM;
   effect->base = operand_place (base);
-  if (addend->type == ARM64_OP_IMM)
-    effect->constant = (uint64_t)addend->imm << addend->shift.value;
+  if (addend->kind == OPERAND_IMMEDIATE)
+    effect->constant = immediate_of (addend);
   else
     {
       effect->index = operand_place (addend);
-      effect->shift = addend->shift.value;
-      effect->is_signed = addend->ext >= ARM64_EXT_SXTB;
+      effect->shift = addend->shift;
+      effect->is_signed = addend->is_signed;
     }
 }
 
 /* Describe a load of SIZE bytes from MEMORY.  */
 static void
-describe_load (const cs_arm64_op *memory, uint8_t size, struct effect *effect)
+describe_load (const struct operand *memory, uint8_t size,
+               struct effect *effect)
 {
   if (size == 8 && slot_place (memory))
     {
       effect->kind = EFFECT_SUM;
       effect->base = slot_place (memory);
     }
-  else if (memory->type == ARM64_OP_MEM)
+  else if (memory->kind == OPERAND_MEMORY)
     {
       effect->kind = EFFECT_LOAD;
       effect->size = size;
-      effect->base = register_place (memory->mem.base);
-      effect->index = register_place (memory->mem.index);
-      effect->shift = memory->shift.value;
-      effect->constant = (int64_t)memory->mem.disp;
+      effect->base = memory->reg;
+      effect->index = memory->index;
+      effect->shift = memory->shift;
+      effect->constant = memory->value;
     }
 }
 
 static void
-describe_comparison (const cs_arm64_op *first, const cs_arm64_op *second,
+describe_copy (const struct operand *source, struct effect *effect)
+{
+  effect->base = operand_place (source);
+  effect->constant
+      = source->kind == OPERAND_IMMEDIATE ? immediate_of (source) : 0;
+  if (effect->base || source->kind == OPERAND_IMMEDIATE)
+    effect->kind = EFFECT_SUM;
+}
+
+static void
+describe_comparison (const struct operand *first, const struct operand *second,
                      struct effect *effect)
 {
   effect->base = operand_place (first);
   effect->index = operand_place (second);
-  if (second->type == ARM64_OP_IMM)
+  if (second->kind == OPERAND_IMMEDIATE)
     {
       effect->kind = EFFECT_COMPARE;
-      effect->constant = (uint64_t)second->imm << second->shift.value;
+      effect->constant = immediate_of (second);
     }
-  else if (effect->base && effect->index && !second->shift.value)
+  else if (effect->base && effect->index && !second->shift)
     effect->kind = EFFECT_COMPARE_PLACES;
 }
 
 static void
-describe_effect (const cs_insn *raw, struct effect *effect)
+describe_access (const struct printed *insn, struct effect *effect)
 {
-  const cs_arm64 *detail = &raw->detail->arm64;
-  const cs_arm64_op *first = detail->operands, *second = first + 1;
-  bool is_narrow = first->reg >= ARM64_REG_W0 && first->reg <= ARM64_REG_W30;
-  switch (raw->id)
+  const struct operand *first = insn->operands.each, *second = first + 1;
+  effect->is_signed = is_among (insn, " ldrsw ");
+  if (is_among (insn, " ldrb "))
+    describe_load (second, 1, effect);
+  else if (is_among (insn, " ldrh "))
+    describe_load (second, 2, effect);
+  else if (is_among (insn, " ldr ldrsw "))
+    describe_load (second, first->is_narrow || effect->is_signed ? 4 : 8,
+                   effect);
+  else if (is_among (insn, " str "))
     {
-    case ARM64_INS_ADRP:
-      effect->is_page = true;
-      __attribute__ ((fallthrough));
-    case ARM64_INS_ADR:
-      effect->kind = EFFECT_SUM;
-      effect->constant = second->imm;
-      break;
-    case ARM64_INS_MOV:
-    case ARM64_INS_UXTW:
-    case ARM64_INS_BR:
-    case ARM64_INS_BLR:
-      effect->base = operand_place (&first[detail->op_count - 1]);
-      effect->kind = effect->base ? EFFECT_SUM : EFFECT_OTHER;
-      break;
-    case ARM64_INS_ADD:
-      describe_addition (second, second + 1, effect);
-      break;
-    case ARM64_INS_LDRB:
-      describe_load (second, 1, effect);
-      break;
-    case ARM64_INS_LDRH:
-      describe_load (second, 2, effect);
-      break;
-    case ARM64_INS_LDRSW:
-      effect->is_signed = true;
-      describe_load (second, 4, effect);
-      break;
-    case ARM64_INS_LDR:
-      describe_load (second, is_narrow ? 4 : 8, effect);
-      break;
-    case ARM64_INS_STR:
-      effect->base = operand_place (first);
-      effect->kind = effect->base ? EFFECT_SUM : EFFECT_OTHER;
+      describe_copy (first, effect);
       effect->dest = slot_place (second);
-      break;
-    case ARM64_INS_AND:
-      effect->kind
-          = second[1].type == ARM64_OP_IMM ? EFFECT_MASK : EFFECT_OTHER;
-      effect->constant = second[1].imm;
-      break;
-    case ARM64_INS_CMP:
-      describe_comparison (first, second, effect);
-      break;
-    case ARM64_INS_SUB:
-      if (second[1].type != ARM64_OP_IMM || first->reg != second->reg)
-        break;
-      effect->kind = EFFECT_STEP;
-      effect->constant = -((uint64_t)second[1].imm << second[1].shift.value);
-      break;
-    case ARM64_INS_MOVZ:
-      effect->kind = EFFECT_SUM;
-      effect->constant = (uint64_t)second->imm << second->shift.value;
-      break;
-    case ARM64_INS_B:
-      if (detail->cc == ARM64_CC_HI || detail->cc == ARM64_CC_LS)
-        effect->kind = EFFECT_RANGE_CHECK;
-      else if (detail->cc == ARM64_CC_EQ)
-        effect->kind = EFFECT_IF_EQUAL;
-      else if (detail->cc == ARM64_CC_NE)
-        effect->kind = EFFECT_IF_UNEQUAL;
-      break;
-    default:
-      break;
     }
+}
+
+static void
+describe_calculation (const struct printed *insn, struct effect *effect)
+{
+  const struct operand *first = insn->operands.each, *second = first + 1;
+  const struct operand *third = first + 2;
+  effect->is_page = is_among (insn, " adrp ");
+  if (is_among (insn, " adr adrp mov movz uxtw "))
+    {
+      describe_copy (second, effect);
+      /* Some releases print a 32-bit constant with a sign.  */
+      if (first->is_narrow)
+        effect->constant &= UINT32_MAX;
+    }
+  else if (is_among (insn, " add adds "))
+    describe_addition (second, third, effect);
+  else if (is_among (insn, " cmp "))
+    describe_comparison (first, second, effect);
+  else if (third->kind != OPERAND_IMMEDIATE)
+    return;
+  else if (is_among (insn, " and ands "))
+    {
+      effect->kind = EFFECT_MASK;
+      effect->constant = third->value;
+    }
+  else if (is_among (insn, " sub subs ") && first->reg == second->reg)
+    {
+      effect->kind = EFFECT_STEP;
+      effect->constant = -immediate_of (third);
+    }
+}
+
+static void
+describe_branch (const struct printed *insn, struct effect *effect)
+{
+  if (is_among (insn, " br blr "))
+    describe_copy (insn->operands.each, effect);
+  else if (is_among (insn, " b.hi b.ls "))
+    effect->kind = EFFECT_RANGE_CHECK;
+  else if (is_among (insn, " b.eq "))
+    effect->kind = EFFECT_IF_EQUAL;
+  else if (is_among (insn, " b.ne "))
+    effect->kind = EFFECT_IF_UNEQUAL;
 }
 
 /* Tell apart what the patterns do not.  */
 static enum operation
-refine_operation (const cs_insn *raw, enum operation operation)
+refine_operation (const struct printed *insn, enum operation operation)
 {
-  switch (raw->id)
-    {
-    case ARM64_INS_FDIV:
-    case ARM64_INS_FSQRT:
-    case ARM64_INS_SDIV:
-    case ARM64_INS_UDIV:
-      return OPERATION_DIVIDE;
-    case ARM64_INS_CCMN:
-    case ARM64_INS_CCMP:
-    case ARM64_INS_CMN:
-    case ARM64_INS_CMP:
-    case ARM64_INS_TST:
-      return OPERATION_COMPARE;
-    case ARM64_INS_FMOV:
-    case ARM64_INS_MOV:
-    case ARM64_INS_MOVK:
-    case ARM64_INS_MOVN:
-    case ARM64_INS_MOVZ:
-    case ARM64_INS_UXTW:
-      return OPERATION_MOVE;
-    case ARM64_INS_LDP:
-    case ARM64_INS_STP:
-      return slot_place (&raw->detail->arm64.operands[2]) ? OPERATION_STACK
-                                                          : operation;
-    default:
-      return operation;
-    }
+  if (is_among (insn, " fdiv fsqrt sdiv udiv "))
+    return OPERATION_DIVIDE;
+  if (is_among (insn, " ccmn ccmp cmn cmp tst "))
+    return OPERATION_COMPARE;
+  if (is_among (insn, " fmov mov movk movn movz uxtw "))
+    return OPERATION_MOVE;
+  return (is_among (insn, " ldp stp ") && slot_place (&insn->operands.each[2])
+              ? OPERATION_STACK
+              : operation);
 }
 
-/* Note what RAW reads and writes.  Capstone 4 gets that wrong for aliases, but
-   the rule is simple: results come first.  */
+/* Note what INSN reads and writes.  Results come first.  */
 static void
-note_accesses (const cs_insn *raw, struct instruction *instruction,
+note_accesses (const struct printed *insn, struct instruction *instruction,
                struct effect *effect)
 {
-  const cs_arm64 *detail = &raw->detail->arm64;
-  instruction->loads = starts_with (raw->mnemonic, "ld");
-  instruction->stores = starts_with (raw->mnemonic, "st");
+  const struct operand *operands = insn->operands.each;
+  instruction->loads = starts_with (insn->mnemonic, "ld");
+  instruction->stores = starts_with (insn->mnemonic, "st");
   if (instruction->control == CONTROL_NEXT && !instruction->stores
       && instruction->operation != OPERATION_COMPARE)
     {
-      effect->dest = operand_place (&detail->operands[0]);
+      effect->dest = operand_place (&operands[0]);
       effect->written |= 1ULL << effect->dest;
       if (instruction->loads)
-        effect->written |= 1ULL << operand_place (&detail->operands[1]);
+        effect->written |= 1ULL << operand_place (&operands[1]);
     }
-  for (int i = 0; detail->writeback && i < detail->op_count; i++)
-    if (detail->operands[i].type == ARM64_OP_MEM)
-      effect->written |= 1ULL << register_place (detail->operands[i].mem.base);
+  for (size_t i = 0; i < insn->operands.n; i++)
+    if (operands[i].changes_base)
+      effect->written |= 1ULL << operands[i].reg;
+  effect->sets_flags
+      = (instruction_is_call (instruction)
+         || instruction->operation == OPERATION_COMPARE
+         || starts_with (insn->mnemonic, "while")
+         || is_among (insn, " adcs adds ands bics negs ngcs sbcs subs fccmp "
+                            "fccmpe fcmp fcmpe ptest "));
 }
 
-/* Whether RAW serves for elements of any size, as logic and moves do.  */
+/* Whether INSN serves for elements of any size, as logic and moves do.  */
 static bool
-is_sizeless (const cs_insn *raw)
+is_sizeless (const struct printed *insn)
 {
   static const char *const prefixes[]
       = { "and", "or",  "eor", "bi",  "bsl", "mov", "mvn", "not",
           "tb",  "ext", "ld1", "st1", "rev", "cnt", "dup" };
   for (size_t i = 0; i < ARRAY_SIZE (prefixes); i++)
-    if (starts_with (raw->mnemonic, prefixes[i]))
+    if (starts_with (insn->mnemonic, prefixes[i]))
       return true;
   return false;
 }
 
 static void
-note_vectors (const cs_insn *raw, struct instruction *instruction)
+note_vectors (const struct printed *insn, struct instruction *instruction)
 {
-  static const struct
-  {
-    uint8_t vector, element;
-  } sizes[] = { [ARM64_VAS_8B] = { 8, 1 }, [ARM64_VAS_16B] = { 16, 1 },
-                [ARM64_VAS_4H] = { 8, 2 }, [ARM64_VAS_8H] = { 16, 2 },
-                [ARM64_VAS_2S] = { 8, 4 }, [ARM64_VAS_4S] = { 16, 4 },
-                [ARM64_VAS_2D] = { 16, 8 } };
-  const cs_arm64 *detail = &raw->detail->arm64;
   if (instruction->loads || instruction->stores)
-    instruction->vector_size = raw->op_str[0] == 'q'   ? 16
-                               : raw->op_str[0] == 'd' ? 8
-                                                       : 0;
-  for (int i = 0; i < detail->op_count; i++)
+    instruction->vector_size = *insn->text == 'q'   ? 16
+                               : *insn->text == 'd' ? 8
+                                                    : 0;
+  for (size_t i = 0; i < insn->operands.n; i++)
     {
-      size_t arrangement = detail->operands[i].vas;
-      if (arrangement >= ARRAY_SIZE (sizes) || !sizes[arrangement].vector)
-        continue;
+      const struct operand *operand = &insn->operands.each[i];
       instruction->vector_size
-          = MAX (instruction->vector_size, sizes[arrangement].vector);
-      uint8_t element = sizes[arrangement].element;
-      if (is_sizeless (raw))
+          = MAX (instruction->vector_size, operand->vector_size);
+      uint8_t element = operand->element_size;
+      if (!element || is_sizeless (insn))
         continue;
       if (instruction->element_size && element != instruction->element_size)
         {
@@ -327,6 +322,25 @@ note_vectors (const cs_insn *raw, struct instruction *instruction)
         }
       instruction->element_size = element;
     }
+}
+
+static void
+describe (const cs_insn *raw, struct instruction *instruction,
+          struct effect *effect)
+{
+  struct printed insn = { .mnemonic = raw->mnemonic, .text = raw->op_str };
+  operands_parse (&insn.operands, insn.text);
+  if (instruction_is_direct (instruction) && insn.operands.n > 0)
+    instruction->target = insn.operands.each[insn.operands.n - 1].value;
+  instruction->operation = refine_operation (&insn, instruction->operation);
+  note_accesses (&insn, instruction, effect);
+  note_vectors (&insn, instruction);
+  if (instruction->loads || instruction->stores)
+    describe_access (&insn, effect);
+  else if (instruction->control == CONTROL_NEXT)
+    describe_calculation (&insn, effect);
+  else
+    describe_branch (&insn, effect);
 }
 
 static void
@@ -347,19 +361,8 @@ aarch64_decode (struct decoder *decoder, struct code code,
     effect->written = CALL_CLOBBERED;
   if (word == NOP_ENCODING || word == 0)
     effect->kind = EFFECT_FILLER;
-  if (!read_instruction (arm, code))
-    return;
-
-  const cs_arm64 *detail = &arm->raw->detail->arm64;
-  if (instruction_is_direct (instruction))
-    instruction->target = detail->operands[detail->op_count - 1].imm;
-  instruction->operation = refine_operation (arm->raw, pattern->operation);
-  note_accesses (arm->raw, instruction, effect);
-  note_vectors (arm->raw, instruction);
-  effect->sets_flags = detail->update_flags
-                       || instruction_is_call (instruction)
-                       || instruction->operation == OPERATION_COMPARE;
-  describe_effect (arm->raw, effect);
+  if (read_instruction (arm, code))
+    describe (arm->raw, instruction, effect);
 }
 
 static uint64_t
@@ -396,9 +399,9 @@ struct decoder *
 aarch64_decoder_new (void)
 {
   csh capstone;
-  if (cs_open (CS_ARCH_ARM64, CS_MODE_LITTLE_ENDIAN, &capstone) != CS_ERR_OK)
+  if (cs_open (CAPSTONE_ARCHITECTURE, CS_MODE_LITTLE_ENDIAN, &capstone)
+      != CS_ERR_OK)
     return NULL;
-  cs_option (capstone, CS_OPT_DETAIL, CS_OPT_ON);
   struct aarch64_decoder *arm = XCNEW (struct aarch64_decoder);
   arm->base = (struct decoder){ .decode = aarch64_decode,
                                 .relocate = aarch64_relocate,
