@@ -57,6 +57,8 @@ rebase_all (const struct origin *origin, struct recorded_binary *samples)
   rebase_tally (origin, &samples->addresses);
   rebase_tally (origin, &samples->ranges);
   rebase_tally (origin, &samples->branches);
+  for (size_t i = 0; i < RETPOLINE_EXITS; i++)
+    rebase_tally (origin, &samples->retpolines[i]);
   rebase_tally (origin, &samples->stack_addresses);
   ARRAY_FOR_EACH (offset, samples->stacks.offsets)
     rebase_address (origin, offset);

@@ -10,6 +10,7 @@
 #include "converter/estimate/branch-counts.h"
 
 #include "common/util/base.h"
+#include "converter/binary/machine/patches.h"
 
 #include <sys/param.h>
 
@@ -94,7 +95,7 @@ find_branch (struct function_table *table, uint64_t offset, struct site *site)
   return true;
 }
 
-/* Whether SITE, which was recorded as OFFSET, is past the start of a patch.  */
+/* Whether SITE, which was recorded as OFFSET, is past the start of a patch. */
 static bool
 is_within_patch (const struct function_table *table, struct site site,
                  uint64_t offset)
@@ -209,6 +210,7 @@ count_indirect (struct counter *counter, const struct tally_entry *branch)
   struct site source, target;
   if (!find_branch (counter->table, branch->from, &source)
       || !instruction_is_indirect (site_instruction (source))
+      || binary_offset_is_thunk (counter->table->binary, branch->to)
       || !function_table_find (counter->table, branch->to, &target))
     return;
 
@@ -216,6 +218,57 @@ count_indirect (struct counter *counter, const struct tally_entry *branch)
   count_indirect_branch (
       source, target,
       share_of (tally->ranges_ended, branch->count, tally->branches_out));
+}
+
+/* The entries of a tally that have one source.  */
+struct fan
+{
+  const struct tally_entry *first;
+  size_t n;
+  uint64_t total, to_thunks;
+};
+
+static struct fan
+fan_from (const struct binary *binary, const struct tally_entry *entries,
+          uint64_t from)
+{
+  size_t n = arrlenu (entries);
+  size_t first = PARTITION_POINT (i, n, entries[i].from < from);
+  struct fan fan = { .first = n ? entries + first : NULL };
+  for (; first + fan.n < n && fan.first[fan.n].from == from; fan.n++)
+    {
+      add_to (&fan.total, fan.first[fan.n].count);
+      if (binary_offset_is_thunk (binary, fan.first[fan.n].to))
+        add_to (&fan.to_thunks, fan.first[fan.n].count);
+    }
+  return fan;
+}
+
+/* If BRANCH goes into a retpoline, count where it came out of the thunks.  */
+static void
+count_retpoline (struct counter *counter, const struct tally_entry *branch,
+                 const struct recorded_binary *samples)
+{
+  struct site source, target;
+  if (!find_branch (counter->table, branch->from, &source)
+      || !site_instruction (source)->has_thunk)
+    return;
+  const struct binary *binary = counter->table->binary;
+  if (branch->to != OFFSET_OUTSIDE
+      && !binary_offset_is_thunk (binary, branch->to))
+    return;
+
+  struct fan fan = fan_from (binary, samples->retpolines[0], branch->from);
+  for (size_t i = 1; i < RETPOLINE_EXITS && fan.to_thunks > fan.total / 2; i++)
+    fan = fan_from (binary, samples->retpolines[i], branch->from);
+  const struct instruction_tally *tally = tally_at (counter, source);
+  uint64_t runs
+      = share_of (tally->ranges_ended, branch->count, tally->branches_out);
+  for (size_t i = 0; i < fan.n; i++)
+    if (!binary_offset_is_thunk (binary, fan.first[i].to)
+        && function_table_find (counter->table, fan.first[i].to, &target))
+      count_indirect_branch (source, target,
+                             share_of (runs, fan.first[i].count, fan.total));
 }
 
 /* Count the blocks of FUNCTION, its direct edges and calls, and its entry.  */
@@ -266,7 +319,10 @@ count_branch_records (struct function_table *table,
   ARRAY_FOR_EACH (function, table->functions)
     count_direct (*function, tally_of (&counter, *function));
   ARRAY_FOR_EACH (branch, samples->branches)
-    count_indirect (&counter, branch);
+    {
+      count_indirect (&counter, branch);
+      count_retpoline (&counter, branch, samples);
+    }
 
   ARRAY_FOR_EACH (function, table->functions)
     {

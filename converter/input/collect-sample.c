@@ -203,6 +203,31 @@ offset_in (struct sample_walk *walk, const struct mapped_file *file,
   return place.file == file ? place.offset : OFFSET_OUTSIDE;
 }
 
+/* Whether the three BRANCHES, newest first, may be the way through a
+   retpoline.  That calls ahead at once, stores the target over the return
+   address in an instruction of 4 bytes, and returns.  */
+static inline bool
+looks_like_retpoline (const struct branch *branches)
+{
+  return (branches[1].from == branches[2].to
+          && branches[0].from - branches[1].to == 4);
+}
+
+static void
+count_retpolines (struct sample_walk *walk, const struct branch *branches,
+                  size_t n)
+{
+  for (size_t i = 0; i + 2 < n; i++)
+    if (looks_like_retpoline (&branches[i]))
+      {
+        struct file_place site = locate (walk, branches[i + 2].from);
+        for (size_t k = 0; site.file && k < RETPOLINE_EXITS && k <= i; k++)
+          tally_add (&site.file->retpolines[k], site.offset,
+                     offset_in (walk, site.file, branches[i - k].to),
+                     &walk->increment);
+      }
+}
+
 /* Keep SAMPLE, as FILE sees it, for unwinding.  FILE may be null.  */
 static void
 store_sample (struct sample_walk *walk, struct mapped_file *file,
@@ -344,6 +369,7 @@ collector_add_sample (struct collector *collector, const struct sample *sample)
                                            sample->branches + depth);
   if (sample->n_frames)
     store_call_stack (walk, *sample, first, depth);
+  count_retpolines (&walk, sample->branches + first, depth - first);
   count_values (&walk, sample);
   collector->stacks += sample->count;
   if (owner)

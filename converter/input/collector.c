@@ -29,6 +29,8 @@ mapped_file_deinit (struct mapped_file *file)
   tally_deinit (&file->ranges);
   tally_deinit (&file->branches);
   tally_deinit (&file->values);
+  for (size_t i = 0; i < RETPOLINE_EXITS; i++)
+    tally_deinit (&file->retpolines[i]);
   tally_deinit (&file->times);
 }
 
@@ -121,6 +123,8 @@ finish_file (struct collector *collector, struct mapped_file *file)
   binary->ranges = tally_take (&file->ranges);
   binary->branches = tally_take (&file->branches);
   binary->values = tally_take (&file->values);
+  for (size_t i = 0; i < RETPOLINE_EXITS; i++)
+    binary->retpolines[i] = tally_take (&file->retpolines[i]);
   binary->times = tally_take (&file->times);
   if (file->stack_ranges)
     binary->with_branches.events

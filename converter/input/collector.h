@@ -65,6 +65,7 @@ struct mapped_file
   struct recorded_binary binary;
   struct file_history history;
   struct tally addresses, ranges, branches, values, times;
+  struct tally retpolines[RETPOLINE_EXITS];
   uint64_t last_stack; /* 1 + the rank of the last sample in WITH_BRANCHES.  */
   uint64_t last_stored;  /* Likewise for the last one offered to STACKS.  */
   uint64_t stack_ranges; /* All the ranges of those samples, here or not.  */

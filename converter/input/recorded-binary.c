@@ -37,6 +37,8 @@ recorded_binary_add (struct recorded_binary *to,
   tally_merge (&to->ranges, from->ranges);
   tally_merge (&to->branches, from->branches);
   tally_merge (&to->values, from->values);
+  for (size_t i = 0; i < RETPOLINE_EXITS; i++)
+    tally_merge (&to->retpolines[i], from->retpolines[i]);
   tally_merge (&to->times, from->times);
   tally_merge (&to->stack_addresses, from->stack_addresses);
   stack_store_merge (&to->stacks, &from->stacks);
@@ -78,6 +80,8 @@ recorded_binary_deinit (struct recorded_binary *binary)
   arrfree (binary->ranges);
   arrfree (binary->branches);
   arrfree (binary->values);
+  for (size_t i = 0; i < RETPOLINE_EXITS; i++)
+    arrfree (binary->retpolines[i]);
   arrfree (binary->times);
   arrfree (binary->stack_addresses);
   stack_store_deinit (&binary->stacks);

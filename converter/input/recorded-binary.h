@@ -63,6 +63,9 @@ enum build_mismatch
 /* The path that the kernel is recorded under.  */
 #define KERNEL_PATH "[kernel.kallsyms]"
 
+/* A retpoline leaves by a return, which may go through two more thunks.  */
+#define RETPOLINE_EXITS 3
+
 /* The tallies are stb arrays, sorted by FROM and TO.  A reader gives plain
    samples or samples with branches, not both.  */
 struct recorded_binary
@@ -73,6 +76,9 @@ struct recorded_binary
   struct tally_entry *addresses; /* Of the plain samples.  */
   struct tally_entry *ranges, *branches;
   struct tally_entry *values; /* Each TO is a key; see value_key.  */
+  /* From a branch into what looks like a retpoline, to where that returned,
+     and to where the next branches went.  */
+  struct tally_entry *retpolines[RETPOLINE_EXITS];
   /* Where looks ahead began.  The events are nanoseconds.  */
   struct tally_entry *times;
 

@@ -85,6 +85,11 @@ uint64_t decode_at (const struct binary *binary, uint64_t address,
                     uint64_t end, struct instruction *instruction,
                     struct effect *effect);
 
+/* Likewise, but just as the file has it; see patches.h.  */
+uint64_t decode_unpatched (const struct binary *binary, uint64_t address,
+                           uint64_t end, struct instruction *instruction,
+                           struct effect *effect);
+
 /* Return the effect of the INSTRUCTION of BINARY, by decoding it again.  */
 struct effect effect_of (const struct binary *binary,
                          const struct instruction *instruction);

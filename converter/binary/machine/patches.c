@@ -44,9 +44,9 @@ struct table
 static enum thunk_kind
 thunk_kind_of (const char *name)
 {
-  if (!name || !starts_with (name, "__"))
+  if (!name)
     return THUNK_NONE;
-  if (ends_with (name, "_return_thunk"))
+  if (ends_with (name, "_return_thunk") || ends_with (name, "_safe_ret"))
     return THUNK_RETURN;
   if (starts_with (name, "__x86_indirect_thunk"))
     return THUNK_INDIRECT;
@@ -262,6 +262,16 @@ thunk_at (const struct binary *binary, uint64_t address)
   const struct thunk *thunk
       = LAST_UP_TO (patches_of (binary)->thunks, address);
   return thunk && thunk->address == address ? thunk->kind : THUNK_NONE;
+}
+
+bool
+binary_offset_is_thunk (const struct binary *binary, uint64_t offset)
+{
+  uint64_t address;
+  enum thunk_kind kind = (binary_address_of_offset (binary, offset, &address)
+                              ? thunk_at (binary, address)
+                              : THUNK_NONE);
+  return kind == THUNK_RETURN || kind == THUNK_INDIRECT;
 }
 
 /* Return what kind of thunk the direct jump or call INSTRUCTION goes to.  */

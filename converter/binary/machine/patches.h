@@ -7,15 +7,13 @@
 
 #include "converter/binary/machine/decoder.h"
 
-/* Like decode_at, but just as the file has it.  */
-uint64_t decode_unpatched (const struct binary *binary, uint64_t address,
-                           uint64_t end, struct instruction *instruction,
-                           struct effect *effect);
-
 /* Make INSTRUCTION of BINARY and its EFFECT, just decoded, allow for all that
    may run in their place.  */
 void allow_for_patches (const struct binary *binary,
                         struct instruction *instruction,
                         struct effect *effect);
+
+/* Whether a thunk for returns or indirect branches starts at OFFSET.  */
+bool binary_offset_is_thunk (const struct binary *binary, uint64_t offset);
 
 #endif
