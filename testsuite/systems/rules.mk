@@ -6,7 +6,10 @@ ROOT = $(BUILD)/roots/$(RELEASE)
 # The README's commands.
 IN_ROOT = make deps demo && make deps check
 
-.PHONY: check-debian
+.PHONY: check-debian check-rpm
 
 check-debian:
 	testsuite/systems/in-debian.sh '$(RELEASE)' '$(ROOT)' '$(IN_ROOT)'
+
+check-rpm: dist
+	testsuite/systems/as-fedora.sh $(BUILD)/$(DIST).tar.gz $(BUILD)/rpm
