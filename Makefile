@@ -44,7 +44,7 @@ CONVERTER_LIBS = -ldw -lelf -lZydis -lcapstone -lz -pthread $(COMMON_LIBS)
 SOURCE_DIRECTORIES = $(wildcard .ci build-aux common converter demo docs \
                                 gcc-patches plugin testsuite)
 # The files that match the pattern $(2), at any depth below the folders $(1).
-find_files = $(sort $(shell find $(1) -name '$(2)'))
+find_files = $(sort $(if $(wildcard $(1)),$(shell find $(1) -name '$(2)')))
 
 COMMON_SOURCES := $(call find_files,common,*.c)
 # A rules.mk builds each of these: they are programs and libraries of their

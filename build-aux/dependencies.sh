@@ -5,6 +5,8 @@
 #   dependencies.sh list GOAL...       print what those goals of make need
 #   dependencies.sh install GOAL...    install that with apt or dnf, or print it
 #   dependencies.sh check COMPILER...  name the first part that is missing
+#
+# GCC_VERSION may name another of Debian's compilers than the default.
 
 set -euf
 
@@ -110,7 +112,7 @@ install_all ()
     debian)
       # The names of some packages depend on the compiler's version.
       install_packages gcc
-      version=$(/usr/bin/gcc -dumpversion)
+      version=${GCC_VERSION:-$(/usr/bin/gcc -dumpversion)}
       install_packages $(packages "$@" | sed "s/VERSION/$version/") ;;
     fedora)
       install_packages diffutils findutils gawk $(packages "$@" | sort -u) ;;

@@ -29,7 +29,16 @@ MAN_PAGES = afdo.1 afdo-rebuild.1 $(OLD_NAMES:=.1) \
 # A shell word that names the compiler $(1), as afdo names it.
 gcc_name = gcc-$$($(1) -dumpfullversion)-$$($(1) -dumpmachine)
 
-.PHONY: man install install-plugin uninstall dist
+# What build-plugin needs after an upgrade of GCC.
+PLUGIN_KIT = Makefile build-aux/install.mk $(wildcard build-aux/dependencies.*) \
+             build-aux/libiberty-headers.sh $(call find_files,common plugin,*.*)
+
+# A command that makes the goal $(1) for each of MORE_GCCS.
+for_more_gccs = for gcc in $(MORE_GCCS); do \
+  name=$(call gcc_name,$$gcc) \
+  && $(MAKE) $(1) TARGET_GCC=$$gcc BUILD=$(BUILD)/$$name || exit; done
+
+.PHONY: man more-plugins install install-plugin uninstall dist
 
 man: $(MAN_PAGES:%=$(BUILD)/man/%)
 
@@ -61,10 +70,15 @@ install: all man install-plugin
 	$(INSTALL) -D -m 644 -t '$(INSTALLED_DOC)/gcc-patches' \
 	  $(addprefix gcc-patches/,README.md series *.patch)
 	$(INSTALL) -D -m 644 build-aux/completion.bash '$(INSTALLED_COMPLETION)/afdo'
-	@for gcc in $(MORE_GCCS); do \
-	  name=$(call gcc_name,$$gcc) \
-	  && $(MAKE) install-plugin TARGET_GCC=$$gcc BUILD=$(BUILD)/$$name || exit; \
-	done
+	$(INSTALL) build-aux/build-plugin.sh '$(INSTALLED_LIB)/build-plugin'
+	rm -rf '$(INSTALLED_DATA)/source'
+	$(INSTALL) -d '$(INSTALLED_DATA)/source'
+	@tar -c --mode=a+rX,go-w $(PLUGIN_KIT) \
+	  | tar -xp --no-same-owner -C '$(INSTALLED_DATA)/source'
+	+@$(call for_more_gccs,install-plugin)
+
+more-plugins:
+	+@$(call for_more_gccs,plugin)
 
 install-plugin: plugin
 	$(INSTALL) -D -m 644 -t '$(INSTALLED_LIB)'/$(call gcc_name,$(TARGET_GCC)) \

@@ -53,11 +53,47 @@ set_param (const char *setting)
   return false;
 }
 
+static std::vector<std::string> excluded_paths;
+
+static bool
+exclude (const char *plugin, const char *path)
+{
+  if (!path || !*path)
+    {
+      error ("%<-fplugin-arg-%s-exclude%> takes a directory", plugin);
+      return false;
+    }
+  excluded_paths.push_back (path);
+  return true;
+}
+
+/* Return the real name of PATH, with one slash after it.  */
+static std::string
+real_prefix (const char *path)
+{
+  char *real = lrealpath (path);
+  std::string prefix = real;
+  free (real);
+  return prefix.empty () || prefix.back () != '/' ? prefix + '/' : prefix;
+}
+
+bool
+unit_is_excluded ()
+{
+  for (const std::string &path : excluded_paths)
+    if (startswith (real_prefix (main_input_filename).c_str (),
+                    real_prefix (path.c_str ()).c_str ()))
+      return true;
+  return false;
+}
+
 static bool
 parse_argument (const char *plugin, const plugin_argument &argument)
 {
   if (strcmp (argument.key, "param") == 0)
     return set_param (argument.value ? argument.value : "");
+  if (strcmp (argument.key, "exclude") == 0)
+    return exclude (plugin, argument.value);
   for (const argument_spec &spec : specs)
     if (strcmp (argument.key, spec.key) == 0)
       {
@@ -111,7 +147,9 @@ arguments_help ()
         help += std::string ("[=") + spec.value_name + "]";
       help += std::string ("\n          ") + spec.help;
     }
-  help += "\n      -fplugin-arg-afdo-param=NAME=VALUE"
+  help += "\n      -fplugin-arg-afdo-exclude=DIR"
+          "\n          compile the sources in DIR as without a profile"
+          "\n      -fplugin-arg-afdo-param=NAME=VALUE"
           "\n          set a parameter, for an experiment; 'help' lists them";
   return xstrdup (help.c_str ());
 }

@@ -26,6 +26,10 @@ extern plugin_arguments arguments;
 /* Set ARGUMENTS from INFO.  Return false after reporting an error.  */
 bool parse_arguments (const plugin_name_args *info);
 
+/* Whether the source being compiled is one that is to do without the
+   profile.  */
+bool unit_is_excluded ();
+
 /* Return the text for "gcc --help -v".  */
 const char *arguments_help ();
 

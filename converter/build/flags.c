@@ -50,6 +50,24 @@ name_of (const char *const *compiler)
   return name;
 }
 
+/* Return how to get a plugin for COMPILER.  It would be found at PLACE, unless
+   that is null.  */
+static char *
+advice_for (const char *const *compiler, const char *place)
+{
+  AUTO_FREE char *script = program_own_part ("lib/afdo/build-plugin");
+  AUTO_FREE char *folder = program_own_part ("lib/afdo");
+  if (access (script, X_OK) == 0)
+    return xasprintf ("run '%s%s %s'",
+                      access (folder, W_OK) == 0 ? "" : "sudo ", script,
+                      name_of (compiler));
+  return xasprintf ("build one with 'make plugin TARGET_GCC=%s BUILD=DIR' in "
+                    "gcc-afdo's source tree, and give "
+                    "--plugin=DIR/plugin/afdo.so%s%s",
+                    name_of (compiler), place ? " or copy it to " : "",
+                    place ? place : "");
+}
+
 static struct error *
 try_plugin (const char *const *compiler, const char *path)
 {
@@ -58,11 +76,10 @@ try_plugin (const char *const *compiler, const char *path)
   AUTO_FREE char *complaint = try_option (compiler, option, &status);
   if (status == 0)
     return NULL;
+  AUTO_FREE char *advice = advice_for (compiler, NULL);
   return error_quoting (
-      error_new ("%s: %s cannot load this plugin; build one for it with 'make "
-                 "plugin TARGET_GCC=%s BUILD=DIR' in gcc-afdo's source tree, "
-                 "and give --plugin=DIR/plugin/afdo.so.  It says:",
-                 path, name_of (compiler), name_of (compiler)),
+      error_new ("%s: %s cannot load this plugin; %s.  It says:", path,
+                 name_of (compiler), advice),
       complaint);
 }
 
@@ -119,11 +136,9 @@ search_plugin (const char *const *compiler, char **plugin)
       = try_places (compiler, places, ARRAY_SIZE (places), plugin);
   if (err || *plugin)
     return err;
-  return error_new ("%s: no plugin for GCC %s; build one with 'make plugin "
-                    "TARGET_GCC=%s BUILD=DIR' in gcc-afdo's source tree, "
-                    "and give --plugin=DIR/plugin/afdo.so or copy it to %s",
-                    name_of (compiler), version, name_of (compiler),
-                    installed);
+  AUTO_FREE char *advice = advice_for (compiler, installed);
+  return error_new ("%s: no plugin for GCC %s; %s", name_of (compiler),
+                    version, advice);
 }
 
 struct error *
@@ -141,7 +156,8 @@ flags_find_plugin (const char *const *compiler, const char *chosen,
 struct error *
 flags_check (const struct flags *flags)
 {
-  bool has_arguments = flags->probes || flags->no_dependency;
+  bool has_arguments
+      = flags->probes || flags->no_dependency || flags->excluded;
   if (!flags->plugin || !has_arguments
       || strcmp (lbasename (flags->plugin), "afdo.so") == 0)
     return NULL;
@@ -196,5 +212,7 @@ flags_write (const struct flags *flags, FILE *stream)
     fputs (" -fplugin-arg-afdo-probes", stream);
   if (flags->no_dependency)
     fputs (" -fplugin-arg-afdo-no-deps", stream);
+  ARRAY_FOR_EACH (folder, flags->excluded)
+    write_path_option (" -fplugin-arg-afdo-exclude=", *folder, stream);
   putc ('\n', stream);
 }

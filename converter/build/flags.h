@@ -16,7 +16,8 @@ struct flags
 {
   const char *plugin;  /* Null if neither a profile nor probes need it.  */
   const char *profile; /* Null for the build that is to be recorded.  */
-  bool recordable; /* Even with a profile.  */
+  bool recordable;     /* Even with a profile.  */
+  char **excluded;     /* An stb array of directories that do without it.  */
   bool probes, no_dependency;
 };
 
