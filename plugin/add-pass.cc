@@ -8,22 +8,15 @@
 namespace
 {
 
-const pass_data pass_data_ipa = {
-  IPA_PASS, "*afdo_ipa", OPTGROUP_NONE, TV_IPA_PROFILE,
-  0, /* properties_required */
-  0, /* properties_provided */
-  0, /* properties_destroyed */
-  0, /* todo_flags_start */
-  0, /* todo_flags_finish */
-};
-
 class pass_ipa : public ipa_opt_pass_d
 {
 public:
-  pass_ipa (bool (*gate) (), void (*run) ())
-      : ipa_opt_pass_d (pass_data_ipa, g, nullptr, nullptr, nullptr, nullptr,
-                        nullptr, nullptr, 0, nullptr, nullptr),
-        m_gate (gate), m_run (run)
+  pass_ipa (bool (*gate) (), ipa_pass pass)
+      : ipa_opt_pass_d (
+          { IPA_PASS, pass.name, pass.group, TV_IPA_PROFILE, 0, 0, 0, 0, 0 },
+          g, nullptr, nullptr, nullptr, nullptr, nullptr, nullptr, 0, nullptr,
+          nullptr),
+        m_gate (gate), m_run (pass.run)
   {
   }
 
@@ -86,17 +79,19 @@ add_link_pass (const char *name, pass_positioning_ops where, const char *other,
                void (*run) ())
 {
   auto gate = [] { return in_lto_p; };
-  register_pass_info pass = { new pass_ipa (gate, run), other, 1, where };
+  register_pass_info pass
+      = { new pass_ipa (gate, { "*afdo_link", OPTGROUP_NONE, run }), other, 1,
+          where };
   register_callback (name, PLUGIN_PASS_MANAGER_SETUP, nullptr, &pass);
 }
 
 void
 add_ipa_pass (const char *name, pass_positioning_ops where, const char *other,
-              void (*run) ())
+              ipa_pass pass)
 {
   auto gate = [] { return profile_info != nullptr; };
-  register_pass_info pass = { new pass_ipa (gate, run), other, 1, where };
-  register_callback (name, PLUGIN_PASS_MANAGER_SETUP, nullptr, &pass);
+  register_pass_info info = { new pass_ipa (gate, pass), other, 1, where };
+  register_callback (name, PLUGIN_PASS_MANAGER_SETUP, nullptr, &info);
 }
 
 void

@@ -9,10 +9,18 @@
 void add_link_pass (const char *name, pass_positioning_ops where,
                     const char *other, void (*run) ());
 
-/* Likewise wherever functions with counts are inlined: at the link, or without
-   LTO in the unit.  */
+/* A pass that calls RUN wherever functions with counts are inlined: at the
+   link, or without LTO in the unit.  Its remarks belong to GROUP.  */
+struct ipa_pass
+{
+  const char *name;
+  optgroup_flags_t group;
+  void (*run) ();
+};
+
+/* Have the plugin NAME run PASS before or after the IPA pass OTHER.  */
 void add_ipa_pass (const char *name, pass_positioning_ops where,
-                   const char *other, void (*run) ());
+                   const char *other, ipa_pass pass);
 
 /* A pass that calls RUN on each function that passes GATE.  */
 struct function_pass

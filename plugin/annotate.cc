@@ -7,7 +7,8 @@
 #include "plugin/arguments.h"
 #include "plugin/dumps.h"
 #include "plugin/flags.h"
-#include "plugin/link-summary.h"
+#include "plugin/hot-inlining.h"
+#include "plugin/program-summary.h"
 #include "plugin/promote-link.h"
 #include "plugin/promote.h"
 #include "plugin/replay.h"
@@ -21,6 +22,10 @@ annotate_program (const unit_profile &profile)
   profile_info = XCNEW (gcov_summary);
   compat_fill_summary (profile_info,
                        profile.to_count ((double)profile.summary.max_count));
+  /* In a short loop, all that runs makes up the 99%.  */
+  set_busy_count (profile.to_count (
+      std::min ((double)profile.summary.count_at_99,
+                (double)profile.summary.total * params.max_busy_share)));
 }
 
 profile_probability
@@ -144,6 +149,7 @@ annotate_function (unit_profile &profile, const description &code,
                  { !arguments.no_replay, flag_generate_lto != 0 });
   cleanup_function (0);
   pop_cfun ();
+  allow_hot_inlining (code.fun->decl);
   if (flag_generate_lto)
     attach_summary (code.fun->decl);
 }

@@ -161,6 +161,31 @@ use_feedback_flags ()
   change_all_options (add_feedback_flags);
 }
 
+/* Clear all that the plugin may set for one function and not for another.  */
+static void
+clear_tuning (gcc_options &options, gcc_options &)
+{
+#define CLEAR(flag, ...) options.flag = 0;
+  FEEDBACK_FLAGS (CLEAR)
+#undef CLEAR
+  options.x_flag_branch_probabilities = options.x_flag_crossjumping = 0;
+  options.x_flag_vect_cost_model = VECT_COST_MODEL_DYNAMIC;
+  options.x_param_inline_heuristics_hint_percent = 0;
+  options.x_param_inline_unit_growth = 0;
+  options.x_param_large_function_growth = 0;
+  options.x_param_max_inline_insns_auto = 0;
+  options.x_param_max_inline_insns_single = 0;
+  options.x_param_max_goto_duplication_insns = 0;
+}
+
+bool
+have_same_user_options (tree decl, tree other)
+{
+  return opts_for_fn (decl) == opts_for_fn (other)
+         || changed_options (decl, clear_tuning)
+                == changed_options (other, clear_tuning);
+}
+
 bool
 user_limits_inlining ()
 {

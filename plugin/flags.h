@@ -26,6 +26,10 @@ void change_all_options (const option_change &change);
 /* Give the whole unit the flags of -fprofile-use, before the early passes.  */
 void use_feedback_flags ();
 
+/* Whether the options of the functions DECL and OTHER differ at most in what
+   the plugin has changed.  */
+bool have_same_user_options (tree decl, tree other);
+
 /* Whether the user has chosen how large an inlined function may be.  */
 bool user_limits_inlining ();
 

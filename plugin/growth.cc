@@ -32,12 +32,17 @@ grown (int64_t size, int percent)
 }
 
 int64_t
-function_size_limit (cgraph_node *node)
+grown_function_size (cgraph_node *node, int64_t size)
 {
   return std::max<int64_t> (
       opt_for_fn (node->decl, param_large_function_insns),
-      grown (function_size (node),
-             opt_for_fn (node->decl, param_large_function_growth)));
+      grown (size, opt_for_fn (node->decl, param_large_function_growth)));
+}
+
+int64_t
+function_size_limit (cgraph_node *node)
+{
+  return grown_function_size (node, function_size (node));
 }
 
 int64_t
@@ -76,5 +81,48 @@ keep_unit_within (int64_t limit)
   const int64_t size = unit_size ();
   change_all_options ([&] (gcc_options &options, gcc_options &) {
     lower_growth (options.x_param_inline_unit_growth, size, limit);
+  });
+}
+
+/* With a space, it cannot be written in a source.  */
+static const char REPLAYED_ATTRIBUTE[] = "afdo replayed";
+
+void
+note_replayed_growth (tree decl, int growth)
+{
+  if (flag_generate_lto && growth > 0)
+    DECL_ATTRIBUTES (decl) = tree_cons (
+        get_identifier (REPLAYED_ATTRIBUTE),
+        build_tree_list (NULL_TREE, build_int_cst (integer_type_node, growth)),
+        DECL_ATTRIBUTES (decl));
+}
+
+static int64_t
+replayed_growth (tree decl)
+{
+  tree note = lookup_attribute (REPLAYED_ATTRIBUTE, DECL_ATTRIBUTES (decl));
+  return note ? tree_to_shwi (TREE_VALUE (TREE_VALUE (note))) : 0;
+}
+
+void
+keep_program_within_budget ()
+{
+  int64_t size = 0, replayed = 0;
+  cgraph_node *node;
+  FOR_EACH_FUNCTION_WITH_GIMPLE_BODY (node)
+    if (!node->inlined_to && inline_account_function_p (node))
+      {
+        size += function_size (node);
+        replayed += replayed_growth (node->decl);
+      }
+  change_all_options ([&] (gcc_options &options, gcc_options &set) {
+    int &percent = options.x_param_inline_unit_growth;
+    if (!set.x_param_inline_unit_growth
+        && size > options.x_param_large_unit_insns)
+      lower_growth (
+          percent, size,
+          std::max (grown (options.x_param_large_unit_insns, percent),
+                    grown (size - replayed,
+                           (int)(percent * params.link_growth_share))));
   });
 }

@@ -6,8 +6,8 @@
 
 #include "plugin/annotate.h"
 #include "plugin/arguments.h"
-#include "plugin/busy.h"
 #include "plugin/describe.h"
+#include "plugin/dispatch.h"
 #include "plugin/dumps.h"
 #include "plugin/flags.h"
 #include "plugin/markers.h"
@@ -74,7 +74,7 @@ apply_profile ()
         replay_inlining (*profile);
       annotate_functions (*profile);
       if (!arguments.compact)
-        favor_busy_functions ();
+        duplicate_dispatch ();
       keep_needed_inlining ();
     }
   else

@@ -13,13 +13,15 @@
 #include "plugin/decisions.h"
 #include "plugin/fixup.h"
 #include "plugin/flags.h"
-#include "plugin/link-summary.h"
+#include "plugin/hot-inlining.h"
 #include "plugin/pass.h"
 #include "plugin/probes.h"
+#include "plugin/program-summary.h"
 #include "plugin/promote-link.h"
 #include "plugin/reproducible.h"
 #include "plugin/thresholds.h"
 #include "plugin/traces.h"
+#include "plugin/unrolling.h"
 #include "plugin/warnings.h"
 
 #define EXPORTED __attribute__ ((visibility ("default")))
@@ -49,7 +51,9 @@ take_over (const char *name)
   register_decision_list (name);
   register_thresholds (name);
   register_trace_pass (name);
+  register_hot_inlining_pass (name);
   register_cold_loop_passes (name);
+  register_unrolling_pass (name);
   /* The link finds the counts and the flags in the objects.  */
   if (strcmp (lang_hooks.name, "GNU GIMPLE") == 0)
     {

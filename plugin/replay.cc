@@ -3,9 +3,12 @@
 
 #include "plugin/gcc-compat.h"
 
+#include "plugin/arguments.h"
 #include "plugin/dumps.h"
 #include "plugin/flags.h"
 #include "plugin/growth.h"
+#include "plugin/inlinable.h"
+#include "plugin/program-summary.h"
 #include "plugin/promote.h"
 #include "plugin/replay.h"
 
@@ -20,30 +23,6 @@ cleanup_function (unsigned todo)
     update_ssa (TODO_update_ssa);
   free_dominance_info (CDI_DOMINATORS);
   cgraph_edge::rebuild_edges ();
-}
-
-static bool
-has_attribute (const char *name, const cgraph_node *node)
-{
-  return lookup_attribute (name, DECL_ATTRIBUTES (node->decl)) != NULL_TREE;
-}
-
-/* Whether code of CALLEE would keep its meaning in CALLER.  */
-static bool
-options_agree (cgraph_node *caller, cgraph_node *callee)
-{
-  tree ours = DECL_FUNCTION_PERSONALITY (caller->decl);
-  tree theirs = DECL_FUNCTION_PERSONALITY (callee->decl);
-  return opts_for_fn (caller->decl) == opts_for_fn (callee->decl)
-         && (!ours || !theirs || ours == theirs) && !flag_tm
-         && !has_attribute ("no_sanitize", caller)
-         && !has_attribute ("no_sanitize", callee)
-         && !has_attribute ("no_sanitize_coverage", caller)
-         && !has_attribute ("no_sanitize_coverage", callee)
-         && !has_attribute ("strub", callee)
-         && !lookup_attribute ("strub",
-                               TYPE_ATTRIBUTES (TREE_TYPE (callee->decl)))
-         && targetm.target_option.can_inline_p (caller->decl, callee->decl);
 }
 
 /* Whether the current function's options speak against inlining CALLEE, of
@@ -66,54 +45,34 @@ options_restrain (cgraph_node *callee, int size)
                  && !flag_inline_functions_called_once));
 }
 
-/* Whether CALLEE's variables would make CALLER's frame larger than GCC's own
-   inliner allows.  */
-static bool
-frame_would_swell (cgraph_node *caller, cgraph_node *callee)
-{
-  HOST_WIDE_INT ours
-      = ipa_size_summaries->get (caller)->estimated_self_stack_size;
-  HOST_WIDE_INT theirs
-      = ipa_size_summaries->get (callee)->estimated_self_stack_size;
-  return ours + theirs > param_large_stack_frame
-         && theirs > ours * param_stack_frame_growth / 100;
-}
-
-/* Return why CALL must not be inlined, or null.  GCC does not export its own
-   checks.  BUDGET is the size that the caller may yet gain; take from it.  */
+/* Return why CALL, which has COUNT, must not be inlined, or null.  BUDGET is
+   the size that the caller may yet gain; take from it.  */
 static const char *
-obstacle (cgraph_edge *call, int *budget)
+obstacle (cgraph_edge *call, profile_count count, int *budget)
 {
-  cgraph_node *caller = call->caller;
-  availability available;
-  cgraph_node *callee
-      = call->callee->ultimate_alias_target (&available, caller);
-  if (!callee->has_gimple_body_p () || !gimple_has_body_p (callee->decl)
+  if (count < get_hot_bb_threshold ())
+    return "it is cold";
+  cgraph_node *callee = call->callee->ultimate_alias_target ();
+  if (!gimple_has_body_p (callee->decl)
       || !gimple_in_ssa_p (DECL_STRUCT_FUNCTION (callee->decl)))
     return "this unit has no body for it";
-  if (available <= AVAIL_INTERPOSABLE)
-    return "the link may replace it";
-  if (callee == caller)
-    return "it is recursive";
-  const ipa_fn_summary *summary = ipa_fn_summaries->get (callee);
-  if (flag_no_inline || !summary || !summary->inlinable
-      || (flag_live_patching == LIVE_PATCHING_INLINE_ONLY_STATIC
-          && TREE_PUBLIC (callee->decl))
-      || callee->calls_comdat_local || !call->inline_failed
-      || cgraph_inline_failed_type (call->inline_failed) == CIF_FINAL_ERROR)
-    return "it cannot be inlined";
-  if (!options_agree (caller, callee))
-    return "its options differ";
-  if (frame_would_swell (caller, callee))
-    return "the caller's stack frame would grow too large";
+  if (const char *reason = inlining_obstacle (call->caller, call))
+    return reason;
   int size = function_size (callee);
   if (options_restrain (callee, size))
     return "the options leave that to GCC";
+  /* The cold parts of a callee have not been split off yet.  */
+  int time = estimate_num_insns (call->call_stmt, &eni_time_weights);
+  if (gain_for_size (count, time, size) < params.min_replay_gain)
+    return "it gains too little for its size";
   if (size > *budget)
     return "the caller would grow too large";
   *budget -= size;
   return nullptr;
 }
+
+/* What replay has added to the unit, less the callees that it has used up.  */
+static int unit_growth;
 
 /* Inline the hot direct CALLS of CODE.  Return whether there were any.  */
 static bool
@@ -135,10 +94,9 @@ inline_calls (const unit_profile &profile, const description &code,
       cgraph_edge *e = node->get_edge (stmt);
       if (!e || !e->callee || settled.contains (stmt))
         continue;
-      if (const char *reason
-          = profile.to_count (call.count) < get_hot_bb_threshold ()
-                ? "it is cold"
-                : obstacle (e, budget))
+      if (const char *reason = obstacle (
+              e, profile_count::from_gcov_type (profile.to_count (call.count)),
+              budget))
         {
           report_decision (MSG_MISSED_OPTIMIZATION, stmt, "not inlined %s: %s",
                            call.callee.name, reason);
@@ -148,7 +106,7 @@ inline_calls (const unit_profile &profile, const description &code,
       report_decision (MSG_OPTIMIZED_LOCATIONS, stmt,
                        "inlined %s: it was in the profile, with %.0f calls",
                        call.callee.name, call.count);
-      inline_call (e, true, nullptr, nullptr, false);
+      inline_call (e, true, nullptr, &unit_growth, false);
       changed = true;
     }
   if (changed)
@@ -197,6 +155,7 @@ replay_function (unit_profile &profile, cgraph_node *node, int64_t *room)
   const int64_t size = function_size (node),
                 limit = function_size_limit (node);
   int budget = (int)std::min<int64_t> ({ limit - size, *room, INT_MAX });
+  const int earlier_growth = unit_growth;
   hash_set<gimple *> settled;
   bool changed = false;
   /* Each level costs something, so no profile can keep this going.  */
@@ -207,6 +166,7 @@ replay_function (unit_profile &profile, cgraph_node *node, int64_t *room)
   pop_cfun ();
   *room -= function_size (node) - size;
   keep_function_within (node, limit);
+  note_replayed_growth (node->decl, unit_growth - earlier_growth);
 }
 
 void

@@ -12,6 +12,7 @@
 #include "plugin/add-pass.h"
 #include "plugin/arguments.h"
 #include "plugin/flags.h"
+#include "plugin/program-summary.h"
 #include "plugin/thresholds.h"
 
 /* The passes that make code larger, and the flags that turn them on.  */
@@ -105,7 +106,7 @@ threshold_for (const opt_pass *pass)
   for (const auto &growing : growing_passes)
     if (strcmp (pass->name, growing.name) == 0
         && !is_on_without_profile (growing.flag))
-      return (gcov_type)std::min ((double)hot_count () * params.growth_heat,
+      return (gcov_type)std::min ((double)busy_count () * params.growth_heat,
                                   (double)profile_count::max_count);
   return arguments.compact ? hot_count () : LEAST_HOT_COUNT;
 }
@@ -147,6 +148,6 @@ void
 register_thresholds (const char *plugin_name)
 {
   add_ipa_pass (plugin_name, PASS_POS_INSERT_BEFORE, "pure-const",
-                update_frequencies);
+                { "*afdo_frequencies", OPTGROUP_NONE, update_frequencies });
   register_callback (plugin_name, PLUGIN_PASS_EXECUTION, before_pass, nullptr);
 }

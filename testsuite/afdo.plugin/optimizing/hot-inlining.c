@@ -1,5 +1,5 @@
-/* Only the busiest functions inline as much as -O3 does.  */
-/* { dg-afdo-profile busy.txt } */
+/* A callee that is too large for GCC is inlined where that gains enough.  */
+/* { dg-afdo-profile hot-inlining.txt } */
 
 volatile int sink;
 void mark (int);
