@@ -34,7 +34,7 @@ before_parsing (void *, void *)
 static void
 before_early_passes (void *, void *)
 {
-  unit_is_known = profile && profile->knows_unit ();
+  unit_is_known = profile && !unit_is_excluded () && profile->knows_unit ();
   if (!unit_is_known)
     return;
   use_feedback_flags ();
