@@ -45,4 +45,14 @@ dominates (const struct dominance *dominance, uint32_t a, uint32_t b)
   return blocks[b].rank - blocks[a].rank < blocks[a].n_dominated;
 }
 
+/* Whether BLOCK is in the loop that HEADER heads, or in one within that.  */
+static inline bool
+is_in_loop (const struct dominance *dominance, uint32_t block, uint32_t header)
+{
+  uint32_t loop = dominance->blocks[block].loop;
+  while (loop != header && loop != NO_BLOCK)
+    loop = dominance->blocks[loop].outer;
+  return loop == header;
+}
+
 #endif

@@ -42,11 +42,7 @@ source_graph_init (struct source_graph *graph,
 {
   *graph
       = (struct source_graph){ .code = code, .map = map, .markers = markers };
-  AUTO_ARRAY struct cfg_edge *arcs = NULL;
-  ARRAY_FOR_EACH (edge, code->edges)
-    arrput (arcs, ((struct cfg_edge){ edge->src, edge->dest }));
-  dominance_init (&graph->dominance, arrlenu (code->blocks), code->entry_block,
-                  arcs);
+  machine_dominance_init (&graph->dominance, code);
   list_statements (graph);
 }
 

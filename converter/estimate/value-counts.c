@@ -28,11 +28,7 @@ dominance_of (struct loop_finder *finder, const struct machine_function *code)
     {
       loop_finder_deinit (finder);
       finder->code = code;
-      AUTO_ARRAY struct cfg_edge *arcs = NULL;
-      ARRAY_FOR_EACH (edge, code->edges)
-        arrput (arcs, ((struct cfg_edge){ edge->src, edge->dest }));
-      dominance_init (&finder->dominance, arrlenu (code->blocks),
-                      code->entry_block, arcs);
+      machine_dominance_init (&finder->dominance, code);
     }
   return &finder->dominance;
 }

@@ -89,6 +89,9 @@ describe (struct binary *binary, const struct symbol *symbol)
       puts ("pointed to by data");
   ARRAY_FOR_EACH (block, code.blocks)
     print_block (binary, &code, block);
+  ARRAY_FOR_EACH (edge, code.edges)
+    if (edge->trips)
+      printf ("%" PRIu32 " trips\n", edge->trips);
 
   struct identity id;
   if (symbol_identity (binary, symbol, &id))

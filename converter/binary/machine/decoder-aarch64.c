@@ -278,7 +278,13 @@ note_accesses (const struct printed *insn, struct instruction *instruction,
     }
   for (size_t i = 0; i < insn->operands.n; i++)
     if (operands[i].changes_base)
-      effect->written |= 1ULL << operands[i].reg;
+      {
+        const struct operand *step = &operands[insn->operands.n - 1];
+        effect->written |= 1ULL << operands[i].reg;
+        effect->advanced = operands[i].reg;
+        effect->advance
+            = step->kind == OPERAND_REGISTER ? 0 : (int32_t)step->value;
+      }
   effect->sets_flags
       = (instruction_is_call (instruction)
          || instruction->operation == OPERATION_COMPARE

@@ -41,6 +41,9 @@ struct effect
   bool sets_flags; /* Those that tell equality.  */
   place dest, base, index;
   uint64_t constant;
+  /* An access to memory may also add ADVANCE to the register ADVANCED.  */
+  place advanced;
+  int32_t advance;
   uint64_t written; /* Bit N is set if the register place N changes.  */
 };
 

@@ -141,11 +141,13 @@ make_edges (const struct code_listing *listing)
       const struct links *last = &listing->links[block_last (block)];
       if (last->continues && !block->padding)
         arrput (function->edges,
-                ((struct machine_edge){ src, src + 1, false }));
+                ((struct machine_edge){ .src = src, .dest = src + 1 }));
       ARRAY_FOR_EACH (target, last->targets)
         {
           uint32_t dest = machine_block_of (function, *target);
-          arrput (function->edges, ((struct machine_edge){ src, dest, true }));
+          arrput (function->edges,
+                  ((struct machine_edge){
+                      .src = src, .dest = dest, .taken = true }));
         }
     }
 }
@@ -188,4 +190,5 @@ machine_function_init (struct machine_function *function,
   AUTO_FREE bool *leaders = find_leaders (&listing, seen_targets);
   make_blocks (&listing, leaders, entry);
   make_edges (&listing);
+  find_counted_loops (&listing);
 }

@@ -43,4 +43,7 @@ void listing_add_jump (struct code_listing *listing, uint32_t from,
 void resolve_indirect_jumps (struct code_listing *listing,
                              const uint64_t *seen_targets);
 
+/* Set the trips of the function's edges, once it has them all.  */
+void find_counted_loops (const struct code_listing *listing);
+
 #endif

@@ -13,6 +13,16 @@ machine_function_deinit (struct machine_function *function)
   arrfree (function->edges);
 }
 
+void
+machine_dominance_init (struct dominance *dominance,
+                        const struct machine_function *code)
+{
+  AUTO_ARRAY struct cfg_edge *arcs = NULL;
+  ARRAY_FOR_EACH (edge, code->edges)
+    arrput (arcs, ((struct cfg_edge){ edge->src, edge->dest }));
+  dominance_init (dominance, arrlenu (code->blocks), code->entry_block, arcs);
+}
+
 ptrdiff_t
 machine_instruction_at (const struct machine_function *function,
                         uint64_t address)

@@ -4,6 +4,7 @@
 #ifndef AFDO_BINARY_MACHINE_MACHINE_H
 #define AFDO_BINARY_MACHINE_MACHINE_H
 
+#include "common/flow/dominance.h"
 #include "converter/binary/binary.h"
 
 /* Where control goes after an instruction.  */
@@ -78,6 +79,9 @@ struct machine_edge
 {
   uint32_t src, dest;
   bool taken; /* By a jump rather than by falling through.  */
+  /* If it repeats a loop that always runs so many times, at least 2, and that
+     only the other edge from SRC leaves but to a dead end; else 0.  */
+  uint32_t trips;
 };
 
 /* A function together with its .cold part.  The arrays are stb arrays;
@@ -139,6 +143,14 @@ last_instruction (const struct machine_function *code, uint32_t block)
   return &code->instructions[block_last (&code->blocks[block])];
 }
 
+/* Whether block number BLOCK of CODE ends the program or throws.  */
+static inline bool
+is_dead_end (const struct machine_function *code, uint32_t block)
+{
+  const struct instruction *last = last_instruction (code, block);
+  return last->never_returns || last->control == CONTROL_TRAP;
+}
+
 /* Decode SYMBOL, which is not a cold part.  Blocks also start at the addresses
    in the stb array SEEN_TARGETS, where branches were seen to land.  */
 void machine_function_init (struct machine_function *function,
@@ -168,6 +180,9 @@ size_t machine_first_edge_from (const struct machine_function *code,
    number FROM to that of number TO, or -1.  */
 ptrdiff_t machine_taken_edge (const struct machine_function *code,
                               uint32_t from, uint32_t to);
+
+void machine_dominance_init (struct dominance *dominance,
+                             const struct machine_function *code);
 
 enum syntax
 {
