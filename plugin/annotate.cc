@@ -9,6 +9,7 @@
 #include "plugin/flags.h"
 #include "plugin/hot-inlining.h"
 #include "plugin/program-summary.h"
+#include "plugin/loops.h"
 #include "plugin/promote-link.h"
 #include "plugin/promote.h"
 #include "plugin/replay.h"
@@ -45,27 +46,6 @@ mark_counts_read ()
   compute_function_frequency ();
 }
 
-/* Record how often each loop goes round, before later passes blur the counts.
-   Left to itself, GCC would round the noise in them up.  */
-static void
-estimate_loops ()
-{
-  for (class loop *loop : loops_list (cfun, 0))
-    {
-      profile_count entries = profile_count::zero ();
-      for (edge e : loop->header->preds)
-        if (!flow_bb_inside_loop_p (loop, e->src))
-          entries += e->count ();
-      if (!entries.nonzero_p () || !loop->header->count.reliable_p ())
-        continue;
-      gcov_type rounds = RDIV (loop->header->count.to_gcov_type (),
-                               entries.to_gcov_type ());
-      loop->any_estimate = false;
-      record_niter_bound (loop, std::max<gcov_type> (rounds - 1, 0), true,
-                          false);
-    }
-}
-
 static void
 set_counts (const unit_profile &profile, const description &code,
             const function_counts &counts)
@@ -97,7 +77,7 @@ set_counts (const unit_profile &profile, const description &code,
         mark_guessed (bb, code.body.guesses[bb->index]);
     }
   mark_counts_read ();
-  estimate_loops ();
+  estimate_loops (counts);
 }
 
 static bool
@@ -184,7 +164,8 @@ annotate_functions (unit_profile &profile)
       /* This rescales the counts, so it cannot wait until they are set.  */
       if (unsigned todo = execute_fixup_cfg ())
         cleanup_function (todo);
-      codes.emplace_back (new description (profile, cfun));
+      codes.emplace_back (
+          new description (profile, cfun, find_bounded_loops ()));
       pop_cfun ();
       counts.emplace_back ();
       counts.back ().body = &codes.back ()->body;

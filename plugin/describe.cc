@@ -163,10 +163,11 @@ description::add_block (basic_block bb)
     add_statement (gsi_stmt (gsi));
 }
 
-description::description (unit_profile &profile, function *fun)
+description::description (unit_profile &profile, function *fun,
+                          std::vector<body_loop> loops)
     : fun (fun), m_profile (profile),
       m_first_edge (last_basic_block_for_fn (fun)),
-      m_guesses (last_basic_block_for_fn (fun))
+      m_guesses (last_basic_block_for_fn (fun)), m_loops (std::move (loops))
 {
   m_frames.push_back ({ profile.declare (fun->decl), 0, {}, 0 });
   for (size_t i = 0; i < m_guesses.size (); i++)
@@ -181,5 +182,6 @@ description::description (unit_profile &profile, function *fun)
 
   body = { m_frames.size (), m_statements.size (), m_guesses.size (),
            m_edges.size (),  m_frames.data (),     m_statements.data (),
-           m_edges.data (),  m_guesses.data () };
+           m_edges.data (),  m_guesses.data (),    m_loops.size (),
+           m_loops.data () };
 }

@@ -10,7 +10,8 @@
 class description
 {
 public:
-  description (unit_profile &profile, function *fun);
+  description (unit_profile &profile, function *fun,
+               std::vector<body_loop> loops = {});
   description (const description &) = delete;
   description &operator= (const description &) = delete;
 
@@ -36,6 +37,7 @@ private:
   std::vector<body_statement> m_statements;
   std::vector<body_edge> m_edges;
   std::vector<double> m_guesses;
+  std::vector<body_loop> m_loops;
 };
 
 #endif

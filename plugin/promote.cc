@@ -120,7 +120,7 @@ deserves_promotion (const unit_profile &profile, const call_count &target,
                     double calls)
 {
   return flag_value_profile_transformations
-         && target.count >= params.min_promoted_share * calls
+         && target.count - target.unproven >= params.min_promoted_share * calls
          && profile.to_count (calls) >= get_hot_bb_threshold ();
 }
 
@@ -134,7 +134,16 @@ explain_refusal (const unit_profile &profile, gcall *call,
   if (!flag_value_profile_transformations)
     report_decision (MSG_MISSED_OPTIMIZATION, call,
                      "not promoted to %s: -fvpt is off", target.callee.name);
-  else if (profile.to_count (calls) >= get_hot_bb_threshold ())
+  else if (profile.to_count (calls) < get_hot_bb_threshold ())
+    return;
+  else if (target.unproven > 0)
+    report_decision (MSG_MISSED_OPTIMIZATION, call,
+                     "not promoted to %s: it is a guess, and sure only for "
+                     "%.1f%% of the call",
+                     target.callee.name,
+                     100 * std::max (target.count - target.unproven, 0.0)
+                         / calls);
+  else
     report_decision (MSG_MISSED_OPTIMIZATION, call,
                      "not promoted to %s: it has only %.1f%% of the call",
                      target.callee.name, 100 * target.count / calls);

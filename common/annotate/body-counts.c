@@ -10,9 +10,12 @@
 struct body_counts
 body_counts_zero (const struct body *body)
 {
-  struct body_counts counts = { body, XCNEWVEC (double, body->n_blocks),
+  struct body_counts counts = { body,
+                                XCNEWVEC (double, body->n_blocks),
                                 XCNEWVEC (double, body->n_edges),
-                                XNEWVEC (double, body->n_blocks), 0 };
+                                XNEWVEC (double, body->n_blocks),
+                                XCNEWVEC (double, body->n_blocks),
+                                0 };
   for (size_t i = 0; i < body->n_blocks; i++)
     counts.measured[i] = -1;
   return counts;
@@ -24,6 +27,7 @@ body_counts_deinit (struct body_counts *counts)
   free (counts->blocks);
   free (counts->edges);
   free (counts->measured);
+  free (counts->margins);
   *counts = (struct body_counts){ 0 };
 }
 
@@ -33,6 +37,7 @@ body_counts_add (struct body_counts *to, const struct body_counts *from)
   for (size_t i = 0; i < to->body->n_blocks; i++)
     {
       to->blocks[i] += from->blocks[i];
+      to->margins[i] += from->margins[i];
       if (from->measured[i] >= 0)
         to->measured[i] = fmax (to->measured[i], 0) + from->measured[i];
     }

@@ -12,6 +12,7 @@ struct body_counts
   double *blocks, *edges;
   /* The most trusted count that each block had to itself, or -1.  */
   double *measured;
+  double *margins; /* Those of these counts, or 0.  */
   /* So many of the entries were added to follow the compiler's guess.  */
   double guessed_entries;
 };

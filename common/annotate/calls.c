@@ -16,11 +16,11 @@ call_counts_deinit (struct call_counts *calls)
 
 static void
 add_call (struct call_counts *calls, uint32_t statement,
-          const struct identity *callee, double count)
+          const struct identity *callee, double count, double unproven)
 {
   if (count <= 0)
     return;
-  struct call_count call = { statement, *callee, count, 0 };
+  struct call_count call = { statement, *callee, count, 0, unproven };
   arrput (calls->items, call);
 }
 
@@ -53,7 +53,10 @@ finish_calls (struct call_counts *calls)
   size_t n = 0;
   ARRAY_FOR_EACH (call, items)
     if (n > 0 && compare_callees (call, &items[n - 1]) == 0)
-      items[n - 1].count += call->count;
+      {
+        items[n - 1].count += call->count;
+        items[n - 1].unproven += call->unproven;
+      }
     else
       items[n++] = *call;
   arrsetlen (items, n);
@@ -88,7 +91,8 @@ add_targets (struct call_counts *calls, const struct match *match,
     if ((target->inlined || !inlined_only)
         && !match_calls_directly (match, call->frame, call->at,
                                   &target->callee))
-      add_call (calls, index, &target->callee, portion * target->count);
+      add_call (calls, index, &target->callee, portion * target->count,
+                portion * target->unproven);
 }
 
 void
@@ -162,7 +166,7 @@ unit_inlined_calls (struct unit *unit, const struct body *body,
           = match_call (&match, call->frame, call->at, call->callee);
       if (inlined)
         add_call (calls, i, &call->callee->id,
-                  instance_entries (catalog, inlined));
+                  instance_entries (catalog, inlined), 0);
     }
   finish_calls (calls);
 

@@ -3,6 +3,7 @@
 
 #include "common/annotate/steps.h"
 
+#include "common/annotate/margins.h"
 #include "common/util/base.h"
 #include "common/util/params.h"
 
@@ -125,6 +126,8 @@ count_function (const struct unit *unit, struct function_counts *function,
   if (function->status != FUNCTION_MATCHED)
     allow_for_edits (&function->flow, function->matches, per_sample,
                      hot_count);
+  warm_unsure_blocks (&function->flow, per_sample, hot_count);
+  bind_known_trips (&function->flow, per_sample);
   function->flow.guessed_entries
       = guessed_entries (function, per_sample, hot_count, unit->favors_size);
   add_guessed_flow (&function->flow, function->flow.guessed_entries);

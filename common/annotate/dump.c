@@ -107,7 +107,11 @@ print_blocks (const struct function_counts *function, FILE *stream)
       fprintf (stream, "  bb %zu", i);
       if (lines[i])
         fprintf (stream, " at line %" PRIu32, lines[i]);
-      if (function->flow.measured[i] >= 0)
+      if (function->flow.margins[i] > 0)
+        fprintf (stream, ": estimated %.0f, at most %.0f,",
+                 function->flow.measured[i],
+                 function->flow.measured[i] + function->flow.margins[i]);
+      else if (function->flow.measured[i] >= 0)
         fprintf (stream, ": measured %.0f,", function->flow.measured[i]);
       else
         fputs (": not measured,", stream);
@@ -137,9 +141,10 @@ print_calls (const struct function_counts *function, FILE *stream)
       for (; next < targets->n && targets->items[next].statement == i; next++)
         {
           const struct call_count *target = &targets->items[next];
-          fprintf (stream, "  target %s at line %" PRIu32 ": %.0f, %.1f%%\n",
+          fprintf (stream, "  target %s at line %" PRIu32 ": %.0f, %.1f%%%s\n",
                    target->callee.name, line, target->count,
-                   100 * target->count / target->total);
+                   100 * target->count / target->total,
+                   target->unproven > 0 ? ", guessed" : "");
         }
     }
 }

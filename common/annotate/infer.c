@@ -159,10 +159,13 @@ note_measured (struct body_counts *counts,
     }
   for (size_t i = 0; i < body->n_blocks; i++)
     if (best[i])
-      counts->measured[i]
-          = fmax (counts->measured[i], 0)
-            + portion * best[i]->count
-                  / measurements->members[best[i]->first_member].times;
+      {
+        double share
+            = portion / measurements->members[best[i]->first_member].times;
+        counts->measured[i]
+            = fmax (counts->measured[i], 0) + share * best[i]->count;
+        counts->margins[i] += share * best[i]->margin;
+      }
 }
 
 void
@@ -203,4 +206,36 @@ infer_counts (struct body_counts *counts,
   for (size_t i = 0; i < body->n_edges; i++)
     counts->edges[i] += portion * (double)edges[i].count / scale;
   note_measured (counts, measurements, portion);
+}
+
+void
+infer_again (struct body_counts *counts, const struct measurements *wanted,
+             double per_sample)
+{
+  SCOPED (body_counts) fresh = body_counts_zero (counts->body);
+  infer_counts (&fresh, wanted, per_sample, 1);
+  memcpy (counts->blocks, fresh.blocks,
+          counts->body->n_blocks * sizeof *counts->blocks);
+  memcpy (counts->edges, fresh.edges,
+          counts->body->n_edges * sizeof *counts->edges);
+}
+
+void
+raise_blocks (struct body_counts *counts, const double *least,
+              double per_sample)
+{
+  const struct body *body = counts->body;
+  const struct trust old_count_trust = { 1, 1 },
+                     least_count_trust = { 1000, 0 };
+  SCOPED (measurements) wanted = { 0 };
+  for (uint32_t i = 0; i < body->n_blocks; i++)
+    if (least[i] > counts->blocks[i])
+      ask_for_count (&wanted, (struct member){ false, i, 1 }, least[i],
+                     least_count_trust);
+  if (!wanted.items)
+    return;
+  for (uint32_t i = 0; i < body->n_edges; i++)
+    ask_for_count (&wanted, (struct member){ true, i, 1 }, counts->edges[i],
+                   old_count_trust);
+  infer_again (counts, &wanted, per_sample);
 }

@@ -39,9 +39,12 @@ calls_at (const struct catalog *catalog, const struct instance *instance,
        next++)
     {
       const struct instance *callee = inlined[next];
-      struct recorded_call call
-          = { callee->id, callee->call.discriminator, callee,
-              instance_entries (catalog, callee) };
+      struct recorded_call call = { callee->id,
+                                    callee->call.discriminator,
+                                    callee,
+                                    instance_entries (catalog, callee),
+                                    catalog_margin (catalog, &callee->entry),
+                                    0 };
       arrput (calls, call);
     }
   struct point_span points = points_at (instance, at);
@@ -52,7 +55,9 @@ calls_at (const struct catalog *catalog, const struct instance *instance,
             = { { .name = target->name, .unit = target->unit },
                 point->at.discriminator,
                 NULL,
-                catalog_executions (catalog, &target->counts) };
+                catalog_executions (catalog, &target->counts),
+                catalog_margin (catalog, &point->counts),
+                catalog_margin (catalog, &target->counts) };
         arrput (calls, call);
       }
   return calls;

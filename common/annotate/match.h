@@ -81,6 +81,8 @@ struct recorded_call
   uint32_t discriminator;
   const struct instance *inlined; /* Null if it was really called.  */
   double count;
+  double margin;   /* That of its position, or of its entry if inlined.  */
+  double unproven; /* The part of COUNT that is only guessed to go to it.  */
 };
 
 /* Return what INSTANCE has at the line and column of AT.  The calls are an stb

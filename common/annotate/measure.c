@@ -204,19 +204,32 @@ compare_queries (const void *left, const void *right)
   return order ? order : COMPARE (a->member.index, b->member.index);
 }
 
+struct estimate
+{
+  double count, margin;
+};
+
 /* A count of the profile at the line and column of some queries.  */
 struct found_count
 {
   uint32_t discriminator;
-  double count;
+  struct estimate estimate;
   bool taken;
 };
 
 static void
-add_found (struct found_count **found, uint32_t discriminator, double count)
+add_found (struct found_count **found, uint32_t discriminator,
+           struct estimate estimate)
 {
-  struct found_count item = { discriminator, count, false };
+  struct found_count item = { discriminator, estimate, false };
   arrput (*found, item);
+}
+
+static struct estimate
+estimate_of (const struct catalog *catalog, const struct counts *counts)
+{
+  return (struct estimate){ catalog_executions (catalog, counts),
+                            catalog_margin (catalog, counts) };
 }
 
 static void
@@ -228,7 +241,8 @@ find_calls (struct found_count **found, const struct match *match,
   ARRAY_FOR_EACH (call, calls)
     if (call->callee.name == query->twin_name
         || catalog_is_callee (match->catalog, &call->callee, query->callee))
-      add_found (found, call->discriminator, call->count);
+      add_found (found, call->discriminator,
+                 (struct estimate){ call->count, call->margin });
 }
 
 /* Return the counts that QUERY can mean, as an stb array.  */
@@ -245,13 +259,16 @@ find_counts (const struct match *match, const struct count_query *query)
   const struct instance *instance = match->frames[query->frame].instance;
   struct found_count *found = NULL;
   if (query->kind == QUERY_ENTRY)
-    add_found (&found, 0, instance_entries (catalog, instance));
+    add_found (
+        &found, 0,
+        (struct estimate){ instance_entries (catalog, instance),
+                           catalog_margin (catalog, &instance->entry) });
   else if (query->kind == QUERY_PROBE)
     {
       const struct point *probe
           = instance_find_point (instance, query->at, POINT_PROBE);
       if (probe)
-        add_found (&found, 0, catalog_executions (catalog, &probe->counts));
+        add_found (&found, 0, estimate_of (catalog, &probe->counts));
     }
   else if (query->kind == QUERY_CALL)
     find_calls (&found, match, query);
@@ -261,39 +278,43 @@ find_counts (const struct match *match, const struct count_query *query)
       for (const struct point *point = span.begin; point != span.end; point++)
         if (point_kinds[query->kind] & 1 << point->kind)
           add_found (&found, point->at.discriminator,
-                     catalog_executions (catalog, &point->counts));
+                     estimate_of (catalog, &point->counts));
     }
   return found;
 }
 
 /* Take what is left of FOUND and has DISCRIMINATOR, or any if that is 0.
-   Return its count as a query of KIND means it, or -1 if there is none.  */
-static double
+   Return its count as a query of KIND means it: -1 if there is none.  */
+static struct estimate
 take_found (struct found_count *found, uint32_t discriminator,
             enum query_kind kind)
 {
-  double total = -1;
+  struct estimate total = { -1, 0 };
   ARRAY_FOR_EACH (item, found)
     if (!item->taken
         && (discriminator == 0 || item->discriminator == discriminator))
       {
         item->taken = true;
-        if (total >= 0 && kind != QUERY_CODE)
-          total += item->count;
-        else if (item->count > total)
-          total = item->count;
+        if (total.count >= 0 && kind != QUERY_CODE)
+          {
+            total.count += item->estimate.count;
+            total.margin += item->estimate.margin;
+          }
+        else if (item->estimate.count > total.count)
+          total = item->estimate;
       }
   return total;
 }
 
-/* Record that COUNT belongs to the N QUERIES together.  */
+/* Record that ESTIMATE belongs to the N QUERIES together.  */
 static void
 add_measurement (struct measurer *measurer, const struct count_query *queries,
-                 size_t n, double count)
+                 size_t n, struct estimate estimate)
 {
   const struct match *match = measurer->match;
   struct measurements *result = measurer->result;
-  struct measurement item = { .count = count,
+  struct measurement item = { .count = estimate.count,
+                              .margin = estimate.margin,
                               .trust = trust_of (queries->kind),
                               .is_peak = queries->kind == QUERY_CODE,
                               .per_block = NO_BLOCK,
@@ -358,18 +379,19 @@ answer_queries (struct measurer *measurer, const struct count_query *queries,
       uint32_t discriminator = queries[first].at.discriminator;
       while (end < n && queries[end].at.discriminator == discriminator)
         end++;
-      double count = is_split && discriminator
-                         ? take_found (found, discriminator, queries->kind)
-                         : -1;
-      if (count >= 0)
-        add_measurement (measurer, &queries[first], end - first, count);
+      struct estimate own
+          = is_split && discriminator
+                ? take_found (found, discriminator, queries->kind)
+                : (struct estimate){ -1, 0 };
+      if (own.count >= 0)
+        add_measurement (measurer, &queries[first], end - first, own);
       else
         for (size_t i = first; i < end; i++)
           arrput (rest, queries[i]);
     }
-  double count = take_found (found, 0, queries->kind);
-  if (rest && count >= 0)
-    add_measurement (measurer, rest, arrlenu (rest), count);
+  struct estimate shared = take_found (found, 0, queries->kind);
+  if (rest && shared.count >= 0)
+    add_measurement (measurer, rest, arrlenu (rest), shared);
 }
 
 /* A test that became a conditional move runs the code of both its arms.  */
@@ -393,16 +415,6 @@ find_guards (const struct measurer *measurer)
     }
 }
 
-static void
-find_dominance (struct dominance *dominance, const struct body *body)
-{
-  AUTO_ARRAY struct cfg_edge *arcs = NULL;
-  for (size_t i = 0; i < body->n_edges; i++)
-    arrput (arcs,
-            ((struct cfg_edge){ body->edges[i].src, body->edges[i].dest }));
-  dominance_init (dominance, body->n_blocks, 0, arcs);
-}
-
 void
 measurements_init (struct measurements *measurements,
                    const struct match *match)
@@ -411,7 +423,7 @@ measurements_init (struct measurements *measurements,
   AUTO_FREE uint32_t *entry_blocks = find_entry_blocks (body);
   AUTO_FREE bool *lost_tests = XCNEWVEC (bool, body->n_blocks);
   SCOPED (dominance) dominance;
-  find_dominance (&dominance, body);
+  body_dominance_init (&dominance, body);
   struct measurer measurer
       = { match, &dominance, measurements, NULL, entry_blocks, lost_tests };
   *measurements = (struct measurements){ 0 };

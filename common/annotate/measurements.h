@@ -27,7 +27,7 @@ struct trust
    information cannot tell them apart, as within a macro.  */
 struct measurement
 {
-  double count;
+  double count, margin; /* As in struct counts.  */
   struct trust trust;
   /* COUNT is that of the busiest member, rather than the sum of all.  */
   bool is_peak;
@@ -68,5 +68,13 @@ void ask_for_count (struct measurements *wanted, struct member member,
 void infer_counts (struct body_counts *counts,
                    const struct measurements *measurements, double per_sample,
                    double portion);
+
+/* Replace the flow in COUNTS by the one that best fits WANTED.  */
+void infer_again (struct body_counts *counts,
+                  const struct measurements *wanted, double per_sample);
+
+/* Lead enough of the flow in COUNTS through each block to reach LEAST.  */
+void raise_blocks (struct body_counts *counts, const double *least,
+                   double per_sample);
 
 #endif

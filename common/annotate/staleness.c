@@ -8,9 +8,6 @@
 
 #include <math.h>
 
-static const struct trust old_count_trust = { 1, 1 };
-static const struct trust least_count_trust = { 1000, 0 };
-
 /* What is known of a block only ever goes down this list.  */
 enum age
 {
@@ -62,31 +59,6 @@ find_least_counts (const struct body_counts *counts,
             fmin (before * edge->guess, params.new_code_heat * hot_count));
     }
   return least;
-}
-
-/* Lead enough of the flow in COUNTS through each block to reach LEAST.  */
-static void
-raise_blocks (struct body_counts *counts, const double *least,
-              double per_sample)
-{
-  const struct body *body = counts->body;
-  SCOPED (measurements) wanted = { 0 };
-  for (uint32_t i = 0; i < body->n_blocks; i++)
-    if (least[i] > counts->blocks[i])
-      ask_for_count (&wanted, (struct member){ false, i, 1 }, least[i],
-                     least_count_trust);
-  if (!wanted.items)
-    return;
-  for (uint32_t i = 0; i < body->n_edges; i++)
-    ask_for_count (&wanted, (struct member){ true, i, 1 }, counts->edges[i],
-                   old_count_trust);
-
-  AUTO_FREE double *unused = XCNEWVEC (double, body->n_blocks);
-  struct body_counts warmed
-      = { body, counts->blocks, counts->edges, unused, 0 };
-  memset (warmed.blocks, 0, body->n_blocks * sizeof *warmed.blocks);
-  memset (warmed.edges, 0, body->n_edges * sizeof *warmed.edges);
-  infer_counts (&warmed, &wanted, per_sample, 1);
 }
 
 /* Return the mean staleness of MATCHES, by weight.  */

@@ -31,6 +31,9 @@ double reroute_flow (struct body_counts *counts, const struct match *match,
 void allow_for_edits (struct body_counts *counts, const struct match *matches,
                       double per_sample, double hot_count);
 
+/* Give the loops of COUNTS the trips that the compiler knows them to have.  */
+void bind_known_trips (struct body_counts *counts, double per_sample);
+
 /* Scale up those of the N FUNCTIONS that a changed test now leads to more
    often than they were entered.  */
 void warm_callees (struct function_counts *functions, size_t n);

@@ -43,7 +43,8 @@ struct call_count
   uint32_t statement;
   struct identity callee;
   double count;
-  double total; /* Of the statement, with all its callees.  */
+  double total;    /* Of the statement, with all its callees.  */
+  double unproven; /* The part of COUNT that is only guessed.  */
 };
 
 struct call_counts

@@ -45,10 +45,13 @@ add_counts (const struct section_decoder *decoder, const uint64_t *numbers,
             struct counts *sum)
 {
   struct counts counts = { { [EVIDENCE_BRANCH] = numbers[TAG_BRANCH_COUNT],
-                             [EVIDENCE_TIMER] = numbers[TAG_TIMER_COUNT] } };
+                             [EVIDENCE_TIMER] = numbers[TAG_TIMER_COUNT] },
+                           numbers[TAG_MARGIN] };
   for (int kind = 0; kind < N_EVIDENCES; kind++)
     if (counts.of[kind] && !decoder->profile->totals[kind].scale)
       cursor_fail (decoder->cur, "a count has no scale");
+  if (counts.margin && !decoder->profile->totals[EVIDENCE_TIMER].scale)
+    cursor_fail (decoder->cur, "a margin has no scale");
   counts_add (sum, &counts);
 }
 

@@ -107,6 +107,7 @@ put_counts (struct buffer *records, const struct counts *counts)
 {
   field_put_number (records, TAG_BRANCH_COUNT, counts->of[EVIDENCE_BRANCH]);
   field_put_number (records, TAG_TIMER_COUNT, counts->of[EVIDENCE_TIMER]);
+  field_put_number (records, TAG_MARGIN, counts->margin);
 }
 
 static void

@@ -90,6 +90,7 @@ enum tag
   TAG_BUILD_ID,
   TAG_METHOD,
   TAG_LABEL,
+  TAG_MARGIN,
 
   N_TAGS
 };

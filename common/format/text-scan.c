@@ -70,7 +70,7 @@ bool
 looks_like_counts (const char *text)
 {
   return (ISDIGIT (*text)
-          && strspn (text, "0123456789+") == strcspn (text, BLANKS));
+          && strspn (text, "0123456789+~") == strcspn (text, BLANKS));
 }
 
 uint64_t
@@ -91,6 +91,9 @@ struct counts
 scan_counts (struct scanner *scanner, char *text)
 {
   struct counts counts = { 0 };
+  const char *margin = scan_last_part (text, '~');
+  if (margin)
+    counts.margin = scan_number (scanner, margin, UINT64_MAX);
   const char *timer = scan_last_part (text, '+');
   if (timer)
     counts.of[EVIDENCE_TIMER] = scan_number (scanner, timer, UINT64_MAX);
@@ -103,6 +106,9 @@ scan_counts (struct scanner *scanner, char *text)
       && !(totals[EVIDENCE_BRANCH].scale && totals[EVIDENCE_TIMER].scale))
     scanner_fail (scanner, "a count has two parts; add !Evidence lines for "
                            "both branch and timer at the top");
+  if (margin && !totals[EVIDENCE_TIMER].scale)
+    scanner_fail (scanner, "a count has a margin; add an !Evidence line for "
+                           "timer at the top");
   /* Without an !Evidence line, counts are executions.  */
   if (counts.of[EVIDENCE_BRANCH] && !totals[EVIDENCE_BRANCH].scale)
     totals[EVIDENCE_BRANCH].scale = 1;

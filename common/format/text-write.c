@@ -116,6 +116,8 @@ write_counts (const struct text_writer *writer, const struct counts *counts)
   else
     fprintf (writer->stream, "%" PRIu64,
              profile_plain_count (writer->profile, counts));
+  if (counts->margin)
+    fprintf (writer->stream, "~%" PRIu64, counts->margin);
 }
 
 static void
@@ -163,11 +165,11 @@ is_plain_point (const struct profile *profile, const struct point *point,
                 const struct line *line)
 {
   ARRAY_FOR_EACH (target, point->targets)
-    if (target->unit)
+    if (target->unit || target->counts.margin)
       return false;
   return (point->kind == POINT_CODE && has_plain_position (point->at)
           && arrlen (point->targets) == arrlen (line->targets)
-          && !is_mixed (profile));
+          && !point->counts.margin && !is_mixed (profile));
 }
 
 /* Order points as their plain lines are ordered, with probes last.  */
@@ -254,8 +256,9 @@ write_attributes (const struct text_writer *writer, int depth,
   write_number (stream, depth, "FirstRun", instance->first_run);
   write_number (stream, depth, "Digest", instance->digest);
   write_string (stream, depth, "Fingerprint", instance->fingerprint);
-  if (profile_plain_count (writer->profile, &instance->entry)
-      && (depth > 1 || is_mixed (writer->profile)))
+  if (instance->entry.margin
+      || (profile_plain_count (writer->profile, &instance->entry)
+          && (depth > 1 || is_mixed (writer->profile))))
     {
       write_key (stream, depth, "Entry");
       write_counts (writer, &instance->entry);

@@ -68,7 +68,8 @@ fold_targets (const struct profile *profile, const struct point *first,
     ARRAY_FOR_EACH (target, point->targets)
       {
         struct line_target plain
-            = { target->name, profile_plain_count (profile, &target->counts) };
+            = { target->name, profile_plain_count (profile, &target->counts),
+                target->counts.margin > 0 };
         if (plain.count)
           arrput (called, plain);
       }
@@ -77,8 +78,11 @@ fold_targets (const struct profile *profile, const struct point *first,
   struct line_target *sums = NULL;
   ARRAY_FOR_EACH (target, called)
     if (sums && compare_names (&arrlast (sums), target) == 0)
-      arrlast (sums).count
-          = saturating_add (arrlast (sums).count, target->count);
+      {
+        arrlast (sums).count
+            = saturating_add (arrlast (sums).count, target->count);
+        arrlast (sums).is_guessed |= target->is_guessed;
+      }
     else
       arrput (sums, *target);
   return sums;
@@ -112,6 +116,9 @@ fold_counts (struct line *line, const struct profile *profile,
         {
           best = reliability (point);
           line->count = count;
+          line->margin = profile_plain_count (
+              profile,
+              &(struct counts){ .of[EVIDENCE_TIMER] = point->counts.margin });
           line->basis = point->targets ? POINT_TEST : point->kind;
         }
     }

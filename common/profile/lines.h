@@ -18,13 +18,14 @@ struct line_target
 {
   const char *name;
   uint64_t count;
+  bool is_guessed; /* In part at least.  */
 };
 
 /* All counts here are plain counts.  */
 struct line
 {
   struct position at; /* The column is 0.  */
-  uint64_t count;
+  uint64_t count, margin;
   /* What COUNT is that of; any call counts as a test.  */
   enum point_kind basis;
   struct line_target *targets; /* By name; only those that were called.  */

@@ -218,6 +218,7 @@ counts_add (struct counts *to, const struct counts *from)
 {
   for (int kind = 0; kind < N_EVIDENCES; kind++)
     to->of[kind] = saturating_add (to->of[kind], from->of[kind]);
+  to->margin = saturating_add (to->margin, from->margin);
 }
 
 static void
@@ -226,6 +227,8 @@ counts_multiply (struct counts *counts, const void *factors)
   for (int kind = 0; kind < N_EVIDENCES; kind++)
     counts->of[kind] = saturating_multiply (
         counts->of[kind], ((const struct counts *)factors)->of[kind]);
+  counts->margin = saturating_multiply (
+      counts->margin, ((const struct counts *)factors)->of[EVIDENCE_TIMER]);
 }
 
 static void
@@ -269,11 +272,25 @@ instance_note_text (struct profile *profile, struct instance *instance,
 
 /* Whether one of INSTANCES holds what version 1 has no place for.  */
 static bool
+has_margins (const struct instance *instance)
+{
+  ARRAY_FOR_EACH (point, instance->points)
+    {
+      if (point->counts.margin)
+        return true;
+      ARRAY_FOR_EACH (target, point->targets)
+        if (target->counts.margin)
+          return true;
+    }
+  return instance->entry.margin;
+}
+
+static bool
 need_version_2 (struct instance *const *instances)
 {
   ARRAY_FOR_EACH (instance, instances)
     if ((*instance)->digest || (*instance)->fingerprint || (*instance)->values
-        || need_version_2 ((*instance)->inlined))
+        || has_margins (*instance) || need_version_2 ((*instance)->inlined))
       return true;
   return false;
 }

@@ -31,6 +31,10 @@ enum evidence
 struct counts
 {
   uint64_t of[N_EVIDENCES];
+  /* How much higher the timer count may be, however many samples there are; it
+     may be lower by the same factor.  A call target has one only if it was
+     guessed, and it is then the part of its count that may be wrong.  */
+  uint64_t margin;
 };
 
 /* How much evidence of one kind a profile rests on.  */
@@ -197,6 +201,8 @@ counts_times (struct counts counts, uint64_t factor)
   for (int kind = 0; kind < N_EVIDENCES; kind++)
     if (__builtin_mul_overflow (counts.of[kind], factor, &counts.of[kind]))
       counts.of[kind] = UINT64_MAX;
+  if (__builtin_mul_overflow (counts.margin, factor, &counts.margin))
+    counts.margin = UINT64_MAX;
   return counts;
 }
 

@@ -3,6 +3,7 @@
 
 #include "common/unit/body.h"
 
+#include "common/flow/dominance.h"
 #include "common/util/base.h"
 
 #include <math.h>
@@ -59,4 +60,14 @@ find_branching_frames (const struct body *body)
         branches[frame] |= entries[frame] != statement->place;
     }
   return branches;
+}
+
+void
+body_dominance_init (struct dominance *dominance, const struct body *body)
+{
+  AUTO_ARRAY struct cfg_edge *arcs = NULL;
+  for (size_t i = 0; i < body->n_edges; i++)
+    arrput (arcs,
+            ((struct cfg_edge){ body->edges[i].src, body->edges[i].dest }));
+  dominance_init (dominance, body->n_blocks, 0, arcs);
 }

@@ -56,6 +56,14 @@ struct body_edge
   double guess; /* The compiler's guess at its probability.  */
 };
 
+/* A loop whose trips the compiler knows a bound of.  */
+struct body_loop
+{
+  uint32_t header;
+  double trips;  /* The most runs of that block for one entry.  */
+  bool is_exact; /* It never has fewer.  */
+};
+
 /* Block 0 is the entry.  Statements are in reverse postorder, and edges in
    order of SRC.  */
 struct body
@@ -65,12 +73,18 @@ struct body
   const struct body_statement *statements;
   const struct body_edge *edges;
   const double *guesses; /* The guessed runs of each block for one entry.  */
+  size_t n_loops;
+  const struct body_loop *loops;
 };
 
 /* The guessed runs for one entry: of the busiest block, and of all blocks.
    Both are at least 1.  */
 double busiest_guess (const struct body *body);
 double total_guess (const struct body *body);
+
+struct dominance;
+void body_dominance_init (struct dominance *dominance,
+                          const struct body *body);
 
 /* Each of these returns an array, which the caller frees.  */
 

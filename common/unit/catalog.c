@@ -44,6 +44,13 @@ catalog_executions (const struct catalog *catalog, const struct counts *counts)
   return (double)profile_executions (&catalog->reader.profile, counts);
 }
 
+double
+catalog_margin (const struct catalog *catalog, const struct counts *counts)
+{
+  return (double)counts->margin
+         * (double)catalog->reader.profile.totals[EVIDENCE_TIMER].scale;
+}
+
 const char *
 catalog_key (struct catalog *catalog, const char *name)
 {

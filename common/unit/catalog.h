@@ -105,6 +105,10 @@ bool catalog_names (struct catalog *catalog, const struct identity *id,
 double catalog_executions (const struct catalog *catalog,
                            const struct counts *counts);
 
+/* Likewise for their margin.  */
+double catalog_margin (const struct catalog *catalog,
+                       const struct counts *counts);
+
 /* Return how often INSTANCE was entered.  */
 double instance_entries (const struct catalog *catalog,
                          const struct instance *instance);

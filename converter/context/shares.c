@@ -92,15 +92,15 @@ count_range (struct executed_function *function,
 }
 
 static void
-count_plain_samples (struct context_share *share, bool precise,
+count_plain_samples (struct context_share *share,
                      const struct timer_model *model)
 {
   struct executed_function *function = &share->counted;
-  AUTO_FREE double *samples
+  function->plain_samples
       = XCNEWVEC (double, arrlenu (function->code.instructions));
   ARRAY_FOR_EACH (range, share->context->ranges)
-    samples[range->first] += (double)range->count;
-  count_timer_samples_alone (function, samples, precise, model);
+    function->plain_samples[range->first] += (double)range->count;
+  count_timer_samples_alone (function, model);
   ARRAY_FOR_EACH (call, function->calls)
     call->counts
         = function
@@ -140,6 +140,21 @@ divide (struct context_share *const *shares, size_t n, size_t index,
   nth_counts (&shares[0]->counted, index)->of[evidence] = total - given;
 }
 
+/* Divide the margin of TOTAL like its count, or evenly if that is 0.  */
+static void
+divide_margin (struct context_share *const *shares, size_t n, size_t index,
+               const struct counts *total)
+{
+  uint64_t whole = total->of[EVIDENCE_TIMER];
+  for (size_t i = 0; i < n; i++)
+    {
+      struct counts *part = nth_counts (&shares[i]->counted, index);
+      unsigned __int128 scaled
+          = (unsigned __int128)total->margin * part->of[EVIDENCE_TIMER];
+      part->margin = whole ? (scaled + whole - 1) / whole : total->margin / n;
+    }
+}
+
 void
 context_shares_count (struct context_share *const *shares, size_t n,
                       const struct recorded_binary *samples,
@@ -155,12 +170,15 @@ context_shares_count (struct context_share *const *shares, size_t n,
             count_range (&share->counted, range);
         }
       else if (share->context->ranges)
-        count_plain_samples (share, samples->plain.precise, model);
+        count_plain_samples (share, model);
     }
 
   const struct counts *total;
   for (size_t i = 0; (total = nth_counts (shares[0]->context->function, i));
        i++)
-    for (int evidence = 0; evidence < N_EVIDENCES; evidence++)
-      divide (shares, n, i, evidence, total->of[evidence]);
+    {
+      for (int evidence = 0; evidence < N_EVIDENCES; evidence++)
+        divide (shares, n, i, evidence, total->of[evidence]);
+      divide_margin (shares, n, i, total);
+    }
 }

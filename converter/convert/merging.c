@@ -28,6 +28,10 @@ shrink_counts (struct counts *counts, const void *millionths)
 {
   for (int kind = 0; kind < N_EVIDENCES; kind++)
     shrink (&counts->of[kind], *(const uint64_t *)millionths);
+  /* An estimate stays one for as long as it lasts.  */
+  bool is_estimate = counts->margin && counts->of[EVIDENCE_TIMER];
+  shrink (&counts->margin, *(const uint64_t *)millionths);
+  counts->margin = MAX (counts->margin, is_estimate);
 }
 
 /* An origin goes with the last of its samples.  */

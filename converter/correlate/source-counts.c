@@ -254,6 +254,8 @@ add_up_copies (const struct source_count *parts)
       struct counts *most = &arrlast (points).counts;
       for (int kind = 0; kind < N_EVIDENCES; kind++)
         most->of[kind] = MAX (most->of[kind], sum.of[kind]);
+      if (most->of[EVIDENCE_TIMER] == sum.of[EVIDENCE_TIMER])
+        most->margin = sum.margin;
     }
   return points;
 }

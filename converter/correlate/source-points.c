@@ -187,10 +187,13 @@ add_entries (struct placer *placer)
       struct point *call = point_in (
           placer, scope->parent, position_of_call (placer, scope), POINT_CODE);
       counts_add (&call->counts, &owner->entry);
+      /* A margin would mark the target as guessed.  */
+      struct counts direct = owner->entry;
+      direct.margin = 0;
       counts_add (
           &point_target (placer->profile, call, callee->name, callee->unit)
                ->counts,
-          &owner->entry);
+          &direct);
     }
 }
 

@@ -94,8 +94,9 @@ count_samples (struct execution *execution, struct function_table *table,
         = branch_total (&samples->with_branches, coverage);
   if (arrlen (samples->addresses) > 0)
     {
-      execution->timer_model = choose_timer_model (table, samples);
-      count_timer_samples (table, samples, &execution->timer_model);
+      place_timer_samples (table, samples);
+      execution->timer_model = choose_timer_model (table, plain);
+      count_timer_samples (table, &execution->timer_model);
       execution->totals[EVIDENCE_TIMER] = timer_total (plain);
     }
 }

@@ -58,6 +58,7 @@ executed_function_deinit (struct executed_function *function)
   arrfree (function->edges);
   arrfree (function->calls);
   arrfree (function->values);
+  free (function->plain_samples);
 }
 
 void

@@ -8,7 +8,7 @@
 #include "converter/binary/machine/machine.h"
 #include "converter/input/recording.h"
 
-/* All arrays here are stb arrays.  */
+/* All arrays here but PLAIN_SAMPLES are stb arrays.  */
 
 /* A call, or a jump to the start of a function.  Every direct one is listed,
    sampled or not, and each known target of an indirect one.  */
@@ -39,6 +39,7 @@ struct executed_function
   struct counts *edges;  /* One for each of CODE's edges.  */
   struct executed_call *calls;
   struct executed_value *values; /* Those of all contexts.  */
+  double *plain_samples;         /* One for each instruction, or null.  */
   uint64_t samples;              /* Plain samples and ranges in it.  */
   uint64_t first_run; /* 1 + the rank of its first sample; 0 without one.  */
 };

@@ -40,7 +40,8 @@ print_targets (const struct source_printer *printer, const struct line *line)
       AUTO_FREE char *name = display_name (line->targets[i].name, false);
       fputs (i ? ", " : "     -> ", printer->stream);
       display_text (printer->stream, name);
-      fprintf (printer->stream, " %" PRIu64, line->targets[i].count);
+      fprintf (printer->stream, " %" PRIu64 "%s", line->targets[i].count,
+               line->targets[i].is_guessed ? " (guessed)" : "");
     }
   if (arrlen (line->targets) > MAX_TARGETS)
     fprintf (printer->stream, " and %td more",
@@ -73,7 +74,9 @@ print_row (const struct source_printer *printer, const struct excerpt_row *row)
     }
   else
     fprintf (stream, "%*s", printer->count_width, "");
-  fprintf (stream, " %6" PRId32 " |%s", row->number, *row->text ? " " : "");
+  fprintf (stream, "%c%6" PRId32 " |%s",
+           row->line && row->line->margin ? '~' : ' ', row->number,
+           *row->text ? " " : "");
   display_text (stream, row->text);
   if (row->line)
     set_style (printer, STYLE_PLAIN);

@@ -54,6 +54,7 @@ add_call (struct directory *directory, struct known_call call)
     {
       (*sum)->count = saturating_add ((*sum)->count, call.count);
       (*sum)->of_all = saturating_add ((*sum)->of_all, call.of_all);
+      (*sum)->is_guessed |= call.is_guessed;
       return;
     }
   call.order = arrlenu (directory->calls);
@@ -81,6 +82,7 @@ add_targets (const struct directory_builder *builder, struct known_call call,
       {
         call.callee
             = enter_function (builder->directory, target->name, target->unit);
+        call.is_guessed = target->counts.margin > 0;
         add_call (builder->directory, call);
       }
 }
@@ -112,7 +114,7 @@ add_instance (const struct directory_builder *builder,
                   (struct known_call){ function,
                                        add_instance (builder, *inlined),
                                        line_at (first, (*inlined)->call), true,
-                                       count, count, 0 });
+                                       count, count, 0, false });
       }
   return function;
 }

@@ -20,6 +20,7 @@ struct known_call
   bool was_inlined;
   uint64_t count, of_all; /* Calls of CALLEE, and of every target there.  */
   size_t order;
+  bool is_guessed;
 };
 
 /* Machine code that is the function, or a clone or part of it.  */

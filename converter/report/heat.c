@@ -67,11 +67,16 @@ add_lines (const struct heat_builder *builder, const struct instance *instance,
       struct point *sum = instance_point (
           file, (struct position){ .line = number }, POINT_CODE);
       add_executions (&sum->counts, plain_executions (profile, line->count));
+      sum->counts.margin = saturating_add (
+          sum->counts.margin, plain_executions (profile, line->margin));
       ARRAY_FOR_EACH (target, line->targets)
-        add_executions (
-            &point_target (&builder->heat->sums, sum, target->name, NULL)
-                 ->counts,
-            plain_executions (profile, target->count));
+        {
+          struct counts *calls
+              = &point_target (&builder->heat->sums, sum, target->name, NULL)
+                     ->counts;
+          add_executions (calls, plain_executions (profile, target->count));
+          calls->margin |= target->is_guessed;
+        }
     }
   ARRAY_FOR_EACH (item, instance->values)
     {
@@ -223,7 +228,7 @@ void
 heat_init (struct heat *heat, const struct profile *profile,
            const char *function, const char *const *directories)
 {
-  *heat = (struct heat){ .sums.totals[EVIDENCE_BRANCH].scale = 1 };
+  *heat = (struct heat){ .sums.totals = { { .scale = 1 }, { .scale = 1 } } };
   SCOPED (follower) follower = { .directories = directories };
   const struct heat_builder builder = { profile, function, heat, &follower };
   ARRAY_FOR_EACH (instance, profile->functions)

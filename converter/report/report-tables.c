@@ -287,7 +287,11 @@ fill_calls (struct table *table, const struct report *report)
         table_add_share (table, percentage (call->count, call->of_all));
         add_name (table, call->caller->name, call->caller);
         table_add_place (table, call->caller->source, call->line);
-        add_name (table, call->callee->name, call->callee);
+        AUTO_FREE char *target = display_name (call->callee->name, false);
+        table_add_cell (table, CELL_TEXT, "%s%s", target,
+                        call->is_guessed ? " (guessed)" : "")
+            ->function
+            = call->callee;
       }
 }
 

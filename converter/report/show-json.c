@@ -118,13 +118,17 @@ line_object (const struct profile *profile, const struct line *line)
   ARRAY_FOR_EACH (target, line->targets)
     json_array_append_new (
         targets,
-        json_pack (
-            "{so so}", "name", json_from_text (target->name), "count",
-            json_from_count (plain_executions (profile, target->count))));
-  return json_pack ("{si so so so}", "offset", line->at.line, "discriminator",
-                    json_from_count (line->at.discriminator), "count",
-                    json_from_count (plain_executions (profile, line->count)),
-                    "targets", targets);
+        json_pack ("{so so so*}", "name", json_from_text (target->name),
+                   "count",
+                   json_from_count (plain_executions (profile, target->count)),
+                   "guessed", target->is_guessed ? json_true () : NULL));
+  return json_pack (
+      "{si so so so* so}", "offset", line->at.line, "discriminator",
+      json_from_count (line->at.discriminator), "count",
+      json_from_count (plain_executions (profile, line->count)), "margin",
+      line->margin ? json_from_count (plain_executions (profile, line->margin))
+                   : NULL,
+      "targets", targets);
 }
 
 static json_t *

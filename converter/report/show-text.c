@@ -38,6 +38,11 @@ print_summary (FILE *stream, const struct ranking *ranking)
   profile_summarize (ranking->profile, &summary);
   AUTO_FREE char *evidence = describe_evidence (ranking->profile);
   fprintf (stream, "Evidence:       %s\n", evidence);
+  if (ranking->profile->totals[EVIDENCE_TIMER].scale)
+    fputs ("                Counts from timer samples are estimated, and "
+           "indirect "
+           "targets guessed.\n",
+           stream);
   fprintf (stream, "Profile:        %" PRI_PROFILE_ID "\n",
            profile_id (ranking->whole));
   ARRAY_FOR_EACH (origin, ranking->whole->origins)

@@ -61,12 +61,18 @@ print_line (FILE *stream, const struct profile *profile, int depth,
 {
   print_place (stream, depth, plain_executions (profile, line->count),
                instance, line->at);
+  if (line->margin)
+    fprintf (stream, "  (estimated, at most %" PRIu64 ")",
+             plain_executions (profile,
+                               saturating_add (line->count, line->margin)));
   ARRAY_SORT (line->targets, line_target_compare_counts);
   ARRAY_FOR_EACH (target, line->targets)
     {
       fputs (target == line->targets ? "  calls " : ", ", stream);
       display_function (stream, target->name, NULL);
-      fprintf (stream, " %" PRIu64, plain_executions (profile, target->count));
+      fprintf (stream, " %" PRIu64 "%s",
+               plain_executions (profile, target->count),
+               target->is_guessed ? " (guessed)" : "");
     }
   putc ('\n', stream);
 }

@@ -10,6 +10,7 @@
 #include "common/util/params.h"
 
 #include <math.h>
+#include <sys/param.h>
 
 static struct identity
 respell_identity (const struct path_speller *speller, struct identity id)
@@ -203,10 +204,16 @@ reduce_instance (const struct reducer *reducer, struct instance *to,
       struct point *copy = instance_point (to, point->at, point->kind);
       add_rounded (reducer, &copy->counts, &point->counts);
       ARRAY_FOR_EACH (target, point->targets)
-        add_rounded (
-            reducer,
-            &point_target (small, copy, target->name, target->unit)->counts,
-            &target->counts);
+        {
+          /* Margins are not kept, so neither is what is only guessed.  */
+          struct counts sure = target->counts;
+          sure.of[EVIDENCE_TIMER]
+              -= MIN (sure.margin, sure.of[EVIDENCE_TIMER]);
+          add_rounded (
+              reducer,
+              &point_target (small, copy, target->name, target->unit)->counts,
+              &sure);
+        }
     }
   reduce_values (reducer, to, from);
   ARRAY_FOR_EACH (item, from->inlined)

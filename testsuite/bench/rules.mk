@@ -28,10 +28,12 @@ COST_FIT = $(BUILD)/testsuite/bench/cost-fit
 .PHONY: cost-fit
 cost-fit: $(COST_FIT)
 
-$(COST_FIT): $(call objects,testsuite/bench/cost-fit/cost-fit.c)
+$(COST_FIT): $(call objects,$(addprefix testsuite/bench/cost-fit/, \
+    cost-fit.c fit.c processors.c tally.c))
 $(SCORE_RECORDING): $(call objects,testsuite/bench/score-recording.c)
 $(COST_FIT) $(SCORE_RECORDING): \
-    $(call objects,$(addprefix testsuite/bench/cost-fit/,samples.c score.c)) \
+    $(call objects,$(addprefix testsuite/bench/cost-fit/, \
+      program.c raw-counts.c samples.c score.c)) \
     $(BUILD)/obj/libconverter.a $(BUILD)/obj/libcommon.a
 	@mkdir -p $(@D)
 	$(CC) $(CFLAGS) $(LDFLAGS) $(filter %.o,$^) $(filter %.a,$^) \

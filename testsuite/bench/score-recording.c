@@ -4,11 +4,9 @@
 #include "common/util/base.h"
 #include "common/util/error.h"
 #include "converter/estimate/branch-counts.h"
-#include "converter/estimate/timer/choice.h"
-#include "converter/estimate/timer/counts.h"
 #include "converter/util/command.h"
+#include "testsuite/bench/cost-fit/program.h"
 #include "testsuite/bench/cost-fit/samples.h"
-#include "testsuite/bench/cost-fit/score.h"
 
 /* Scoring takes the counts from timer samples for the estimate.  */
 static void
@@ -36,39 +34,38 @@ estimate_from_branches (struct function_table *table,
 }
 
 static void
-print_score (struct binary *binary, const struct recorded_binary *truth,
-             const struct recorded_binary *samples)
+print_score (const char *name, struct score score)
 {
-  SCOPED (function_table) table;
-  function_table_init (&table, binary, NULL);
-  count_branch_records (&table, truth);
-  if (samples->ranges)
-    estimate_from_branches (&table, samples);
-  else
-    {
-      struct timer_model model = choose_timer_model (&table, samples);
-      count_timer_samples (&table, samples, &model);
-    }
-  struct score score = score_counts (&table);
-  printf ("{\"overlap\": %.4f, \"branch_error\": %.4f, \"reversed\": %u}\n",
-          score.of[MEASURE_BLOCKS], score.of[MEASURE_PROBABILITY],
-          score.n_reversed);
+  printf ("\"%s\": {\"overlap\": %.4f, \"branch_error\": %.4f, "
+          "\"wrong_way\": %.4f, \"reversed\": %u}",
+          name, score.of[MEASURE_BLOCKS], score.of[MEASURE_PROBABILITY],
+          score.of[MEASURE_WRONG_WAY], score.n_reversed);
 }
 
 static struct error *
-score_files (const char *program, const char *truth_path, const char *path)
+score_files (const char *path, const char *truth_path,
+             const char *recording_path)
 {
-  SCOPED (recording) truth = { 0 };
+  SCOPED (program) program = { 0 };
   SCOPED (recording) recording = { 0 };
-  const struct recorded_binary *true_samples = NULL, *samples = NULL;
-  struct binary *binary;
+  const struct recorded_binary *samples = NULL;
   struct error *err;
-  if ((err = read_samples (program, truth_path, &truth, &true_samples))
-      || (err = read_samples (program, path, &recording, &samples))
-      || (err = binary_open (program, NULL, &binary)))
+  if ((err = read_samples (path, recording_path, &recording, &samples))
+      || (err = program_init (&program, path, recording_path, truth_path)))
     return err;
-  print_score (binary, true_samples, samples);
-  binary_close (binary);
+  putchar ('{');
+  if (samples->ranges)
+    {
+      estimate_from_branches (&program.table, samples);
+      print_score ("estimate", score_counts (&program.table));
+    }
+  else
+    {
+      print_score ("raw", score_program (&program, NULL));
+      fputs (", ", stdout);
+      print_score ("estimate", score_program (&program, &default_timer_model));
+    }
+  puts ("}");
   return NULL;
 }
 

@@ -27,7 +27,7 @@ random_counts (void)
 {
   uint64_t bits = (uint64_t)random () << 33 | (uint64_t)random () << 2 | 3;
   int dropped = 64 - count_bits + (int)(random () % 8);
-  return (struct counts){ { one_in (4) ? 0 : bits >> dropped } };
+  return (struct counts){ .of = { one_in (4) ? 0 : bits >> dropped } };
 }
 
 static const struct instance *

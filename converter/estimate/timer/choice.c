@@ -9,85 +9,67 @@
 #include "common/util/base.h"
 #include "common/util/params.h"
 
-/* The ways to reach a block, as bits.  */
-enum
+/* An edge has at most this many times the samples of the block before it.  */
+#define MAX_EDGE_FACTOR 4
+
+/* The samples on fused jumps, and those that can only have come past one.  */
+struct jump_samples
 {
-  WAY_FUSED = 1,
-  WAY_FUSED_BACK = 2, /* From the end of a loop.  */
-  WAY_OTHER = 4
+  double on, past;
 };
 
-/* Return the ways to each block of CODE.  */
-static uint8_t *
-ways_to_blocks (const struct machine_function *code)
+static void
+add_jump_samples (struct jump_samples *sum,
+                  const struct executed_function *function)
 {
-  uint8_t *ways = XCNEWVEC (uint8_t, arrlenu (code->blocks));
-  ways[code->entry_block] = WAY_OTHER;
+  const struct machine_function *code = &function->code;
+  const double *samples = function->plain_samples;
+  size_t n_blocks = arrlenu (code->blocks);
+  AUTO_FREE double *totals = XCNEWVEC (double, n_blocks);
+  AUTO_FREE double *unexplained = XNEWVEC (double, n_blocks);
+  for (uint32_t i = 0; i < n_blocks; i++)
+    {
+      const struct machine_block *block = &code->blocks[i];
+      for (uint32_t k = block->first; k <= block_last (block); k++)
+        totals[i] += samples[k];
+      unexplained[i] = i == code->entry_block ? 0 : samples[block->first];
+      if (ends_in_fused_jump (code, i))
+        sum->on += samples[block_last (block)];
+    }
+
+  AUTO_FREE bool *is_past = XCNEWVEC (bool, n_blocks);
   ARRAY_FOR_EACH (edge, code->edges)
     if (ends_in_fused_jump (code, edge->src))
-      ways[edge->dest] |= edge->dest > edge->src ? WAY_FUSED : WAY_FUSED_BACK;
-    else if (!code->blocks[edge->src].padding)
-      ways[edge->dest] |= WAY_OTHER;
-  return ways;
+      is_past[edge->dest] = true;
+    else
+      unexplained[edge->dest] -= MAX_EDGE_FACTOR * (totals[edge->src] + 1);
+  for (uint32_t i = 0; i < n_blocks; i++)
+    if (is_past[i] && unexplained[i] > 0)
+      sum->past += unexplained[i];
 }
 
-/* Whether a block with these WAYS is mostly reached from fused jumps.  */
+/* To take edges for hidden only loses evidence, while the opposite mistake
+   takes hot code for cold.  So that is the answer in doubt.  */
 static bool
-is_past_fused_jumps (uint8_t ways)
+fused_jumps_hide_edges (const struct function_table *table)
 {
-  return ways == WAY_FUSED || (ways & WAY_FUSED_BACK);
-}
-
-/* Whether BLOCK of CODE ends in a fused jump, and samples past it would be
-   counted.  Otherwise the jump could only ever speak for one answer.  */
-static bool
-is_unbiased_jump (const struct machine_function *code, const uint8_t *ways,
-                  uint32_t block)
-{
-  for (size_t i = machine_first_edge_from (code, block);
-       i < arrlenu (code->edges) && code->edges[i].src == block; i++)
-    if (!is_past_fused_jumps (ways[code->edges[i].dest]))
-      return false;
-  return ends_in_fused_jump (code, block) && !code->blocks[block].may_leave;
-}
-
-static bool
-fused_jumps_hide_edges (struct function_table *table,
-                        const struct recorded_binary *samples)
-{
-  uint64_t on_jumps = 0, past_jumps = 0;
-  const struct machine_function *code = NULL;
-  AUTO_FREE uint8_t *ways = NULL;
-  ARRAY_FOR_EACH (address, samples->addresses)
-    {
-      struct site site;
-      if (!function_table_find (table, address->from, &site))
-        continue;
-      if (!ways || code != &site.function->code)
-        {
-          code = &site.function->code;
-          free (ways);
-          ways = ways_to_blocks (code);
-        }
-      uint32_t block = machine_block_of (code, site.instruction);
-      if (site.instruction == code->blocks[block].first
-          && is_past_fused_jumps (ways[block]))
-        past_jumps += address->count;
-      if (site_instruction (site) == last_instruction (code, block)
-          && is_unbiased_jump (code, ways, block))
-        on_jumps += address->count;
-    }
-  return on_jumps
-         > params.hidden_edge_ratio * past_jumps + params.hidden_edge_samples;
+  struct jump_samples sum = { 0 };
+  ARRAY_FOR_EACH (function, table->functions)
+    if ((*function)->plain_samples)
+      add_jump_samples (&sum, *function);
+  return params.hidden_edge_ratio * sum.past
+         <= sum.on + params.hidden_edge_samples;
 }
 
 struct timer_model
-choose_timer_model (struct function_table *table,
-                    const struct recorded_binary *samples)
+choose_timer_model (const struct function_table *table,
+                    const struct sample_total *total)
 {
-  if (samples->plain.precise)
-    return samples->plain.unit == PERIOD_INSTRUCTIONS ? uniform_timer_model ()
-                                                      : default_timer_model;
-  return fused_jumps_hide_edges (table, samples) ? hidden_edges_timer_model
-                                                 : default_timer_model;
+  struct timer_model model
+      = total->precise && total->unit == PERIOD_INSTRUCTIONS
+            ? uniform_timer_model ()
+            : default_timer_model;
+  model.is_precise = total->precise;
+  model.hides_edges = !total->precise && fused_jumps_hide_edges (table);
+  return model;
 }

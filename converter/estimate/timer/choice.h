@@ -8,7 +8,9 @@
 #include "converter/estimate/timer/model.h"
 
 /* Return the model for the plain SAMPLES of TABLE's binary.  */
-struct timer_model choose_timer_model (struct function_table *table,
-                                       const struct recorded_binary *samples);
+/* Return the model for the plain samples of TABLE's functions, which TOTAL
+   describes.  */
+struct timer_model choose_timer_model (const struct function_table *table,
+                                       const struct sample_total *total);
 
 #endif

@@ -25,7 +25,7 @@ uint32_t
 circulation_add (struct circulation *circulation, uint32_t from, uint32_t to,
                  double flow)
 {
-  struct timer_arc arc = { .flow = fmax (flow, MIN_FLOW) };
+  struct timer_arc arc = { .flow = fmax (flow, MIN_FLOW), .repeats = 1 };
   struct arc_ends ends = { from, to };
   arrput (circulation->arcs, arc);
   arrput (circulation->ends, ends);
@@ -49,6 +49,16 @@ moved (double flow, double change)
                 MAX_FLOW);
 }
 
+/* Return how freely ARC's conserved flow moves.  */
+static double
+conductance_of (const struct timer_arc *arc)
+{
+  double least_curvature = REGULARIZATION / (arc->flow * (arc->flow + 1));
+  return arc->is_closed ? 0
+                        : 1 / (arc->curvature + least_curvature)
+                              / (arc->repeats * arc->repeats);
+}
+
 /* Left alone, each arc would move to the bottom of its parabola.  What that
    leaves over at the nodes is spread like a current, with each arc conducting
    as well as it is uncertain.  */
@@ -61,10 +71,9 @@ circulation_step (struct circulation *circulation)
   for (size_t i = 0; i < n_arcs; i++)
     {
       struct timer_arc *arc = &circulation->arcs[i];
-      double least_curvature = REGULARIZATION / (arc->flow * (arc->flow + 1));
-      conductances[i]
-          = arc->is_closed ? 0 : 1 / (arc->curvature + least_curvature);
-      double wanted = arc->flow - arc->slope * conductances[i];
+      conductances[i] = conductance_of (arc);
+      arc->slope *= arc->repeats;
+      double wanted = arc->flow / arc->repeats - arc->slope * conductances[i];
       nodes[circulation->ends[i].from] -= wanted;
       nodes[circulation->ends[i].to] += wanted;
     }
@@ -79,9 +88,31 @@ circulation_step (struct circulation *circulation)
       struct timer_arc *arc = &circulation->arcs[i];
       struct arc_ends ends = circulation->ends[i];
       double force = nodes[ends.from] - nodes[ends.to] - arc->slope;
-      arc->flow = moved (arc->flow, force * conductances[i]);
+      arc->flow = moved (arc->flow, force * conductances[i] * arc->repeats);
       arc->slope = arc->curvature = 0;
     }
+}
+
+/* An arc is known by itself, and through the rest of the graph, which must
+   return its flow.  That makes two resistances in series.  */
+double *
+circulation_variances (struct circulation *circulation)
+{
+  size_t n_arcs = arrlenu (circulation->arcs);
+  double *variances = XNEWVEC (double, n_arcs);
+  AUTO_FREE double *resistances = XCNEWVEC (double, n_arcs);
+  for (size_t i = 0; i < n_arcs; i++)
+    variances[i] = conductance_of (&circulation->arcs[i]);
+  if (circulation->solvable)
+    laplacian_resistances (&circulation->laplacian, variances, resistances);
+  for (size_t i = 0; i < n_arcs; i++)
+    {
+      struct timer_arc *arc = &circulation->arcs[i];
+      variances[i] *= clamp (1 - variances[i] * resistances[i], 0, 1)
+                      * arc->repeats * arc->repeats;
+      arc->slope = arc->curvature = 0;
+    }
+  return variances;
 }
 
 /* The arcs of a circulation, as they are met going one way along them.  */

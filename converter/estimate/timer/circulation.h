@@ -16,6 +16,9 @@
 struct timer_arc
 {
   double flow; /* Always positive.  */
+  /* FLOW divided by this is conserved.  It is above 1 within a loop whose
+     trips are known, which is then a path that counts so many times.  */
+  double repeats;
   /* The first two derivatives, at FLOW, of how unlikely the flow is: of its
      negative log-likelihood.  Each step needs them anew.  */
   double slope, curvature;
@@ -50,6 +53,11 @@ void circulation_prepare (struct circulation *circulation);
    conserved at each node, and clear the derivatives.  In a graph too dense
    for that, each arc goes its own way.  */
 void circulation_step (struct circulation *circulation);
+
+/* Return for each arc the variance of its flow, if the curvatures tell how
+   well each is known by itself, and clear the derivatives.  The caller frees
+   the result.  */
+double *circulation_variances (struct circulation *circulation);
 
 void circulation_deinit (struct circulation *circulation);
 

@@ -12,26 +12,27 @@
 #include "converter/estimate/timer/evidence.h"
 #include "converter/estimate/timer/indirect-calls.h"
 #include "converter/estimate/timer/link.h"
+#include "converter/estimate/timer/margins.h"
 
 #include <math.h>
 
 /* What is known of one symbol.  The arrays are stb arrays.  */
 struct estimate
 {
-  struct executed_function *function; /* Null unless it may have run.  */
-  double *samples;                    /* By instruction, or null.  */
-  bool is_live;                       /* It is taken to have run.  */
+  struct executed_function *function;      /* Null unless it may have run.  */
+  const struct executed_function *sampled; /* Null unless it has samples.  */
+  bool is_live;                            /* It is taken to have run.  */
   struct timer_graph graph;
   struct timer_arc *entry;
   double earlier_entry; /* Its flow a round ago.  */
   struct call_link link;
+  double *margins; /* For each arc.  */
 };
 
 struct estimator
 {
   struct function_table *table;
   struct timer_model model;
-  bool precise;
   struct estimate *by_symbol;
   struct estimate **active; /* An stb array of those with a graph.  */
 };
@@ -54,22 +55,21 @@ weight_of (const struct tally_entry *address, const struct sample_total *total)
          / (double)total->events;
 }
 
-static void
-gather_samples (struct estimator *estimator,
-                const struct recorded_binary *samples)
+void
+place_timer_samples (struct function_table *table,
+                     const struct recorded_binary *samples)
 {
   ARRAY_FOR_EACH (address, samples->addresses)
     {
       struct site site;
-      if (!function_table_locate (estimator->table, address, EVIDENCE_TIMER,
-                                  &site))
+      if (!function_table_locate (table, address, EVIDENCE_TIMER, &site))
         continue;
       executed_function_credit (site.function, address);
-      const struct machine_function *code = &site.function->code;
-      struct estimate *estimate = estimate_of (estimator, code->symbol);
-      if (!estimate->samples)
-        estimate->samples = XCNEWVEC (double, arrlenu (code->instructions));
-      estimate->samples[site.instruction]
+      struct executed_function *function = site.function;
+      if (!function->plain_samples)
+        function->plain_samples
+            = XCNEWVEC (double, arrlenu (function->code.instructions));
+      function->plain_samples[site.instruction]
           += weight_of (address, &samples->plain);
     }
 }
@@ -99,12 +99,11 @@ link_call (struct estimator *estimator, struct estimate *caller,
 
   const struct machine_function *code = &caller->function->code;
   uint32_t block = machine_block_of (code, call->instruction);
-  if (callee->samples && code->blocks[block].n_instructions == 1
-      && code->instructions[call->instruction].control == CONTROL_JUMP)
-    timer_graph_follow_jump (
-        &caller->graph, block,
-        &function_table_get (estimator->table, call->callee)->code,
-        callee->samples);
+  if (callee->sampled && !estimator->model.is_precise
+      && code->blocks[block].first == call->instruction
+      && code->instructions[call->instruction].control != CONTROL_CONDITIONAL)
+    timer_graph_follow_call (&caller->graph, block, &callee->sampled->code,
+                             callee->sampled->plain_samples);
 }
 
 /* Start to estimate SYMBOL, unless that has been done.  */
@@ -119,8 +118,8 @@ activate (struct estimator *estimator, const struct symbol *symbol)
   if (arrlen (function->code.blocks) == 0)
     return;
   estimate->function = function;
-  timer_graph_init (&estimate->graph, &function->code, estimate->samples,
-                    estimator->precise, &estimator->model);
+  timer_graph_init (&estimate->graph, &function->code, function->plain_samples,
+                    &estimator->model);
   estimate->entry = &estimate->graph.flows.arcs[estimate->graph.entry_arc];
   ARRAY_FOR_EACH (call, function->calls)
     if (is_direct (function, call))
@@ -161,7 +160,7 @@ mark_credible (struct estimate *estimate)
   ARRAY_FOR_EACH (arc, estimate->graph.flows.arcs)
     if (arc->flow >= params.credible_flow)
       arc->is_needed = true;
-  if (estimate->samples)
+  if (estimate->function->plain_samples)
     ARRAY_FOR_EACH (call, estimate->link.calls)
       if ((*call)->flow >= params.credible_share * estimate->entry->flow)
         (*call)->is_needed = true;
@@ -244,6 +243,17 @@ entries_have_settled (struct estimator *estimator)
   return moved <= params.settled_share * total;
 }
 
+/* This comes before pruning, since what seems never to run may have.  */
+static void
+find_margins (struct estimator *estimator)
+{
+  ARRAY_FOR_EACH (estimate, estimator->active)
+    call_link_weigh_certainty (&(*estimate)->link, &(*estimate)->graph);
+  ARRAY_FOR_EACH (estimate, estimator->active)
+    (*estimate)->margins
+        = timer_graph_margins (&(*estimate)->graph, &estimator->model);
+}
+
 static void
 solve (struct estimator *estimator, const struct timer_model *initial)
 {
@@ -260,6 +270,7 @@ solve (struct estimator *estimator, const struct timer_model *initial)
           && round >= params.min_linked_rounds)
         break;
     }
+  find_margins (estimator);
   prune (estimator);
   for (int round = 0; round < params.final_rounds; round++)
     step_with_links (estimator, initial, false, &balance);
@@ -289,37 +300,61 @@ write_counts (const struct estimate *estimate)
       set_count (&call->counts, arc_of_call (estimate, call)->flow);
 }
 
+/* A margin is left out where it is too small to be worth storing.  */
+static void
+set_margin (struct counts *counts, double margin)
+{
+  counts->margin = counts->of[EVIDENCE_TIMER] || margin >= params.credible_flow
+                       ? llround (fmax (margin * TIMER_COUNT_UNIT, 1))
+                       : 0;
+}
+
+static void
+write_margins (const struct estimate *estimate)
+{
+  struct executed_function *function = estimate->function;
+  const struct timer_graph *graph = &estimate->graph;
+  set_margin (&function->entry, estimate->margins[graph->entry_arc]);
+  for (uint32_t i = 0; i < arrlenu (function->blocks); i++)
+    set_margin (&function->blocks[i], estimate->margins[i]);
+  for (uint32_t i = 0; i < arrlenu (function->edges); i++)
+    set_margin (&function->edges[i], estimate->margins[graph->arc_of_edge[i]]);
+}
+
 void
 count_timer_samples (struct function_table *table,
-                     const struct recorded_binary *samples,
                      const struct timer_model *model)
 {
   const struct symbol *symbols = binary_symbols (table->binary);
   struct estimator estimator = {
     .table = table,
     .model = *model,
-    .precise = samples->plain.precise,
     .by_symbol = XCNEWVEC (struct estimate, arrlenu (symbols)),
   };
   AUTO_ARRAY struct function_pointer *pointers
       = binary_function_pointers (table->binary);
   ARRAY_FOR_EACH (pointer, pointers)
     estimate_of (&estimator, pointer->target)->link.address_taken = true;
-  gather_samples (&estimator, samples);
+  ARRAY_FOR_EACH (function, table->functions)
+    estimate_of (&estimator, (*function)->code.symbol)->sampled
+        = (*function)->plain_samples ? *function : NULL;
   ARRAY_FOR_EACH (symbol, symbols)
-    if (estimate_of (&estimator, symbol)->samples)
+    if (estimate_of (&estimator, symbol)->sampled)
       activate (&estimator, symbol);
 
   solve (&estimator, model);
   ARRAY_FOR_EACH (estimate, estimator.active)
-    write_counts (*estimate);
+    {
+      write_counts (*estimate);
+      write_margins (*estimate);
+    }
   guess_indirect_calls (table, pointers);
 
   ARRAY_FOR_EACH (symbol, symbols)
     {
       struct estimate *estimate = estimate_of (&estimator, symbol);
       timer_graph_deinit (&estimate->graph);
-      free (estimate->samples);
+      free (estimate->margins);
       call_link_deinit (&estimate->link);
     }
   free (estimator.by_symbol);
@@ -328,12 +363,11 @@ count_timer_samples (struct function_table *table,
 
 void
 count_timer_samples_alone (struct executed_function *function,
-                           const double *samples, bool precise,
                            const struct timer_model *model)
 {
   struct estimate estimate = { .function = function };
   struct timer_graph *graph = &estimate.graph;
-  timer_graph_init (graph, &function->code, samples, precise, model);
+  timer_graph_init (graph, &function->code, function->plain_samples, model);
   estimate.entry = &graph->flows.arcs[graph->entry_arc];
   for (int round = 0; round < params.local_rounds + params.min_linked_rounds;
        round++)

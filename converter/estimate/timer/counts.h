@@ -7,16 +7,16 @@
 #include "converter/estimate/function-table.h"
 #include "converter/estimate/timer/model.h"
 
-/* Set the EVIDENCE_TIMER counts of TABLE's functions from the sampled
-   addresses of SAMPLES.  */
+/* Give TABLE's functions the sampled addresses of SAMPLES.  */
+void place_timer_samples (struct function_table *table,
+                          const struct recorded_binary *samples);
+
+/* Set the EVIDENCE_TIMER counts of TABLE's functions from those.  */
 void count_timer_samples (struct function_table *table,
-                          const struct recorded_binary *samples,
                           const struct timer_model *model);
 
-/* Likewise for FUNCTION alone, with no regard to its callers and callees.
-   SAMPLES has a count for each instruction.  */
+/* Likewise for FUNCTION alone, with no regard to its callers and callees.  */
 void count_timer_samples_alone (struct executed_function *function,
-                                const double *samples, bool precise,
                                 const struct timer_model *model);
 
 #endif

@@ -6,23 +6,40 @@
 #include "common/util/base.h"
 #include "common/util/params.h"
 
-/* Weigh SAMPLES against what ARC should have got at COST, which is of CLASS.
-   A few samples count in full.  With many, the chance in their number matters
-   less than the variance of the cost, and each counts for less.  */
+#include <math.h>
+
+/* Far from the samples the likelihood is straight, and steps would have no
+   limit.  At 0.5 they are always safe, but slow.  */
+#define CURVATURE_FLOOR 0.3
+
+/* Weigh SAMPLES against what ARC should have got at COST, which is of CLASS,
+   so many TIMES.  This is the score of a Poisson count whose rate has a beta
+   prime distribution: bounded both ways, so that no one instruction outweighs
+   the others.  */
 static void
 weigh_samples (struct timer_arc *arc, double samples, struct cost cost,
-               enum cost_class class, struct cost_balance *balance)
+               double times, enum cost_class class,
+               struct cost_balance *balance)
 {
   double predicted = cost.cycles * arc->flow;
-  double variance
-      = params.outlier_tolerance * (1 + cost.dispersion * arc->flow);
-  double weight = params.outlier_tolerance * (variance + predicted)
-                  / (variance * (variance + samples));
+  double variance = 1 + cost.overlap * predicted + cost.stall * samples;
+  double weight = times / variance;
   double reciprocal = weight / arc->flow;
   arc->slope += (predicted - samples) * reciprocal;
-  arc->curvature += (predicted + samples) * reciprocal / (2 * arc->flow);
+  double exact
+      = predicted * (1 + (cost.overlap + cost.stall) * samples) / variance;
+  arc->curvature += fmax (exact, CURVATURE_FLOOR * (predicted + samples))
+                    * reciprocal / arc->flow;
   balance->seen[class] += weight * samples;
   balance->predicted[class] += weight * predicted;
+}
+
+/* Return what the samples of an instruction in BLOCK count for, which MAY_WAIT
+ * for memory.  */
+static double
+weight_of (const struct timer_graph *graph, uint32_t block, bool may_wait)
+{
+  return graph->blocks[block].weight * (may_wait ? graph->load_weight : 1);
 }
 
 /* Return the share that TRANSFER has of the flow of the arc WHOLE.  */
@@ -38,7 +55,8 @@ static struct cost
 add_cost (struct cost cost, double share, struct cost extra)
 {
   return (struct cost){ cost.cycles + share * extra.cycles,
-                        cost.dispersion + share * extra.dispersion };
+                        cost.overlap + share * extra.overlap,
+                        cost.stall + share * extra.stall };
 }
 
 static struct cost
@@ -53,75 +71,46 @@ cost_of_entry (const struct timer_graph *graph,
   return add_cost (cost, graph->indirect_share, model->indirection);
 }
 
+/* Return how likely TRANSFER is to be mispredicted, if its branch ever is.
+   That happens to the rarer side.  */
+static double
+rarity_of (const struct timer_graph *graph,
+           const struct timer_transfer *transfer)
+{
+  if (transfer->cost == COST_CALL)
+    return graph->stalled_share;
+  return transfer->is_choice && transfer->cost != COST_INDIRECT_JUMP
+             ? 1 - share_of (graph, transfer, transfer->source_arc)
+             : 0;
+}
+
 static struct cost
 cost_of_transfer (const struct timer_graph *graph,
                   const struct timer_transfer *transfer,
                   const struct timer_model *model)
 {
-  struct cost cost = model->costs[transfer->cost];
-  if (transfer->cost == COST_CALL)
-    return cost_of_entry (graph, model);
-  if (transfer->cost == COST_INDIRECT_JUMP || !transfer->is_choice)
-    return cost;
-  cost = add_cost (cost, graph->blocks[transfer->dest].signature,
-                   model->evident_misprediction);
-  /* The rarer side of a conditional jump is the one that is mispredicted.  */
-  double share = share_of (graph, transfer, transfer->source_arc);
-  return add_cost (cost, 1 - share, model->misprediction);
-}
-
-/* Return the share of FLOW that stalled, if it got SAMPLES where EXPECTED
-   cycles were predicted, and USUAL ones without a misprediction.  */
-static double
-measured_stalls (double flow, double samples, double expected, double usual)
-{
-  double cycles = (expected + params.stall_dispersion * samples)
-                  / (1 + params.stall_dispersion * flow);
-  return clamp (
-      (cycles - params.stall_threshold * usual) / params.stall_cycles, 0, 1);
+  return transfer->cost == COST_CALL
+             ? cost_of_entry (graph, model)
+             : add_cost (model->costs[transfer->cost],
+                         rarity_of (graph, transfer), model->misprediction);
 }
 
 /* Weigh the part of the samples at the start of a block that is due to
-   TRANSFER, and tell the block how often that stalled.  */
+   TRANSFER.  */
 static void
 weigh_arrival (struct timer_graph *graph,
                const struct timer_transfer *transfer,
                const struct timer_model *model, struct cost_balance *balance)
 {
-  struct graph_block *dest = &graph->blocks[transfer->dest];
+  const struct graph_block *dest = &graph->blocks[transfer->dest];
   struct timer_arc *arc = &graph->flows.arcs[transfer->arc];
   struct cost cost = cost_of_transfer (graph, transfer, model);
   double samples = dest->arrival_samples * arc->flow * cost.cycles
                    / dest->predicted_arrival_samples;
-  weigh_samples (arc, samples, cost, transfer->cost, balance);
-
-  double stalls = transfer->cost == COST_CALL
-                      ? graph->stalled_share
-                      : measured_stalls (arc->flow, samples, cost.cycles,
-                                         model->costs[transfer->cost].cycles);
-  dest->stalled_flow += stalls * arc->flow;
-}
-
-static bool
-is_hidden (const struct timer_transfer *transfer,
-           const struct timer_model *model)
-{
-  return transfer->is_fused && model->hides_edges;
-}
-
-/* Tell the block how often the hidden TRANSFER to it stalled.  */
-static void
-note_hidden_stalls (struct timer_graph *graph,
-                    const struct timer_transfer *transfer,
-                    const struct timer_model *model)
-{
-  struct graph_block *dest = &graph->blocks[transfer->dest];
-  double rarity = 1 - share_of (graph, transfer, transfer->source_arc);
-  double stalls = measured_stalls (
-      flow_of (graph, transfer->dest), dest->second_samples,
-      CYCLES_PER_INSTRUCTION + rarity * model->misprediction.cycles,
-      CYCLES_PER_INSTRUCTION);
-  dest->stalled_flow += stalls * flow_of (graph, transfer->arc);
+  weigh_samples (
+      arc, samples, cost,
+      weight_of (graph, transfer->dest, transfer->cost == COST_LOAD),
+      transfer->cost, balance);
 }
 
 /* Divide the samples at the start of each block among the ways there.  */
@@ -132,15 +121,17 @@ weigh_arrivals (struct timer_graph *graph, const struct timer_model *model,
   ARRAY_FOR_EACH (block, graph->blocks)
     block->predicted_arrival_samples = block->stalled_flow = 0;
   ARRAY_FOR_EACH (transfer, graph->transfers)
-    if (transfer->dest != NO_BLOCK && !is_hidden (transfer, model))
-      graph->blocks[transfer->dest].predicted_arrival_samples
-          += flow_of (graph, transfer->arc)
-             * cost_of_transfer (graph, transfer, model).cycles;
-
+    if (transfer->dest != NO_BLOCK)
+      {
+        struct graph_block *dest = &graph->blocks[transfer->dest];
+        double flow = flow_of (graph, transfer->arc);
+        dest->stalled_flow += flow * rarity_of (graph, transfer);
+        if (!transfer->is_hidden)
+          dest->predicted_arrival_samples
+              += flow * cost_of_transfer (graph, transfer, model).cycles;
+      }
   ARRAY_FOR_EACH (transfer, graph->transfers)
-    if (is_hidden (transfer, model))
-      note_hidden_stalls (graph, transfer, model);
-    else if (transfer->dest != NO_BLOCK)
+    if (transfer->dest != NO_BLOCK && !transfer->is_hidden)
       weigh_arrival (graph, transfer, model, balance);
 }
 
@@ -150,12 +141,12 @@ cost_of_observation (const struct timer_graph *graph,
                      const struct timer_model *model)
 {
   struct cost cost = model->costs[observation->cost];
-  cost.cycles *= observation->n_instructions;
   if (!observation->is_first)
     return cost;
   double stalls = graph->blocks[observation->block].stalled_flow
                   / flow_of (graph, observation->block);
-  return add_cost (cost, clamp (stalls, 0, 1), model->recovery);
+  return add_cost (add_cost (cost, 1, model->fetch), clamp (stalls, 0, 1),
+                   model->recovery);
 }
 
 /* Pretend that TRANSFER was seen to be chosen so many TIMES: a Dirichlet prior
@@ -189,6 +180,16 @@ weigh_signature (struct timer_graph *graph, const struct timer_transfer *side,
                      * share_of (graph, side, side->dest));
 }
 
+/* The samples of a misprediction are no reason to think a side common.  */
+static double
+believed_raw_share (const struct timer_graph *graph,
+                    const struct timer_transfer *side)
+{
+  return side->dest == NO_BLOCK
+             ? 0
+             : side->raw_share * (1 - graph->blocks[side->dest].signature);
+}
+
 static void
 weigh_guesses (struct timer_graph *graph, const struct timer_model *model)
 {
@@ -196,7 +197,10 @@ weigh_guesses (struct timer_graph *graph, const struct timer_model *model)
   ARRAY_FOR_EACH (transfer, graph->transfers)
     if (transfer->is_choice)
       {
-        weigh_guess (graph, transfer, model->guesses[transfer->guess]);
+        weigh_guess (graph, transfer,
+                     model->guesses[transfer->guess]
+                         + model->raw_guess
+                               * believed_raw_share (graph, transfer));
         if (previous && previous->source_arc == transfer->source_arc)
           {
             weigh_signature (graph, previous, transfer, model);
@@ -211,14 +215,49 @@ weigh_timer_evidence (struct timer_graph *graph,
                       const struct timer_model *model,
                       struct cost_balance *balance)
 {
-  if (!graph->precise)
+  if (!model->is_precise)
     weigh_arrivals (graph, model, balance);
   ARRAY_FOR_EACH (observation, graph->observations)
-    weigh_samples (&graph->flows.arcs[observation->block],
-                   observation->samples,
-                   cost_of_observation (graph, observation, model),
-                   observation->cost, balance);
+    weigh_samples (
+        &graph->flows.arcs[observation->block], observation->samples,
+        cost_of_observation (graph, observation, model),
+        observation->n_instructions
+            * weight_of (graph, observation->block, observation->may_wait),
+        observation->cost, balance);
   weigh_guesses (graph, model);
+}
+
+/* Add what so many TIMES the samples at COST tell of ARC, in the long run: the
+   Fisher information of the beta prime distribution.  */
+static void
+weigh_certainty (struct timer_arc *arc, struct cost cost, double times)
+{
+  double variance = cost.overlap + cost.stall + cost.overlap * cost.stall;
+  arc->curvature += times / (variance * arc->flow * arc->flow);
+}
+
+void
+weigh_timer_certainty (struct timer_graph *graph,
+                       const struct timer_model *model)
+{
+  struct timer_arc *arcs = graph->flows.arcs;
+  ARRAY_FOR_EACH (observation, graph->observations)
+    weigh_certainty (
+        &arcs[observation->block],
+        cost_of_observation (graph, observation, model),
+        observation->n_instructions
+            * weight_of (graph, observation->block, observation->may_wait));
+  ARRAY_FOR_EACH (transfer, graph->transfers)
+    {
+      struct timer_arc *arc = &arcs[transfer->arc];
+      if (transfer->is_choice)
+        arc->curvature
+            += model->guesses[transfer->guess] / (arc->flow * arc->flow);
+      if (!model->is_precise && transfer->dest != NO_BLOCK
+          && !transfer->is_hidden)
+        weigh_certainty (arc, cost_of_transfer (graph, transfer, model),
+                         share_of (graph, transfer, transfer->dest));
+    }
 }
 
 void
@@ -236,9 +275,6 @@ calibrate_costs (struct timer_model *model, const struct timer_model *initial,
       weight += balance->seen[i] + params.cost_table_samples;
     }
   for (int i = 0; i < N_COST_CLASSES; i++)
-    {
-      double factor = factors[i] * level / weight;
-      model->costs[i].cycles = initial->costs[i].cycles * factor;
-      model->costs[i].dispersion = initial->costs[i].dispersion * factor;
-    }
+    model->costs[i].cycles
+        = initial->costs[i].cycles * factors[i] * level / weight;
 }

@@ -19,6 +19,11 @@ void weigh_timer_evidence (struct timer_graph *graph,
                            const struct timer_model *model,
                            struct cost_balance *balance);
 
+/* Add to the curvatures of the arcs what the evidence would give with any
+   number of samples, if they were all as predicted.  */
+void weigh_timer_certainty (struct timer_graph *graph,
+                            const struct timer_model *model);
+
 /* Processors differ in where their samples land.  Move each cost of MODEL from
    its INITIAL value to what BALANCE found, keeping their overall level.  */
 void calibrate_costs (struct timer_model *model,

@@ -9,97 +9,133 @@
 
 #include <math.h>
 
+/* One in this many samples of a load may land an instruction late.  */
+#define SKID_DIVISOR 4
+
 /* Each block has two nodes, at the ends of its arc.  */
 #define OUTSIDE 0
 #define START_OF(block) (2 * (block) + 1)
 #define END_OF(block) (2 * (block) + 2)
 
+static bool
+follows_load (const struct machine_function *code, uint32_t index)
+{
+  const struct instruction *insn = &code->instructions[index];
+  return index > 0 && insn[-1].control == CONTROL_NEXT
+         && cost_class_of (insn - 1, insn) == COST_LOAD;
+}
+
 /* Add the observations of BLOCK.  */
 static void
 add_observations (struct timer_graph *graph, uint32_t block,
-                  const double *samples)
+                  const double *samples, const struct timer_model *model)
 {
-  const struct machine_block *extent = &graph->code->blocks[block];
-  uint32_t end = extent->first + extent->n_instructions;
-  uint32_t skid = !graph->precise;
-  struct observation sums[N_COST_CLASSES] = { 0 };
-  for (uint32_t i = extent->first; i + skid < end; i++)
+  const struct machine_function *code = graph->code;
+  const struct machine_block *extent = &code->blocks[block];
+  const struct instruction *end = last_instruction (code, block) + 1;
+  uint32_t skid = !model->is_precise;
+  /* The time of the last instructions shows on the edges.  */
+  uint32_t n_left_out
+      = skid
+        + (skid && !model->hides_edges && ends_in_fused_jump (code, block));
+  uint32_t n_unsampled[N_COST_CLASSES] = { 0 };
+  for (uint32_t i = extent->first; i + n_left_out <= block_last (extent); i++)
     {
-      const struct instruction *instruction = &graph->code->instructions[i];
       struct observation observation = {
         .block = block,
         .n_instructions = 1,
-        .cost = cost_class_of (instruction, graph->code->instructions + end),
+        .cost = cost_class_of (&code->instructions[i], end),
         .is_first = i == extent->first,
         .samples = samples ? samples[i + skid] : 0,
       };
-      if (observation.is_first)
+      observation.may_wait
+          = observation.cost == COST_LOAD
+            || (observation.samples > 0 && follows_load (code, i)
+                && observation.samples * SKID_DIVISOR > samples[i + skid - 1]);
+      if (observation.is_first || observation.samples > 0)
         arrput (graph->observations, observation);
       else
-        {
-          observation.n_instructions += sums[observation.cost].n_instructions;
-          observation.samples += sums[observation.cost].samples;
-          sums[observation.cost] = observation;
-        }
+        n_unsampled[observation.cost]++;
     }
   for (int i = 0; i < N_COST_CLASSES; i++)
-    if (sums[i].n_instructions > 0)
-      arrput (graph->observations, sums[i]);
+    if (n_unsampled[i] > 0)
+      arrput (graph->observations,
+              ((struct observation){ .block = block,
+                                     .n_instructions = n_unsampled[i],
+                                     .cost = i,
+                                     .may_wait = i == COST_LOAD }));
 }
 
-/* After a misprediction, the wait for the first instruction and the wait for
-   its result take about equally long, and the next few have caught up by then.
-   Return how well BLOCK of CODE, which has SAMPLES and is reached with ARRIVAL
-   samples, shows those two peaks.  That does not depend on any flow.  A call
-   makes the second peak by itself, and so shows nothing.  */
+/* After a misprediction, the first instruction is long in coming, and the next
+   few catch up.  Return how well BLOCK of CODE, which has SAMPLES, shows that.
+   The samples of a first load may be a cache miss, so they count only as far
+   as the ARRIVAL samples before it match them.  BEFORE are further samples of
+   the wait.  None of this depends on any flow.  */
 static double
 signature_of (const struct machine_function *code, uint32_t block,
-              const double *samples, double arrival)
+              const double *samples, double arrival, double before)
 {
   const struct machine_block *extent = &code->blocks[block];
+  const struct instruction *first = &code->instructions[extent->first];
   if (extent->n_instructions < (uint32_t)params.min_signature_length
-      || code->instructions[extent->first].control != CONTROL_NEXT)
+      || first->control != CONTROL_NEXT)
     return 0;
-  double total = arrival + params.signature_samples;
+  double total = arrival + before + params.signature_samples;
   for (uint32_t i = 1;
        i < extent->n_instructions && i < (uint32_t)params.max_signature_length;
        i++)
     total += samples[extent->first + i];
-  double share = 2 * fmin (arrival, samples[extent->first + 1]) / total;
-  return clamp ((share - params.faint_signature)
+  double second = samples[extent->first + 1];
+  bool may_be_slow = first->loads || first->stores
+                     || first->operation >= OPERATION_MULTIPLY;
+  double wait = before + fmin (arrival, second)
+                + (may_be_slow ? fmin (arrival, second) : second);
+  return clamp ((wait / total - params.faint_signature)
                     / (params.plain_signature - params.faint_signature),
                 0, 1);
 }
 
-static void
-add_block (struct timer_graph *graph, uint32_t block, const double *samples,
-           const struct timer_model *model)
+/* Return a first guess at the flow of BLOCK, whose observations are those from
+   FIRST on.  */
+static double
+initial_flow (const struct timer_graph *graph, uint32_t block, size_t first,
+              const struct timer_model *model)
 {
-  struct graph_block state = { .exit_arc = NO_ARC, .dispatcher_arc = NO_ARC };
-  if (samples && !graph->precise)
-    {
-      const struct machine_block *extent = &graph->code->blocks[block];
-      state.arrival_samples = samples[extent->first];
-      if (extent->n_instructions > 1)
-        state.second_samples = samples[extent->first + 1];
-      state.signature
-          = signature_of (graph->code, block, samples, state.arrival_samples);
-    }
-  arrput (graph->blocks, state);
-
-  size_t first_observation = arrlenu (graph->observations);
-  add_observations (graph, block, samples);
-  double total = state.arrival_samples, cycles = 1;
-  for (size_t i = first_observation; i < arrlenu (graph->observations); i++)
+  double total = graph->blocks[block].arrival_samples, cycles = 1;
+  for (size_t i = first; i < arrlenu (graph->observations); i++)
     {
       const struct observation *observation = &graph->observations[i];
       total += observation->samples;
       cycles += observation->n_instructions
                 * model->costs[observation->cost].cycles;
     }
+  return (total + params.initial_block_samples) / cycles;
+}
+
+static void
+add_block (struct timer_graph *graph, uint32_t block, const double *samples,
+           const struct timer_model *model)
+{
+  const struct machine_block *extent = &graph->code->blocks[block];
+  struct graph_block state
+      = { .weight = pow (extent->n_instructions, -model->correlation),
+          .exit_arc = NO_ARC,
+          .dispatcher_arc = NO_ARC };
+  for (uint32_t i = extent->first; samples && i <= block_last (extent); i++)
+    state.density += samples[i] / extent->n_instructions;
+  if (samples && !model->is_precise)
+    {
+      state.arrival_samples = samples[extent->first];
+      state.signature = signature_of (graph->code, block, samples,
+                                      state.arrival_samples, 0);
+    }
+  arrput (graph->blocks, state);
+
+  size_t first_observation = arrlenu (graph->observations);
+  add_observations (graph, block, samples, model);
   circulation_add (&graph->flows, START_OF (block), END_OF (block),
-                   (total + params.initial_block_samples) / cycles);
-  arrlast (graph->flows.arcs).is_needed = total > 0;
+                   initial_flow (graph, block, first_observation, model));
+  arrlast (graph->flows.arcs).is_needed = state.density > 0;
 }
 
 /* Complete TRANSFER, which ends at the node TO, and return its arc.  */
@@ -141,7 +177,8 @@ add_edges (struct timer_graph *graph, uint32_t source_arc, uint32_t first,
               .dest = edge->dest,
               .cost = cost_class_of_edge (graph->code, edge),
               .guess = edge_class_of (graph->code, edge),
-              .is_fused = ends_in_fused_jump (graph->code, edge->src),
+              .is_hidden = graph->hides_edges
+                           && ends_in_fused_jump (graph->code, edge->src),
               .is_choice = is_choice };
       graph->arc_of_edge[i]
           = add_transfer (graph, transfer, START_OF (edge->dest));
@@ -223,14 +260,113 @@ connect_block (struct timer_graph *graph, struct map *dispatchers,
     add_transfer (graph, way_in, START_OF (block));
 }
 
+/* Where nearly all the time is spent on loads, any of them may miss the cache
+   or not, and only the other instructions tell how often they ran.  */
+static double
+weight_of_loads (const struct timer_graph *graph,
+                 const struct timer_model *model)
+{
+  double loads = 0, others = params.signature_samples;
+  ARRAY_FOR_EACH (observation, graph->observations)
+    *(observation->may_wait ? &loads : &others) += observation->samples;
+  ARRAY_FOR_EACH (block, graph->blocks)
+    others += block->arrival_samples;
+  return 1 / (1 + loads / others / model->waiting_odds);
+}
+
+/* Divide each branch as its samples do, if both sides are reached only from
+   it.  */
+static void
+note_raw_shares (struct timer_graph *graph)
+{
+  AUTO_FREE uint32_t *n_ways = XCNEWVEC (uint32_t, arrlenu (graph->blocks));
+  ARRAY_FOR_EACH (transfer, graph->transfers)
+    if (transfer->dest != NO_BLOCK)
+      n_ways[transfer->dest]++;
+  for (size_t i = 1; i < arrlenu (graph->transfers); i++)
+    {
+      struct timer_transfer *b = &graph->transfers[i], *a = b - 1;
+      if (a->source_arc != b->source_arc || a->guess == EDGE_CASE
+          || a->dest == NO_BLOCK || b->dest == NO_BLOCK || n_ways[a->dest] > 1
+          || n_ways[b->dest] > 1)
+        continue;
+      double first = graph->blocks[a->dest].density;
+      double second = graph->blocks[b->dest].density;
+      a->raw_share = first / (first + second + 1);
+      b->raw_share = second / (first + second + 1);
+    }
+}
+
+/* Return how often BLOCK runs for one pass through the counted loops around
+   it.  TRIPS has those of each header, or 0.  */
+static double
+repeats_of (const struct dominance *dominance, const uint32_t *trips,
+            uint32_t block)
+{
+  double repeats = 1;
+  for (uint32_t header = dominance->blocks[block].loop; header != NO_BLOCK;
+       header = dominance->blocks[header].outer)
+    repeats *= fmax (trips[header], 1);
+  return repeats;
+}
+
+/* Put the way BACK to the top of a loop of so many TRIPS in line before the
+   way OUT of it.  That leaves the flow no choice.  */
+static void
+straighten_loop (struct timer_graph *graph, struct timer_transfer *back,
+                 struct timer_transfer *out, double trips)
+{
+  struct circulation *flows = &graph->flows;
+  flows->ends[back->arc].to = flows->ends[out->arc].from = flows->n_nodes++;
+  flows->arcs[back->arc].repeats *= (trips - 1) / trips;
+  flows->arcs[out->arc].repeats /= trips;
+  flows->arcs[out->arc].flow = flow_of (graph, out->source_arc) / trips;
+  back->is_choice = out->is_choice = false;
+}
+
+static void
+bind_counted_loops (struct timer_graph *graph)
+{
+  const struct machine_function *code = graph->code;
+  AUTO_FREE uint32_t *trips = XCNEWVEC (uint32_t, arrlenu (code->blocks));
+  AUTO_ARRAY uint32_t *back_edges = NULL;
+  ARRAY_FOR_EACH (edge, code->edges)
+    if (edge->trips)
+      {
+        trips[edge->dest] = edge->trips;
+        arrput (back_edges, edge - code->edges);
+      }
+  if (!back_edges)
+    return;
+
+  SCOPED (dominance) dominance;
+  machine_dominance_init (&dominance, code);
+  struct timer_arc *arcs = graph->flows.arcs;
+  for (uint32_t block = 0; block < arrlenu (code->blocks); block++)
+    arcs[block].repeats = repeats_of (&dominance, trips, block);
+  ARRAY_FOR_EACH (transfer, graph->transfers)
+    if (transfer->source_arc != NO_ARC)
+      arcs[transfer->arc].repeats = arcs[transfer->source_arc].repeats;
+
+  struct timer_transfer *back = graph->transfers;
+  ARRAY_FOR_EACH (index, back_edges)
+    {
+      const struct machine_edge *edge = &code->edges[*index];
+      while (back->arc != graph->arc_of_edge[*index])
+        back++;
+      straighten_loop (graph, back, edge->taken ? back - 1 : back + 1,
+                       edge->trips);
+    }
+}
+
 void
 timer_graph_init (struct timer_graph *graph,
                   const struct machine_function *code, const double *samples,
-                  bool precise, const struct timer_model *model)
+                  const struct timer_model *model)
 {
   uint32_t n_blocks = arrlenu (code->blocks);
   *graph = (struct timer_graph){ .code = code,
-                                 .precise = precise,
+                                 .hides_edges = model->hides_edges,
                                  .flows.n_nodes = START_OF (n_blocks) };
   for (uint32_t block = 0; block < n_blocks; block++)
     add_block (graph, block, samples, model);
@@ -244,6 +380,9 @@ timer_graph_init (struct timer_graph *graph,
         end++;
       connect_block (graph, &dispatchers, block, first, end - first);
     }
+  graph->load_weight = weight_of_loads (graph, model);
+  note_raw_shares (graph);
+  bind_counted_loops (graph);
   circulation_prepare (&graph->flows);
 }
 
@@ -258,13 +397,14 @@ timer_graph_deinit (struct timer_graph *graph)
 }
 
 void
-timer_graph_follow_jump (struct timer_graph *graph, uint32_t block,
+timer_graph_follow_call (struct timer_graph *graph, uint32_t block,
                          const struct machine_function *callee,
                          const double *samples)
 {
   struct graph_block *state = &graph->blocks[block];
-  state->signature = signature_of (callee, callee->entry_block, samples,
-                                   state->arrival_samples);
+  state->signature = signature_of (
+      callee, callee->entry_block, samples, state->arrival_samples,
+      samples[callee->blocks[callee->entry_block].first]);
 }
 
 uint32_t

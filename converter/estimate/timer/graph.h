@@ -7,17 +7,16 @@
 #include "converter/estimate/timer/circulation.h"
 #include "converter/estimate/timer/model.h"
 
-#define NO_BLOCK UINT32_MAX
-
 struct graph_block
 {
   /* Those on its first instruction, where the time to get there shows.  */
   double arrival_samples;
   double predicted_arrival_samples;
-  double second_samples; /* Those on its second instruction, if any.  */
+  double density; /* The raw samples for each of its instructions.  */
+  double weight;  /* What the samples of one of them count for.  */
   /* How much its samples look like those after a misprediction, 0 to 1.  */
   double signature;
-  /* The part of its flow that starts with an empty pipeline.  */
+  /* The part of its flow that may start after a misprediction.  */
   double stalled_flow;
   uint32_t exit_arc;       /* Out of the function, or NO_ARC.  */
   uint32_t dispatcher_arc; /* Of the dispatcher that it jumps to, or NO_ARC. */
@@ -31,16 +30,20 @@ struct timer_transfer
   uint32_t dest;       /* A block, or NO_BLOCK.  */
   enum cost_class cost : 8;
   enum edge_class guess : 8;
-  bool is_fused;  /* It leads from a fused jump.  */
+  bool is_hidden; /* It takes no time that samples show.  */
   bool is_choice; /* It is not the only way on from SOURCE_ARC.  */
+  /* The share of that which the raw samples give it, if they give any.  */
+  double raw_share;
 };
 
-/* The samples of the instructions of one class in one block.  */
+/* The samples of one instruction, or the lack of any for several of one class
+   in one block.  */
 struct observation
 {
   uint32_t block, n_instructions;
   enum cost_class cost;
   bool is_first; /* It is of the block's first instruction alone.  */
+  bool may_wait; /* It is of a load, or has many samples just past one.  */
   double samples;
 };
 
@@ -55,25 +58,23 @@ struct timer_graph
   /* The shares of the entries that are by a tail call, through a pointer and
      soon after a stall.  The graph's user keeps them up to date.  */
   double jumped_share, indirect_share, stalled_share;
-  bool precise;
+  double load_weight; /* What samples that may be waiting count for.  */
+  bool hides_edges;   /* As in the model.  */
   struct graph_block *blocks;
   struct timer_transfer *transfers;
   struct observation *observations;
   uint32_t *arc_of_edge;
 };
 
-/* SAMPLES has a count for each instruction of CODE, or is null for none.  They
-   landed after the instruction that took the time, unless they are
-   PRECISE.  */
+/* SAMPLES has a count for each instruction of CODE, or is null for none.  */
 void timer_graph_init (struct timer_graph *graph,
                        const struct machine_function *code,
-                       const double *samples, bool precise,
-                       const struct timer_model *model);
+                       const double *samples, const struct timer_model *model);
 void timer_graph_deinit (struct timer_graph *graph);
 
-/* BLOCK only jumps to CALLEE, which has SAMPLES.  Look for its signature
+/* BLOCK starts by going to CALLEE, which has SAMPLES.  Look for its signature
    there.  */
-void timer_graph_follow_jump (struct timer_graph *graph, uint32_t block,
+void timer_graph_follow_call (struct timer_graph *graph, uint32_t block,
                               const struct machine_function *callee,
                               const double *samples);
 

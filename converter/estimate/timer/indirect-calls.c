@@ -108,6 +108,23 @@ note_entries (struct guesser *guesser,
   pool->total_entries += candidate.count;
 }
 
+/* Guess that CALL goes to TARGET, which has SHARE of the pool's entries, as
+   often as the pool's other CALLS do.  What those leave over is sure, and of
+   the rest the more, the larger SHARE is.  */
+static void
+guess_target (const struct indirect_call *call,
+              const struct pool_target *target, double share, double calls)
+{
+  struct counts *counts
+      = &executed_call_to (call->site.function, call->site.instruction,
+                           target->symbol)
+             ->counts;
+  double count = call->count * share;
+  double least = fmax (share * calls - (calls - call->count), share * count);
+  counts->of[EVIDENCE_TIMER] = llround (count);
+  counts->margin = llround (fmax (count - least, 1));
+}
+
 static void
 match_pool (const struct pool *pool)
 {
@@ -128,10 +145,7 @@ match_pool (const struct pool *pool)
       /* A count below the unit rests on less than one sample.  */
       ARRAY_FOR_EACH (call, pool->calls)
         if (call->count >= least && call->count * share >= TIMER_COUNT_UNIT)
-          executed_call_to (call->site.function, call->site.instruction,
-                            target->symbol)
-              ->counts.of[EVIDENCE_TIMER]
-              = llround (call->count * share);
+          guess_target (call, target, share, calls);
     }
 }
 

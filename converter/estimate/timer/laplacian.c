@@ -168,17 +168,24 @@ reduce (const struct laplacian *laplacian, double *weights, double *values,
   values[node] *= resistance;
 }
 
+/* Return the conductance of each link.  The caller frees the result.  */
+static double *
+link_weights (const struct laplacian *laplacian, const double *conductances)
+{
+  double *weights = XCNEWVEC (double, arrlenu (laplacian->neighbours));
+  for (size_t i = 0; i < arrlenu (laplacian->link_of_arc); i++)
+    weights[laplacian->link_of_arc[i]] += conductances[i];
+  return weights;
+}
+
 void
 laplacian_solve (const struct laplacian *laplacian, const double *conductances,
                  double *nodes)
 {
   uint32_t n_nodes = arrlenu (laplacian->ranks);
   const uint32_t *first = laplacian->first_link;
-  AUTO_FREE double *weights
-      = XCNEWVEC (double, arrlenu (laplacian->neighbours));
+  AUTO_FREE double *weights = link_weights (laplacian, conductances);
   AUTO_FREE double *values = XCNEWVEC (double, n_nodes);
-  for (size_t i = 0; i < arrlenu (laplacian->link_of_arc); i++)
-    weights[laplacian->link_of_arc[i]] += conductances[i];
   for (uint32_t node = 0; node < n_nodes; node++)
     values[laplacian->ranks[node]] = nodes[node];
 
@@ -190,4 +197,48 @@ laplacian_solve (const struct laplacian *laplacian, const double *conductances,
 
   for (uint32_t node = 0; node < n_nodes; node++)
     nodes[node] = values[laplacian->ranks[node]];
+}
+
+/* Set the resistance ACROSS each link of NODE from those among its neighbours.
+   STAR is that from the node to all of them together.  */
+static void
+restore (const struct laplacian *laplacian, const double *weights,
+         double *across, uint32_t node, double star)
+{
+  uint32_t first = laplacian->first_link[node];
+  uint32_t end = laplacian->first_link[node + 1];
+  double among = 0;
+  for (uint32_t i = first; i < end; i++)
+    {
+      uint32_t mesh = laplacian->first_link[laplacian->neighbours[i]];
+      for (uint32_t k = i + 1; k < end; k++)
+        {
+          mesh = link_to (laplacian, mesh, laplacian->neighbours[k]);
+          across[i] += weights[k] * across[mesh];
+          across[k] += weights[i] * across[mesh];
+          among += weights[i] * weights[k] * across[mesh];
+        }
+    }
+  for (uint32_t i = first; i < end; i++)
+    across[i] += star - among;
+}
+
+void
+laplacian_resistances (const struct laplacian *laplacian,
+                       const double *conductances, double *resistances)
+{
+  uint32_t n_nodes = arrlenu (laplacian->ranks);
+  AUTO_FREE double *weights = link_weights (laplacian, conductances);
+  AUTO_FREE double *stars = XCNEWVEC (double, n_nodes);
+  for (uint32_t node = 0; node < n_nodes; node++)
+    {
+      stars[node] = 1;
+      reduce (laplacian, weights, stars, node);
+    }
+  AUTO_FREE double *across
+      = XCNEWVEC (double, arrlenu (laplacian->neighbours));
+  for (uint32_t node = n_nodes; node-- > 0;)
+    restore (laplacian, weights, across, node, stars[node]);
+  for (size_t i = 0; i < arrlenu (laplacian->link_of_arc); i++)
+    resistances[i] = across[laplacian->link_of_arc[i]];
 }

@@ -36,4 +36,9 @@ void laplacian_deinit (struct laplacian *laplacian);
 void laplacian_solve (const struct laplacian *laplacian,
                       const double *conductances, double *nodes);
 
+/* Likewise set RESISTANCES to that of the whole graph between the ends of each
+   arc.  */
+void laplacian_resistances (const struct laplacian *laplacian,
+                            const double *conductances, double *resistances);
+
 #endif

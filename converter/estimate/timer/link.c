@@ -91,6 +91,14 @@ call_link_fix_up (struct call_link *link, struct timer_graph *callee)
   entry->curvature += params.link_damping * penalty;
   slope *= call_bias;
   penalty *= call_bias;
+  /* That pull fades as the gap grows.  But few functions have other callers
+     than those we see, and the calls of a busy one may lie in the shadow of
+     its work.  */
+  double unexplained = link->address_taken ? 0 : fmax (gap, 0) / entered;
+  double pull = params.unexplained_entries_weight * unexplained * entered
+                / (entered + 1) / called;
+  slope += pull;
+  penalty += pull / called;
   /* All the calls move at once, so each gets the curvature that it would have
      if it had to move the others.  */
   ARRAY_FOR_EACH (call, link->calls)
@@ -99,6 +107,16 @@ call_link_fix_up (struct call_link *link, struct timer_graph *callee)
       (*call)->curvature
           += params.link_damping * penalty * called / (*call)->flow;
     }
+}
+
+/* The calls are estimates too, and known about as well as one instruction.  */
+void
+call_link_weigh_certainty (const struct call_link *link,
+                           struct timer_graph *callee)
+{
+  struct timer_arc *entry = &callee->flows.arcs[callee->entry_arc];
+  double share = fmin (total_flow (link->calls) / entry->flow, 1);
+  entry->curvature += share / (entry->flow * entry->flow);
 }
 
 void

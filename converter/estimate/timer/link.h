@@ -26,6 +26,10 @@ void call_link_add (struct call_link *link, const struct timer_graph *caller,
    next steps, and tell CALLEE how it is entered.  */
 void call_link_fix_up (struct call_link *link, struct timer_graph *callee);
 
+/* Add to the curvature of the entry of CALLEE what the calls of LINK tell.  */
+void call_link_weigh_certainty (const struct call_link *link,
+                                struct timer_graph *callee);
+
 void call_link_deinit (struct call_link *link);
 
 #endif

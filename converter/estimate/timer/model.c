@@ -6,78 +6,43 @@
 #include "common/util/base.h"
 #include "common/util/params.h"
 
-/* testsuite/bench/cost-fit measures and fits the tables.  This one is from an
-   Intel Ice Lake.  */
+/* testsuite/bench/cost-fit measures and fits this table.  */
 const struct timer_model default_timer_model = {
   .costs = {
-    [COST_MOVE] = { 0.25, 0.35 },
-    [COST_INTEGER] = { 0.3, 0.8 },
-    [COST_CONDITION] = { 0.12, 2 },
-    [COST_LOAD] = { 0.8, 4 },
-    [COST_STORE] = { 0.6, 1.6 },
-    [COST_PUSH] = { 0.1, 0.6 },
-    [COST_POP] = { 0.2, 0.35 },
-    [COST_FLOAT] = { 0.6, 1 },
-    [COST_SLOW] = { 6, 12 },
-    [COST_RETURN] = { 0.4, 0.8 },
-    [COST_CALL] = { 2, 0.4 },
-    [COST_JUMP] = { 0.45, 1.2 },
-    [COST_INDIRECT_JUMP] = { 1, 0.7 },
-    [COST_NOT_TAKEN] = { 0.35, 0.8 },
-    [COST_TAKEN] = { 0.45, 1.2 },
+    [COST_MOVE] = { 0.17, 4.8, 0.6 },
+    [COST_INTEGER] = { 0.3, 2.6, 0.3 },
+    [COST_CONDITION] = { 0.8, 0.88, 0.078 },
+    [COST_LOAD] = { 2, 2.8, 0.8 },
+    [COST_STORE] = { 0.22, 1.2, 0.5 },
+    [COST_PUSH] = { 0.35, 1.3, 0.2 },
+    [COST_POP] = { 0.45, 1.3, 0.4 },
+    [COST_FLOAT] = { 0.6, 2.6, 0.6 },
+    [COST_SLOW] = { 5, 3.2, 1 },
+    [COST_RETURN] = { 0.8, 1.6, 0.4 },
+    [COST_CALL] = { 1.8, 2.6, 0.7 },
+    [COST_JUMP] = { 0.4, 10, 0.5 },
+    [COST_INDIRECT_JUMP] = { 0.35, 0.8, 0.3 },
+    [COST_NOT_TAKEN] = { 0.4, 2.2, 0.4 },
+    [COST_TAKEN] = { 0.5, 1.2, 0.4 },
   },
-  .misprediction = { 2, 3.5 },
-  .evident_misprediction = { 2, 0 },
-  .recovery = { 1.2, 20 },
-  .call_recovery = { 25, 6 },
-  .indirection = { 2.5, 1 },
+  .fetch = { 0.05, 0.1, 0.3 },
+  .misprediction = { 0.8, 0.3, 1 },
+  .recovery = { 1, 0.3, 1 },
+  .call_recovery = { 3, 0.3, 2 },
+  .indirection = { 1, 0.1, 0.3 },
   .guesses = {
-    [EDGE_FALL_THROUGH] = 0.3,
-    [EDGE_SHORT] = 0.4,
-    [EDGE_FORWARD] = 0.2,
-    [EDGE_BACKWARD] = 0.15,
-    [EDGE_LOOP_EXIT] = 0.4,
+    [EDGE_FALL_THROUGH] = 0.4,
+    [EDGE_SHORT] = 0.3,
+    [EDGE_FORWARD] = 0.13,
+    [EDGE_BACKWARD] = 0.2,
+    [EDGE_LOOP_EXIT] = 0.5,
     [EDGE_CASE] = 0.05,
     [EDGE_UNLIKELY] = 0.008,
   },
-  .predicted_guess = 2.5,
-};
-
-/* This one is from an AMD Zen 4.  */
-const struct timer_model hidden_edges_timer_model = {
-  .costs = {
-    [COST_MOVE] = { 0.18, 0.49 },
-    [COST_INTEGER] = { 0.42, 0.57 },
-    [COST_CONDITION] = { 0.34, 0.73 },
-    [COST_LOAD] = { 0.82, 2.9 },
-    [COST_STORE] = { 0.43, 0.82 },
-    [COST_PUSH] = { 0.53, 0.6 },
-    [COST_POP] = { 0.39, 0.97 },
-    [COST_FLOAT] = { 2.3, 1 },
-    [COST_SLOW] = { 6, 12 },
-    [COST_RETURN] = { 0.29, 0.8 },
-    [COST_CALL] = { 2, 0.78 },
-    [COST_JUMP] = { 0.32, 3.4 },
-    [COST_INDIRECT_JUMP] = { 0.51, 0.36 },
-    [COST_NOT_TAKEN] = { 0.13, 0.8 },
-    [COST_TAKEN] = { 0.45, 1.2 },
-  },
-  .misprediction = { 2, 3.5 },
-  .evident_misprediction = { 2, 0 },
-  .recovery = { 0.44, 14 },
-  .call_recovery = { 25, 8.4 },
-  .indirection = { 4.9, 0.71 },
-  .guesses = {
-    [EDGE_FALL_THROUGH] = 0.42,
-    [EDGE_SHORT] = 0.14,
-    [EDGE_FORWARD] = 0.14,
-    [EDGE_BACKWARD] = 0.04,
-    [EDGE_LOOP_EXIT] = 0.56,
-    [EDGE_CASE] = 0.05,
-    [EDGE_UNLIKELY] = 0.008,
-  },
-  .predicted_guess = 2.5,
-  .hides_edges = true,
+  .raw_guess = 0.45,
+  .predicted_guess = 4,
+  .correlation = 0.062,
+  .waiting_odds = 8,
 };
 
 struct timer_model
@@ -85,7 +50,9 @@ uniform_timer_model (void)
 {
   struct timer_model model = default_timer_model;
   for (int i = 0; i < N_COST_CLASSES; i++)
-    model.costs[i] = (struct cost){ CYCLES_PER_INSTRUCTION, 0.01 };
+    model.costs[i] = (struct cost){ CYCLES_PER_INSTRUCTION, 0.02, 0.02 };
+  model.fetch = model.recovery = (struct cost){ 0 };
+  model.correlation = 0;
   return model;
 }
 
@@ -129,6 +96,8 @@ cost_class_of_edge (const struct machine_function *code,
                     const struct machine_edge *edge)
 {
   const struct instruction *last = last_instruction (code, edge->src);
+  if (ends_in_fused_jump (code, edge->src) && last[-1].loads)
+    return COST_LOAD;
   if (last->control == CONTROL_CONDITIONAL)
     return edge->taken ? COST_TAKEN : COST_NOT_TAKEN;
   return last->control == CONTROL_INDIRECT_JUMP
@@ -155,8 +124,7 @@ static bool
 is_unlikely (const struct machine_function *code,
              const struct machine_edge *edge)
 {
-  const struct instruction *end = last_instruction (code, edge->dest);
-  return end->never_returns || end->control == CONTROL_TRAP
+  return is_dead_end (code, edge->dest)
          || (is_in_cold_part (code, edge->dest)
              && !is_in_cold_part (code, edge->src));
 }
@@ -169,6 +137,12 @@ edge_class_of (const struct machine_function *code,
   if (is_unlikely (code, edge))
     return EDGE_UNLIKELY;
   if (last->control == CONTROL_INDIRECT_JUMP)
+    return EDGE_CASE;
+  /* The range check of a switch leads to one case among many.  */
+  if (edge->taken && edge->src + 1 < arrlenu (code->blocks)
+      && last_instruction (code, edge->src + 1)->control
+             == CONTROL_INDIRECT_JUMP
+      && !code->blocks[edge->src + 1].may_leave)
     return EDGE_CASE;
   if (edge->taken)
     return edge->dest <= edge->src ? EDGE_BACKWARD : EDGE_FORWARD;

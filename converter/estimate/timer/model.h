@@ -31,12 +31,18 @@ enum cost_class
   N_COST_CLASSES
 };
 
+/* The time of an instruction, for each execution.  Few samples follow the laws
+   of chance.  With many, what limits their weight is how much the time varies
+   among instructions: below CYCLES as they overlap, and above it as they
+   stall.  */
 struct cost
 {
-  double cycles; /* The mean over many instructions.  */
-  /* The variance among them, over that mean.  It is high where a few stall for
-     long, so that their samples say little about how often they ran.  */
-  double dispersion;
+  double cycles; /* The typical time, not the mean.  */
+  /* However hot the code, having no samples weighs against a count only as
+     much as missing 1 / OVERLAP samples would in cold code.  */
+  double overlap;
+  /* Likewise, the largest pile weighs like 1 / STALL samples.  */
+  double stall;
 };
 
 /* What the compiler's layout says about an edge.  */
@@ -55,23 +61,32 @@ enum edge_class
 struct timer_model
 {
   struct cost costs[N_COST_CLASSES];
-  /* What a side of a branch that is hardly ever taken adds to its edge, and
-     what a side adds whose samples have the signature of a misprediction.  */
-  struct cost misprediction, evident_misprediction;
-  /* What a stall on the way to a block adds to its first instruction, and to a
-     call near its start.  */
-  struct cost recovery, call_recovery;
+  /* What the first instruction of a block adds, as it may wait to be
+     fetched.  */
+  struct cost fetch;
+  /* What a side of a branch that is hardly ever taken adds: to its edge, to
+     its first instruction, and to the entry of a callee near its start.  */
+  struct cost misprediction, recovery, call_recovery;
   struct cost indirection; /* What a call through a pointer adds.  */
   /* How many samples the guess is worth that such an edge is taken.  */
   double guesses[N_EDGE_CLASSES];
-  /* Likewise for a side of a branch whose other side has that signature.  */
+  /* Likewise that a branch divides as the raw samples of its sides do.  */
+  double raw_guess;
+  /* Likewise for a side of a branch whose other side looks mispredicted.  */
   double predicted_guess;
-  /* No sample lands just past a fused jump, so the edges from one cost
-     nothing.  A misprediction stalls the next instruction instead.  */
+  /* The instructions of a block are often slow together.  Each counts for the
+     block's length to the minus this power.  */
+  double correlation;
+  /* Where a function's loads have this many times the samples of all else, it
+     waits for memory, and they count half.  */
+  double waiting_odds;
+  /* Samples land on the instruction that took the time, not after it.  */
+  bool is_precise;
+  /* The time of a fused jump shows on the jump, and none just past it.  */
   bool hides_edges;
 };
 
-extern const struct timer_model default_timer_model, hidden_edges_timer_model;
+extern const struct timer_model default_timer_model;
 
 /* Return the model for precise samples of instructions rather than time.  */
 struct timer_model uniform_timer_model (void);
@@ -81,7 +96,8 @@ struct timer_model uniform_timer_model (void);
 enum cost_class cost_class_of (const struct instruction *instruction,
                                const struct instruction *end);
 
-/* Likewise for the time that it takes to follow EDGE of CODE.  */
+/* Likewise for the time that it takes to follow EDGE of CODE, with that of an
+   instruction fused with its jump.  */
 enum cost_class cost_class_of_edge (const struct machine_function *code,
                                     const struct machine_edge *edge);
 

@@ -19,6 +19,8 @@ write_targets (const struct page *page, const struct line *line)
       html_name (page, target->name, false);
       putc (' ', page->stream);
       html_count (page, target->count);
+      if (target->is_guessed)
+        fputs (" (guessed)", page->stream);
     }
   fputs ("</small>", page->stream);
 }
@@ -35,6 +37,8 @@ write_row (const struct page *page, size_t file_index,
       fprintf (stream, "<tr id=f%zu-%" PRId32 " class=h%u><td>", file_index,
                row->number,
                heat_level (&page->report->heat, row->line->count));
+      if (row->line->margin)
+        putc ('~', stream);
       html_count (page, row->line->count);
     }
   else

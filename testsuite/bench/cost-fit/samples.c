@@ -17,8 +17,8 @@ read_samples (const char *program, const char *path,
   if (err)
     return err;
   ARRAY_FOR_EACH (binary, recording->binaries)
-    if (binary->path
-        && strcmp (lbasename (binary->path), lbasename (program)) == 0)
+    if (!binary->path
+        || strcmp (lbasename (binary->path), lbasename (program)) == 0)
       {
         *samples = binary;
         return NULL;

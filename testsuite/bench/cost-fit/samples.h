@@ -7,7 +7,7 @@
 #include "converter/input/recording.h"
 
 /* Add the file PATH to RECORDING, and set *SAMPLES to the part of it that is
-   in a binary named like PROGRAM.  */
+   in a binary named like PROGRAM, or in one with no name.  */
 struct error *read_samples (const char *program, const char *path,
                             struct recording *recording,
                             const struct recorded_binary **samples);

@@ -10,8 +10,9 @@
 /* Blocks with less than this share of all weight count as equally cold.  */
 #define COLD_SHARE 3e-6
 
-/* What an error of probability weighs in the loss, beside a logarithm.  */
-#define PROBABILITY_WEIGHT 4
+/* What an error of probability or overlap weighs in the loss, beside a
+ * logarithm.  */
+#define SHARE_WEIGHT 3
 
 /* A block is missed if its estimate is this many times too low.  */
 #define MISS_FACTOR 30
@@ -25,8 +26,8 @@
 #define CLEAR_ODDS 2
 
 const char *const measure_names[N_MEASURES] = {
-  "blocks",   "within",  "entries", "prob", "wrongway", "missed",
-  "invented", "targets", "false",   "log",  "loss",
+  "blocks",   "within",  "entries", "prob",  "wrongway", "missed",
+  "invented", "covered", "targets", "false", "log",      "loss",
 };
 
 struct pair
@@ -39,11 +40,18 @@ struct mean
   double sum, weight;
 };
 
+struct clear_jump
+{
+  double count;
+  bool is_reversed;
+};
+
 struct scorer
 {
   struct pair blocks, entries; /* The totals.  */
   struct mean means[N_MEASURES];
-  double *reversed; /* An stb array of the true counts of such jumps.  */
+  struct clear_jump *clear_jumps; /* An stb array.  */
+  unsigned n_blocks;
 };
 
 static struct pair
@@ -111,6 +119,13 @@ score_blocks (struct scorer *scorer, const struct executed_function *function)
                     share.truth);
       note (scorer, MEASURE_MISSED, share.estimate * MISS_FACTOR < share.truth,
             share.truth);
+      double factor
+          = 1 + ratio ((double)block->margin, pair_of (block).estimate);
+      note (scorer, MEASURE_COVERED,
+            share.truth <= share.estimate * factor
+                && share.estimate <= share.truth * factor,
+            share.truth);
+      scorer->n_blocks += share.truth > 0;
       note (scorer, MEASURE_INVENTED, share.truth == 0, share.estimate);
 
       double error = fabs (
@@ -142,12 +157,11 @@ score_jumps (struct scorer *scorer, const struct executed_function *function)
       double error = fabs (share.estimate - share.truth);
       double lead = 2 * share.truth - 1;
       note (scorer, MEASURE_PROBABILITY, error, total.truth);
-      note (scorer, MEASURE_WRONG_WAY,
-            fmax (share.estimate > 0.5 ? -lead : lead, 0), total.truth);
       note (scorer, MEASURE_LOSS, error, sqrt (total.truth));
-      if (fabs (lead) * (CLEAR_ODDS + 1) >= CLEAR_ODDS - 1
-          && lead * (share.estimate - 0.5) <= 0)
-        arrput (scorer->reversed, total.truth);
+      if (fabs (lead) * (CLEAR_ODDS + 1) >= CLEAR_ODDS - 1)
+        arrput (scorer->clear_jumps,
+                ((struct clear_jump){ total.truth,
+                                      lead * (share.estimate - 0.5) <= 0 }));
     }
 }
 
@@ -183,14 +197,21 @@ score_counts (const struct function_table *table)
       score_targets (&scorer, *function);
     }
 
-  struct score score = { 0 };
-  ARRAY_FOR_EACH (count, scorer.reversed)
-    score.n_reversed
-        += *count >= HOT_SHARE * scorer.means[MEASURE_PROBABILITY].weight;
-  arrfree (scorer.reversed);
+  struct score score = { .n_blocks = scorer.n_blocks };
+  ARRAY_FOR_EACH (jump, scorer.clear_jumps)
+    if (jump->count >= HOT_SHARE * scorer.means[MEASURE_PROBABILITY].weight)
+      {
+        note (&scorer, MEASURE_WRONG_WAY, jump->is_reversed, jump->count);
+        score.n_reversed += jump->is_reversed;
+      }
+  arrfree (scorer.clear_jumps);
   for (int i = 0; i < N_MEASURES; i++)
     score.of[i] = ratio (scorer.means[i].sum, scorer.means[i].weight);
-  score.of[MEASURE_LOSS] = PROBABILITY_WEIGHT * score.of[MEASURE_LOSS]
-                           + score.of[MEASURE_LOG_ERROR];
+  score.of[MEASURE_LOSS]
+      = score.of[MEASURE_LOG_ERROR]
+        + SHARE_WEIGHT
+              * (score.of[MEASURE_LOSS] + score.of[MEASURE_PROBABILITY] + 1
+                 - score.of[MEASURE_BLOCKS])
+        + score.of[MEASURE_WRONG_WAY];
   return score;
 }

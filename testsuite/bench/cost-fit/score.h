@@ -14,15 +14,18 @@ enum measure
   MEASURE_WITHIN,      /* Its mean within functions, by their true weight.  */
   MEASURE_ENTRIES,     /* The overlap of function entries.  */
   MEASURE_PROBABILITY, /* The mean error at executed conditional jumps.  */
-  MEASURE_WRONG_WAY,   /* What following the likelier estimate loses there.  */
+  /* Of the executions of hot jumps that clearly favour one way, those whose
+     estimates do not.  */
+  MEASURE_WRONG_WAY,
   MEASURE_MISSED,   /* The true weight of the blocks estimated far too low.  */
   MEASURE_INVENTED, /* The estimated weight of those that never ran.  */
+  MEASURE_COVERED,  /* The true weight of those within their margins.  */
   MEASURE_TARGETS,  /* The indirect calls whose target is guessed right.  */
   MEASURE_FALSE_TARGETS, /* The guessed ones that did not happen.  */
   /* These weigh code by the square root of its count, so that a few hot loops
      do not decide them.  */
   MEASURE_LOG_ERROR, /* The mean logarithmic error of a block.  */
-  MEASURE_LOSS, /* What fitting lowers: that and errors of probability.  */
+  MEASURE_LOSS,      /* What fitting lowers: that and the other errors.  */
   N_MEASURES
 };
 
@@ -31,9 +34,8 @@ extern const char *const measure_names[N_MEASURES];
 struct score
 {
   double of[N_MEASURES];
-  /* The hot jumps that clearly favour one way, while their estimates do not.
-   */
-  unsigned n_reversed;
+  unsigned n_reversed; /* The jumps that go the wrong way.  */
+  unsigned n_blocks;   /* Those that ran.  */
 };
 
 /* Compare the two kinds of counts in the functions of TABLE.  */

@@ -48,6 +48,8 @@ add_block (struct example *example, uint32_t length, enum control control,
         }
       arrput (code->instructions, instruction);
       enum cost_class cost = instruction.address ? COST_INTEGER : COST_CALL;
+      if (i > 0 && instruction.control == CONTROL_CONDITIONAL)
+        cost = COST_CONDITION;
       arrput (example->samples, flow * default_timer_model.costs[cost].cycles);
     }
   return block.first;
@@ -58,7 +60,8 @@ static void
 add_edge (struct example *example, uint32_t src, uint32_t dest)
 {
   struct machine_function *code = &example->code;
-  struct machine_edge edge = { src, dest, dest != src + 1 };
+  struct machine_edge edge
+      = { .src = src, .dest = dest, .taken = dest != src + 1 };
   arrput (code->edges, edge);
   if (edge.taken)
     code->instructions[last_instruction (code, src)->address].target
@@ -80,7 +83,7 @@ static void
 estimate (struct example *example)
 {
   example->code.symbol = &symbol;
-  timer_graph_init (&example->graph, &example->code, example->samples, false,
+  timer_graph_init (&example->graph, &example->code, example->samples,
                     &default_timer_model);
   run_rounds (example);
 }

@@ -74,3 +74,31 @@ TEST (a_dense_graph_is_refused)
   SCOPED (laplacian) laplacian;
   CHECK (!laplacian_init (&laplacian, 3000, arcs));
 }
+
+TEST (a_resistance_is_the_drop_that_a_unit_of_current_makes)
+{
+  for (int seed = 0; seed < 50; seed++)
+    {
+      random_seed (seed);
+      uint32_t n_nodes = 2 + random_below (30);
+      AUTO_ARRAY struct arc_ends *arcs
+          = random_arcs (n_nodes, random_below (40));
+      AUTO_FREE double *conductances = XNEWVEC (double, arrlenu (arcs));
+      AUTO_FREE double *resistances = XNEWVEC (double, arrlenu (arcs));
+      for (size_t i = 0; i < arrlenu (arcs); i++)
+        conductances[i] = pow (10, (double)random_below (7) - 3);
+      SCOPED (laplacian) laplacian;
+      CHECK (laplacian_init (&laplacian, n_nodes, arcs));
+      laplacian_resistances (&laplacian, conductances, resistances);
+      for (size_t i = 0; i < arrlenu (arcs); i++)
+        {
+          AUTO_FREE double *nodes = XCNEWVEC (double, n_nodes);
+          nodes[arcs[i].from] = 1;
+          nodes[arcs[i].to] = -1;
+          laplacian_solve (&laplacian, conductances, nodes);
+          CHECK_NEAR ((nodes[arcs[i].from] - nodes[arcs[i].to])
+                          / resistances[i],
+                      1, 1e-6);
+        }
+    }
+}
