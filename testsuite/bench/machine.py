@@ -3,46 +3,74 @@ emulated branch records of the same binary.
 SPDX-License-Identifier: GPL-3.0-or-later"""
 
 import json
+from collections.abc import Callable, Iterator
+from functools import partial
+from pathlib import Path
 from statistics import fmean
 from typing import Any
 
+import held_back
 from pipeline import Pipeline
 from programs import Program
 from results import Results, figures_of, markdown, variant_names
 from selection import Selection
 from variants import BASELINE, NATIVE_MODES, Training
 
+Scores = dict[str, dict[str, Any]]
+
 
 def measure(pipeline: Pipeline, selection: Selection) -> Results:
-    def score(program: Program) -> dict[str, dict[str, Any]]:
-        def recording(mode: str) -> str:
-            return str(pipeline.recording(program, Training(BASELINE, mode)))
+    def score(binary: Path, recording: Callable[[str], Path]) -> Scores:
+        scores = {}
+        for mode in NATIVE_MODES:
+            found = json.loads(pipeline.jobs.run(
+                [pipeline.product / "testsuite" / "bench" / "score-recording",
+                 binary, recording("emulate"), recording(mode)]).output)
+            if "raw" in found:
+                scores["raw samples"] = found["raw"]
+            scores[mode] = found["estimate"]
+        return scores
 
-        return {mode: json.loads(pipeline.jobs.run(
-            [pipeline.product / "testsuite" / "bench" / "score-recording",
-             pipeline.build(program, BASELINE).binary, recording("emulate"),
-             recording(mode)]).output) for mode in NATIVE_MODES}
+    def score_fitted(program: Program) -> Scores:
+        return score(pipeline.build(program, BASELINE).binary, lambda mode:
+                     pipeline.recording(program, Training(BASELINE, mode)))
 
-    return dict(zip((program.name for program in selection.programs),
-                    pipeline.jobs.map(score, selection.programs)))
+    def score_held_back(program: held_back.HeldBack) -> Scores:
+        return score(held_back.binary(pipeline, program),
+                     partial(held_back.recording, pipeline, program))
+
+    return dict(zip(
+        [program.name for program in selection.programs]
+        + [program.name for program in held_back.PROGRAMS],
+        pipeline.jobs.map(score_fitted, selection.programs)
+        + pipeline.jobs.map(score_held_back, held_back.PROGRAMS)))
+
+
+def _rows(label: str, results: Results) -> Iterator[list[str]]:
+    for mode in variant_names(results):
+        overlaps = figures_of(results, mode, "overlap")
+        wrong_way = figures_of(results, mode, "wrong_way")
+        yield [label, mode, f"{fmean(overlaps):.1%}", f"{min(overlaps):.1%}",
+               f"{fmean(figures_of(results, mode, 'branch_error')):.1%}",
+               f"{fmean(wrong_way):.1%}", f"{max(wrong_way):.1%}"]
 
 
 def render(results: Results) -> str:
-    def row(mode: str) -> list[str]:
-        overlaps = figures_of(results, mode, "overlap")
-        return [mode, f"{fmean(overlaps):.1%}", f"{min(overlaps):.1%}",
-                f"{fmean(figures_of(results, mode, 'branch_error')):.1%}",
-                str(sum(figures_of(results, mode, "reversed")))]
-
-    return markdown(["Mode", "Block overlap", "Worst program",
-                     "Branch-probability error", "Hot branches reversed"],
-                    map(row, variant_names(results)))
+    held = {program.name for program in held_back.PROGRAMS}
+    return markdown(
+        ["Programs", "Counts", "Block overlap", "Worst program",
+         "Branch-probability error", "Hot branches reversed", "Worst program"],
+        (row for label, is_held in (("raced", False), ("held back", True))
+         for row in _rows(label, {name: scores for name, scores
+                                  in results.items()
+                                  if (name in held) == is_held})), 2)
 
 
 def render_programs(results: Results) -> str:
     return markdown(
-        ["Program", "Mode", "Overlap", "Error", "Reversed"],
+        ["Program", "Counts", "Overlap", "Error", "Reversed", "Their weight"],
         ([program, mode, f"{score['overlap']:.1%}",
-          f"{score['branch_error']:.1%}", str(score["reversed"])]
+          f"{score['branch_error']:.1%}", str(score["reversed"]),
+          f"{score['wrong_way']:.1%}"]
          for program, modes in results.items()
          for mode, score in modes.items()), 2)
