@@ -5,6 +5,7 @@
 
 #include "common/util/error.h"
 #include "common/util/file-kind.h"
+#include "converter/util/directory.h"
 
 #include <sys/stat.h>
 
@@ -73,6 +74,90 @@ read_stream (struct collector *collector, struct stream *stream)
   return wrong_kind (stream->name, kind);
 }
 
+static struct error *
+add_stream (struct recording *recording, struct stream *stream,
+            const struct recording_options *options)
+{
+  SCOPED (collector) collector;
+  collector_init (&collector, recording, stream->name, options);
+  struct error *err = stream_blame (stream, read_stream (&collector, stream));
+  if (!err)
+    collector_finish (&collector);
+  return err;
+}
+
+/* Add the file PATH of a folder, and count it in *N_READ, if it is a
+   recording.  A text must look like one: a file with a process id in it would
+   pass for a sample too.  pprof's files show only when they are read.  */
+static struct error *
+add_if_recording (struct recording *recording, const char *path,
+                  const struct recording_options *options, size_t *n_read)
+{
+  SCOPED (stream) stream = { 0 };
+  struct error *err = stream_init (&stream, path, options->shows_progress);
+  if (err)
+    return err;
+  struct cursor start = stream_peek (&stream, FILE_KIND_BYTES);
+  const struct file_kind *kind = file_kind_of (start.data, start.size);
+  bool is_recording = kind && kind->role == ROLE_RECORDING;
+  if (is_recording || (!kind && !is_text (&stream)))
+    {
+      err = add_stream (recording, &stream, options);
+      *n_read += !err;
+      if (is_recording || !err)
+        return err;
+      error_free (err);
+    }
+  arrput (recording->warnings,
+          concat (path, ": passed over; if it is a recording, name it", NULL));
+  return NULL;
+}
+
+/* Return the file of samples in PATH, if "perf record --threads" wrote that
+   directory.  */
+static char *
+data_of_directory (const char *path)
+{
+  AUTO_FREE char *data = concat (path, "/data", NULL);
+  struct stat status;
+  return (stat (data, &status) == 0 && S_ISREG (status.st_mode)
+              ? xstrdup (data)
+              : NULL);
+}
+
+/* Return the file to read for the entry PATH of a folder, or null.  */
+static char *
+candidate_file (const char *path)
+{
+  struct stat status;
+  if (*lbasename (path) == '.' || stat (path, &status) != 0)
+    return NULL;
+  return (S_ISREG (status.st_mode) && status.st_size > 0
+              ? xstrdup (path)
+              : data_of_directory (path));
+}
+
+static struct error *
+read_folder (struct recording *recording, const char *path,
+             const struct recording_options *options)
+{
+  char **entries = directory_entries (path);
+  struct error *err = NULL;
+  size_t n_read = 0;
+  for (size_t i = 0; !err && i < arrlenu (entries); i++)
+    {
+      AUTO_FREE char *file = candidate_file (entries[i]);
+      if (file)
+        err = add_if_recording (recording, file, options, &n_read);
+    }
+  ARRAY_FREE_ALL (entries);
+  if (err || n_read > 0)
+    return err;
+  return error_new ("%s: a directory with no recording that can be read; name "
+                    "the one that 'afdo record' wrote to",
+                    path);
+}
+
 struct error *
 recording_read (struct recording *recording, const char *path,
                 const struct recording_options *options)
@@ -80,20 +165,11 @@ recording_read (struct recording *recording, const char *path,
   struct stat status;
   bool is_directory = strcmp (path, "-") != 0 && stat (path, &status) == 0
                       && S_ISDIR (status.st_mode);
-  AUTO_FREE char *file = concat (path, is_directory ? "/data" : "", NULL);
-  if (is_directory && stat (file, &status) != 0)
-    return error_new ("%s: a directory that 'perf record --threads' did not "
-                      "write, so not a recording; name the recordings in it",
-                      path);
+  AUTO_FREE char *file
+      = is_directory ? data_of_directory (path) : xstrdup (path);
+  if (!file)
+    return read_folder (recording, path, options);
   SCOPED (stream) stream = { 0 };
   struct error *err = stream_init (&stream, file, options->shows_progress);
-  if (err)
-    return err;
-
-  SCOPED (collector) collector;
-  collector_init (&collector, recording, stream.name, options);
-  err = stream_blame (&stream, read_stream (&collector, &stream));
-  if (!err)
-    collector_finish (&collector);
-  return err;
+  return err ? err : add_stream (recording, &stream, options);
 }

@@ -11,7 +11,7 @@
 #define MAX_STATED_COUNT (UINT64_C (1) << 48)
 
 /* Add the file PATH, of whatever kind, to RECORDING.  "-" is standard
-   input.  */
+   input.  A folder stands for the recordings in it.  */
 struct error *recording_read (struct recording *recording, const char *path,
                               const struct recording_options *options);
 
