@@ -15,12 +15,14 @@
 /* CMake compiles probes from here, which are no part of the project.  */
 #define SYSTEM_DATA "/usr/share/"
 
-/* The files of a build's directory that rebuild/compiler.sh knows.  Each entry
-   of the log is the null-terminated strings of enum log_field.  */
+/* The files of a build's directory that compiler/compiler.sh knows.  Each
+   entry of the log is the null-terminated strings of enum log_field.  The last
+   has null-terminated paths.  */
 #define PROGRAMS_DIRECTORY "/programs/"
 #define SUMMARIES_DIRECTORY "/summaries/"
 #define RECORDING_OPTIONS_FILE "/recording-options"
 #define LOG_FILE "/compilations"
+#define SEARCHED_FILE "/searched"
 
 enum log_field
 {
@@ -144,24 +146,48 @@ is_new (struct build *build, const char *name)
   return was_empty;
 }
 
+static bool
+get_time (const char *path, struct timespec *time)
+{
+  struct stat status;
+  if (stat (path, &status) != 0)
+    return false;
+  *time = status.st_mtim;
+  return true;
+}
+
+static void
+add_compiler (struct build *build, const char *driver, const char *options)
+{
+  if (is_new (build, options))
+    arrput (build->compilers,
+            ((struct compiler){ xstrdup (driver), xstrdup (options) }));
+}
+
+static void
+add_source (struct build *build, const char *path, struct timespec time)
+{
+  if (is_new (build, path))
+    arrput (build->sources, ((struct compiled_source){ .path = xstrdup (path),
+                                                       .compiled = time }));
+}
+
 static void
 note_compilation (struct build *build, char *const *entry)
 {
   AUTO_FREE char *path = realpath (entry[LOG_SOURCE], NULL);
-  if (!path || !starts_with (entry[LOG_OPTIONS], build->directory.path))
+  struct timespec time;
+  if (!path || !get_time (path, &time)
+      || !starts_with (entry[LOG_OPTIONS], build->directory.path))
     return;
-  const char *options = entry[LOG_OPTIONS] + strlen (build->directory.path);
-  if (is_new (build, options))
-    arrput (build->compilers, ((struct compiler){ xstrdup (entry[LOG_DRIVER]),
-                                                  xstrdup (options) }));
-  if (is_new (build, path))
-    arrput (build->sources,
-            (struct compiled_source){ .path = xstrdup (path) });
+  add_compiler (build, entry[LOG_DRIVER],
+                entry[LOG_OPTIONS] + strlen (build->directory.path));
+  add_source (build, path, time);
   build->optimized |= strcmp (entry[LOG_LEVEL], "-O0") != 0;
 }
 
-static struct error *
-read_log (struct build *build)
+struct error *
+build_read_log (struct build *build)
 {
   AUTO_FREE char *path = path_in (build, LOG_FILE);
   FILE *log = fopen (path, "re");
@@ -185,17 +211,62 @@ build_run (struct build *build, const struct shell_step *step)
   struct shell_step whole = *step;
   whole.variables = build->variables;
   struct error *err = step_run (&whole, NULL);
-  return err ? err : read_log (build);
+  return err ? err : build_read_log (build);
 }
 
-static bool
-get_time (const char *path, struct timespec *time)
+char **
+build_searched_paths (const struct build *build)
 {
-  struct stat status;
-  if (stat (path, &status) != 0)
-    return false;
-  *time = status.st_mtim;
-  return true;
+  AUTO_FREE char *log = path_in (build, SEARCHED_FILE);
+  FILE *file = fopen (log, "re");
+  if (!file)
+    return NULL;
+  char **paths = NULL;
+  SCOPED (map) seen = { 0 };
+  AUTO_FREE char *entry = NULL;
+  for (size_t size = 0; getdelim (&entry, &size, '\0', file) > 0;)
+    {
+      void **slot = map_slot_string (&seen, entry);
+      char *real = *slot ? NULL : realpath (entry, NULL);
+      *slot = file;
+      if (real)
+        arrput (paths, real);
+    }
+  fclose (file);
+  return paths;
+}
+
+json_t *
+build_to_json (const struct build *build)
+{
+  json_t *compilers = json_array (), *sources = json_array ();
+  ARRAY_FOR_EACH (compiler, build->compilers)
+    json_array_append_new (
+        compilers, json_pack ("[oo]", json_string_nocheck (compiler->driver),
+                              json_string_nocheck (compiler->options)));
+  ARRAY_FOR_EACH (source, build->sources)
+    json_array_append_new (
+        sources, json_pack ("[oII]", json_string_nocheck (source->path),
+                            (json_int_t)source->compiled.tv_sec,
+                            (json_int_t)source->compiled.tv_nsec));
+  return json_pack ("{so so}", "compilers", compilers, "sources", sources);
+}
+
+void
+build_from_json (struct build *build, const json_t *saved)
+{
+  size_t i;
+  json_t *item;
+  const char *path, *options;
+  json_int_t seconds, nanoseconds;
+  json_array_foreach (json_object_get (saved, "compilers"), i,
+                      item) if (json_unpack (item, "[ss]", &path, &options)
+                                == 0) add_compiler (build, path, options);
+  json_array_foreach (
+      json_object_get (saved, "sources"), i,
+      item) if (json_unpack (item, "[sII]", &path, &seconds, &nanoseconds)
+                == 0)
+      add_source (build, path, (struct timespec){ seconds, nanoseconds });
 }
 
 static bool
@@ -218,7 +289,7 @@ touch (const char *path)
 bool
 build_outdate (struct build *build)
 {
-  error_free (read_log (build));
+  error_free (build_read_log (build));
   bool all = true;
   ARRAY_FOR_EACH (source, build->sources)
     if (!starts_with (source->path, SYSTEM_DATA)
@@ -240,6 +311,14 @@ build_restore_times (const struct build *build, const struct build *later)
           && now.tv_nsec == source->after.tv_nsec)
         set_time (source->path, source->before);
     }
+}
+
+void
+build_make_current (const struct build *build)
+{
+  ARRAY_FOR_EACH (source, build->sources)
+    if (!starts_with (source->path, SYSTEM_DATA))
+      set_time (source->path, source->compiled);
 }
 
 void

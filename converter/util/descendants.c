@@ -4,10 +4,12 @@
 #include "converter/util/descendants.h"
 
 #include "common/util/base.h"
+#include "converter/util/clock.h"
 
 #include <ctype.h>
 #include <dirent.h>
 #include <signal.h>
+#include <unistd.h>
 
 /* The fields of /proc/PID/stat that follow the name, from proc(5).  */
 enum
@@ -15,6 +17,7 @@ enum
   FIELD_STATE = 3,
   FIELD_PPID = 4,
   FIELD_UTIME = 14,
+  FIELD_CUTIME = 16,
   FIELD_CSTIME = 17
 };
 
@@ -43,6 +46,8 @@ read_process (const char *pid, struct descendant *process)
         process->parent = (pid_t)strtol (word, NULL, 10);
       else if (field >= FIELD_UTIME)
         process->ticks += strtoull (word, NULL, 10);
+      if (field >= FIELD_CUTIME)
+        process->child_ticks += strtoull (word, NULL, 10);
     }
   return true;
 }
@@ -74,6 +79,31 @@ descendants_of (pid_t ancestor)
           && process->pid != ancestor)
         arrput (found, *process);
   return found;
+}
+
+/* A live process has a clock that is far finer than ticks.  */
+static double
+seconds_of (const struct descendant *process)
+{
+  double tick = 1.0 / (double)sysconf (_SC_CLK_TCK);
+  clockid_t clock;
+  struct timespec own;
+  return (clock_getcpuclockid (process->pid, &clock) == 0
+                  && clock_gettime (clock, &own) == 0
+              ? timespec_seconds (own) + (double)process->child_ticks * tick
+              : (double)process->ticks * tick);
+}
+
+double
+descendants_seconds (pid_t ancestor)
+{
+  AUTO_FREE char *name = xasprintf ("%d", ancestor);
+  struct descendant top;
+  double seconds = read_process (name, &top) ? seconds_of (&top) : 0;
+  AUTO_ARRAY struct descendant *found = descendants_of (ancestor);
+  ARRAY_FOR_EACH (process, found)
+    seconds += seconds_of (process);
+  return seconds;
 }
 
 unsigned

@@ -13,10 +13,15 @@ struct descendant
   pid_t pid, parent;
   bool is_runnable;
   uint64_t ticks; /* Of processor time, with the children it waited for.  */
+  uint64_t child_ticks; /* The part of those children.  */
 };
 
 /* Return those of ANCESTOR as an stb array, parents before their children.  */
 struct descendant *descendants_of (pid_t ancestor);
+
+/* Return the processor time so far of ANCESTOR and all below it, living or
+   waited for.  */
+double descendants_seconds (pid_t ancestor);
 
 /* Send the signal NUMBER to those of ANCESTOR, apart from SPARED.  Return how
    many it could be sent to.  */

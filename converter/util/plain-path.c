@@ -128,3 +128,15 @@ plain_link_to (const char *target, char **link)
   AUTO_FREE char *spare = xasprintf ("%s/afdo-%u", temporary, geteuid ());
   return link_in (spare, target, link);
 }
+
+char *
+path_for_shell (const char *path)
+{
+  if (path_is_plain (path))
+    return xstrdup (path);
+  char *word = xstrdup ("'");
+  for (const char *c = path; *c; c++)
+    word = reconcat (word, word, *c == '\'' ? "'\\''" : (char[]){ *c, '\0' },
+                     NULL);
+  return reconcat (word, word, "'", NULL);
+}

@@ -13,6 +13,9 @@ char *path_absolute (const char *path);
 /* Whether PATH needs no quotes, on a command line or in a rule of Make.  */
 bool path_is_plain (const char *path);
 
+/* Return PATH as one word of the shell, which the caller frees.  */
+char *path_for_shell (const char *path);
+
 /* Set *LINK to the plain path of a lasting symbolic link to the absolute path
    TARGET.  The same TARGET gives the same link.  */
 struct error *plain_link_to (const char *target, char **link);

@@ -47,10 +47,11 @@ write_options ()
   mv "$1.$$" "$1"
 }
 
-# Log the source among these arguments, unless it is only being preprocessed.
+# Log the source among these arguments and where its headers are looked for,
+# unless it is only being preprocessed.
 log_source ()
 {
-  local argument previous=
+  local argument previous='' searched=()
   [[ " $* " != *" -E "* || " $* " = *" -fpch-preprocess "* ]] || return 0
   for argument; do
     if [[ $previous != -dumpbase* && $argument != -*
@@ -60,9 +61,13 @@ log_source ()
       # One write, so that parallel jobs do not mix their entries.
       printf '%s\0' "$(type -P "$COLLECT_GCC")" "$options" "$argument" "$level" \
         >>"$work/compilations"
+    elif [[ $previous = -@(I|iquote|isystem|idirafter|include) ]]; then
+      [[ $argument = /* ]] || argument=$PWD/$argument
+      searched+=("$argument")
     fi
     previous=$argument
   done
+  ((${#searched[@]} == 0)) || printf '%s\0' "${searched[@]}" >>"$work/searched"
 }
 
 # Run the linker with these arguments, less those that strip.
@@ -107,9 +112,8 @@ done
 options=$work/compilers/${real%/*}/options
 
 [[ ! -e $work/compilations ]] || log_source "$@"
-if [[ -e $work/recording-options ]]; then
-  set -- "$@" "@$work/recording-options"
-elif [[ ${AFDO_PROFILE-} || -e $options ]] && wants_profile "$@"; then
+[[ ! -e $work/recording-options ]] || set -- "$@" "@$work/recording-options"
+if [[ ${AFDO_PROFILE-} || -e $options ]] && wants_profile "$@"; then
   [[ $options -nt ${AFDO_PROFILE-} ]] || write_options "$options"
   set -- "$@" "@$options" "-fplugin-arg-afdo-summary=$work/summaries"
 fi

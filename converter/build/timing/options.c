@@ -11,8 +11,9 @@
 #define QUOTE(text) #text
 #define TEXT_OF(macro) QUOTE (macro)
 #define DEFAULT_LIMITS                                                        \
-  TEXT_OF (DEFAULT_SECONDS) " seconds, but " TEXT_OF (DEFAULT_ROUNDS) " roun" \
-                                                                      "ds"
+  TEXT_OF (DEFAULT_SECONDS)                                                   \
+  " seconds, but " TEXT_OF (DEFAULT_ROUNDS) " roun"                           \
+                                            "ds"
 
 enum
 {

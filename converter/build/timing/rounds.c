@@ -14,9 +14,6 @@
 /* Very short commands need not use up the default time.  */
 #define MOST_DEFAULT_ROUNDS 1000
 
-/* A difference that is surely below this factor is not worth more rounds.  */
-#define NEGLIGIBLE_RATIO 1.015
-
 /* What uses a processor for less of its time than this mostly waits.  */
 #define WAITING_SHARE 0.1
 
@@ -78,8 +75,7 @@ is_finished (const struct speedup *speedup,
 {
   if (options->has_rounds)
     return speedup->rounds >= options->rounds;
-  if (speedup->verdict != VERDICT_UNCLEAR
-      || fmax (speedup->high, 1 / speedup->low) < NEGLIGIBLE_RATIO)
+  if (speedup->verdict != VERDICT_UNCLEAR || speedup->is_negligible)
     return true;
   double after_next = seconds + seconds / (double)speedup->rounds;
   if (options->max_seconds > 0)

@@ -22,6 +22,9 @@
    where they lie in memory.  No number of rounds averages that out.  */
 #define PLACEMENT_BIAS 1.005
 
+/* A difference that is surely below this factor is not worth more rounds.  */
+#define NEGLIGIBLE_RATIO 1.015
+
 const char *const verdict_names[] = { [VERDICT_UNCLEAR] = "unclear",
                                       [VERDICT_FASTER] = "faster",
                                       [VERDICT_SLOWER] = "slower" };
@@ -58,6 +61,8 @@ speedup_of (const double *ratios)
   speedup.verdict = (speedup.low > 1    ? VERDICT_FASTER
                      : speedup.high < 1 ? VERDICT_SLOWER
                                         : VERDICT_UNCLEAR);
+  speedup.is_negligible = (speedup.high < NEGLIGIBLE_RATIO
+                           && speedup.low > 1 / NEGLIGIBLE_RATIO);
   return speedup;
 }
 
@@ -87,9 +92,11 @@ speedup_print_verdict (const struct speedup *speedup, const char *subject,
   const char *name = verdict_names[speedup->verdict];
   if (speedup->verdict != VERDICT_UNCLEAR)
     fprintf (stream, "verdict:  %s is %s\n", subject, name);
-  else if (isfinite (speedup->high))
+  else if (speedup->is_negligible)
     fprintf (stream, "verdict:  %s; any difference is under %.1f%%\n", name,
              percent_gain (fmax (speedup->high, 1 / speedup->low)));
   else
-    fprintf (stream, "verdict:  %s; these are too few runs to tell\n", name);
+    fprintf (stream,
+             "verdict:  %s; more runs or a quieter machine might tell\n",
+             name);
 }

@@ -4,6 +4,7 @@
 #ifndef AFDO_BUILD_TIMING_SPEEDUP_H
 #define AFDO_BUILD_TIMING_SPEEDUP_H
 
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdio.h>
 
@@ -24,6 +25,7 @@ struct speedup
   size_t rounds;
   double median, low, high;
   enum verdict verdict; /* B's.  */
+  bool is_negligible;   /* Whichever is faster, it is by very little.  */
 };
 
 /* Add RATIO to the sorted stb array *RATIOS.  */
