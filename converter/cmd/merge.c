@@ -10,7 +10,8 @@
 static struct
 {
   struct profile_output output;
-  char **inputs; /* Null-terminated.  */
+  char **inputs;                /* Null-terminated.  */
+  struct exclusion *exclusions; /* An stb array.  */
   double age;
   double trim; /* 0 to keep everything.  */
 } request;
@@ -18,12 +19,15 @@ static struct
 enum
 {
   KEY_AGE = 256,
+  KEY_EXCLUDE,
   KEY_TRIM
 };
 
 static const struct argp_option options[]
     = { { "age", KEY_AGE, "PERCENT", 0,
           "Forget PERCENT of the first profile's counts", 0 },
+        { "exclude", KEY_EXCLUDE, "REGEXP", 0,
+          "Leave out the functions whose names match; may be repeated", 0 },
         { "trim", KEY_TRIM, "PERCENT", 0,
           "Keep only the hottest functions that have PERCENT of the weight",
           0 },
@@ -39,6 +43,11 @@ parse_option (int key, char *arg, struct argp_state *state)
       break;
     case KEY_AGE:
       request.age = argument_percentage (state, "--age", arg);
+      break;
+    case KEY_EXCLUDE:
+      if (!exclusion_init (arraddnptr (request.exclusions, 1), arg))
+        argp_error (state, "--exclude takes a regular expression, not '%s'",
+                    arg);
       break;
     case KEY_TRIM:
       request.trim = argument_percentage (state, "--trim", arg);
@@ -66,10 +75,13 @@ parse_option (int key, char *arg, struct argp_state *state)
 static struct error *
 merge (void)
 {
-  SCOPED (merger) merger = { .age = request.age };
+  SCOPED (merger) merger
+      = { .age = request.age, .exclusions = request.exclusions };
   struct error *err = profile_output_open (&request.output);
   for (char **input = request.inputs; *input && !err; input++)
     err = merger_add (&merger, *input);
+  if (!err)
+    err = merger_finish (&merger);
   if (!err && request.trim > 0)
     merger_trim (&merger, request.trim);
   if (!err)
@@ -81,15 +93,17 @@ merge (void)
 static const struct argp_child children[]
     = { { .argp = &profile_output_argp }, { 0 } };
 
-const struct subcommand merge_command
-    = { "merge", "Add up profiles, or convert between their forms",
-        .argp
-        = { options, parse_option,
-            .args_doc = "-o FILE [WEIGHT,]PROFILE...\n-o FILE @LIST...",
-            .doc
-            = "Add up profiles of any form, or convert one to another form."
-              "\vA weight of N is the same as naming the profile N times.  "
-              "A LIST has one [WEIGHT,]PROFILE on each line.  Any order or "
-              "grouping gives the same bytes.",
-            .children = children },
-        .run = merge };
+const struct subcommand merge_command = {
+  "merge", "Add up profiles, or convert between their forms",
+  .argp
+  = { options, parse_option,
+      .args_doc = "-o FILE [WEIGHT,]PROFILE...\n-o FILE @LIST...",
+      .doc
+      = "Add up profiles of any form, or convert one to another form."
+        "\vA weight of N is the same as naming the profile N times.  "
+        "One of N% gives it that share of the result, whatever its length.  "
+        "A LIST has one [WEIGHT,]PROFILE on each line.  Any order or "
+        "grouping gives the same bytes.",
+      .children = children },
+  .run = merge
+};

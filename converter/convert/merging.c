@@ -8,9 +8,8 @@
 #include "common/util/error.h"
 #include "converter/input/list-file.h"
 #include "converter/report/ranking.h"
+#include "converter/util/command.h"
 
-#include <errno.h>
-#include <libiberty/safe-ctype.h>
 #include <math.h>
 #include <sys/param.h>
 
@@ -64,7 +63,7 @@ age_profile (struct profile *profile, double percent)
 }
 
 struct error *
-merger_add_file (struct merger *merger, const char *path, uint64_t times)
+merger_add_file (struct merger *merger, const char *path, struct weight weight)
 {
   SCOPED (profile) input = { 0 };
   unsigned version;
@@ -75,43 +74,29 @@ merger_add_file (struct merger *merger, const char *path, uint64_t times)
     merger->gcov_version = version;
   if (merger->n_inputs++ == 0)
     age_profile (&input, merger->age);
-  profile_merge (&merger->sum, &input, times);
-  return NULL;
-}
-
-/* Return the path in INPUT, and set *TIMES, to 0 if it is malformed.  */
-static const char *
-split_input (const char *input, uint64_t *times)
-{
-  const char *comma = input + strspn (input, "0123456789.-");
-  *times = 1;
-  if (comma == input || *comma != ',')
-    return input;
-  char *end;
-  errno = 0;
-  *times = strtoull (input, &end, 10);
-  if (!ISDIGIT (*input) || end != comma || errno)
-    *times = 0;
-  return comma + 1;
+  ARRAY_FOR_EACH (exclusion, merger->exclusions)
+    profile_exclude (&input, exclusion);
+  return mixture_add (&merger->mixture, &merger->sum, &input, path, weight);
 }
 
 const char *
 merger_check_input (const char *input)
 {
-  uint64_t times;
-  if (!*split_input (input, &times))
+  struct weight weight;
+  if (!*weight_split (input, &weight))
     return "the profile's name is missing; write [WEIGHT,]PROFILE";
-  return times ? NULL
-               : "a weight is a whole number from 1; write ./NAME for a name "
-                 "that only looks weighted";
+  return (weight_is_valid (weight) ? NULL
+                                   : WEIGHT_SYNTAX
+              "; write ./NAME for a name that only looks "
+              "weighted");
 }
 
 static struct error *
 add_input (struct merger *merger, const char *input)
 {
-  uint64_t times;
-  const char *path = split_input (input, &times);
-  return merger_add_file (merger, path, times);
+  struct weight weight;
+  const char *path = weight_split (input, &weight);
+  return merger_add_file (merger, path, weight);
 }
 
 static struct error *
@@ -142,6 +127,16 @@ merger_add (struct merger *merger, const char *input)
 {
   return *input == '@' ? add_listed (merger, input + 1)
                        : add_input (merger, input);
+}
+
+struct error *
+merger_finish (struct merger *merger)
+{
+  ARRAY_FOR_EACH (exclusion, merger->exclusions)
+    if (!exclusion->has_matched)
+      command_note ("warning: --exclude '%s' matches no function",
+                    exclusion->pattern);
+  return mixture_finish (&merger->mixture, &merger->sum);
 }
 
 void
@@ -175,4 +170,5 @@ void
 merger_deinit (struct merger *merger)
 {
   profile_deinit (&merger->sum);
+  mixture_deinit (&merger->mixture);
 }

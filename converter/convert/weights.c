@@ -66,10 +66,12 @@ multiply (uint64_t *count, double factor)
 }
 
 static void
-multiply_counts (struct counts *counts, const void *factors)
+multiply_counts (struct counts *counts, const void *data)
 {
+  const double *factors = data;
+  multiply (&counts->margin, factors[EVIDENCE_TIMER]);
   for (int kind = 0; kind < N_EVIDENCES; kind++)
-    multiply (&counts->of[kind], ((const double *)factors)[kind]);
+    multiply (&counts->of[kind], factors[kind]);
 }
 
 /* Have each sample stand for FACTOR times as much.  Their number stays, so

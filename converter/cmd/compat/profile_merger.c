@@ -28,7 +28,7 @@ run (void)
   struct error *err = NULL;
   ARRAY_FOR_EACH (path, old_words)
     if (!err)
-      err = merger_add_file (&merger, *path, 1);
+      err = merger_add_file (&merger, *path, (struct weight){ .times = 1 });
   output.gcov_version
       = version ? old_gcov_version (version) : merger.gcov_version;
   return err ? err : profile_output_write (&output, &merger.sum);
