@@ -38,13 +38,14 @@ private:
   void (*m_run) ();
 };
 
-class pass_function : public gimple_opt_pass
+/* BASE is the class of the passes of TYPE.  */
+template <class base, opt_pass_type type> class pass_function : public base
 {
 public:
   explicit pass_function (function_pass pass)
-      : gimple_opt_pass ({ GIMPLE_PASS, pass.name, OPTGROUP_NONE,
-                           TV_IPA_AUTOFDO, PROP_cfg, 0, 0, 0, 0 },
-                         g),
+      : base ({ type, pass.name, OPTGROUP_NONE, TV_IPA_AUTOFDO, PROP_cfg, 0, 0,
+                0, 0 },
+              g),
         m_pass (pass)
   {
   }
@@ -99,6 +100,16 @@ add_function_pass (const char *name, pass_positioning_ops where,
                    const char *other, int instance, function_pass pass)
 {
   register_pass_info info
-      = { new pass_function (pass), other, instance, where };
+      = { new pass_function<gimple_opt_pass, GIMPLE_PASS> (pass), other,
+          instance, where };
+  register_callback (name, PLUGIN_PASS_MANAGER_SETUP, nullptr, &info);
+}
+
+void
+add_rtl_pass (const char *name, pass_positioning_ops where, const char *other,
+              int instance, function_pass pass)
+{
+  register_pass_info info = { new pass_function<rtl_opt_pass, RTL_PASS> (pass),
+                              other, instance, where };
   register_callback (name, PLUGIN_PASS_MANAGER_SETUP, nullptr, &info);
 }

@@ -35,4 +35,8 @@ struct function_pass
 void add_function_pass (const char *name, pass_positioning_ops where,
                         const char *other, int instance, function_pass pass);
 
+/* Likewise among the passes on RTL.  */
+void add_rtl_pass (const char *name, pass_positioning_ops where,
+                   const char *other, int instance, function_pass pass);
+
 #endif

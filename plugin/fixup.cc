@@ -9,13 +9,9 @@
 
 #include "plugin/add-pass.h"
 #include "plugin/annotate.h"
+#include "plugin/counts.h"
 #include "plugin/fixup.h"
 #include "plugin/thresholds.h"
-
-extern "C"
-{
-#include "common/flow/fixup.h"
-}
 
 /* The cddce pass leads edges that bring a PHI the same values through one new
    block, but gives it the count of only the first edge.  The loop passes would
@@ -42,53 +38,32 @@ fixup_forwarders (function *fun)
 static void
 fixup_all_counts (function *fun)
 {
-  std::vector<uint64_t> counts (last_basic_block_for_fn (fun), UNKNOWN_COUNT);
-  std::vector<flow_edge> flows;
-  std::vector<edge> edges;
-  for (uint32_t i = 0; i < counts.size (); i++)
-    {
-      basic_block bb = BASIC_BLOCK_FOR_FN (fun, i);
-      if (!bb || i == EXIT_BLOCK)
-        continue;
-      if (bb->count.ipa ().initialized_p ())
-        counts[i] = i != ENTRY_BLOCK && is_unsampled (bb->count)
-                        ? 0
-                        : bb->count.ipa ().to_gcov_type ();
-      for (edge e : bb->succs)
-        {
-          double guess = e->probability.initialized_p ()
-                             ? e->probability.to_sreal ().to_double ()
-                             : 1.0 / EDGE_COUNT (bb->succs);
-          if (counts[i] > 0 && is_unsampled (e->count ())
-              && is_unsampled (e->dest->count))
-            guess = 0;
-          flows.push_back ({ i, (uint32_t)e->dest->index, guess, 0 });
-          edges.push_back (e);
-        }
-    }
-
-  flow_graph graph = { counts.size (), flows.size (), 0,
-                       counts.data (), flows.data (), nullptr };
-  if (!flow_fixup (&graph))
+  counted_graph counted (fun);
+  std::vector<uint64_t> &counts = counted.counts;
+  std::vector<flow_edge> &flows = counted.flows;
+  const std::vector<edge> &edges = counted.edges;
+  basic_block bb;
+  FOR_EACH_BB_FN (bb, fun)
+    if (is_unsampled (bb->count))
+      counts[bb->index] = 0;
+  for (size_t i = 0; i < edges.size (); i++)
+    if (counts[flows[i].src] > 0 && is_unsampled (edges[i]->count ())
+        && is_unsampled (edges[i]->dest->count))
+      flows[i].guess = 0;
+  if (!flow_has_false_zero (&counted.graph))
     return;
+
+  flow_fixup (&counted.graph);
   for (size_t i = 0; i < edges.size (); i++)
     if (uint64_t all = counts[flows[i].src])
       if (flows[i].count > 0 || flows[i].guess > 0)
         edges[i]->probability
             = to_probability ((double)flows[i].count / (double)all);
-  basic_block bb;
   FOR_ALL_BB_FN (bb, fun)
     if (counts[bb->index] > 0 || !bb->count.ipa ().nonzero_p ()
         || !is_unsampled (bb->count))
       bb->count = profile_count::from_gcov_type ((gcov_type)counts[bb->index]);
   update_max_bb_count ();
-}
-
-static bool
-was_entered (function *fun)
-{
-  return profile_status_for_fn (fun) == PROFILE_READ
-         && ENTRY_BLOCK_PTR_FOR_FN (fun)->count.ipa ().nonzero_p ();
 }
 
 static void

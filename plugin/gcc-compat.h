@@ -9,6 +9,7 @@
 #define INCLUDE_FUNCTIONAL
 #define INCLUDE_MAP
 #define INCLUDE_MEMORY
+#define INCLUDE_SET
 #define INCLUDE_STRING
 #define INCLUDE_VECTOR
 #include "gcc-plugin.h"
@@ -58,6 +59,20 @@
 #include "opts.h"
 #include "toplev.h"
 #include "dumpfile.h"
+#include "df.h"
+#include "memmodel.h"
+#include "emit-rtl.h"
+#include "cfgrtl.h"
+#include "cfgcleanup.h"
+#include "output.h"
+#include "fold-const.h"
+#include "gimple-fold.h"
+#include "gimplify.h"
+#include "gimplify-me.h"
+#include "tree-eh.h"
+#include "tree-ssa.h"
+#include "alias.h"
+#include "builtins.h"
 
 /* Return the discriminator of the location WHERE.  From GCC 16 on, loop passes
    use the bits above the lowest eight.  */
@@ -91,6 +106,38 @@ compat_discriminator (const gimple *stmt, bool is_inlined ATTRIBUTE_UNUSED)
 
 /* Whether -O2 vectorizes a loop that may leave iterations over.  */
 #define COMPAT_CHEAP_VECTORS_HAVE_EPILOGUES (GCC_MAJOR >= 15)
+
+/* Return statements that compute what the assignment STMT does, but that are
+   defined for all operands.  */
+static inline gimple_seq
+compat_define_overflow (gimple *stmt)
+{
+#if GCC_MAJOR >= 16
+  if (gimple_needing_rewrite_undefined (stmt))
+    return rewrite_to_defined_unconditional (stmt);
+#else
+  if (TYPE_OVERFLOW_UNDEFINED (TREE_TYPE (gimple_assign_lhs (stmt)))
+      && arith_code_with_undefined_signed_overflow (
+          gimple_assign_rhs_code (stmt)))
+    return rewrite_to_defined_overflow (stmt);
+#endif
+  return gimple_seq_alloc_with_stmt (stmt);
+}
+
+/* Return the condition of TEST as an operand for a COND_EXPR at the end of
+ *SEQ.  GCC 12 needs it spelled out there to compare and move in one.  */
+static inline tree
+compat_condition (gimple_seq *seq ATTRIBUTE_UNUSED, const gcond *test)
+{
+#if GCC_MAJOR >= 13
+  return gimple_build (seq, gimple_location (test), gimple_cond_code (test),
+                       boolean_type_node, gimple_cond_lhs (test),
+                       gimple_cond_rhs (test));
+#else
+  return build2 (gimple_cond_code (test), boolean_type_node,
+                 gimple_cond_lhs (test), gimple_cond_rhs (test));
+#endif
+}
 
 /* Whether the user asked for any kind of instrumentation.  */
 static inline bool

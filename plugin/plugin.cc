@@ -7,8 +7,11 @@
 #include "plugin-version.h"
 
 #include "common/util/version.h"
+#include "plugin/alignment.h"
 #include "plugin/arguments.h"
+#include "plugin/block-order.h"
 #include "plugin/cold-loops.h"
+#include "plugin/cold-parts.h"
 #include "plugin/comdat.h"
 #include "plugin/decisions.h"
 #include "plugin/fixup.h"
@@ -19,6 +22,7 @@
 #include "plugin/program-summary.h"
 #include "plugin/promote-link.h"
 #include "plugin/reproducible.h"
+#include "plugin/switches.h"
 #include "plugin/thresholds.h"
 #include "plugin/traces.h"
 #include "plugin/unrolling.h"
@@ -45,6 +49,10 @@ take_over (const char *name)
   const char *path = auto_profile_file ? auto_profile_file : "fbdata.afdo";
   use_plain_flags ();
   register_fixup_passes (name);
+  register_switch_passes (name);
+  register_block_order_pass (name);
+  register_alignment_passes (name);
+  split_comdat_functions (name);
   register_comdat_pass (name);
   register_link_summary_pass (name);
   register_link_promotion_pass (name);

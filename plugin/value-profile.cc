@@ -3,8 +3,6 @@
 
 #include "plugin/gcc-compat.h"
 
-#include "tree-eh.h"
-
 #include "plugin/dumps.h"
 #include "plugin/value-profile.h"
 

@@ -20,10 +20,8 @@ static const struct flow_cost_term entry_term
 /* A new false zero would be as bad as the old, so each count keeps a part.  */
 #define KEEPING_COST 256
 
-/* Whether some block of GRAPH has a count although only zeros lead to it, or
-   has none although flow reaches it.  */
-static bool
-has_false_zero (const struct flow_graph *graph)
+bool
+flow_has_false_zero (const struct flow_graph *graph)
 {
   const struct flow_edge *end = graph->edges + graph->n_edges;
   const uint64_t *counts = graph->block_counts;
@@ -70,11 +68,9 @@ add_term (struct flow_cost_term **terms, struct flow_cost_term term,
   arrput (*terms, kept);
 }
 
-bool
+void
 flow_fixup (struct flow_graph *graph)
 {
-  if (!has_false_zero (graph))
-    return false;
   const uint64_t *counts = graph->block_counts;
   AUTO_ARRAY struct flow_cost_term *terms = NULL;
   for (uint32_t i = 0; i < graph->n_blocks; i++)
@@ -92,5 +88,4 @@ flow_fixup (struct flow_graph *graph)
   costed.terms = terms;
   costed.n_terms = arrlenu (terms);
   flow_infer (&costed);
-  return true;
 }

@@ -32,7 +32,10 @@ reconcile_loop (uint64_t *counts, double passes)
                               .n_edges = ARRAY_SIZE (edges),
                               .edges = edges };
   graph.block_counts = counts;
-  return flow_fixup (&graph);
+  if (!flow_has_false_zero (&graph))
+    return false;
+  flow_fixup (&graph);
+  return true;
 }
 
 TEST (counts_without_a_false_zero_are_left_alone)
