@@ -8,6 +8,7 @@
 #include "plugin/dumps.h"
 #include "plugin/flags.h"
 #include "plugin/hot-inlining.h"
+#include "plugin/if-conversion.h"
 #include "plugin/program-summary.h"
 #include "plugin/loops.h"
 #include "plugin/promote-link.h"
@@ -127,6 +128,7 @@ annotate_function (unit_profile &profile, const description &code,
       = (int)std::min<uint64_t> (counts.first_run, INT_MAX / 2);
   promote_calls (profile, code, counts.indirect_calls,
                  { !arguments.no_replay, flag_generate_lto != 0 });
+  convert_unpredictable_branches (profile, code, counts);
   cleanup_function (0);
   pop_cfun ();
   allow_hot_inlining (code.fun->decl);

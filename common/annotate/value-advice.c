@@ -203,6 +203,47 @@ advise_on_values (const struct unit *unit,
     arrfree (buckets[i]);
 }
 
+struct predictions
+{
+  double all, missed;
+};
+
+/* Add to *SUM what FUNCTION has of KIND for its statement INDEX.  A
+   conditional move may have any column of the line.  */
+static void
+add_predictions (struct predictions *sum,
+                 const struct function_counts *function, uint32_t index,
+                 enum value_kind kind)
+{
+  const struct body_statement *statement = &function->body->statements[index];
+  ARRAY_FOR_EACH (match, function->matches)
+    if (is_as_recorded (match, statement->frame))
+      ARRAY_FOR_EACH (item, match->frames[statement->frame].instance->values)
+        if (item->kind == kind && item->at.line == statement->at.line
+            && (kind == VALUE_MOVE || item->at.column == statement->at.column))
+          {
+            double count = catalog_executions (match->catalog, &item->counts);
+            sum->all += count;
+            sum->missed += item->value ? count : 0;
+          }
+}
+
+double
+misprediction_rate (const struct unit *unit,
+                    const struct function_counts *function,
+                    const uint32_t *statements, size_t n)
+{
+  struct predictions sum = { 0 };
+  add_predictions (&sum, function, statements[0], VALUE_BRANCH);
+  /* The recorded code may have had a conditional move in its place.  */
+  for (size_t i = 0; i < n && sum.all == 0; i++)
+    add_predictions (&sum, function, statements[i], VALUE_MOVE);
+  return sum.all >= params.min_predictions * count_per_sample (unit)
+                 && sum.all > 0
+             ? sum.missed / sum.all
+             : 0;
+}
+
 static void
 dump_instance (const struct profile *profile, const struct instance *instance,
                FILE *stream)

@@ -34,6 +34,13 @@ void advise_on_values (const struct unit *unit,
                        const struct value_site *sites, size_t n,
                        struct value_advice *advice);
 
+/* Return the share of its runs in which a test of FUNCTION was mispredicted,
+   or 0 if that is not known.  The first of the N STATEMENTS is the test, and
+   the rest depend on it.  */
+double misprediction_rate (const struct unit *unit,
+                           const struct function_counts *function,
+                           const uint32_t *statements, size_t n);
+
 /* Print the histograms that the profile has for FUNCTION.  */
 void dump_value_histograms (const struct function_counts *function,
                             FILE *stream);
