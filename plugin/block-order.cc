@@ -18,17 +18,6 @@ extern "C"
 #include "common/layout/ext-tsp.h"
 }
 
-static uint32_t
-block_size (basic_block bb)
-{
-  uint32_t size = 0;
-  rtx_insn *insn;
-  FOR_BB_INSNS (bb, insn)
-  if (NONDEBUG_INSN_P (insn))
-    size += get_attr_min_length (insn);
-  return size;
-}
-
 static jump_kind
 kind_of (edge e)
 {

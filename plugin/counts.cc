@@ -5,6 +5,17 @@
 
 #include "plugin/counts.h"
 
+uint32_t
+block_size (basic_block bb)
+{
+  uint32_t size = 0;
+  rtx_insn *insn;
+  FOR_BB_INSNS (bb, insn)
+  if (NONDEBUG_INSN_P (insn))
+    size += get_attr_min_length (insn);
+  return size;
+}
+
 counted_graph::counted_graph (function *fun)
     : counts (last_basic_block_for_fn (fun), UNKNOWN_COUNT)
 {

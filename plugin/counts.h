@@ -25,6 +25,9 @@ executions (profile_count count)
                                        : 0;
 }
 
+/* Return about the bytes of the RTL block BB.  */
+uint32_t block_size (basic_block bb);
+
 /* A function's counts and probabilities, for common/flow/fixup.h.  */
 struct counted_graph
 {

@@ -16,6 +16,7 @@
 #include "plugin/decisions.h"
 #include "plugin/fixup.h"
 #include "plugin/flags.h"
+#include "plugin/function-order.h"
 #include "plugin/hot-inlining.h"
 #include "plugin/pass.h"
 #include "plugin/probes.h"
@@ -51,6 +52,7 @@ take_over (const char *name)
   register_fixup_passes (name);
   register_switch_passes (name);
   register_block_order_pass (name);
+  register_function_order_pass (name);
   register_alignment_passes (name);
   split_comdat_functions (name);
   register_comdat_pass (name);
