@@ -4,7 +4,6 @@
 #include "plugin/gcc-compat.h"
 
 #include "langhooks.h"
-#include "plugin-version.h"
 
 #include "common/util/version.h"
 #include "plugin/alignment.h"
@@ -18,6 +17,7 @@
 #include "plugin/flags.h"
 #include "plugin/function-order.h"
 #include "plugin/hot-inlining.h"
+#include "plugin/other-compiler.h"
 #include "plugin/pass.h"
 #include "plugin/probes.h"
 #include "plugin/program-summary.h"
@@ -32,17 +32,6 @@
 #define EXPORTED __attribute__ ((visibility ("default")))
 
 EXPORTED int plugin_is_GPL_compatible;
-
-/* GCC's own check also compares the configure line, which some builds of GCC
-   do not have right in their headers.  The number of options tells apart the
-   compilers for two targets.  */
-static bool
-is_our_compiler (const plugin_gcc_version *version)
-{
-  return strcmp (version->basever, gcc_version.basever) == 0
-         && strcmp (version->datestamp, gcc_version.datestamp) == 0
-         && cl_options_count == N_OPTS;
-}
 
 static bool
 take_over (const char *name)
@@ -90,19 +79,8 @@ take_over (const char *name)
 EXPORTED int
 plugin_init (plugin_name_args *plugin_info, plugin_gcc_version *version)
 {
-  /* Until this check has passed, nothing else of GCC's is safe to use.  */
   if (!is_our_compiler (version))
-    {
-      error ("%qs was built for GCC %s (%s), but this is GCC %s (%s)%s; build "
-             "one for it with %<make plugin TARGET_GCC=COMPILER BUILD=DIR%>",
-             plugin_info->full_name, gcc_version.basever,
-             gcc_version.datestamp, version->basever, version->datestamp,
-             strcmp (version->basever, gcc_version.basever) == 0
-                     && cl_options_count != N_OPTS
-                 ? " for another target"
-                 : "");
-      return 1;
-    }
+    return hand_over (plugin_info, version);
 
   static struct plugin_info info = { AFDO_VERSION, arguments_help () };
   register_callback (plugin_info->base_name, PLUGIN_INFO, nullptr, &info);
