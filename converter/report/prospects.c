@@ -15,11 +15,8 @@
    part the programs of the benchmark that gain from those that do not.  */
 #define FEW_CALLS 4.0
 #define FEW_INDIRECT_CALLS 1.0
-#define FEW_JUMPS 25.0
+#define FEW_JUMPS 35.0
 #define SMALL_CODE 32.0
-
-/* From this many in 1000 instructions on, they take much of the time.  */
-#define MANY_MISSES 5.0
 
 struct sized_block
 {
@@ -172,7 +169,7 @@ prospects_describe (const struct prospects *prospects, double outside,
     { "avoidable jumps in 1000", prospects->avoidable_jumps / thousands,
       FEW_JUMPS, "few: the blocks are in a good order already",
       "a better order of blocks can save some" },
-    { "KiB of code run 99% of them", hot_kibibytes (prospects), SMALL_CODE,
+    { "KiB of code do 99% of the work", hot_kibibytes (prospects), SMALL_CODE,
       "small: it fits the instruction cache as it is",
       "setting cold code aside can spare the cache" },
   };
@@ -188,9 +185,8 @@ prospects_describe (const struct prospects *prospects, double outside,
         table,
         &(struct measure){
             "hard-to-predict branches in 1000",
-            prospects->missed_branches / thousands, MANY_MISSES,
-            "few, by a simple predictor",
-            "many, by a simple predictor: a profile cannot cure those" });
+            prospects->missed_branches / thousands,
+            .above = "by a simple predictor; a profile cures few of them" });
   table_add_note (
       table, "%s",
       outside > 0.5

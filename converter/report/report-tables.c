@@ -6,6 +6,8 @@
 #include "common/util/base.h"
 #include "converter/util/display.h"
 
+#include <math.h>
+
 /* Add NAME, which leads to FUNCTION unless that is null.  */
 static void
 add_name (struct table *table, const char *name,
@@ -34,7 +36,10 @@ fill_time (struct table *table, const struct report *report)
     }
   AUTO_FREE char *summary = time_use_summary (time);
   table_add_note (table, "%s", summary);
-  table_add_note (table, "This is from %" PRIu64 " samples.", time->samples);
+  table_add_note (table,
+                  "This is from %" PRIu64
+                  " samples, so a share may be off by %.1f points.",
+                  time->samples, 100 / sqrt (fmax ((double)time->samples, 1)));
   TABLE_COLUMNS (table, time_heading (report), "Rebuilt", "Where");
   AUTO_ARRAY struct time_part *parts = time_use_by_binary (time);
   ARRAY_FOR_EACH (part, parts)
@@ -258,7 +263,7 @@ fill_branches (struct table *table, const struct report *report)
 static void
 fill_contexts (struct table *table, const struct report *report)
 {
-  TABLE_COLUMNS (table, "Weight", "Entries", "To inline", "Context");
+  TABLE_COLUMNS (table, "Weight", "Entries", "Context", "To inline");
   ARRAY_FOR_EACH (context, report->ranking.contexts.items)
     if (table_has_room (table))
       {
@@ -266,11 +271,11 @@ fill_contexts (struct table *table, const struct report *report)
         table_add_share (table,
                          percentage (context->weight, report->ranking.weight));
         table_add_count (table, context->entry);
-        table_add_cell (table, CELL_TEXT,
-                        instance->kind == INSTANCE_CHOSEN ? "yes" : "no");
         table_add_cell (table, CELL_TEXT, "%s", context->path)->function
             = directory_find (&report->directory, instance->id.name,
                               instance->id.source);
+        table_add_cell (table, CELL_NUMBER,
+                        instance->kind == INSTANCE_CHOSEN ? "yes" : "no");
       }
 }
 

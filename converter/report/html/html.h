@@ -34,6 +34,11 @@ void html_link_to_function (const struct page *page,
 void html_link_to_source (const struct page *page, const char *source,
                           uint32_t line);
 
+/* What stands between these in a closed <details> is mere text to a browser
+   that runs scripts, until ours needs it.  So a large page opens quickly.  */
+#define DEFERRED_BEGIN "<noscript>"
+#define DEFERRED_END "</noscript>"
+
 /* These write no heading.  */
 void html_table (const struct page *page, const struct table *table);
 void html_icicle (const struct page *page);

@@ -8,6 +8,8 @@ const searchBox = document.querySelector('nav input');
 /* Hide the rows, functions and files that lack any word that is sought.  */
 function search() {
   const words = searchBox.value.toLowerCase().split(/\s+/);
+  for (const box of document.querySelectorAll('body > .scroll'))
+    box.classList.add('whole');
   for (const item of document.querySelectorAll(
          'body > .scroll tbody tr, summary')) {
     const isRow = item.tagName === 'TR';
@@ -28,8 +30,8 @@ function sort(heading) {
   heading.setAttribute('aria-sort', rises ? 'ascending' : 'descending');
 
   const compareTexts = new Intl.Collator('en', { numeric: true }).compare;
-  const compare = isText ? compareTexts
-                         : (a, b) => parseFloat(a) - parseFloat(b);
+  const compare = (a, b) => (!isText && parseFloat(a) - parseFloat(b))
+                            || compareTexts(a, b);
   const body = heading.closest('table').tBodies[0];
   const items = Array.from(body.rows, row => (
     { row, key: row.cells[heading.cellIndex].textContent }));
@@ -37,15 +39,22 @@ function sort(heading) {
   body.append(...items.map(item => item.row));
 }
 
-/* Show what the fragment HASH names, though it be closed or hidden.  */
+/* Parse what DETAILS holds, if that has been deferred.  */
+function fill(details) {
+  const deferred = details.querySelector('noscript');
+  if (deferred)
+    deferred.outerHTML = deferred.textContent;
+}
+
+/* Show the function "#nN", or the line "#fN-LINE" of the file "fN".  */
 function reveal(hash) {
-  const target = document.getElementById(hash.slice(1));
-  const details = target && target.closest('details');
-  if (!details)
+  const details = document.getElementById(hash.slice(1).split('-')[0]);
+  if (!details || details.tagName !== 'DETAILS')
     return;
+  fill(details);
   details.hidden = false;
   details.open = true;
-  target.scrollIntoView();
+  (document.getElementById(hash.slice(1)) || details).scrollIntoView();
 }
 
 searchBox.hidden = false;
@@ -58,5 +67,10 @@ document.addEventListener('click', event => {
   else if (link)
     reveal(link.hash);
 });
+document.addEventListener('scroll', event => {
+  if (event.target.className === 'scroll')
+    event.target.classList.add('whole');
+}, true);
+document.addEventListener('toggle', event => fill(event.target), true);
 addEventListener('hashchange', () => reveal(location.hash));
 reveal(location.hash);

@@ -6,8 +6,8 @@
 #include "common/util/base.h"
 #include "converter/util/display.h"
 
-/* Further files start closed, which spares the browser their layout.  */
-#define MAX_OPEN_ROWS 500
+/* Further files start closed, so that the page opens quickly.  */
+#define MAX_OPEN_ROWS 2000
 
 static void
 write_targets (const struct page *page, const struct line *line)
@@ -61,9 +61,9 @@ write_file (const struct page *page, size_t index, size_t *n_rows)
   SCOPED (excerpt) excerpt;
   excerpt_init (&excerpt, file, page->report->excerpts);
 
-  fputs (*n_rows < MAX_OPEN_ROWS ? "<details open><summary>"
-                                 : "<details><summary>",
-         page->stream);
+  bool is_open = *n_rows + arrlenu (excerpt.rows) <= MAX_OPEN_ROWS;
+  fprintf (page->stream, "<details id=f%zu%s><summary>", index,
+           is_open ? " open" : "");
   *n_rows += arrlenu (excerpt.rows);
   html_text (page, file->path);
   const struct line *hottest = file->lines.items;
@@ -74,12 +74,15 @@ write_file (const struct page *page, size_t index, size_t *n_rows)
            " <small>%.2f%%, <a href='#f%zu-%" PRId32
            "'>hottest line</a></small></summary>\n",
            percentage (file->weight, heat->weight), index, hottest->at.line);
+  if (!is_open)
+    fputs (DEFERRED_BEGIN, page->stream);
   if (excerpt.problem)
     fprintf (page->stream, "<p class=note>Note: %s.</p>\n", excerpt.problem);
   fputs ("<div class=source><table>\n", page->stream);
   ARRAY_FOR_EACH (row, excerpt.rows)
     write_row (page, index, row);
-  fputs ("</table></div></details>\n", page->stream);
+  fprintf (page->stream, "</table></div>%s</details>\n",
+           is_open ? "" : DEFERRED_END);
 }
 
 void

@@ -10,7 +10,7 @@
 /* These keep the page of a large program quick to open.  The hottest functions
    come first.  */
 #define MAX_DETAIL_ROWS 50
-#define MAX_CODE_LINES 100000
+#define MAX_CODE_LINES 50000
 
 static void
 write_cell (const struct page *page, const struct cell *cell)
@@ -107,7 +107,7 @@ write_function_heading (const struct page *page,
       html_text (page, lbasename (function->source));
       fputs ("</a>", stream);
     }
-  fputs ("</small></summary>\n", stream);
+  fputs ("</small></summary>" DEFERRED_BEGIN "\n", stream);
 }
 
 void
@@ -134,7 +134,7 @@ html_functions (const struct page *page)
         fputs ("<p class=note>'afdo report --function' has its machine "
                "code.</p>\n",
                page->stream);
-      fputs ("</details>\n", page->stream);
+      fputs (DEFERRED_END "</details>\n", page->stream);
     }
   fputs ("</div>\n", page->stream);
 }
