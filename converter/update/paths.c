@@ -105,20 +105,28 @@ is_in_tree (const char *path)
   return *path == '/' && !system_header (path);
 }
 
-/* A kept spelling shows where the root was, even if the files that made it so
-   are missing now.  */
-static void
-follow_kept_roots (const struct path_speller *speller, struct map *roots,
-                   const char *const *paths)
+/* Return the directory that most of PATHS with kept spellings are relative to,
+   or null.  It stays the root, whatever files come and go.  The caller frees
+   it.  */
+static char *
+find_kept_root (const struct path_speller *speller, const char *const *paths)
 {
+  SCOPED (map) votes = { 0 };
+  uintptr_t most = 0;
+  char *root = NULL;
   ARRAY_FOR_EACH (path, paths)
     {
       const char *tail
           = is_in_tree (*path) ? kept_tail (speller, *path) : NULL;
-      char *root = tail ? *root_slot (roots, *path) : NULL;
-      if (root && (size_t)(tail - *path) < strlen (root))
-        root[tail - *path] = '\0';
+      if (tail
+          && ++*(uintptr_t *)map_slot (&votes, *path, tail - *path) > most)
+        {
+          most++;
+          free (root);
+          root = xstrndup (*path, tail - *path);
+        }
     }
+  return root;
 }
 
 void
@@ -131,14 +139,17 @@ path_speller_choose (struct path_speller *speller,
   ARRAY_FOR_EACH (path, list.paths)
     if (is_in_tree (*path))
       widen_root ((char **)root_slot (&roots, *path), *path);
-  follow_kept_roots (speller, &roots, list.paths);
+  AUTO_FREE char *kept_root = find_kept_root (speller, list.paths);
 
   map_deinit (&speller->spellings);
   ARRAY_FOR_EACH (path, list.paths)
     {
-      const char *tail = is_in_tree (*path)
-                             ? *path + strlen (*root_slot (&roots, *path))
-                             : system_header (*path);
+      const char *tail = system_header (*path);
+      if (is_in_tree (*path))
+        tail = *path
+               + strlen (kept_root && starts_with (*path, kept_root)
+                             ? kept_root
+                             : *root_slot (&roots, *path));
       *map_slot_string (&speller->spellings, *path)
           = (void *)(tail && *tail ? tail : *path);
     }
