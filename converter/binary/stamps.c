@@ -5,6 +5,8 @@
 
 #include "common/profile/provenance.h"
 #include "common/util/base.h"
+#include "common/util/error.h"
+#include "common/util/file-kind.h"
 #include "converter/binary/elf-file.h"
 
 #include <sys/stat.h>
@@ -56,11 +58,14 @@ stamps_read (const char *path, char ***stamps)
   struct error *err = elf_file_init (&file, path);
   if (err)
     return err;
+  bool awaits_link = false;
   GElf_Shdr header;
   for (Elf_Scn *section = NULL;
        elf_file_next_section (&file, &section, &header);)
     if (header.sh_type == SHT_NOTE)
       read_notes (elf_getdata (section, NULL), stamps);
+    else if (starts_with (elf_file_section_name (&file, &header), ".gnu.lto_"))
+      awaits_link = true;
 
   /* Some tools strip the table of sections too.  */
   GElf_Phdr segment;
@@ -69,5 +74,14 @@ stamps_read (const char *path, char ***stamps)
       read_notes (elf_getdata_rawchunk (file.elf, (int64_t)segment.p_offset,
                                         segment.p_filesz, ELF_T_NHDR),
                   stamps);
-  return NULL;
+  if (*stamps)
+    return NULL;
+  if (awaits_link)
+    return error_new (
+        "%s: is an object for LTO, which shows no profile yet; " NAME_LINKED,
+        path);
+  return error_new (
+      "%s: is a binary that was not built with the plugin and a profile that "
+      "has samples of it; build it with the options of 'afdo flags PROFILE'",
+      path);
 }

@@ -10,7 +10,7 @@
 bool is_elf_file (const char *path);
 
 /* Add to the stb array *STAMPS each distinct result of profile_stamp in the
-   ELF file PATH.  The caller frees them.  */
+   ELF file PATH.  The caller frees them.  It is an error if there is none.  */
 struct error *stamps_read (const char *path, char ***stamps);
 
 #endif

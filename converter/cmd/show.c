@@ -64,11 +64,6 @@ show_binary (void)
 {
   char **stamps = NULL;
   struct error *err = stamps_read (request.path, &stamps);
-  if (!err && !stamps)
-    err = error_new ("%s: is a binary that was not built with a profile, or "
-                     "with one that has no sample of it; build it with the "
-                     "options of 'afdo flags PROFILE'",
-                     request.path);
   if (!err)
     (request.ranking.json ? show_stamps_json : show_stamps) (stdout, stamps);
   ARRAY_FREE_ALL (stamps);

@@ -281,8 +281,8 @@ is_installed (const struct target *target)
   const char *path = target->parts && target->parts->path
                          ? target->parts->path
                          : binary_path (target->binary);
-  return (starts_with (path, "/lib") || starts_with (path, "/usr/lib")
-          || starts_with (path, "/usr/bin/")
+  return (strcmp (path, KERNEL_PATH) == 0 || starts_with (path, "/lib")
+          || starts_with (path, "/usr/lib") || starts_with (path, "/usr/bin/")
           || starts_with (path, "/usr/sbin/"));
 }
 
