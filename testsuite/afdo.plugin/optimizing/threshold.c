@@ -20,5 +20,5 @@ has_cold_part (int i)
 
 /* Code for size divides, and code for speed multiplies.  */
 /* { dg-final { scan-assembler-times {\t[is]div} 2 } } */
-/* { dg-final { scan-assembler {\.text\.hot[^:]*(?::[^:]*)?^warm:} } } */
+/* { dg-final { scan-assembler {\.text\.sorted[^:]*(?::[^:]*)?^warm:} } } */
 /* { dg-final { scan-assembler {\.text\.unlikely[^:]*(?::[^:]*)?^unsampled:} } } */
