@@ -72,13 +72,23 @@ relink_blocks (function *fun)
   relink_block_chain (true);
 }
 
+/* Without such an edge E, its target would belong to the cold part.  */
+static bool
+is_only_hot_way (edge e)
+{
+  for (edge other : e->dest->preds)
+    if (other != e && !(other->flags & EDGE_CROSSING))
+      return false;
+  return true;
+}
+
 /* Whether the hot jump E is better replaced by a copy of its target.  */
 static bool
 is_worth_a_copy (edge e)
 {
   basic_block target = e->dest;
   if (arguments.compact || target == e->src->next_bb || target == e->src
-      || target->index == EXIT_BLOCK || single_pred_p (target)
+      || target->index == EXIT_BLOCK || is_only_hot_way (e)
       || kind_of (e) != JUMP_UNCONDITIONAL
       || BB_PARTITION (target) != BB_PARTITION (e->src)
       || !is_hot (e->count ()) || !can_duplicate_block_p (target))
