@@ -17,10 +17,23 @@
 /* The numbers of the loops that were marked for the sake of interchange.  */
 static std::vector<int> marked;
 
+/* GCC's guess for a deep nest, once inlined, can multiply a trace into a hot
+   count.  */
+static bool
+is_only_guessed (class loop *loop)
+{
+  if (loop->header->count.reliable_p ())
+    return false;
+  for (; loop_outer (loop); loop = loop_outer (loop))
+    if (is_unsampled (loop_preheader_edge (loop)->count ()))
+      return true;
+  return false;
+}
+
 static bool
 is_cold (class loop *loop)
 {
-  if (is_hot (loop->header->count))
+  if (is_hot (loop->header->count) && !is_only_guessed (loop))
     return false;
   for (class loop *inner = loop->inner; inner; inner = inner->next)
     if (!is_cold (inner))

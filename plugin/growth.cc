@@ -72,25 +72,13 @@ keep_function_within (cgraph_node *node, int64_t limit)
     });
 }
 
-void
-keep_unit_within (int64_t limit)
-{
-  /* At the link, the unit is the whole program.  */
-  if (flag_generate_lto || unit_size_limit () <= limit)
-    return;
-  const int64_t size = unit_size ();
-  change_all_options ([&] (gcc_options &options, gcc_options &) {
-    lower_growth (options.x_param_inline_unit_growth, size, limit);
-  });
-}
-
 /* With a space, it cannot be written in a source.  */
 static const char REPLAYED_ATTRIBUTE[] = "afdo replayed";
 
 void
 note_replayed_growth (tree decl, int growth)
 {
-  if (flag_generate_lto && growth > 0)
+  if (growth > 0)
     DECL_ATTRIBUTES (decl) = tree_cons (
         get_identifier (REPLAYED_ATTRIBUTE),
         build_tree_list (NULL_TREE, build_int_cst (integer_type_node, growth)),
@@ -105,7 +93,7 @@ replayed_growth (tree decl)
 }
 
 void
-keep_program_within_budget ()
+keep_unit_within_budget ()
 {
   int64_t size = 0, replayed = 0;
   cgraph_node *node;
@@ -117,12 +105,11 @@ keep_program_within_budget ()
       }
   change_all_options ([&] (gcc_options &options, gcc_options &set) {
     int &percent = options.x_param_inline_unit_growth;
-    if (!set.x_param_inline_unit_growth
-        && size > options.x_param_large_unit_insns)
-      lower_growth (
-          percent, size,
-          std::max (grown (options.x_param_large_unit_insns, percent),
-                    grown (size - replayed,
-                           (int)(percent * params.link_growth_share))));
+    const int64_t least = std::max (options.x_param_large_unit_insns, 1);
+    double share
+        = set.x_param_inline_unit_growth ? 1 : params.unit_growth_share;
+    lower_growth (
+        percent, std::max (size, least),
+        grown (std::max (size - replayed, least), (int)(percent * share)));
   });
 }

@@ -16,16 +16,15 @@ int64_t unit_size_limit ();
 int64_t grown_function_size (cgraph_node *node, int64_t size);
 
 /* GCC's inliner measures growth from the sizes that it finds, and so would
-   allow it again on top of replay.  These hold it to an earlier LIMIT.  Call
-   them outside push_cfun.  */
+   allow it again on top of replay.  This holds it to an earlier LIMIT.  Call
+   it outside push_cfun.  */
 void keep_function_within (cgraph_node *node, int64_t limit);
-void keep_unit_within (int64_t limit);
 
-/* Tell the link that replay in the function DECL added GROWTH to its unit.  */
+/* Note that replay in the function DECL added GROWTH to its unit.  */
 void note_replayed_growth (tree decl, int growth);
 
-/* At the link, leave GCC's inliner a part of its usual growth, less what
-   replay took.  Hot inlining and unrolling need the rest.  */
-void keep_program_within_budget ();
+/* Leave GCC's inliner a part of the usual growth of the unit, or at the link
+   of the program, less what replay took.  Hot code needs the rest.  */
+void keep_unit_within_budget ();
 
 #endif

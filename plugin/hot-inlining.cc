@@ -204,14 +204,13 @@ lower_limits (gcc_options &options, gcc_options &set)
 static void
 restrain_inliner ()
 {
+  keep_unit_within_budget ();
   if (user_limits_inlining ())
     return;
   cgraph_node *node;
   FOR_EACH_FUNCTION_WITH_GIMPLE_BODY (node)
     if (lookup_attribute (ALLOWED_ATTRIBUTE, DECL_ATTRIBUTES (node->decl)))
       change_options (node->decl, lower_limits);
-  if (in_lto_p)
-    keep_program_within_budget ();
 }
 
 static void

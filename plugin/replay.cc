@@ -183,9 +183,8 @@ replay_inlining (unit_profile &profile)
 
   /* Functions do not come in order of heat, so stop short of what the recorded
      binary did only if the user asks.  */
-  const int64_t limit = unit_size_limit ();
   int64_t room = global_options_set.x_param_inline_unit_growth
-                     ? limit - unit_size ()
+                     ? unit_size_limit () - unit_size ()
                      : INT_MAX;
   for (tree decl : decls)
     {
@@ -193,5 +192,4 @@ replay_inlining (unit_profile &profile)
       if (node && gimple_has_body_p (decl))
         replay_function (profile, node, &room);
     }
-  keep_unit_within (limit);
 }

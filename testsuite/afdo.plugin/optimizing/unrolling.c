@@ -1,0 +1,21 @@
+/* A hot loop is unrolled only where that gains enough for its size.  */
+/* { dg-afdo-profile unrolling.txt } */
+/* { dg-additional-options "-fdump-rtl-loop2_unroll-optimized" } */
+
+volatile int sink;
+
+void
+busy (int n)
+{
+  for (int i = 0; i < n; i++)
+    sink = i;
+}
+
+void
+large (int n)
+{
+  for (int i = 0; i < n; i++)
+    sink += i, sink += i, sink += i, sink += i, sink += i, sink += i;
+}
+/* { dg-final { scan-rtl-dump {unrolling.c:1[01]:[^\n]*unrolled} loop2_unroll } } */
+/* { dg-final { scan-rtl-dump-not {unrolling.c:1[78]:[^\n]*unrolled} loop2_unroll } } */
