@@ -5,8 +5,6 @@
 
 #include "plugin/arguments.h"
 #include "plugin/decisions.h"
-#include "plugin/dumps.h"
-#include "plugin/outcomes.h"
 
 extern "C"
 {
@@ -73,20 +71,14 @@ list_remark (const gimple *stmt, const char *text)
                  text);
 }
 
-static void
-write_summary (void *, void *)
+bool
+has_summary ()
 {
-  if (in_lto_p || summary.matching)
-    write_dump_file (
-        arguments.summary, in_lto_p ? ".afdo-link.json" : ".afdo.json",
-        [] (FILE *stream) { summary_file_write (&summary, stream); });
+  return in_lto_p || summary.matching;
 }
 
 void
-register_decision_list (const char *name)
+write_summary (FILE *stream)
 {
-  if (!arguments.summary)
-    return;
-  observe_outcomes (name);
-  register_callback (name, PLUGIN_FINISH_UNIT, write_summary, nullptr);
+  summary_file_write (&summary, stream);
 }

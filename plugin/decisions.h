@@ -4,12 +4,12 @@
 #ifndef AFDO_PLUGIN_DECISIONS_H
 #define AFDO_PLUGIN_DECISIONS_H
 
-/* Have the plugin NAME keep the list, and write it as a part of the summary.
-   A link has a summary of nothing else.  */
-void register_decision_list (const char *name);
-
 /* Take over MATCHING as the rest of the unit's summary.  */
 void set_summary (struct json_t *matching);
+
+/* Whether there is a summary yet.  That of a link has only the list.  */
+bool has_summary ();
+void write_summary (FILE *stream);
 
 /* Whether the list is being kept.  */
 bool decisions_are_listed ();

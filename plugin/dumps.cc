@@ -6,6 +6,7 @@
 #include "plugin/arguments.h"
 #include "plugin/decisions.h"
 #include "plugin/dumps.h"
+#include "plugin/outcomes.h"
 
 /* Not every GCC lets a plugin's pass have a dump option, so we borrow the dump
    of the pass that we stand in for.  */
@@ -69,7 +70,8 @@ file_name (const char *directory, const char *suffix)
          + std::to_string (htab_hash_string (origin.c_str ())) + suffix;
 }
 
-void
+/* Make the file that DIRECTORY and SUFFIX name, by calling WRITE.  */
+static void
 write_dump_file (const char *directory, const char *suffix,
                  const std::function<void (FILE *)> &write)
 {
@@ -79,6 +81,24 @@ write_dump_file (const char *directory, const char *suffix,
     write (stream);
   if (!stream || (ferror (stream) | fclose (stream)))
     error_at (UNKNOWN_LOCATION, "cannot write %qs: %m", name.c_str ());
+}
+
+static void
+finish_summary (void *, void *)
+{
+  if (has_summary ())
+    write_dump_file (arguments.summary,
+                     in_lto_p ? ".afdo-link.json" : ".afdo.json",
+                     write_summary);
+}
+
+void
+register_summary (const char *name)
+{
+  if (!arguments.summary)
+    return;
+  observe_outcomes (name);
+  register_callback (name, PLUGIN_FINISH_UNIT, finish_summary, nullptr);
 }
 
 /* Whether the profile knows only "main" of FUNCTIONS.  Every test program of a

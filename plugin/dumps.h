@@ -14,10 +14,8 @@ void end_dump ();
 void report_decision (dump_flags_t kind, gimple *stmt, const char *format,
                       ...) ATTRIBUTE_PRINTF_3;
 
-/* Make this unit's file with SUFFIX, by calling WRITE.  It goes beside GCC's
-   dumps if DIRECTORY is empty.  */
-void write_dump_file (const char *directory, const char *suffix,
-                      const std::function<void (FILE *)> &write);
+/* Have the plugin NAME write the summary at the end, if that was asked for. */
+void register_summary (const char *name);
 
 /* Write FUNCTIONS to every dump that was asked for, and tell the user if much
    of PROFILE did not match them.  */

@@ -12,7 +12,7 @@
 #include "plugin/cold-loops.h"
 #include "plugin/cold-parts.h"
 #include "plugin/comdat.h"
-#include "plugin/decisions.h"
+#include "plugin/dumps.h"
 #include "plugin/fixup.h"
 #include "plugin/flags.h"
 #include "plugin/function-order.h"
@@ -47,7 +47,7 @@ take_over (const char *name)
   register_comdat_pass (name);
   register_link_summary_pass (name);
   register_link_promotion_pass (name);
-  register_decision_list (name);
+  register_summary (name);
   register_thresholds (name);
   register_trace_pass (name);
   register_hot_inlining_pass (name);
