@@ -56,6 +56,7 @@ struct drift_finder
   struct observation *observations; /* These are stb arrays.  */
   struct pair *pairs;
   double totals[N_SIDES]; /* Of the points.  */
+  double tolerance;       /* 1, or more if some counts are only estimates.  */
   double noise; /* The weight of one independent sample, in old counts.  */
 };
 
@@ -249,7 +250,8 @@ pair_differs (const struct drift_finder *finder, const struct pair *pair)
 {
   double old = pair->counts[OLD];
   double new = pair->counts[NEW] * finder->drift->factor;
-  return fmax (old, new) > params.update_change_ratio * fmin (old, new);
+  return fmax (old, new)
+         > finder->tolerance * params.update_change_ratio * fmin (old, new);
 }
 
 /* The pairs of one source function.  */
@@ -288,7 +290,7 @@ behaves_otherwise (const struct drift_finder *finder,
         sum += new + pair->counts[OLD];
       }
   return (difference > params.update_least_change * finder->totals[OLD]
-          && difference > params.update_noise_deviations
+          && difference > finder->tolerance * params.update_noise_deviations
                               * sqrt (finder->noise * sum));
 }
 
@@ -373,7 +375,11 @@ drift_init (struct drift *drift, const struct profile *old,
             const struct profile *new)
 {
   *drift = (struct drift){ 0 };
-  SCOPED (drift_finder) finder = { .drift = drift };
+  bool has_estimates
+      = old->totals[EVIDENCE_TIMER].scale || new->totals[EVIDENCE_TIMER].scale;
+  SCOPED (drift_finder) finder
+      = { .drift = drift,
+          .tolerance = has_estimates ? params.count_noise_factor : 1 };
   const struct profile *profiles[N_SIDES] = { old, new };
   for (int side = 0; side < N_SIDES; side++)
     ARRAY_FOR_EACH (function, profiles[side]->functions)
