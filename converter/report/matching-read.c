@@ -233,7 +233,7 @@ read_summary (struct matching *matching, const FTSENT *file)
   json_error_t problem;
   json_auto_t *summary
       = json_load_file (file->fts_path, JSON_DECODE_INT_AS_REAL, &problem);
-  if (json_error_code (&problem) == json_error_cannot_open_file && !summary)
+  if (!summary && json_error_code (&problem) == json_error_cannot_open_file)
     return error_from_errno (file->fts_path, "open");
   AUTO_FREE char *syntax
       = summary ? NULL : xasprintf ("line %d: %s", problem.line, problem.text);

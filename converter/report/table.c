@@ -31,8 +31,8 @@ table_add_note (struct table *table, const char *format, ...)
 bool
 table_has_room (struct table *table)
 {
-  bool has_room
-      = arrlenu (table->cells) / arrlenu (table->headings) < table->max_rows;
+  bool has_room = arrlenu (table->cells) < saturating_multiply (
+                      table->max_rows, arrlenu (table->headings));
   table->n_omitted += !has_room;
   return has_room;
 }

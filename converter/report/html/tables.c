@@ -46,9 +46,9 @@ html_table (const struct page *page, const struct table *table)
       html_text (page, *note);
       fputs ("</p>\n", stream);
     }
-  if (!table->cells)
-    return;
   size_t n = arrlenu (table->headings);
+  if (!n || !table->cells)
+    return;
   fputs ("<div class=scroll><table><thead><tr>", stream);
   for (size_t i = 0; i < n; i++)
     fprintf (stream, "<th%s>%s",
