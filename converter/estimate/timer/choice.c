@@ -48,8 +48,7 @@ add_jump_samples (struct jump_samples *sum,
       sum->past += unexplained[i];
 }
 
-/* To take edges for hidden only loses evidence, while the opposite mistake
-   takes hot code for cold.  So that is the answer in doubt.  */
+/* Edges that show soon get samples, so having none means that they hide.  */
 static bool
 fused_jumps_hide_edges (const struct function_table *table)
 {
