@@ -214,8 +214,33 @@ count_lanes (const struct source_graph *graph, const struct machine_loop *loop)
   return largest ? MAX (size / (resizes ? smallest : largest), 1) : 1;
 }
 
+/* Whether INNER lies below OUTER, and further in.  */
+static bool
+is_nested (const struct statement *inner, const struct statement *outer)
+{
+  return inner->scope == outer->scope && inner->line > outer->line
+         && inner->column > outer->column;
+}
+
+/* Whether ITEM of the stb array STATEMENTS is all of an arm whose test, which
+   is not the loop's CONDITION, has vector code.  */
+static bool
+is_lone_arm (const struct statement_tally *statements,
+             const struct statement_tally *item,
+             const struct statement *condition)
+{
+  if (item == statements)
+    return false;
+  const struct statement *test = item[-1].statement;
+  return (item[-1].n_vector_instructions && test->line != condition->line
+          && is_nested (item->statement, test)
+          && (item == &arrlast (statements)
+              || !is_nested (item[1].statement, test)));
+}
+
 /* Whether ITEM of the stb array STATEMENTS needs no code of its own: it runs
-   the loop with CONDITION, defines a variable, or is the test of an arm.  */
+   the loop with CONDITION, or defines a variable; or it is a test or its arm,
+   either of which may get the code of both.  */
 static bool
 needs_no_code (const struct source_map *map,
                const struct statement_tally *statements,
@@ -231,10 +256,9 @@ needs_no_code (const struct source_map *map,
       = PARTITION_POINT (i, arrlenu (lines), lines[i] < statement->line);
   if (next < arrlenu (lines) && lines[next] == statement->line)
     return true;
-  return item != &arrlast (statements)
-         && item[1].statement->scope == statement->scope
-         && item[1].statement->line > statement->line
-         && item[1].statement->column > statement->column;
+  return ((item != &arrlast (statements)
+           && is_nested (item[1].statement, statement))
+          || is_lone_arm (statements, item, condition));
 }
 
 /* Like statements can share the lanes of one instruction, which leaves all but
