@@ -11,6 +11,8 @@ start "$@"
 cat - ${BAZELRC:+"$BAZELRC"} >tree/.bazelrc <<END
 startup --output_base=$PWD/output --max_idle_secs=60
 build --spawn_strategy=sandboxed
+# Brotli 1.0.9 is older than this warning, and has -Werror.
+build --copt=-Wno-vla-parameter
 END
 trap 'cd tree && bazel shutdown' EXIT
 
