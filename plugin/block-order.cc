@@ -51,6 +51,7 @@ best_order (function *fun, const std::vector<basic_block> &blocks)
   std::vector<uint32_t> order (blocks.size ());
   ext_tsp_order (&graph, order.data ());
   std::vector<basic_block> result;
+  result.reserve (order.size ());
   for (uint32_t number : order)
     result.push_back (blocks[number]);
   return result;

@@ -200,7 +200,7 @@ find_diamond (basic_block bb, diamond *found)
         return false;
       accesses[i] = accesses_of (way);
     }
-  const edge a = found->arms[0].last, b = found->arms[1].last;
+  edge a = found->arms[0].last, b = found->arms[1].last;
   return (a->dest == b->dest || are_nested_latches (a, b)
           || are_nested_latches (b, a))
          && std::equal (accesses[0].begin (), accesses[0].end (),
@@ -210,7 +210,7 @@ find_diamond (basic_block bb, diamond *found)
 bool
 join_arms (const diamond &shape)
 {
-  const edge a = shape.arms[0].last, b = shape.arms[1].last;
+  edge a = shape.arms[0].last, b = shape.arms[1].last;
   if (a->dest != b->dest)
     merge_nested_loops (are_nested_latches (a, b) ? a : b);
   for (gphi *phi : results_of (shape))

@@ -193,7 +193,10 @@ cut_for (const struct layout *layout, const struct chain *first,
   if (jump->kind == JUMP_ALWAYS_TAKEN)
     return 0;
   if (jump->dest == other->blocks[0])
-    return (layout->places[jump->src].index + 1) % arrlenu (first->blocks);
+    {
+      uint32_t next = layout->places[jump->src].index + 1;
+      return next < arrlenu (first->blocks) ? next : 0;
+    }
   if (jump->src == arrlast (other->blocks))
     return layout->places[jump->dest].index;
   return 0;
