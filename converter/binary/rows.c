@@ -154,12 +154,13 @@ read_part (struct source_map *map, struct binary *binary,
 bool
 rows_are_folded (const struct dwarf_unit *unit, const struct symbol *symbol)
 {
-  /* The ends of sequences come first at their address.  */
+  /* Two sequences end with it.  The ends come first at their address.  Newer
+     mold leaves no second symbol to tell by.  */
   uint64_t end = symbol->address + symbol->size;
   size_t second = first_line_from (unit, end) + 1;
   struct source_row row;
-  return symbol->aliases && second < unit->n_lines
-         && !read_row (unit, second, &row) && row.address == end;
+  return second < unit->n_lines && !read_row (unit, second, &row)
+         && row.address == end;
 }
 
 void
