@@ -33,6 +33,33 @@ fixup_forwarders (function *fun)
     }
 }
 
+/* Return which blocks of FUN have only a trace of a count.  GCC's guess for a
+   nest of loops may have multiplied it into a large one.  */
+static std::vector<bool>
+find_traces (function *fun)
+{
+  std::vector<bool> is_trace (last_basic_block_for_fn (fun));
+  basic_block bb;
+  FOR_EACH_BB_FN (bb, fun)
+    is_trace[bb->index]
+        = is_unsampled (bb->count) || bb->count.quality () == GUESSED;
+  std::vector<bool> reached (is_trace.size ());
+  std::vector<basic_block> pending = { ENTRY_BLOCK_PTR_FOR_FN (fun) };
+  while (!pending.empty ())
+    {
+      bb = pending.back ();
+      pending.pop_back ();
+      is_trace[bb->index] = false;
+      for (edge e : bb->succs)
+        if (!reached[e->dest->index] && !is_unsampled (e->dest->count))
+          {
+            reached[e->dest->index] = true;
+            pending.push_back (e->dest);
+          }
+    }
+  return is_trace;
+}
+
 /* A trace is as bad as a zero on the way to hot code, so the solver gets it as
    one.  It stays where that finds no flow.  */
 static void
@@ -42,9 +69,10 @@ fixup_all_counts (function *fun)
   std::vector<uint64_t> &counts = counted.counts;
   std::vector<flow_edge> &flows = counted.flows;
   const std::vector<edge> &edges = counted.edges;
+  const std::vector<bool> is_trace = find_traces (fun);
   basic_block bb;
   FOR_EACH_BB_FN (bb, fun)
-    if (is_unsampled (bb->count))
+    if (is_trace[bb->index])
       counts[bb->index] = 0;
   for (size_t i = 0; i < edges.size (); i++)
     if (counts[flows[i].src] > 0 && is_unsampled (edges[i]->count ())
@@ -61,7 +89,7 @@ fixup_all_counts (function *fun)
             = to_probability ((double)flows[i].count / (double)all);
   FOR_ALL_BB_FN (bb, fun)
     if (counts[bb->index] > 0 || !bb->count.ipa ().nonzero_p ()
-        || !is_unsampled (bb->count))
+        || !is_trace[bb->index])
       bb->count = profile_count::from_gcov_type ((gcov_type)counts[bb->index]);
   update_max_bb_count ();
 }
