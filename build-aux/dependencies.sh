@@ -62,6 +62,7 @@ apt_get ()
     apt-get -qq -o Dpkg::Use-Pty=0 -o DPkg::Lock::Timeout=300 "$@"
 }
 
+# shellcheck disable=SC2016 # For dpkg-query.
 debian_has ()
 {
   alternatives "$1" | xargs dpkg-query -W -f '${Status}\n' 2>/dev/null \

@@ -30,6 +30,7 @@ Recommends:     perf
 Suggests:       qemu-user
 
 %global gcc_version %(gcc -dumpfullversion)
+%global gcc_build %(rpm -q --quiet gcc && rpm -q --qf '%%{VERSION}-%%{RELEASE}' gcc || echo %{gcc_version})
 %global gcc_plugins %(gcc -print-file-name=plugin)
 # The parts find each other under lib, on every architecture.
 %global afdo_lib %{_prefix}/lib/afdo
@@ -44,7 +45,7 @@ profiles. It needs no branch-record hardware.
 %package -n gcc-plugin-afdo
 Summary:        GCC plugin that optimizes with sampled profiles
 # A plugin loads only into the very build of GCC that it was made for.
-%requires_eq    gcc
+Requires:       gcc = %{gcc_build}
 Recommends:     %{name} = %{version}-%{release}
 
 %description -n gcc-plugin-afdo

@@ -20,7 +20,7 @@
 #define BATCH 2048
 
 static int memory_descriptor, output_descriptor;
-static uint64_t stack_start, address;
+static uint64_t stack_start, current;
 
 static struct page_slot
 {
@@ -47,9 +47,9 @@ put_step (struct followed_step step)
 
 void
 end_path (enum path_end end, uint32_t number __attribute__ ((unused)),
-          uint64_t after __attribute__ ((unused)))
+          uint64_t address __attribute__ ((unused)))
 {
-  put_step ((struct followed_step){ .from = address, .end = end });
+  put_step ((struct followed_step){ .from = current, .end = end });
   _exit (EXIT_SUCCESS);
 }
 
@@ -68,48 +68,48 @@ copy_page (uint64_t page)
 }
 
 uint8_t *
-pages_find (uint64_t at, int access __attribute__ ((unused)))
+pages_find (uint64_t address, int access __attribute__ ((unused)))
 {
-  uint64_t page = at - at % COPY_PAGE_SIZE;
+  uint64_t page = address - address % COPY_PAGE_SIZE;
   size_t i = hash_bits (page / COPY_PAGE_SIZE, SLOT_BITS);
   while (slots[i].copy && slots[i].page != page)
     i = (i + 1) % N_SLOTS;
   if (!slots[i].copy)
     slots[i] = (struct page_slot){ page, copy_page (page) };
-  return slots[i].copy ? slots[i].copy + at % COPY_PAGE_SIZE : NULL;
+  return slots[i].copy ? slots[i].copy + address % COPY_PAGE_SIZE : NULL;
 }
 
 uint8_t *
-pages_require (uint64_t at, int access)
+pages_require (uint64_t address, int access)
 {
-  uint8_t *copy = pages_find (at, access);
+  uint8_t *copy = pages_find (address, access);
   if (!copy)
     end_path (END_MEMORY, 0, 0);
   return copy;
 }
 
 const uint8_t *
-pages_require_code (uint64_t at)
+pages_require_code (uint64_t address)
 {
-  return pages_require (at, PROT_EXEC);
+  return pages_require (address, PROT_EXEC);
 }
 
 void
-pages_read (uint64_t at, void *to, size_t size)
+pages_read (uint64_t address, void *to, size_t size)
 {
-  size_t part = MIN (size, page_room (at));
-  copy_bytes (to, pages_require (at, PROT_READ), part);
+  size_t part = MIN (size, page_room (address));
+  copy_bytes (to, pages_require (address, PROT_READ), part);
   if (part < size)
-    pages_read (at + part, (uint8_t *)to + part, size - part);
+    pages_read (address + part, (uint8_t *)to + part, size - part);
 }
 
 void
-pages_write (uint64_t at, const void *from, size_t size)
+pages_write (uint64_t address, const void *from, size_t size)
 {
-  size_t part = MIN (size, page_room (at));
-  copy_bytes (pages_require (at, PROT_WRITE), from, part);
+  size_t part = MIN (size, page_room (address));
+  copy_bytes (pages_require (address, PROT_WRITE), from, part);
   if (part < size)
-    pages_write (at + part, (const uint8_t *)from + part, size - part);
+    pages_write (address + part, (const uint8_t *)from + part, size - part);
 }
 
 void
@@ -120,13 +120,13 @@ follow_to_end (const struct cpu_registers *registers, int memory, int output)
   stack_start = cpu_stack_pointer (registers);
   if (!cpu_init ())
     abort ();
-  for (address = cpu_load (registers);;)
+  for (current = cpu_load (registers);;)
     {
-      struct cpu_step step = { .address = address };
+      struct cpu_step step = { .address = current };
       cpu_step (&step);
       if (step.taken)
-        put_step ((struct followed_step){ address, step.next, step.kind,
+        put_step ((struct followed_step){ current, step.next, step.kind,
                                           step.length, END_NONE });
-      address = step.next;
+      current = step.next;
     }
 }

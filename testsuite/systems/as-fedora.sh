@@ -4,7 +4,7 @@
 #
 #   as-fedora.sh TARBALL DIRECTORY
 #
-# Run it as root.  CFLAGS may replace RPM's.
+# Run it as root.
 
 set -eu
 

@@ -4,7 +4,6 @@
 #include "converter/binary/machine/decoder.h"
 
 #include "converter/binary/internal.h"
-#include "converter/binary/machine/patches.h"
 
 struct decoder *
 decoder_new (unsigned machine)
@@ -53,15 +52,6 @@ decode_unpatched (const struct binary *binary, uint64_t address, uint64_t end,
   if (binary->relocatable)
     relocate (binary, instruction, effect);
   return address + instruction->size;
-}
-
-uint64_t
-decode_at (const struct binary *binary, uint64_t address, uint64_t end,
-           struct instruction *instruction, struct effect *effect)
-{
-  uint64_t next = decode_unpatched (binary, address, end, instruction, effect);
-  allow_for_patches (binary, instruction, effect);
-  return next;
 }
 
 struct effect

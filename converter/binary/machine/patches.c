@@ -331,10 +331,11 @@ join_site (const struct patch_site *site, struct instruction *instruction,
     set_control (instruction, effect, CONTROL_NEXT, 0);
 }
 
-void
-allow_for_patches (const struct binary *binary,
-                   struct instruction *instruction, struct effect *effect)
+uint64_t
+decode_at (const struct binary *binary, uint64_t address, uint64_t end,
+           struct instruction *instruction, struct effect *effect)
 {
+  uint64_t next = decode_unpatched (binary, address, end, instruction, effect);
   const struct patch_site *site
       = LAST_UP_TO (patches_of (binary)->patch_sites, instruction->address);
   if (instruction->control == CONTROL_CALL
@@ -342,4 +343,5 @@ allow_for_patches (const struct binary *binary,
     see_through_thunk (binary, instruction, effect);
   if (site && instruction->address - site->address < site->size)
     join_site (site, instruction, effect);
+  return next;
 }

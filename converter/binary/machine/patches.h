@@ -7,11 +7,8 @@
 
 #include "converter/binary/machine/decoder.h"
 
-/* Make INSTRUCTION of BINARY and its EFFECT, just decoded, allow for all that
-   may run in their place.  */
-void allow_for_patches (const struct binary *binary,
-                        struct instruction *instruction,
-                        struct effect *effect);
+/* decode_at, of decoder.h, allows for all that may run in the place of an
+   instruction.  */
 
 /* Whether a thunk for returns or indirect branches starts at OFFSET.  */
 bool binary_offset_is_thunk (const struct binary *binary, uint64_t offset);
