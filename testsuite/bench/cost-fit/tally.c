@@ -5,6 +5,7 @@
 
 #include "common/util/base.h"
 #include "common/util/error.h"
+#include "converter/input/text-words.h"
 
 #include <errno.h>
 
@@ -86,77 +87,98 @@ print_tally (const struct program *program)
       }
 }
 
+/* Take KEYWORD and then N NUMBERS from *LINE.  */
+static bool
+take_numbers (const char **line, const char *keyword, uint64_t *numbers,
+              size_t n)
+{
+  if (!take_text (line, keyword))
+    return false;
+  for (size_t i = 0; i < n; i++)
+    {
+      *line = skip_blanks (*line);
+      if (!take_decimal (line, &numbers[i]))
+        return false;
+    }
+  *line = skip_blanks (*line);
+  return true;
+}
+
 static bool
 read_block (struct executed_function *function, const char *line)
 {
   struct machine_function *code = &function->code;
-  struct counts counts = { 0 };
-  unsigned flags, kind, samples;
-  int length;
-  if (sscanf (line, " block %u %" SCNu64 "%n", &flags,
-              &counts.of[EVIDENCE_BRANCH], &length)
-      != 2)
+  uint64_t fields[2], kind, samples;
+  if (!take_numbers (&line, "block", fields, ARRAY_SIZE (fields)))
     return false;
   struct machine_block block = { .first = arrlenu (code->instructions),
-                                 .may_leave = flags & 1,
-                                 .padding = flags & 2,
-                                 .landing_pad = flags & 4 };
-  for (line += length; sscanf (line, "%x:%u%n", &kind, &samples, &length) == 2;
-       line += length)
+                                 .may_leave = fields[0] & 1,
+                                 .padding = fields[0] & 2,
+                                 .landing_pad = fields[0] & 4 };
+  while (*line)
     {
+      if (!take_hex (&line, &kind) || !take_numbers (&line, ":", &samples, 1))
+        return false;
       uint32_t index = block.first + block.n_instructions++;
       arrput (code->instructions, instruction_of (kind, index));
       function->plain_samples
           = XRESIZEVEC (double, function->plain_samples, index + 1);
-      function->plain_samples[index] = samples;
+      function->plain_samples[index] = (double)samples;
     }
   arrput (code->blocks, block);
-  arrput (function->blocks, counts);
-  return block.n_instructions > 0 && !line[strspn (line, " \r\n")];
+  arrput (function->blocks,
+          (struct counts){ .of[EVIDENCE_BRANCH] = fields[1] });
+  return block.n_instructions > 0;
 }
 
 static bool
 read_edge (struct executed_function *function, const char *line)
 {
   struct machine_function *code = &function->code;
-  struct machine_edge edge = { .src = arrlenu (code->blocks) - 1 };
-  struct counts counts = { 0 };
-  unsigned taken;
+  uint64_t fields[4];
   if (!code->blocks
-      || sscanf (line, " edge %" SCNu32 " %u %" SCNu32 " %" SCNu64, &edge.dest,
-                 &taken, &edge.trips, &counts.of[EVIDENCE_BRANCH])
-             != 4)
+      || !take_numbers (&line, "edge", fields, ARRAY_SIZE (fields)))
     return false;
-  edge.taken = taken;
+  struct machine_edge edge
+      = { arrlenu (code->blocks) - 1, fields[0], fields[1], fields[2] };
   if (edge.taken && edge.dest <= edge.src)
     arrlast (code->instructions).target = code->blocks[edge.dest].first;
   arrput (code->edges, edge);
-  arrput (function->edges, counts);
+  arrput (function->edges,
+          (struct counts){ .of[EVIDENCE_BRANCH] = fields[3] });
+  return true;
+}
+
+static bool
+read_program (struct program **programs, const char *line)
+{
+  size_t length = strcspn (line, " ");
+  const char *rest = line + length;
+  uint64_t precise;
+  if (!take_numbers (&rest, " ", &precise, 1))
+    return false;
+  struct program program
+      = { .name = xstrndup (line, length), .total.precise = precise };
+  arrput (*programs, program);
   return true;
 }
 
 static bool
 read_line (struct program **programs, size_t first, const char *line)
 {
-  struct program program = { 0 };
-  struct executed_function function = { .code.symbol = &whole_function };
-  unsigned precise;
-  if (sscanf (line, " program %ms %u", &program.name, &precise) == 2)
-    {
-      program.total.precise = precise;
-      arrput (*programs, program);
-      return true;
-    }
-  free (program.name);
+  if (take_text (&line, "program "))
+    return read_program (programs, line);
   if (arrlenu (*programs) == first)
     return false;
   struct function_table *table = &arrlast (*programs).table;
-  if (sscanf (line, " function %" SCNu32 " %" SCNu64,
-              &function.code.entry_block, &function.entry.of[EVIDENCE_BRANCH])
-      == 2)
+  uint64_t fields[2];
+  if (take_numbers (&line, "function", fields, ARRAY_SIZE (fields)))
     {
-      arrput (table->functions,
-              xmemdup (&function, sizeof function, sizeof function));
+      struct executed_function *function = XCNEW (struct executed_function);
+      function->code.symbol = &whole_function;
+      function->code.entry_block = fields[0];
+      function->entry.of[EVIDENCE_BRANCH] = fields[1];
+      arrput (table->functions, function);
       return true;
     }
   return table->functions
@@ -186,11 +208,14 @@ read_lines (FILE *file, const char *path, struct program **programs)
   size_t first = arrlenu (*programs), size;
   AUTO_FREE char *line = NULL;
   for (size_t number = 1; getline (&line, &size, file) > 0; number++)
-    if (!strchr ("#", line[strspn (line, " \r\n")])
-        && !read_line (programs, first, line))
-      return error_new ("%s:%zu: this is no line of a tally; make it again "
-                        "with --tally",
-                        path, number);
+    {
+      line[strcspn (line, "#\r\n")] = '\0';
+      if (*skip_blanks (line)
+          && !read_line (programs, first, skip_blanks (line)))
+        return error_new ("%s:%zu: this is no line of a tally; make it again "
+                          "with --tally",
+                          path, number);
+    }
   bool is_complete = arrlenu (*programs) > first;
   for (size_t i = first; i < arrlenu (*programs); i++)
     ARRAY_FOR_EACH (function, (*programs)[i].table.functions)
