@@ -9,6 +9,7 @@
 #include "plugin/flags.h"
 #include "plugin/hot-inlining.h"
 #include "plugin/if-conversion.h"
+#include "plugin/probability.h"
 #include "plugin/program-summary.h"
 #include "plugin/loops.h"
 #include "plugin/promote-link.h"
@@ -28,14 +29,6 @@ annotate_program (const unit_profile &profile)
   set_busy_count (profile.to_count (
       std::min ((double)profile.summary.count_at_99,
                 (double)profile.summary.total * params.max_busy_share)));
-}
-
-profile_probability
-to_probability (double share)
-{
-  const gcov_type whole = (gcov_type)1 << 28, least = share > 0 ? 4 : 0;
-  return profile_probability::probability_in_gcov_type (
-      std::max ((gcov_type)(share * whole), least), whole);
 }
 
 /* Tell GCC that the current function's counts are real.  */

@@ -12,7 +12,4 @@ void annotate_program (const unit_profile &profile);
 /* Count and annotate every function of the unit.  */
 void annotate_functions (unit_profile &profile);
 
-/* Return SHARE, from 0 to 1, as a probability that is "never" only for 0.  */
-profile_probability to_probability (double share);
-
 #endif

@@ -8,9 +8,9 @@
 #include "plugin/gcc-compat.h"
 
 #include "plugin/add-pass.h"
-#include "plugin/annotate.h"
 #include "plugin/counts.h"
 #include "plugin/fixup.h"
+#include "plugin/probability.h"
 #include "plugin/thresholds.h"
 
 /* The cddce pass leads edges that bring a PHI the same values through one new

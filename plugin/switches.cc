@@ -9,9 +9,9 @@
 #include "plugin/gcc-compat.h"
 
 #include "plugin/add-pass.h"
-#include "plugin/annotate.h"
 #include "plugin/arguments.h"
 #include "plugin/counts.h"
+#include "plugin/probability.h"
 #include "plugin/switches.h"
 #include "plugin/thresholds.h"
 

@@ -1,4 +1,4 @@
-/* What each pass of GCC takes to be hot, and to be never executed.
+/* What is hot, and what got no sample.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
 #ifndef AFDO_PLUGIN_THRESHOLDS_H
@@ -6,8 +6,6 @@
 
 /* GCC never takes less for hot.  */
 const gcov_type LEAST_HOT_COUNT = 2;
-
-void register_thresholds (const char *plugin_name);
 
 /* Return the least hot count, whatever the present pass has been told.  */
 gcov_type hot_count ();
@@ -18,6 +16,15 @@ bool is_hot (profile_count count);
 /* Whether COUNT, in the current function, is at most the trace that a block
    without samples gets.  */
 bool is_unsampled (profile_count count);
+
+/* Tell GCC that COUNT is the least hot one, until restore_thresholds.  */
+void override_hot_count (gcov_type count);
+void restore_thresholds ();
+
+/* Have GCC take the blocks without samples for never executed, as it does a
+   precise count that is a small fraction of the number of runs.  That is
+   undone with the override.  */
+void reveal_unsampled_blocks ();
 
 /* Take back the title of hot from the functions that got it under a lower
    threshold.  */

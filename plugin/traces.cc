@@ -7,8 +7,8 @@
 #include "plugin/gcc-compat.h"
 
 #include "plugin/add-pass.h"
-#include "plugin/annotate.h"
 #include "plugin/arguments.h"
+#include "plugin/probability.h"
 #include "plugin/thresholds.h"
 #include "plugin/traces.h"
 
