@@ -9,6 +9,7 @@
 #include <stddef.h>
 #include <stdint.h>
 #include <string.h>
+#include <sys/param.h>
 
 #define BRANCH_DEPTH 32
 
@@ -58,7 +59,7 @@ struct mapping_record
 static inline void
 mapping_set_path (struct mapping_record *mapping, const char *path)
 {
-  size_t length = strnlen (path, sizeof mapping->path - 1);
+  size_t length = MIN (strlen (path), sizeof mapping->path - 1);
   memcpy (mapping->path, path, length);
   mapping->path[length] = '\0';
   mapping->header.size
