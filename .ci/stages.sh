@@ -36,7 +36,7 @@ sanitized_stage ()
   strict_stage check CFLAGS="$sanitizers" "$@"
 }
 
-# Install GCC of version $1, and run the suites that load the plugin with it.
+# Install GCC of version $1, and run the plugin's suites and those in $2 with it.
 gcc_stages ()
 {
   local toolchain=$PWD/build/toolchain-$1
@@ -44,7 +44,7 @@ gcc_stages ()
     || stage micromamba create -q -y -p "$toolchain" -c conda-forge \
          "gcc=$1" "gxx=$1" gmp
   strict_stage check "BUILD=build/gcc-$1" "TARGET_GCC=$toolchain/bin/gcc" \
-    TESTS='plugin/ correlate/ build/flags build/optimize tree/bench'
+    TESTS="plugin/ correlate/ build/flags tree/bench ${2-}"
 }
 
 finish ()
