@@ -11,10 +11,33 @@
 
 #include <sys/param.h>
 
+#define MIN_SHARE_WITHOUT_WAITING 0.7
+
 static struct call_site
 call_site_at (const struct task *task, uint32_t number, uint64_t address)
 {
   return (struct call_site){ task->program, number, address % COPY_PAGE_SIZE };
+}
+
+/* Return the budget for THREAD, which was found in user space.  */
+static struct budgets
+earn_budget (struct looker *looker, struct task_thread thread)
+{
+  int64_t time = thread.time + thread.task->owed_time;
+  thread.task->owed_time = 0;
+  writer_note_time (&looker->writer, cpu_program_counter (&looker->registers),
+                    time);
+  return (struct budgets){
+    1, { { looker->budget, budget_period (looker->budget, time) } }
+  };
+}
+
+void
+look_missed (struct looker *looker, struct task_thread thread)
+{
+  int64_t owed = (int64_t)((double)thread.time * thread.user_share);
+  thread.task->owed_time += owed;
+  writer_note_time (&looker->writer, 0, thread.time - owed);
 }
 
 /* See to the system call that the thread may be in, and return the budgets to
@@ -25,9 +48,6 @@ find_budgets (struct looker *looker, struct task_thread thread,
 {
   struct task *task = thread.task;
   const struct budgets none = { 0 };
-  const struct budgets whole = {
-    1, { { looker->budget, budget_period (looker->budget, thread.time) } }
-  };
   const struct cpu_registers *registers = &looker->registers;
   if (stop->state == STOP_FOR_JOB_CONTROL
       || !cpu_read_registers (stop->tid, &looker->registers))
@@ -38,11 +58,15 @@ find_budgets (struct looker *looker, struct task_thread thread,
   bool leaves_call = cpu_leaves_system_call (registers, &call);
   bool leaves_kernel = leaves_call || cpu_leaves_fault (registers);
   looker->kernel_stops = looker->kernel_stops << 1 | leaves_kernel;
-  writer_note_time (&looker->writer,
-                    leaves_kernel ? 0 : cpu_program_counter (registers),
-                    thread.time);
+  if (!leaves_kernel)
+    return can_follow ? earn_budget (looker, thread) : none;
+  /* A woken thread waits for a processor at the end of its system call.  */
+  if (leaves_call && thread.share < MIN_SHARE_WITHOUT_WAITING)
+    look_missed (looker, thread);
+  else
+    writer_note_time (&looker->writer, 0, thread.time);
   if (!leaves_call)
-    return can_follow && !leaves_kernel ? whole : none;
+    return none;
   if (!fixup_system_call (stop->tid, registers, &call, &task->memory)
       || !can_follow)
     return none;

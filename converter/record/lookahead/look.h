@@ -40,6 +40,10 @@ void look_prepare (struct looker *looker, struct task *task,
 void look (struct looker *looker, struct task_thread thread, struct stop *stop,
            struct images *images);
 
+/* Note that THREAD was not found at work after all.  Go by the kernel's
+   account of its time, and owe the part in user space to the next path.  */
+void look_missed (struct looker *looker, struct task_thread thread);
+
 void looker_deinit (struct looker *looker);
 
 #endif

@@ -16,6 +16,8 @@
 enum
 {
   FIELD_STATE = 3,
+  FIELD_USER_TICKS = 14,
+  FIELD_KERNEL_TICKS = 15,
   FIELD_THREADS = 20,
   FIELD_START_TIME = 22,
   FIELD_PROCESSOR = 39,
@@ -76,6 +78,10 @@ proc_read_thread (pid_t pid, pid_t tid, struct thread_status *status)
       const char *word = strsep (&rest, " ");
       if (field == FIELD_STATE)
         status->state = *word;
+      else if (field == FIELD_USER_TICKS)
+        status->user_ticks = strtoull (word, NULL, 10);
+      else if (field == FIELD_KERNEL_TICKS)
+        status->kernel_ticks = strtoull (word, NULL, 10);
       else if (field == FIELD_THREADS)
         status->n_threads = strtoul (word, NULL, 10);
       else if (field == FIELD_START_TIME)

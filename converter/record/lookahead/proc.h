@@ -22,6 +22,7 @@ struct thread_status
   char state; /* 'R' if it runs or waits for a processor.  */
   unsigned n_threads;
   uint64_t start_time;
+  uint64_t user_ticks, kernel_ticks;
   int processor; /* Where it runs, or last ran.  */
   bool is_real_time;
 };

@@ -51,7 +51,7 @@
 #define MIN_SCANS_PER_INTERVAL 5
 
 /* A thread that gets less of a processor has mostly been preempted already. */
-#define MIN_SHARE_TO_PREEMPT 0.2
+#define MIN_SHARE_TO_PREEMPT 0.1
 
 static int64_t
 interval_for (const struct record_request *request)
@@ -291,7 +291,10 @@ ask_to_stop (struct sampler *sampler, struct task_thread thread)
       && thread.share > MIN_SHARE_TO_PREEMPT)
     preempt (&preemption, task->pid, thread.tid);
   if (can_read && !tasks_is_ready (&sampler->tasks, thread))
-    return;
+    {
+      look_missed (&sampler->looker, thread);
+      return;
+    }
   if (!can_read || !request_stop (sampler, &awaited))
     {
       note_refusal (sampler, task);
@@ -320,12 +323,36 @@ consider (struct sampler *sampler, struct task_thread thread)
   struct awaited *awaited = find_awaited (sampler, thread.tid);
   if (awaited)
     awaited->thread.time += thread.time;
+  else if (thread.task->owed_time >= sampler->interval)
+    ask_to_stop (sampler, thread);
   else if (erand48 (sampler->random) * (double)sampler->interval
            < (double)thread.time)
     {
       thread.time = MAX (thread.time, sampler->interval);
       ask_to_stop (sampler, thread);
-      await_stops (sampler, STOP_TIMEOUT);
+    }
+}
+
+static int
+compare_processors (const void *first, const void *second)
+{
+  const struct task_thread *a = first, *b = second;
+  return COMPARE (a->processor, b->processor);
+}
+
+/* Ask all THREADS of one processor before we let any of them run, or the one
+   that was at work might fall asleep first.  */
+static void
+consider_all (struct sampler *sampler, struct task_thread *threads)
+{
+  ARRAY_SORT (threads, compare_processors);
+  ARRAY_FOR_EACH (thread, threads)
+    {
+      consider (sampler, *thread);
+      if (thread == &arrlast (threads)
+          || thread[1].processor != thread->processor
+          || thread->processor != sched_getcpu ())
+        await_stops (sampler, STOP_TIMEOUT);
     }
 }
 
@@ -354,8 +381,7 @@ run_round (struct sampler *sampler)
       = tasks_scan (&sampler->tasks, sampler->mean_wait, delay);
   clock_smooth (&sampler->scan_time,
                 clock_read (CLOCK_THREAD_CPUTIME_ID) - used);
-  ARRAY_FOR_EACH (thread, running)
-    consider (sampler, *thread);
+  consider_all (sampler, running);
   remove_ended_tasks (sampler);
 }
 

@@ -135,15 +135,20 @@ find_share (struct tasks *tasks, struct task_thread *thread, int n_rivals)
   return progress;
 }
 
-/* Return the processor of the thread TID if it can run, or else -1.  */
-static int
-find_processor (const struct task *task, pid_t tid)
+/* Return whether THREAD can run, and if so describe it.  */
+static bool
+find_runnable (struct task_thread *thread)
 {
+  const struct task *task = thread->task;
   struct thread_status status = task->status;
-  return ((tid == task->pid || proc_read_thread (task->pid, tid, &status))
-                  && status.state == 'R'
-              ? status.processor
-              : -1);
+  if ((thread->tid != task->pid
+       && !proc_read_thread (task->pid, thread->tid, &status))
+      || status.state != 'R')
+    return false;
+  thread->processor = status.processor;
+  thread->user_share = ((double)status.user_ticks + 0.5)
+                       / (double)(status.user_ticks + status.kernel_ticks + 1);
+  return true;
 }
 
 static bool
@@ -169,14 +174,11 @@ scan_task (struct tasks *tasks, struct task *task,
   ARRAY_FOR_EACH (tid, tids)
     {
       add_children (tasks, task, *tid, TASK_RECORDED);
-      int processor
-          = task->role == TASK_RECORDED ? find_processor (task, *tid) : -1;
-      if (processor >= 0)
+      struct task_thread thread = { .task = task, .tid = *tid };
+      if (task->role == TASK_RECORDED && find_runnable (&thread))
         {
           find_program (tasks, task, *tid);
-          arrput (*runnable,
-                  ((struct task_thread){
-                      .task = task, .tid = *tid, .processor = processor }));
+          arrput (*runnable, thread);
         }
     }
 }

@@ -27,6 +27,7 @@ struct task
   const struct image *program; /* When last seen; it may be null.  */
   int64_t first_seen;
   bool has_debugger_parent;
+  int64_t owed_time; /* In user space, that no path stands for yet.  */
 
   struct memory memory;
   struct page_use *page_history; /* An stb array.  */
@@ -41,8 +42,9 @@ struct task_thread
   struct task *task;
   pid_t tid;
   int processor;
-  double share; /* The part of that which it gets.  */
-  int64_t time; /* The processor time that a sample of it stands for.  */
+  double share;      /* The part of that which it gets.  */
+  double user_share; /* The part of its time that is not the kernel's.  */
+  int64_t time;      /* The processor time that a sample of it stands for.  */
 };
 
 /* The times, from "schedstat", that a thread ran and waited to run.  */
