@@ -119,8 +119,11 @@ check_shares (struct argp_state *state)
       has_rest |= training->weight.times > 0;
     }
   struct error *err = weights_check_shares (percent, has_rest);
-  if (err)
-    argp_error (state, "--train: %s", err->message);
+  if (!err)
+    return;
+  const char *message = strdupa (err->message);
+  error_free (err);
+  argp_error (state, "--train: %s", message);
 }
 
 static void
