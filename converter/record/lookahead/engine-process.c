@@ -8,13 +8,13 @@
 
 #include "common/util/base.h"
 #include "common/util/error.h"
+#include "converter/record/lookahead/affinity.h"
 #include "converter/record/lookahead/clock.h"
 #include "converter/util/programs.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <poll.h>
-#include <sched.h>
 #include <spawn.h>
 #include <sys/mman.h>
 #include <sys/param.h>
@@ -199,15 +199,12 @@ engine_prepare (struct engine *engine, struct memory *memory,
 /* Waking another processor takes far longer than copying a page, so the
    engine and we take turns on one.  */
 static void
-share_processor (struct engine *engine)
+share_processor (struct engine *engine, struct affinity *affinity)
 {
   int processor = sched_getcpu ();
-  cpu_set_t one;
-  CPU_ZERO (&one);
-  CPU_SET (processor, &one);
-  sched_setaffinity (0, sizeof one, &one);
+  affinity_bind (affinity, processor);
   if (engine->processor != processor)
-    sched_setaffinity (engine->pid, sizeof one, &one);
+    bind_to_processor (engine->pid, processor);
   engine->processor = processor;
 }
 
@@ -246,15 +243,12 @@ engine_follow (struct engine *engine, const struct engine_request *request)
   engine->prepared_pid = 0;
   add_likely_pages (engine, request->memory, request->history, false);
 
-  cpu_set_t usual;
-  bool can_bind = sched_getaffinity (0, sizeof usual, &usual) == 0;
-  if (can_bind)
-    share_processor (engine);
+  SCOPED (affinity) affinity = { 0 };
+  if (affinity_init (&affinity))
+    share_processor (engine, &affinity);
   engine->is_busy = true;
   send_message (engine, MESSAGE_FOLLOW);
   serve_pages (engine, request);
-  if (can_bind)
-    sched_setaffinity (0, sizeof usual, &usual);
 }
 
 static bool

@@ -40,36 +40,26 @@ preempt_allow (void)
 
 /* A real-time thread would never give way.  */
 static bool
-can_preempt (const struct preemption *preemption,
+can_preempt (const struct affinity *affinity,
              const struct thread_status *status)
 {
   return (!status->is_real_time
-          && CPU_ISSET (status->processor, &preemption->usual));
+          && CPU_ISSET (status->processor, &affinity->usual));
 }
 
 void
-preempt (struct preemption *preemption, pid_t pid, pid_t tid)
+preempt (struct affinity *affinity, pid_t pid, pid_t tid)
 {
-  if (sched_getaffinity (0, sizeof preemption->usual, &preemption->usual) != 0)
+  if (!affinity_init (affinity))
     return;
   struct thread_status status;
   for (int naps = 0; naps < MAX_NAPS && proc_read_thread (pid, tid, &status)
-                     && can_preempt (preemption, &status);
+                     && can_preempt (affinity, &status);
        naps++)
     {
       if (status.processor == sched_getcpu () && status.state == 'R')
         return;
-      cpu_set_t one;
-      CPU_ZERO (&one);
-      CPU_SET (status.processor, &one);
-      preemption->has_moved |= sched_setaffinity (0, sizeof one, &one) == 0;
+      affinity_bind (affinity, status.processor);
       nanosleep (&(struct timespec){ .tv_nsec = NAP }, NULL);
     }
-}
-
-void
-preemption_deinit (struct preemption *preemption)
-{
-  if (preemption->has_moved)
-    sched_setaffinity (0, sizeof preemption->usual, &preemption->usual);
 }

@@ -9,16 +9,7 @@
    that runs just before system calls or page faults would hardly ever be
    found.  A timer on the thread's own processor has no such bias.  */
 
-#include <sched.h>
-#include <stdbool.h>
-#include <sys/types.h>
-
-/* A zeroed one has not moved us.  */
-struct preemption
-{
-  bool has_moved;
-  cpu_set_t usual;
-};
+#include "converter/record/lookahead/affinity.h"
 
 /* Ask for short turns.  Otherwise a timer of ours would have to wait until a
    running thread falls asleep, and we would find it so.  */
@@ -26,9 +17,6 @@ void preempt_allow (void);
 
 /* Move to the processor of the thread TID of PID, and return when a timer has
    given it to us.  Give up if we may not go there, or the thread has left.  */
-void preempt (struct preemption *preemption, pid_t pid, pid_t tid);
-
-/* Let us run on our usual processors again.  */
-void preemption_deinit (struct preemption *preemption);
+void preempt (struct affinity *affinity, pid_t pid, pid_t tid);
 
 #endif

@@ -286,10 +286,10 @@ ask_to_stop (struct sampler *sampler, struct task_thread thread)
   struct task *task = thread.task;
   struct awaited awaited = { .thread = thread };
   bool can_read = prepare (sampler, thread);
-  SCOPED (preemption) preemption = { 0 };
+  SCOPED (affinity) affinity = { 0 };
   if (can_read && sampler->looker.kernel_stops
       && thread.share > MIN_SHARE_TO_PREEMPT)
-    preempt (&preemption, task->pid, thread.tid);
+    preempt (&affinity, task->pid, thread.tid);
   if (can_read && !tasks_is_ready (&sampler->tasks, thread))
     {
       look_missed (&sampler->looker, thread);

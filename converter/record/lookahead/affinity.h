@@ -1,0 +1,29 @@
+/* Keeping to one processor for a while.
+   SPDX-License-Identifier: GPL-3.0-or-later  */
+
+#ifndef AFDO_RECORD_LOOKAHEAD_AFFINITY_H
+#define AFDO_RECORD_LOOKAHEAD_AFFINITY_H
+
+#include <sched.h>
+#include <stdbool.h>
+#include <sys/types.h>
+
+/* A zeroed one has not bound us.  */
+struct affinity
+{
+  bool is_bound;
+  cpu_set_t usual;
+};
+
+/* Bind the process PID to PROCESSOR for good.  Return whether that worked.  */
+bool bind_to_processor (pid_t pid, int processor);
+
+/* Note our usual processors.  Return whether they can be known.  */
+bool affinity_init (struct affinity *affinity);
+
+/* Keep to PROCESSOR until affinity_deinit.  */
+void affinity_bind (struct affinity *affinity, int processor);
+
+void affinity_deinit (struct affinity *affinity);
+
+#endif
