@@ -118,12 +118,8 @@ check_shares (struct argp_state *state)
       percent += training->weight.percent;
       has_rest |= training->weight.times > 0;
     }
-  struct error *err = weights_check_shares (percent, has_rest);
-  if (!err)
-    return;
-  const char *message = strdupa (err->message);
-  error_free (err);
-  argp_error (state, "--train: %s", message);
+  argument_check (state,
+                  "--train: ", weights_check_shares (percent, has_rest));
 }
 
 static void

@@ -82,6 +82,17 @@ argument_profiles (struct argp_state *state, int key, const char *text,
 }
 
 void
+argument_check (struct argp_state *state, const char *prefix,
+                struct error *err)
+{
+  if (!err)
+    return;
+  const char *message = strdupa (err->message);
+  error_free (err);
+  argp_error (state, "%s%s", prefix, message);
+}
+
+void
 argument_param (struct argp_state *state, const char *setting)
 {
   if (strcmp (setting, "help") == 0)
@@ -89,7 +100,5 @@ argument_param (struct argp_state *state, const char *setting)
       params_print (PARAM_CONVERTER, stdout);
       exit (command_finish (NULL));
     }
-  struct error *err = params_set (PARAM_CONVERTER, setting);
-  if (err)
-    argp_error (state, "%s", err->message);
+  argument_check (state, "", params_set (PARAM_CONVERTER, setting));
 }

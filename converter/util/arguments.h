@@ -4,6 +4,8 @@
 #ifndef AFDO_UTIL_ARGUMENTS_H
 #define AFDO_UTIL_ARGUMENTS_H
 
+#include "common/util/error.h"
+
 #include <argp.h>
 #include <stdbool.h>
 #include <stdint.h>
@@ -19,6 +21,11 @@ double argument_percentage (struct argp_state *state, const char *option,
 /* Likewise for a positive number of seconds.  */
 double argument_seconds (struct argp_state *state, const char *option,
                          const char *text);
+
+/* Unless ERR is null, free it and fail for bad usage, with PREFIX before its
+   message.  */
+void argument_check (struct argp_state *state, const char *prefix,
+                     struct error *err);
 
 /* Obey --param SETTING.  */
 void argument_param (struct argp_state *state, const char *setting);
