@@ -59,10 +59,13 @@ total_at_scale (const struct sample_total *total, double exact_scale)
 }
 
 static struct evidence_total
-branch_total (const struct sample_total *total, struct coverage coverage)
+branch_total (const struct recorded_binary *samples, struct coverage coverage)
 {
+  const struct sample_total *total = &samples->with_branches;
+  /* The ranges that were dropped, as in thunks, have their share of it.  */
   double cycles
-      = sampled_cycles (total, coverage.instructions / coverage.ranges);
+      = (sampled_cycles (total, coverage.instructions / coverage.ranges)
+         * coverage.ranges / (double)tally_total (samples->ranges));
   return total_at_scale (total, cycles / CYCLES_PER_INSTRUCTION
                                     / coverage.instructions);
 }
@@ -90,8 +93,7 @@ count_samples (struct execution *execution, struct function_table *table,
   struct coverage coverage = count_branch_records (table, samples);
   count_values (table, samples);
   if (coverage.ranges > 0)
-    execution->totals[EVIDENCE_BRANCH]
-        = branch_total (&samples->with_branches, coverage);
+    execution->totals[EVIDENCE_BRANCH] = branch_total (samples, coverage);
   if (arrlen (samples->addresses) > 0)
     {
       place_timer_samples (table, samples);

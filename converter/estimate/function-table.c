@@ -4,6 +4,7 @@
 #include "converter/estimate/function-table.h"
 
 #include "common/util/base.h"
+#include "converter/binary/machine/patches.h"
 
 struct function_table_entry
 {
@@ -170,6 +171,8 @@ function_table_locate (struct function_table *table,
     return true;
   if (is_stub)
     function_table_drop (table, NULL, DROP_STUB, evidence, samples->count);
+  else if (binary_offset_is_in_thunk (table->binary, samples->from))
+    function_table_drop (table, NULL, DROP_THUNK, evidence, samples->count);
   else if (site->function)
     function_table_drop (table, site->function->code.symbol,
                          DROP_NO_INSTRUCTION, evidence, samples->count);

@@ -22,6 +22,8 @@ const struct drop_text drop_texts[N_DROP_REASONS] = {
                           "add -b for each of those that you will rebuild" },
   [DROP_STUB] = { "plt_stub", "in the linker's stubs (PLT)",
                   "building with -fno-plt avoids them", true },
+  [DROP_THUNK]
+  = { "thunk", "in thunks for returns and indirect branches", NULL, true },
   [DROP_NO_FUNCTION]
   = { "no_function", "outside any function",
       "give -b the unstripped build that was recorded", true },

@@ -16,6 +16,7 @@ enum drop_reason
   DROP_NO_FILE,
   DROP_OTHER_BINARY,
   DROP_STUB, /* It is in the PLT.  */
+  DROP_THUNK,
   DROP_NO_FUNCTION,
   DROP_NO_INSTRUCTION, /* It is inside one.  */
   DROP_BAD_RANGE,      /* It runs backwards or across a jump.  */

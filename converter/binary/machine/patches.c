@@ -41,6 +41,9 @@ struct table
 #define JUMP_ENTRY_SIZE 16
 #define PARAVIRT_ENTRY_SIZE 16
 
+/* The kernel's RETPOLINE_THUNK_SIZE.  */
+#define THUNK_SIZE 32
+
 static enum thunk_kind
 thunk_kind_of (const char *name)
 {
@@ -264,14 +267,30 @@ thunk_at (const struct binary *binary, uint64_t address)
   return thunk && thunk->address == address ? thunk->kind : THUNK_NONE;
 }
 
+/* Whether OFFSET is among the first SIZE bytes from the start of a thunk for
+   returns or indirect branches.  */
+static bool
+is_near_thunk (const struct binary *binary, uint64_t offset, uint64_t size)
+{
+  uint64_t address;
+  if (!binary_address_of_offset (binary, offset, &address))
+    return false;
+  const struct thunk *thunk
+      = LAST_UP_TO (patches_of (binary)->thunks, address);
+  return (thunk && thunk->kind != THUNK_OPTIONAL
+          && address - thunk->address < size);
+}
+
 bool
 binary_offset_is_thunk (const struct binary *binary, uint64_t offset)
 {
-  uint64_t address;
-  enum thunk_kind kind = (binary_address_of_offset (binary, offset, &address)
-                              ? thunk_at (binary, address)
-                              : THUNK_NONE);
-  return kind == THUNK_RETURN || kind == THUNK_INDIRECT;
+  return is_near_thunk (binary, offset, 1);
+}
+
+bool
+binary_offset_is_in_thunk (const struct binary *binary, uint64_t offset)
+{
+  return is_near_thunk (binary, offset, THUNK_SIZE);
 }
 
 /* Return what kind of thunk the direct jump or call INSTRUCTION goes to.  */

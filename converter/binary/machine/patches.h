@@ -13,4 +13,7 @@
 /* Whether a thunk for returns or indirect branches starts at OFFSET.  */
 bool binary_offset_is_thunk (const struct binary *binary, uint64_t offset);
 
+/* Whether OFFSET is no further from such a start than a thunk is long.  */
+bool binary_offset_is_in_thunk (const struct binary *binary, uint64_t offset);
+
 #endif

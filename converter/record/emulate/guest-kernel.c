@@ -136,7 +136,8 @@ map_image (struct guest_kernel *guest, struct placement placement,
     page_at (guest, placement.start + at)->placement = placement;
 }
 
-/* Say that the page at ADDRESS is of no file.  */
+/* Say that the page at ADDRESS is of no file, as are those of BPF programs, or
+   of no part that we keep.  */
 static void
 map_nothing (uint64_t address, struct perf_file *file)
 {
@@ -156,6 +157,7 @@ guest_kernel_place (struct guest_kernel *guest,
 {
   struct guest_page *known = page_at (guest, page->address);
   struct placement present = known->placement;
+  bool is_new = !known->has_run;
   known->has_run = true;
   if (present.image == guest->vmlinux)
     {
@@ -171,7 +173,8 @@ guest_kernel_place (struct guest_kernel *guest,
   struct placement best = likest_placement (guest, page, present);
   if (best.image && !same_placement (best, present))
     map_image (guest, best, file);
-  else if (!best.image && present.image && !still_fits (present, page))
+  else if (!best.image
+           && (present.image ? !still_fits (present, page) : is_new))
     {
       known->placement = best;
       map_nothing (page->address, file);
