@@ -132,7 +132,9 @@ foresee (struct engine *engine, uint32_t budget, struct branch_path *path)
   if (!memory_list (&memory, pid, pid) || !memory_open (&memory, pid))
     err (2, "cannot read the program");
   engine_follow (engine, &(struct engine_request){ &registers, &memory, budget,
-                                                   .deadline = INT64_MAX });
+                                                   .deadline = INT64_MAX,
+                                                   .has_spare_processor
+                                                   = random () % 2 });
   if (!engine_take_path (engine, &memory, path))
     errx (2, "the engine failed");
 }

@@ -24,6 +24,15 @@ bool affinity_init (struct affinity *affinity);
 /* Keep to PROCESSOR until affinity_deinit.  */
 void affinity_bind (struct affinity *affinity, int processor);
 
+/* Bind the process PID to our usual processors other than PROCESSOR.  Return
+   whether that worked.  */
+bool affinity_keep_off (const struct affinity *affinity, pid_t pid,
+                        int processor);
+
+/* Whether we and N_THREADS others can each have a processor, with no other
+   work in the way.  */
+bool has_processors_for (size_t n_threads);
+
 void affinity_deinit (struct affinity *affinity);
 
 #endif

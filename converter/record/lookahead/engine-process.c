@@ -10,6 +10,7 @@
 #include "common/util/error.h"
 #include "converter/record/lookahead/affinity.h"
 #include "converter/record/lookahead/clock.h"
+#include "converter/record/lookahead/path-copy.h"
 #include "converter/util/programs.h"
 
 #include <errno.h>
@@ -24,6 +25,7 @@
 
 #define START_TIMEOUT (30 * SECOND)
 #define HANG_TIMEOUT SECOND
+#define POLL_TIME MILLISECOND
 
 /* How many pages are copied unasked: before a pause, and at its start.  */
 #define MAX_CONSTANT_PAGES 96
@@ -42,11 +44,17 @@ enum
 static int
 receive (const struct engine *engine, int64_t deadline)
 {
+  struct mailbox *mailbox = &engine->exchange->to_recorder;
+  int64_t end = MIN (deadline, clock_now () + POLL_TIME);
+  while (mailbox_is_open (mailbox) && clock_now () < end)
+    continue;
+  uint8_t byte = mailbox_close (mailbox);
+  if (byte)
+    return byte;
   struct pollfd event = { .fd = engine->channel, .events = POLLIN };
   struct timespec timeout = time_until (deadline);
   if (ppoll (&event, 1, &timeout, NULL) <= 0)
     return LATE;
-  uint8_t byte;
   return recv (engine->channel, &byte, 1, MSG_DONTWAIT) == 1 ? byte : DEAD;
 }
 
@@ -54,7 +62,10 @@ static void
 send_message (const struct engine *engine, enum message message)
 {
   uint8_t byte = message;
-  send (engine->channel, &byte, 1, MSG_DONTWAIT | MSG_NOSIGNAL);
+  if (engine->runs_beside && message != MESSAGE_STOP)
+    mailbox_open (&engine->exchange->to_recorder);
+  if (!mailbox_put (&engine->exchange->to_engine, byte))
+    send (engine->channel, &byte, 1, MSG_DONTWAIT | MSG_NOSIGNAL);
 }
 
 /* Return a descriptor of the new exchange, or -1.  */
@@ -147,7 +158,6 @@ engine_start (struct engine *engine, const char *part)
   if (engine->pid)
     return NULL;
   AUTO_FREE char *program = program_own_part (part);
-  engine->processor = -1;
   int cause = launch (engine, program);
   if (!cause)
     return NULL;
@@ -167,7 +177,7 @@ add_page (struct engine *engine, struct memory *memory, uint64_t address)
     .protection
     = memory_read (memory, address, exchange->contents[i], COPY_PAGE_SIZE)
   };
-  exchange->n_pages = engine->n_pages;
+  __atomic_store_n (&exchange->n_pages, engine->n_pages, __ATOMIC_RELEASE);
 }
 
 /* Add the likely pages of HISTORY that are CONSTANT, or not.
@@ -196,16 +206,21 @@ engine_prepare (struct engine *engine, struct memory *memory,
   add_likely_pages (engine, memory, history, true);
 }
 
-/* Waking another processor takes far longer than copying a page, so the
-   engine and we take turns on one.  */
-static void
-share_processor (struct engine *engine, struct affinity *affinity)
+/* A wake-up takes far longer than copying a page, above all from another
+   processor.  So the engine either runs BESIDE us, and both poll, or takes
+   turns with us on our processor.  Return whether it runs beside us.  */
+static bool
+place_engine (const struct engine *engine, struct affinity *affinity,
+              bool beside)
 {
+  if (!affinity_init (affinity))
+    return false;
   int processor = sched_getcpu ();
   affinity_bind (affinity, processor);
-  if (engine->processor != processor)
-    bind_to_processor (engine->pid, processor);
-  engine->processor = processor;
+  if (beside && affinity_keep_off (affinity, engine->pid, processor))
+    return true;
+  bind_to_processor (engine->pid, processor);
+  return false;
 }
 
 static void
@@ -241,13 +256,16 @@ engine_follow (struct engine *engine, const struct engine_request *request)
       || engine->prepared_hash != request->memory->code_hash)
     engine_prepare (engine, request->memory, request->history);
   engine->prepared_pid = 0;
-  add_likely_pages (engine, request->memory, request->history, false);
 
   SCOPED (affinity) affinity = { 0 };
-  if (affinity_init (&affinity))
-    share_processor (engine, &affinity);
+  exchange->engine_polls = engine->runs_beside
+      = place_engine (engine, &affinity, request->has_spare_processor);
   engine->is_busy = true;
-  send_message (engine, MESSAGE_FOLLOW);
+  if (engine->runs_beside)
+    send_message (engine, MESSAGE_FOLLOW);
+  add_likely_pages (engine, request->memory, request->history, false);
+  if (!engine->runs_beside)
+    send_message (engine, MESSAGE_FOLLOW);
   serve_pages (engine, request);
 }
 
@@ -264,57 +282,12 @@ await_end (struct engine *engine)
   return message == MESSAGE_DONE;
 }
 
-static bool
-lies_in_code (const struct memory *memory, const struct path_branch *branch)
-{
-  return (memory_allows (memory, branch->from, 1, PROT_EXEC)
-          && memory_allows (memory, branch->to, 1, PROT_EXEC));
-}
-
-/* Keep only classes of values, at addresses of code.  */
-static void
-copy_values (struct branch_path *path, const struct branch_path *given,
-             const struct memory *memory)
-{
-  uint32_t n = path->n_values;
-  memcpy (path->values, given->values, n * sizeof *path->values);
-  __atomic_signal_fence (__ATOMIC_SEQ_CST);
-  path->n_values = 0;
-  for (uint32_t i = 0; i < n; i++)
-    if (value_record_is_valid (&path->values[i])
-        && memory_allows (memory, path->values[i].address, 1, PROT_EXEC))
-      path->values[path->n_values++] = path->values[i];
-}
-
-static bool
-copy_path (struct branch_path *path, const struct branch_path *given,
-           const struct memory *memory)
-{
-  memcpy (path, given, offsetof (struct branch_path, branches));
-  /* Check the copy, not what the engine may yet change.  */
-  __atomic_signal_fence (__ATOMIC_SEQ_CST);
-  if (path->n_branches > MAX_BRANCHES || path->n_values > MAX_VALUES
-      || path->end >= N_PATH_ENDS)
-    return false;
-  copy_values (path, given, memory);
-  memcpy (path->branches, given->branches,
-          path->n_branches * sizeof *path->branches);
-  __atomic_signal_fence (__ATOMIC_SEQ_CST);
-  for (uint32_t i = 0; i < path->n_branches; i++)
-    if (!lies_in_code (memory, &path->branches[i]))
-      {
-        path->n_branches = i;
-        path->end = END_MEMORY;
-      }
-  return true;
-}
-
 bool
 engine_take_path (struct engine *engine, const struct memory *memory,
                   struct branch_path *path)
 {
   if ((!engine->is_busy || await_end (engine))
-      && copy_path (path, &engine->exchange->path, memory))
+      && path_copy (path, &engine->exchange->path, memory))
     return true;
   engine_deinit (engine);
   return false;

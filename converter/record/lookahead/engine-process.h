@@ -14,8 +14,8 @@ struct engine
   pid_t pid;
   int channel;
   struct exchange *exchange;
-  int processor; /* The one that it is bound to.  */
   bool is_busy;
+  bool runs_beside; /* On another processor than we do.  */
   /* The process that engine_prepare last copied pages of, or 0; and the
      code_hash that it had.  */
   pid_t prepared_pid;
@@ -34,6 +34,7 @@ struct engine_request
   const struct page_use *history;                /* An stb array.  */
   const struct block_functions *block_functions; /* It may be null.  */
   struct memory_latencies latencies;
+  bool has_spare_processor; /* Besides that of the stopped thread.  */
 };
 
 #define ENGINE_PART "lib/afdo/lookahead-engine"

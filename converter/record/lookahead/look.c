@@ -13,6 +13,9 @@
 
 #define MIN_SHARE_WITHOUT_WAITING 0.7
 
+/* If a pause takes longer, we were held up, and the next need not wait.  */
+#define MAX_PAUSE_COST (20 * MILLISECOND)
+
 static struct call_site
 call_site_at (const struct task *task, uint32_t number, uint64_t address)
 {
@@ -40,6 +43,17 @@ look_missed (struct looker *looker, struct task_thread thread)
   writer_note_time (&looker->writer, 0, thread.time - owed);
 }
 
+/* Note that THREAD was found on its way out of a system call.  A woken thread
+   waits there for a processor, so if it often waits, that tells nothing.  */
+static void
+note_system_call (struct looker *looker, struct task_thread thread)
+{
+  if (thread.share < MIN_SHARE_WITHOUT_WAITING)
+    look_missed (looker, thread);
+  else
+    writer_note_time (&looker->writer, 0, thread.time);
+}
+
 /* See to the system call that the thread may be in, and return the budgets to
    spend on the path ahead.  Time in the kernel earns none.  */
 static struct budgets
@@ -60,13 +74,12 @@ find_budgets (struct looker *looker, struct task_thread thread,
   looker->kernel_stops = looker->kernel_stops << 1 | leaves_kernel;
   if (!leaves_kernel)
     return can_follow ? earn_budget (looker, thread) : none;
-  /* A woken thread waits for a processor at the end of its system call.  */
-  if (leaves_call && thread.share < MIN_SHARE_WITHOUT_WAITING)
-    look_missed (looker, thread);
-  else
-    writer_note_time (&looker->writer, 0, thread.time);
   if (!leaves_call)
-    return none;
+    {
+      writer_note_time (&looker->writer, 0, thread.time);
+      return none;
+    }
+  note_system_call (looker, thread);
   if (!fixup_system_call (stop->tid, registers, &call, &task->memory)
       || !can_follow)
     return none;
@@ -81,12 +94,14 @@ follow_thread (struct looker *looker, struct task *task,
                int64_t deadline)
 {
   block_functions_update (&task->block_functions, &task->memory, images);
-  struct engine_request request = { .registers = &looker->registers,
-                                    .memory = &task->memory,
-                                    .deadline = deadline,
-                                    .history = task->page_history,
-                                    .block_functions = &task->block_functions,
-                                    .latencies = looker->latencies };
+  struct engine_request request
+      = { .registers = &looker->registers,
+          .memory = &task->memory,
+          .deadline = deadline,
+          .history = task->page_history,
+          .block_functions = &task->block_functions,
+          .latencies = looker->latencies,
+          .has_spare_processor = looker->has_spare_processor };
   for (uint32_t i = 0; i < budgets->n; i++)
     request.budget = MAX (request.budget, budgets->each[i].cost);
   if (looker->writer.request->stacks)
@@ -143,9 +158,13 @@ record_path (struct looker *looker, struct task_thread thread,
     spend (looker, stretch, budgets->each[i], images);
 }
 
+/* Return the time by which the cost of a pause is measured.  On a busy machine
+   other threads run meanwhile, so only our own work is lost.  */
 static int64_t
-processor_time (const struct looker *looker)
+cost_clock (const struct looker *looker)
 {
+  if (looker->has_spare_processor)
+    return clock_now ();
   return clock_read (CLOCK_THREAD_CPUTIME_ID)
          + engine_processor_time (&looker->engine);
 }
@@ -168,13 +187,15 @@ look (struct looker *looker, struct task_thread thread, struct stop *stop,
       struct images *images)
 {
   struct task *task = thread.task;
-  int64_t start = clock_now (), used = processor_time (looker);
+  int64_t start = clock_now (), used = cost_clock (looker);
   struct budgets budgets = find_budgets (looker, thread, stop);
   if (budgets.n)
     follow_thread (looker, task, &budgets, images, start + looker->max_pause);
   look_account_add_pause (&looker->account, clock_now () - start);
+  /* Once released, the thread may take our processor.  */
+  int64_t cost = cost_clock (looker) - used;
+  clock_smooth (&looker->pause_cost, MIN (cost, MAX_PAUSE_COST));
   stop_release (stop);
-  clock_smooth (&looker->pause_work, processor_time (looker) - used);
   memory_close (&task->memory);
   if (budgets.n)
     record_path (looker, thread, &budgets, images);

@@ -26,9 +26,8 @@ struct looker
   /* A bit for each recent stop, set if the thread came from the kernel.  */
   uint32_t kernel_stops;
   int64_t max_pause;
-  /* The processor time that a pause has lately taken.  Unlike its length, that
-     does not grow when the machine is busy.  */
-  int64_t pause_work;
+  bool has_spare_processor; /* In this round.  */
+  int64_t pause_cost;       /* What a pause has lately cost the program.  */
 };
 
 /* Do what need not wait until a thread of TASK has stopped.  Its regions must

@@ -5,9 +5,11 @@
 #define AFDO_RECORD_LOOKAHEAD_PROTOCOL_H
 
 /* The two take turns at one struct exchange in shared memory, and pass the
-   turn with a message of one byte.  */
+   turn with a message of one byte: by a mailbox, or else by the channel.  The
+   recorder may add pages at any time.  */
 
 #include "converter/input/value-record.h"
+#include "converter/record/lookahead/mailbox.h"
 
 /* From the folder of the processor that we are built for.  */
 #include "cpu-registers.h"
@@ -27,7 +29,7 @@
 
 enum message
 {
-  MESSAGE_FOLLOW,     /* To the engine: the request is filled in.  */
+  MESSAGE_FOLLOW = 1, /* To the engine: the request is filled in.  */
   MESSAGE_NEED_PAGE,  /* From it: add the page at WANTED_PAGE.  */
   MESSAGE_PAGE_ADDED, /* To it.  */
   MESSAGE_STOP,       /* To it, in place of a page.  */
@@ -111,6 +113,9 @@ struct exchange
   uint32_t budget;
   struct memory_latencies latencies;
   struct block_functions block_functions;
+
+  bool engine_polls;
+  struct mailbox to_engine, to_recorder;
 
   uint64_t wanted_page;
   uint32_t n_pages;

@@ -73,7 +73,7 @@ sampler_init (struct sampler *sampler, const struct record_request *request)
   sampler->looker.kernel_stops = 1;
   sampler->looker.max_pause
       = request->pids ? MAX_PAUSE_ATTACHED : MAX_PAUSE_TRAINING;
-  sampler->looker.pause_work = request->pids ? MAX_PAUSE_ATTACHED : 0;
+  sampler->looker.pause_cost = request->pids ? MAX_PAUSE_ATTACHED : 0;
   int64_t seed = clock_now ();
   memcpy (sampler->random, &seed, sizeof sampler->random);
   struct error *err = writer_init (
@@ -103,7 +103,7 @@ adapt_interval (struct sampler *sampler)
                                   : PAUSES_PER_INTERVAL_TRAINING);
   sampler->interval
       = MAX (interval_for (request),
-             pauses * (looker->pause_work + sampler->intrusion + STOP_COST));
+             pauses * (looker->pause_cost + sampler->intrusion + STOP_COST));
   if (!request->pids && clock_now () - sampler->start_time < EARLY_TIME)
     sampler->interval = MIN (
         sampler->interval, EARLY_STEP * (int64_t)(looker->account.pauses + 1));
@@ -333,19 +333,11 @@ consider (struct sampler *sampler, struct task_thread thread)
     }
 }
 
-static int
-compare_processors (const void *first, const void *second)
-{
-  const struct task_thread *a = first, *b = second;
-  return COMPARE (a->processor, b->processor);
-}
-
 /* Ask all THREADS of one processor before we let any of them run, or the one
    that was at work might fall asleep first.  */
 static void
 consider_all (struct sampler *sampler, struct task_thread *threads)
 {
-  ARRAY_SORT (threads, compare_processors);
   ARRAY_FOR_EACH (thread, threads)
     {
       consider (sampler, *thread);
@@ -381,6 +373,8 @@ run_round (struct sampler *sampler)
       = tasks_scan (&sampler->tasks, sampler->mean_wait, delay);
   clock_smooth (&sampler->scan_time,
                 clock_read (CLOCK_THREAD_CPUTIME_ID) - used);
+  sampler->looker.has_spare_processor
+      = running && has_processors_for (arrlenu (running));
   consider_all (sampler, running);
   remove_ended_tasks (sampler);
 }

@@ -99,12 +99,19 @@ tasks_add (struct tasks *tasks, pid_t pid, enum task_role role)
 }
 
 static int
+compare_processors (const void *first, const void *second)
+{
+  const struct task_thread *a = first, *b = second;
+  return COMPARE (a->processor, b->processor);
+}
+
+/* THREADS are in the order of their processors.  */
+static int
 count_on_processor (const struct task_thread *threads, int processor)
 {
-  int n = 0;
-  ARRAY_FOR_EACH (thread, threads)
-    n += thread->processor == processor;
-  return n;
+  size_t n = arrlenu (threads);
+  return (int)(PARTITION_POINT (i, n, threads[i].processor <= processor)
+               - PARTITION_POINT (i, n, threads[i].processor < processor));
 }
 
 /* The kernel calls a thread running even while it waits for a processor.  Set
@@ -199,6 +206,7 @@ tasks_scan (struct tasks *tasks, int64_t interval, int64_t delay)
   AUTO_ARRAY struct task_thread *runnable = NULL;
   for (size_t i = 0; i < arrlenu (tasks->all); i++)
     scan_task (tasks, tasks->all[i], &runnable);
+  ARRAY_SORT (runnable, compare_processors);
 
   bool debugger_runs = false;
   ARRAY_FOR_EACH (thread, runnable)

@@ -70,8 +70,8 @@ struct tasks
 void tasks_add (struct tasks *tasks, pid_t pid, enum task_role role);
 
 /* Find new and ended processes.  Return an stb array of the threads that can
-   run, each with its likely part of the INTERVAL between scans, and of the
-   DELAY that came on top of that.  */
+   run, in the order of their processors, each with its likely part of the
+   INTERVAL between scans, and of the DELAY that came on top of that.  */
 struct task_thread *tasks_scan (struct tasks *tasks, int64_t interval,
                                 int64_t delay);
 

@@ -20,7 +20,7 @@ main (void)
   if (exchange == MAP_FAILED || !cpu_init () || !end_paths_at_faults ()
       || !sandbox_enter ())
     return errno;
-  while (channel_ask (MESSAGE_DONE) == MESSAGE_FOLLOW)
+  while (channel_ask (exchange, MESSAGE_DONE) == MESSAGE_FOLLOW)
     follow (exchange);
   _exit (0);
 }

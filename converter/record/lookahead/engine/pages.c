@@ -18,6 +18,7 @@ static struct exchange *shared;
 
 /* A hash table of indices into the pages, plus 1.  */
 static uint16_t slots[N_SLOTS];
+static uint32_t n_indexed;
 
 /* The page of the last instruction, and its copy or null.  */
 static uint64_t code_page;
@@ -32,6 +33,19 @@ find_slot (uint64_t page)
   return &slots[i];
 }
 
+/* A page that we asked for may come twice, and we may have written to it.  */
+static void
+index_new_pages (void)
+{
+  uint32_t n_pages = __atomic_load_n (&shared->n_pages, __ATOMIC_ACQUIRE);
+  while (n_indexed < n_pages)
+    {
+      uint16_t *slot = find_slot (shared->pages[n_indexed++].address);
+      if (!*slot)
+        *slot = n_indexed;
+    }
+}
+
 void
 pages_start (struct exchange *exchange)
 {
@@ -39,33 +53,35 @@ pages_start (struct exchange *exchange)
   code_copy = NULL;
   for (size_t i = 0; i < N_SLOTS; i++)
     slots[i] = 0;
-  for (uint32_t i = 0; i < exchange->n_pages; i++)
-    *find_slot (exchange->pages[i].address) = i + 1;
+  n_indexed = 0;
 }
 
 /* Return the index, plus 1, at which the recorder has put PAGE.  */
 static uint16_t
 fetch (uint64_t page)
 {
-  shared->wanted_page = page;
-  cpu_before_system_call ();
-  if (channel_ask (MESSAGE_NEED_PAGE) != MESSAGE_PAGE_ADDED)
-    end_path (END_STOPPED, 0, 0);
-  return shared->n_pages;
+  for (index_new_pages (); !*find_slot (page); index_new_pages ())
+    {
+      shared->wanted_page = page;
+      cpu_before_system_call ();
+      if (channel_ask (shared, MESSAGE_NEED_PAGE) != MESSAGE_PAGE_ADDED)
+        end_path (END_STOPPED, 0, 0);
+    }
+  return *find_slot (page);
 }
 
 uint8_t *
 pages_find (uint64_t address, int access)
 {
   uint64_t offset = address % COPY_PAGE_SIZE;
-  uint16_t *slot = find_slot (address - offset);
-  if (!*slot)
-    *slot = fetch (address - offset);
-  struct page_entry *page = &shared->pages[*slot - 1];
+  uint16_t number = *find_slot (address - offset);
+  if (!number)
+    number = fetch (address - offset);
+  struct page_entry *page = &shared->pages[number - 1];
   if ((page->protection & access) != access)
     return NULL;
   page->used = true;
-  return shared->contents[*slot - 1] + offset;
+  return shared->contents[number - 1] + offset;
 }
 
 uint8_t *
