@@ -14,7 +14,7 @@
 /* Data of this size stays in the nearest cache.  */
 #define NEAREST_FOOTPRINT 13
 
-#define TRIALS 5
+#define TRIALS 16
 #define LOADS_PER_TRIAL 2048
 #define NEAREST_LOADS_PER_TRIAL 32768
 
@@ -28,12 +28,6 @@ struct line
   _Alignas(64) const struct line *next;
 };
 
-static int
-compare_times (const void *a, const void *b)
-{
-  return COMPARE (*(const int64_t *)a, *(const int64_t *)b);
-}
-
 /* Return the nanoseconds that a load takes when each needs the one before, and
    they go all over the first 2 to the power of BITS bytes of LINES.  */
 static double
@@ -44,18 +38,18 @@ time_loads (struct line *lines, int bits, int n_loads)
   for (size_t i = 0; i < n; i++)
     lines[i].next = &lines[(i * 1664525 + 1013904223) & (n - 1)];
 
+  /* Whatever disturbs a trial makes it slower.  */
   const struct line *line = lines;
-  int64_t times[TRIALS];
+  int64_t least = INT64_MAX;
   for (int trial = 0; trial < TRIALS; trial++)
     {
-      int64_t start = clock_read (CLOCK_THREAD_CPUTIME_ID);
+      int64_t start = clock_now ();
       for (int i = 0; i < n_loads; i++)
         line = ((const volatile struct line *)line)->next;
-      times[trial] = clock_read (CLOCK_THREAD_CPUTIME_ID) - start;
+      int64_t time = clock_now () - start;
+      least = MIN (least, time);
     }
-  qsort (times, TRIALS, sizeof *times, compare_times);
-  int64_t median = times[TRIALS / 2];
-  return (double)MAX (median, 1) / n_loads;
+  return (double)MAX (least, 1) / n_loads;
 }
 
 /* Measure in multiples of the nearest cache's latency, which is about the same

@@ -60,8 +60,8 @@ cost_after (const struct cpu_step *step, enum prediction prediction)
   else if (step->has_choice && prediction == PREDICTION_NONE)
     now += COST_UNSEEN_BRANCH;
 
-  if (step->data && done > all_done)
-    misses_note_wait (done - all_done);
+  if (done > all_done)
+    misses_note_time (step, done - all_done);
   all_done = MAX (all_done, done);
   return all_done - path_start;
 }

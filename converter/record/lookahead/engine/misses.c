@@ -5,8 +5,9 @@
    little of a run to know which cache holds it.  But how far apart the
    accesses of an instruction lie shows the size of its data, and the recorder
    has measured the latency for each size.  That is too high for data that the
-   program has just used.  Threads are stopped where they wait, so the share of
-   paths that start at a load shows how often it really misses.  */
+   program has just used, and too low for a walk through a large heap.  Threads
+   are stopped where they wait, so the share of paths that start at a load
+   shows how often it really misses.  */
 
 #include "converter/record/lookahead/engine/misses.h"
 
@@ -24,6 +25,15 @@
    footprint with so many bits.  */
 #define NEARBY_FOOTPRINT 19
 
+/* We assume that so many of a load's random accesses miss.  */
+#define PERCENT_MISSING 33
+
+/* Even short steps may lead through more data than the caches hold.  Then they
+   cost up to so much of the longest latency: to the next line, or to others.
+ */
+#define PERCENT_PREFETCHED 12
+#define PERCENT_WALK 37
+
 /* How many misses can be on their way at once.  */
 #define PARALLEL_MISSES 6
 
@@ -38,11 +48,10 @@
 /* A thread that waits for a load is stopped within so many bytes of it.  */
 #define SKID 16
 
-/* Numbers of paths are kept in such fractions of one.  Before any is seen, a
-   load counts as if it had started PRIOR_STARTS of PRIOR_EXPECTED.  */
+/* Numbers of paths are kept in such fractions of one.  What we assume of a
+   load weighs as much as PRIOR_EXPECTED of them.  */
 #define PATH 1024
 #define PRIOR_EXPECTED (PATH / 2)
-#define PRIOR_STARTS (PRIOR_EXPECTED / 3)
 
 /* Instructions are known by the low bits of their addresses, which all
    processes of a program share.  */
@@ -57,7 +66,10 @@ static struct access
   uint32_t wait, full_wait;
 } accesses[COPY_PAGE_SIZE];
 
-static uint32_t starts[COPY_PAGE_SIZE + SKID];
+/* How many paths started at each instruction, and what it has cost on all
+   paths, other than by missing.  */
+static uint32_t starts[COPY_PAGE_SIZE + SKID], work[COPY_PAGE_SIZE + SKID];
+static uint32_t path_cost;
 
 /* Those that have waited on this path.  */
 static uint16_t waiters[COPY_PAGE_SIZE];
@@ -101,6 +113,7 @@ forget_half (void)
   for (size_t i = 0; i < COPY_PAGE_SIZE; i++)
     {
       starts[i] /= 2;
+      work[i] /= 2;
       accesses[i].expected_starts /= 2;
     }
 }
@@ -113,6 +126,7 @@ misses_start (const struct exchange *exchange, uint64_t address,
   if (++n_paths % (1 << 14) == 0)
     forget_half ();
   last_start = address;
+  path_cost = MAX (exchange->budget, 1);
   process_key = hash_bits (exchange->pid, 63);
   latencies = exchange->latencies;
 }
@@ -168,15 +182,24 @@ latency_for_distance (int bits)
   return (*near * (BIT - above % BIT) + *far * (above % BIT)) / BIT;
 }
 
+/* Return the latency of the access at INDEX.  It is USUAL until the starts of
+   paths tell otherwise, and at most FULL.  */
 static uint32_t
-miss_rate (size_t index)
+learnt_latency (size_t index, uint32_t usual, uint32_t full)
 {
-  uint64_t seen = 0;
-  for (size_t i = 0; i <= SKID; i++)
-    seen += starts[index + i];
-  return MAX (1, MIN (PATH * (PATH * seen + PRIOR_STARTS)
-                          / (accesses[index].expected_starts + PRIOR_EXPECTED),
-                      PATH));
+  int64_t seen = 0, explained = 0;
+  for (size_t i = index; i <= index + SKID; i++)
+    {
+      seen += starts[i];
+      explained += work[i];
+    }
+  seen = MAX (PATH * seen - PATH * explained / path_cost, 0);
+  full = MAX (full, MAX (usual, 1));
+  last_miss = &accesses[index];
+  int64_t rate = (PATH * (seen + PRIOR_EXPECTED * usual / full)
+                  / (last_miss->expected_starts + PRIOR_EXPECTED));
+  last_miss_rate = MAX (1, MIN (rate, PATH));
+  return full * last_miss_rate / PATH;
 }
 
 static uint32_t
@@ -184,15 +207,18 @@ miss_latency (const struct cpu_step *step)
 {
   size_t index = step->address % COPY_PAGE_SIZE;
   note_distance (&accesses[index], step->data);
+  uint32_t slowest = latencies.of[N_FOOTPRINTS - 1];
   if (is_recent_line (step->data / LINE_SIZE - 1)
       || is_recent_line (step->data / LINE_SIZE + 1))
-    return LATENCY_PREFETCHED;
+    return learnt_latency (index, LATENCY_PREFETCHED,
+                           slowest * PERCENT_PREFETCHED / 100);
+  uint32_t walk = slowest * PERCENT_WALK / 100;
   if (revisit_page (step->data))
-    return latencies.of[NEARBY_FOOTPRINT - SMALLEST_FOOTPRINT];
-  last_miss = &accesses[index];
-  last_miss_rate = miss_rate (index);
-  return ((uint64_t)latency_for_distance (last_miss->distance_bits)
-          * last_miss_rate / PATH);
+    return learnt_latency (
+        index, latencies.of[NEARBY_FOOTPRINT - SMALLEST_FOOTPRINT], walk);
+  uint32_t random = latency_for_distance (accesses[index].distance_bits);
+  return learnt_latency (index, random * PERCENT_MISSING / 100,
+                         MAX (random, walk));
 }
 
 uint64_t
@@ -212,12 +238,15 @@ misses_arrival (const struct cpu_step *step, uint64_t start)
 }
 
 void
-misses_note_wait (uint32_t wait)
+misses_note_time (const struct cpu_step *step, uint32_t time)
 {
-  if (!last_miss)
-    return;
+  if (!step->data || !last_miss)
+    {
+      work[step->address % COPY_PAGE_SIZE] += time;
+      return;
+    }
   if (!last_miss->wait)
     waiters[n_waiters++] = last_miss - accesses;
-  last_miss->wait += wait;
-  last_miss->full_wait += wait * PATH / last_miss_rate;
+  last_miss->wait += time;
+  last_miss->full_wait += time * PATH / last_miss_rate;
 }

@@ -14,7 +14,7 @@ void misses_start (const struct exchange *exchange, uint64_t address,
    the time START.  */
 uint64_t misses_arrival (const struct cpu_step *step, uint64_t start);
 
-/* Note that the path took WAIT longer because of the last access.  */
-void misses_note_wait (uint32_t wait);
+/* Note that the path took TIME longer because of STEP, the last one.  */
+void misses_note_time (const struct cpu_step *step, uint32_t time);
 
 #endif
