@@ -10,6 +10,7 @@
 
 #include "plugin/growth.h"
 #include "plugin/needed-inlining.h"
+#include "plugin/sections.h"
 
 /* Whether STMT wants a constant for an operand that is not yet one.  */
 static bool
@@ -78,11 +79,37 @@ may_vanish (cgraph_node *node)
                 / 100;
 }
 
+/* Whether NODE has counts, and a section that its code must stay in.  */
+static bool
+is_counted_in_named_section (cgraph_node *node)
+{
+  function *fun = DECL_STRUCT_FUNCTION (node->decl);
+  return *named_section (node->decl) && fun && fun->cfg
+         && profile_status_for_fn (fun) == PROFILE_READ;
+}
+
+/* Out of line, an inline callee would lie outside its caller's section.  ORDER
+   has callers first.  */
+static void
+keep_code_in_sections (const std::vector<cgraph_node *> &order)
+{
+  hash_set<cgraph_node *> inlined;
+  for (cgraph_node *node : order)
+    if (inlined.contains (node) || is_counted_in_named_section (node))
+      for (cgraph_edge *call = node->callees; call; call = call->next_callee)
+        if (may_vanish (call->callee) && !call->recursive_p ())
+          {
+            DECL_DISREGARD_INLINE_LIMITS (call->callee->decl) = 1;
+            inlined.add (call->callee);
+          }
+}
+
 void
 keep_needed_inlining ()
 {
   std::vector<cgraph_node *> order (symtab->cgraph_count);
   order.resize (ipa_reverse_postorder (order.data ()));
+  keep_code_in_sections (order);
   std::reverse (order.begin (), order.end ());
   hash_set<tree> needy;
   for (cgraph_node *node : order)

@@ -7,6 +7,7 @@
 #include "plugin/dumps.h"
 #include "plugin/promote-link.h"
 #include "plugin/promote.h"
+#include "plugin/sections.h"
 #include "plugin/thresholds.h"
 
 /* Whether a new reference to NODE cannot make the link fail.  */
@@ -83,22 +84,6 @@ type_fits (const gcall *call, tree decl)
   return n == gimple_call_num_args (call) || stdarg_p (type);
 }
 
-/* Return the section that the source gives DECL, or "".  */
-static const char *
-named_section (tree decl)
-{
-  const symtab_node *node = symtab_node::get (decl);
-  return node && node->get_section () && !node->implicit_section
-             ? node->get_section ()
-             : "";
-}
-
-static bool
-in_same_named_section (tree a, tree b)
-{
-  return strcmp (named_section (a), named_section (b)) == 0;
-}
-
 /* Return why CALL must not be promoted to TARGET, or null.  */
 static const char *
 obstacle (const gcall *call, const cgraph_node *target)
@@ -112,8 +97,6 @@ obstacle (const gcall *call, const cgraph_node *target)
       || ((gimple_call_flags (call) | flags_from_decl_or_type (target->decl))
           & (ECF_NORETURN | ECF_RETURNS_TWICE)))
     return "it is no ordinary call";
-  /* Linux frees some sections and bars others from tracing, and checks the
-     direct calls between them.  */
   if (!in_same_named_section (current_function_decl, target->decl))
     return "it or the caller has a section of its own";
   for (const char *name : { "always_inline", "error", "warning" })
