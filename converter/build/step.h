@@ -40,6 +40,10 @@ struct error *running_step_finish (struct running_step *running,
                                    struct step_times *times);
 void running_step_deinit (struct running_step *running);
 
+/* The percentage that looking ahead may cost a run that serves only to be
+   recorded.  */
+#define TRAINING_SLOW_DOWN 20
+
 /* Run STEP while recording it as REQUEST says, apart from its command.  */
 struct error *step_record (const struct shell_step *step,
                            const struct record_request *request);

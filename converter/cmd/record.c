@@ -10,6 +10,8 @@
 #include <signal.h>
 #include <unistd.h>
 
+#define MIN_SLOW_DOWN 0.01
+
 static struct record_request request = { .output = "perf.data" };
 
 enum
@@ -17,6 +19,7 @@ enum
   KEY_MODE = 256,
   KEY_KERNEL,
   KEY_SEED,
+  KEY_SLOW_DOWN,
   KEY_DURATION,
   KEY_ROTATE,
   KEY_KEEP
@@ -29,6 +32,10 @@ static const struct argp_option options[] = {
   { "period", 'c', "N", 0,
     "Take a sample every N events: taken branches, cycles or nanoseconds", 0 },
   { "frequency", 'F', "N", 0, "Take N samples a second", 0 },
+  { "slow-down", KEY_SLOW_DOWN, "PERCENT", 0,
+    "Look ahead as often as this slow-down allows (default: 5, or 0.5 with "
+    "--pid)",
+    0 },
   { "seed", KEY_SEED, "N", 0, "Seed the variation of the emulated period", 0 },
   { "duration", KEY_DURATION, "SECONDS", 0, "Stop after this long", 0 },
   { .doc = "Recording Linux:" },
@@ -94,6 +101,8 @@ find_conflict (void)
     return find_kernel_conflict ();
   if (request.period && request.frequency)
     return "--period conflicts with --frequency";
+  if (request.slow_down > 0 && (request.period || request.frequency))
+    return "--slow-down conflicts with --period and --frequency";
   if (request.keep && !request.rotate)
     return "--keep needs --rotate";
   if (request.rotate && strcmp (request.output, "-") == 0)
@@ -138,6 +147,12 @@ parse_option (int key, char *arg, struct argp_state *state)
     case 'F':
       request.frequency
           = argument_number (state, "--frequency", arg, 1, INT32_MAX);
+      break;
+    case KEY_SLOW_DOWN:
+      request.slow_down = argument_percentage (state, "--slow-down", arg);
+      if (request.slow_down < MIN_SLOW_DOWN)
+        argp_error (state, "--slow-down takes at least %g, not '%s'",
+                    MIN_SLOW_DOWN, arg);
       break;
     case KEY_SEED:
       request.seed = argument_number (state, "--seed", arg, 0, INT32_MAX);

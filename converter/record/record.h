@@ -28,7 +28,8 @@ struct record_request
   /* To emulate a kernel: an stb array of its files or their directories.  */
   const char **guest_binaries;
   uint64_t period, frequency, seed;
-  double duration; /* In seconds.  */
+  double duration;  /* In seconds.  */
+  double slow_down; /* The percentage that looking ahead may cost.  */
 
   /* What to record.  With any of the others, COMMAND may be null, and only
      says how long to go on.  */

@@ -82,11 +82,12 @@ def binary(pipeline: Pipeline, program: HeldBack) -> Path:
         fill, f"held-back/{program.name}/build") / program.name
 
 
-def recording(pipeline: Pipeline, program: HeldBack, mode: str) -> Path:
+def recording(pipeline: Pipeline, program: HeldBack, mode: str,
+              *more: str) -> Path:
     built = binary(pipeline, program)
     emulated = mode == "emulate"
     size = program.emulated_size if emulated else program.native_size
-    options = ["--mode", mode,
+    options = ["--mode", mode, *more,
                *([f"--period={program.emulated_period}"] if emulated else [])]
     engine = ([digest(pipeline.product / "lib" / "afdo" / "lookahead-engine")]
               if mode == "lookahead" else [])
@@ -101,4 +102,5 @@ def recording(pipeline: Pipeline, program: HeldBack, mode: str) -> Path:
     return pipeline.cache.entry(
         f"recording-{program.name}",
         (built, program.run, size, options, engine),
-        fill, f"held-back/{program.name}/recording-{mode}") / "perf.data"
+        fill, f"held-back/{program.name}/recording-{mode}{''.join(more)}"
+    ) / "perf.data"

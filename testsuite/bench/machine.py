@@ -16,24 +16,30 @@ from results import Results, figures_of, markdown, variant_names
 from selection import Selection
 from variants import BASELINE, NATIVE_MODES, Training
 
+# The options of "afdo record" for each row, the first of them the mode.
+ROWS = (*((mode,) for mode in NATIVE_MODES), ("lookahead", "--slow-down=20"))
+
 Scores = dict[str, dict[str, Any]]
 
 
 def measure(pipeline: Pipeline, selection: Selection) -> Results:
-    def score(binary: Path, recording: Callable[[str], Path]) -> Scores:
+    def score(binary: Path, recording: Callable[..., Path]) -> Scores:
         scores = {}
-        for mode in NATIVE_MODES:
+        for options in ROWS:
             found = json.loads(pipeline.jobs.run(
                 [pipeline.product / "testsuite" / "bench" / "score-recording",
-                 binary, recording("emulate"), recording(mode)]).output)
+                 binary, recording("emulate"), recording(*options)]).output)
             if "raw" in found:
                 scores["raw samples"] = found["raw"]
-            scores[mode] = found["estimate"]
+            scores[" ".join(options)] = found["estimate"]
         return scores
 
     def score_fitted(program: Program) -> Scores:
-        return score(pipeline.build(program, BASELINE).binary, lambda mode:
-                     pipeline.recording(program, Training(BASELINE, mode)))
+        def recording(mode: str, *options: str) -> Path:
+            return pipeline.recording(program,
+                                      Training(BASELINE, mode, options))
+
+        return score(pipeline.build(program, BASELINE).binary, recording)
 
     def score_held_back(program: held_back.HeldBack) -> Scores:
         return score(held_back.binary(pipeline, program),

@@ -299,13 +299,13 @@ server_record (const struct server_steps *steps, const struct shell_step *load,
                const char *output, const char *mode, uint64_t period)
 {
   AUTO_FREE char *afdo = program_own_part ("bin/afdo");
-  AUTO_FREE char *period_option = xasprintf ("--period=%" PRIu64, period);
-  const char *const words[] = { afdo, "record", "--mode", mode, "-o", output };
+  AUTO_FREE char *rate
+      = (period ? xasprintf ("--period=%" PRIu64, period)
+                : xasprintf ("--slow-down=%d", TRAINING_SLOW_DOWN));
+  const char *const words[]
+      = { afdo, "record", "--mode", mode, rate, "-o", output, "--" };
   AUTO_ARRAY const char **recorder = NULL;
   memcpy (arraddnptr (recorder, ARRAY_SIZE (words)), words, sizeof words);
-  if (period)
-    arrput (recorder, period_option);
-  arrput (recorder, "--");
 
   unlink (output);
   SCOPED (server) server = { 0 };

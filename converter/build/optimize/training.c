@@ -137,8 +137,9 @@ training_is_done (struct job *job)
 static struct record_request
 recording_request (const struct job *job, const char *output)
 {
-  struct record_request request
-      = { .period = job->request->period, .output = output };
+  struct record_request request = { .period = job->request->period,
+                                    .slow_down = TRAINING_SLOW_DOWN,
+                                    .output = output };
   record_parse_mode (job->request->mode, &request.mode);
   return request;
 }

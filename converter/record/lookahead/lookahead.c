@@ -102,8 +102,8 @@ announce (const struct sampler *sampler, const struct record_request *request)
       = (request->period || request->frequency
              ? xasprintf ("%.0f times a second",
                           (double)SECOND / (double)sampler->interval)
-             : xasprintf ("for a slow-down of under %s",
-                          request->pids ? "0.5%" : "5%"));
+             : xasprintf ("for a slow-down of under %g%%",
+                          sampler->slow_down));
   command_note ("recording branches by looking ahead, %s%s", rate,
                 request->mode == RECORD_AUTO
                     ? ", because no hardware branch records can be had here"

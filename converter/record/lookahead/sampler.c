@@ -21,20 +21,23 @@
 #include <sys/timerfd.h>
 #include <unistd.h>
 
-/* By default, rounds come this often, unless a thread's pauses would then take
-   more than one part in so many of its time.  */
+/* By default, rounds come this often, unless that would slow a thread down by
+   more than so many percent.  */
 #define DEFAULT_FREQUENCY 251
-#define PAUSES_PER_INTERVAL_TRAINING 30
-#define PAUSES_PER_INTERVAL_ATTACHED 270
+#define SLOW_DOWN_TRAINING 5
+#define SLOW_DOWN_ATTACHED 0.5
+
+/* A thread loses up to so many times what we measure, such as its caches.  */
+#define HIDDEN_COST_FACTOR 1.5
 
 /* What stopping and waking a thread costs it, besides our work.  */
 #define STOP_COST (120 * MICROSECOND)
 
 #define MIN_INTERVAL (100 * MICROSECOND)
 
-/* A command's first intervals grow by this much each, so that even a short run
-   has a fair number of looks, of similar weights.  */
-#define EARLY_STEP MILLISECOND
+/* A command's first intervals grow by this much each, at a slow-down of 1%, so
+   that even a short run has a fair number of looks, of similar weights.  */
+#define EARLY_STEP (5 * MILLISECOND)
 #define EARLY_TIME (2 * SECOND)
 
 /* After this long a thread goes on, even if its path is unfinished.  */
@@ -69,6 +72,9 @@ struct error *
 sampler_init (struct sampler *sampler, const struct record_request *request)
 {
   sampler->interval = interval_for (request);
+  sampler->slow_down = (request->slow_down > 0 ? request->slow_down
+                        : request->pids        ? SLOW_DOWN_ATTACHED
+                                               : SLOW_DOWN_TRAINING);
   sampler->looker.budget = budget_usual (request);
   sampler->looker.kernel_stops = 1;
   sampler->looker.max_pause
@@ -99,14 +105,14 @@ adapt_interval (struct sampler *sampler)
   const struct record_request *request = looker->writer.request;
   if (request->period || request->frequency)
     return;
-  int64_t pauses = (request->pids ? PAUSES_PER_INTERVAL_ATTACHED
-                                  : PAUSES_PER_INTERVAL_TRAINING);
-  sampler->interval
-      = MAX (interval_for (request),
-             pauses * (looker->pause_cost + sampler->intrusion + STOP_COST));
+  int64_t cost = looker->pause_cost + sampler->intrusion + STOP_COST;
+  double interval
+      = MAX ((double)interval_for (request),
+             (double)cost * HIDDEN_COST_FACTOR * 100 / sampler->slow_down);
   if (!request->pids && clock_now () - sampler->start_time < EARLY_TIME)
-    sampler->interval = MIN (
-        sampler->interval, EARLY_STEP * (int64_t)(looker->account.pauses + 1));
+    interval = MIN (interval, (double)(looker->account.pauses + 1) * EARLY_STEP
+                                  / sampler->slow_down);
+  sampler->interval = (int64_t)interval;
 }
 
 /* Set the timer for a random moment, from LEAST to 2 - LEAST waits away.  */

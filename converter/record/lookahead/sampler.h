@@ -22,6 +22,7 @@ struct sampler
   struct tasks tasks;
   struct awaited *awaited; /* An stb array.  */
 
+  double slow_down;  /* The percentage that is allowed.  */
   int64_t interval;  /* A thread's processor time between its looks.  */
   int64_t scan_time; /* What a scan has lately taken.  */
   int64_t
