@@ -3,60 +3,33 @@
 
 #include "converter/estimate/value-counts.h"
 
-#include "common/flow/dominance.h"
 #include "common/util/base.h"
 #include "converter/input/value-record.h"
 
-/* The dominators of the function that was last asked about.  */
-struct loop_finder
-{
-  const struct machine_function *code;
-  struct dominance dominance;
-};
-
-static void
-loop_finder_deinit (struct loop_finder *finder)
-{
-  if (finder->code)
-    dominance_deinit (&finder->dominance);
-}
-
-static const struct dominance *
-dominance_of (struct loop_finder *finder, const struct machine_function *code)
-{
-  if (finder->code != code)
-    {
-      loop_finder_deinit (finder);
-      finder->code = code;
-      machine_dominance_init (&finder->dominance, code);
-    }
-  return &finder->dominance;
-}
-
-/* Whether SITE repeats a loop, which not every backward jump does.  */
+/* Whether the runs of the jump at SITE, until it falls through, are the trips
+   of a loop.  They are not if that has another way back or out.  */
 static bool
-is_latch (struct loop_finder *finder, struct site site)
+counts_trips (struct site site)
 {
   const struct machine_function *code = &site.function->code;
   const struct instruction *jump = site_instruction (site);
   ptrdiff_t target = machine_instruction_at (code, jump->target);
-  return (jump->control == CONTROL_CONDITIONAL && target >= 0
-          && dominates (dominance_of (finder, code),
-                        machine_block_of (code, target),
-                        machine_block_of (code, site.instruction)));
+  if (jump->control != CONTROL_CONDITIONAL || target < 0)
+    return false;
+  ptrdiff_t edge = machine_taken_edge (code, site.instruction, target);
+  return edge >= 0 && code->edges[edge].controls_loop;
 }
 
 void
 count_values (struct function_table *table,
               const struct recorded_binary *samples)
 {
-  SCOPED (loop_finder) finder = { 0 };
   ARRAY_FOR_EACH (entry, samples->values)
     {
       struct site site;
       enum value_kind kind = value_key_kind (entry->to);
       if (!function_table_find (table, entry->from, &site)
-          || (kind == VALUE_TRIPS && !is_latch (&finder, site)))
+          || (kind == VALUE_TRIPS && !counts_trips (site)))
         continue;
       struct executed_function *function = site.function;
       uint32_t block = machine_block_of (&function->code, site.instruction);

@@ -237,16 +237,24 @@ inequality_of (const struct loop_finder *finder,
   return NO_INSTRUCTION;
 }
 
-/* Return the only block besides LATCH that leads to HEADER, or NO_BLOCK.  */
+/* Return the only block besides the latch that leads to LOOP, or NO_BLOCK.  */
 static uint32_t
-preheader_of (const struct loop_finder *finder, uint32_t header,
-              uint32_t latch)
+preheader_of (const struct loop_finder *finder, const struct simple_loop *loop)
 {
-  const uint32_t *preds = finder->dominance.blocks[header].predecessors;
-  if (arrlen (preds) != 2 || header == finder->code->entry_block)
-    return NO_BLOCK;
-  uint32_t other = preds[preds[0] == latch];
-  return dominates (&finder->dominance, header, other) ? NO_BLOCK : other;
+  const uint32_t *preds = finder->dominance.blocks[loop->header].predecessors;
+  return arrlen (preds) != 2 || loop->header == finder->code->entry_block
+             ? NO_BLOCK
+             : preds[preds[0] == loop->latch];
+}
+
+static bool
+has_one_latch (const struct dominance *dominance,
+               const struct simple_loop *loop)
+{
+  ARRAY_FOR_EACH (pred, dominance->blocks[loop->header].predecessors)
+    if (*pred != loop->latch && dominates (dominance, loop->header, *pred))
+      return false;
+  return true;
 }
 
 /* Whether only its latch leaves LOOP, but to end the program or to throw.  */
@@ -276,14 +284,16 @@ examine_edge (const struct loop_finder *finder, struct machine_edge *edge)
   loop = { .header = edge->dest, .latch = edge->src };
   if (!dominates (dominance, loop.header, loop.latch)
       || dominance->blocks[loop.latch].loop != loop.header
-      || (loop.test = inequality_of (finder, edge)) == NO_INSTRUCTION
-      || (loop.preheader = preheader_of (finder, loop.header, loop.latch))
-             == NO_BLOCK)
+      || !has_one_latch (dominance, &loop))
     return;
   for (uint32_t block = 0; block < arrlenu (dominance->blocks); block++)
     if (is_in_loop (dominance, block, loop.header))
       arrput (loop.blocks, block);
-  if (has_one_exit (finder, &loop))
+  edge->controls_loop = has_one_exit (finder, &loop);
+  loop.test = inequality_of (finder, edge);
+  loop.preheader = preheader_of (finder, &loop);
+  if (edge->controls_loop && loop.test != NO_INSTRUCTION
+      && loop.preheader != NO_BLOCK)
     edge->trips = trips_of (finder, &loop);
 }
 

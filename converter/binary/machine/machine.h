@@ -79,8 +79,10 @@ struct machine_edge
 {
   uint32_t src, dest;
   bool taken; /* By a jump rather than by falling through.  */
-  /* If it repeats a loop that always runs so many times, at least 2, and that
-     only the other edge from SRC leaves but to a dead end; else 0.  */
+  /* It alone repeats a loop, which only the other edge from SRC leaves, but to
+     a dead end.  */
+  bool controls_loop;
+  /* If so, and the loop's bounds are constant, its trips: at least 2.  */
   uint32_t trips;
 };
 

@@ -139,8 +139,10 @@ read_edge (struct executed_function *function, const char *line)
   if (!code->blocks
       || !take_numbers (&line, "edge", fields, ARRAY_SIZE (fields)))
     return false;
-  struct machine_edge edge
-      = { arrlenu (code->blocks) - 1, fields[0], fields[1], fields[2] };
+  struct machine_edge edge = { .src = arrlenu (code->blocks) - 1,
+                               .dest = fields[0],
+                               .taken = fields[1],
+                               .trips = fields[2] };
   if (edge.taken && edge.dest <= edge.src)
     arrlast (code->instructions).target = code->blocks[edge.dest].first;
   arrput (code->edges, edge);
