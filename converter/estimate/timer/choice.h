@@ -7,7 +7,6 @@
 #include "converter/estimate/function-table.h"
 #include "converter/estimate/timer/model.h"
 
-/* Return the model for the plain SAMPLES of TABLE's binary.  */
 /* Return the model for the plain samples of TABLE's functions, which TOTAL
    describes.  */
 struct timer_model choose_timer_model (const struct function_table *table,

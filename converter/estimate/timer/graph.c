@@ -6,6 +6,7 @@
 #include "common/util/base.h"
 #include "common/util/map.h"
 #include "common/util/params.h"
+#include "converter/estimate/timer/trips.h"
 
 #include <math.h>
 
@@ -294,68 +295,6 @@ note_raw_shares (struct timer_graph *graph)
       double second = graph->blocks[b->dest].density;
       a->raw_share = first / (first + second + 1);
       b->raw_share = second / (first + second + 1);
-    }
-}
-
-/* Return how often BLOCK runs for one pass through the counted loops around
-   it.  TRIPS has those of each header, or 0.  */
-static double
-repeats_of (const struct dominance *dominance, const uint32_t *trips,
-            uint32_t block)
-{
-  double repeats = 1;
-  for (uint32_t header = dominance->blocks[block].loop; header != NO_BLOCK;
-       header = dominance->blocks[header].outer)
-    repeats *= fmax (trips[header], 1);
-  return repeats;
-}
-
-/* Put the way BACK to the top of a loop of so many TRIPS in line before the
-   way OUT of it.  That leaves the flow no choice.  */
-static void
-straighten_loop (struct timer_graph *graph, struct timer_transfer *back,
-                 struct timer_transfer *out, double trips)
-{
-  struct circulation *flows = &graph->flows;
-  flows->ends[back->arc].to = flows->ends[out->arc].from = flows->n_nodes++;
-  flows->arcs[back->arc].repeats *= (trips - 1) / trips;
-  flows->arcs[out->arc].repeats /= trips;
-  flows->arcs[out->arc].flow = flow_of (graph, out->source_arc) / trips;
-  back->is_choice = out->is_choice = false;
-}
-
-static void
-bind_counted_loops (struct timer_graph *graph)
-{
-  const struct machine_function *code = graph->code;
-  AUTO_FREE uint32_t *trips = XCNEWVEC (uint32_t, arrlenu (code->blocks));
-  AUTO_ARRAY uint32_t *back_edges = NULL;
-  ARRAY_FOR_EACH (edge, code->edges)
-    if (edge->trips)
-      {
-        trips[edge->dest] = edge->trips;
-        arrput (back_edges, edge - code->edges);
-      }
-  if (!back_edges)
-    return;
-
-  SCOPED (dominance) dominance;
-  machine_dominance_init (&dominance, code);
-  struct timer_arc *arcs = graph->flows.arcs;
-  for (uint32_t block = 0; block < arrlenu (code->blocks); block++)
-    arcs[block].repeats = repeats_of (&dominance, trips, block);
-  ARRAY_FOR_EACH (transfer, graph->transfers)
-    if (transfer->source_arc != NO_ARC)
-      arcs[transfer->arc].repeats = arcs[transfer->source_arc].repeats;
-
-  struct timer_transfer *back = graph->transfers;
-  ARRAY_FOR_EACH (index, back_edges)
-    {
-      const struct machine_edge *edge = &code->edges[*index];
-      while (back->arc != graph->arc_of_edge[*index])
-        back++;
-      straighten_loop (graph, back, edge->taken ? back - 1 : back + 1,
-                       edge->trips);
     }
 }
 
