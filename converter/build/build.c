@@ -259,13 +259,11 @@ build_from_json (struct build *build, const json_t *saved)
   json_t *item;
   const char *path, *options;
   json_int_t seconds, nanoseconds;
-  json_array_foreach (json_object_get (saved, "compilers"), i,
-                      item) if (json_unpack (item, "[ss]", &path, &options)
-                                == 0) add_compiler (build, path, options);
-  json_array_foreach (
-      json_object_get (saved, "sources"), i,
-      item) if (json_unpack (item, "[sII]", &path, &seconds, &nanoseconds)
-                == 0)
+  json_array_foreach (json_object_get (saved, "compilers"), i, item)
+    if (json_unpack (item, "[ss]", &path, &options) == 0)
+      add_compiler (build, path, options);
+  json_array_foreach (json_object_get (saved, "sources"), i, item)
+    if (json_unpack (item, "[sII]", &path, &seconds, &nanoseconds) == 0)
       add_source (build, path, (struct timespec){ seconds, nanoseconds });
 }
 

@@ -5,6 +5,7 @@
 
 #include "common/util/base.h"
 #include "common/util/error.h"
+#include "converter/util/plain-path.h"
 #include "converter/util/programs.h"
 
 #include <ctype.h>
@@ -166,36 +167,11 @@ flags_check (const struct flags *flags)
                     flags->plugin);
 }
 
-static bool
-needs_quotes (const char *text)
-{
-  for (const char *c = text; *c; c++)
-    if (!isalnum ((unsigned char)*c) && !strchr ("+,-./:=@_%", *c)
-        && isascii (*c))
-      return true;
-  return !*text;
-}
-
-static void
-write_word (const char *text, FILE *stream)
-{
-  if (!needs_quotes (text))
-    {
-      fputs (text, stream);
-      return;
-    }
-  putc ('\'', stream);
-  /* GCC treats a backslash as an escape even between single quotes.  */
-  for (; *text; text++)
-    fprintf (stream, strchr ("'\\", *text) ? "'\\%c'" : "%c", *text);
-  putc ('\'', stream);
-}
-
 static void
 write_path_option (const char *option, const char *path, FILE *stream)
 {
-  fputs (option, stream);
-  write_word (path, stream);
+  AUTO_FREE char *word = path_for_shell (path);
+  fprintf (stream, "%s%s", option, word);
 }
 
 void

@@ -135,8 +135,12 @@ path_for_shell (const char *path)
   if (path_is_plain (path))
     return xstrdup (path);
   char *word = xstrdup ("'");
+  /* GCC treats a backslash as an escape even between single quotes.  */
   for (const char *c = path; *c; c++)
-    word = reconcat (word, word, *c == '\'' ? "'\\''" : (char[]){ *c, '\0' },
+    word = reconcat (word, word,
+                     *c == '\''   ? "'\\''"
+                     : *c == '\\' ? "'\\\\'"
+                                  : (char[]){ *c, '\0' },
                      NULL);
   return reconcat (word, word, "'", NULL);
 }

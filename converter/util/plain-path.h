@@ -13,7 +13,8 @@ char *path_absolute (const char *path);
 /* Whether PATH needs no quotes, on a command line or in a rule of Make.  */
 bool path_is_plain (const char *path);
 
-/* Return PATH as one word of the shell, which the caller frees.  */
+/* Return PATH as one word of the shell, or of GCC's "@FILE".  The caller frees
+   it.  */
 char *path_for_shell (const char *path);
 
 /* Set *LINK to the plain path of a lasting symbolic link to the absolute path

@@ -12,10 +12,11 @@
 #include <fcntl.h>
 #include <unistd.h>
 
+/* A recording knows a binary that has no build id by its name.  */
 const char *
 baseline_path (struct work_folder *folder, const char *binary)
 {
-  return folder_file (folder, "baseline-%08" PRIx32 "-%s",
+  return folder_file (folder, BASELINE_PREFIX "%08" PRIx32 "/%s",
                       (uint32_t)digest_bytes (0, binary, strlen (binary)),
                       lbasename (binary));
 }
@@ -25,6 +26,7 @@ baseline_save (struct work_folder *folder, const char *binary)
 {
   const char *saved = baseline_path (folder, binary);
   unlink (saved);
+  output_make_directories (saved);
   return output_copy (binary, saved);
 }
 

@@ -32,17 +32,23 @@ restore_profile (const struct job *job)
   return output_copy (job->profile, path);
 }
 
+const char *
+outdate_tree (struct job *job)
+{
+  return (build_outdate (&job->first)
+              ? "its sources were touched, so a plain build replaces it"
+              : "clean it before you build again");
+}
+
 static void
 abandon (void *data)
 {
   struct job *job = data;
-  bool is_outdated = build_outdate (&job->first);
+  const char *advice = outdate_tree (job);
   error_free (restore_profile (job));
   if (job->first.sources)
     command_note ("the tree holds a build that was made for recording; %s",
-                  is_outdated ? "its sources were touched, so a plain build "
-                                "replaces it"
-                              : "clean it before you build again");
+                  advice);
 }
 
 static void
@@ -239,15 +245,6 @@ build_for_recording (struct job *job)
   return NULL;
 }
 
-static void
-add_plugin (struct job *job, const char *plugin)
-{
-  ARRAY_FOR_EACH (known, job->plugins)
-    if (strcmp (*known, plugin) == 0)
-      return;
-  arrput (job->plugins, xstrdup (plugin));
-}
-
 /* Do this before the training, which may be long.  A build may well compile
    its own tools with another compiler, so only one needs a plugin.  */
 struct error *
@@ -276,7 +273,7 @@ find_plugins (struct job *job)
       err = flags_check (&flags);
       if (!err)
         err = build_add_flags (&job->second, compiler, &flags);
-      add_plugin (job, plugin);
+      paths_add (&job->plugins, plugin);
     }
   if (!err && !job->plugins)
     err = error_new ("no compiler of this build has a plugin; see above");

@@ -17,6 +17,10 @@ struct error *find_plugins (struct job *job);
    project's own build nor for the result.  */
 void abandon_builds (struct job *job);
 
+/* Have a plain build replace what the tree holds.  Return a phrase that tells
+   the user so, or what else to do.  */
+const char *outdate_tree (struct job *job);
+
 /* The user's commands may have removed the profile, or its directory.  */
 struct error *restore_profile (const struct job *job);
 

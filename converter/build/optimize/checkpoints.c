@@ -69,10 +69,10 @@ drop_changed_since (struct checkpoints *checkpoints, int64_t stop)
   json_t *step;
   void *next;
   json_object_foreach_safe (checkpoints->steps, next, name, step)
-      drop_if_changed (
-          checkpoints, name,
-          footprint_changed_since (json_object_get (step, FOOTPRINT), stop,
-                                   checkpoints->own));
+    drop_if_changed (
+        checkpoints, name,
+        footprint_changed_since (json_object_get (step, FOOTPRINT), stop,
+                                 checkpoints->own));
 }
 
 struct error *
@@ -216,9 +216,9 @@ checkpoints_recheck (struct checkpoints *checkpoints)
   json_t *step;
   void *next;
   json_object_foreach_safe (checkpoints->steps, next, name, step)
-      drop_if_changed (
-          checkpoints, name,
-          footprint_changed_input (json_object_get (step, FOOTPRINT), NULL));
+    drop_if_changed (
+        checkpoints, name,
+        footprint_changed_input (json_object_get (step, FOOTPRINT), NULL));
   return save (checkpoints);
 }
 
@@ -248,9 +248,12 @@ attempt_commit (struct attempt *attempt, struct checkpoints *checkpoints,
   json_t *step = json_pack ("{sI sI sO so}", KEY, key_of (attempt->identity),
                             ENVIRONMENT, environment_key (), FOOTPRINT,
                             attempt->footprint, RESULT, result);
-  /* A step of which we cannot tell what it read is never used again.  */
   if (attempt->is_complete && json_dumpb (step, NULL, 0, 0) > 0)
     json_object_set (checkpoints->steps, attempt->identity->name, step);
+  else
+    command_note ("warning: cannot keep track of the files of %s, so it is "
+                  "done anew after a failure",
+                  attempt->identity->name);
   json_decref (step);
   return save (checkpoints);
 }

@@ -16,8 +16,6 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#define IGNORE_FILE ".gitignore"
-
 /* A run that was killed holds the lock until its children have ended.  */
 #define LOCK_TRIES 100
 #define LOCK_PAUSE_US 100000
@@ -54,16 +52,14 @@ claim (struct work_folder *folder)
   bool is_empty = !entries;
   ARRAY_FREE_ALL (entries);
   const char *state = folder_file (folder, STATE_FILE);
-  const char *ignored = folder_file (folder, IGNORE_FILE);
-  if (access (state, F_OK) == 0 && access (ignored, F_OK) == 0
-      && access (folder_file (folder, "."), W_OK) == 0)
+  if (access (state, F_OK) == 0 && access (folder->path, W_OK) == 0)
     return NULL;
   if (!is_empty)
     return error_new ("%s: holds files that are not ours to replace; name a "
                       "new folder with --work-dir",
                       folder->path);
   struct error *err = write_text (state, "{}\n");
-  return err ? err : write_text (ignored, "*\n");
+  return err ? err : write_text (folder_file (folder, ".gitignore"), "*\n");
 }
 
 struct error *
@@ -103,18 +99,19 @@ remove_matching (const char *directory, const char *pattern)
 {
   char **entries = directory_entries (directory);
   ARRAY_FOR_EACH (entry, entries)
-    if (fnmatch (pattern, lbasename (*entry), 0) == 0)
-      unlink (*entry);
+    if (fnmatch (pattern, lbasename (*entry), FNM_EXTMATCH) == 0
+        && unlink (*entry) != 0 && errno == EISDIR)
+      {
+        remove_matching (*entry, "*");
+        rmdir (*entry);
+      }
   ARRAY_FREE_ALL (entries);
 }
 
 void
 folder_clear (struct work_folder *folder)
 {
-  static const char *const patterns[]
-      = { "*.log", "train-*", "test.*", "baseline-*" };
-  for (size_t i = 0; i < ARRAY_SIZE (patterns); i++)
-    remove_matching (folder->path, patterns[i]);
+  remove_matching (folder->path, "@(*.log|train-*|" BASELINE_PREFIX "*)");
 }
 
 struct error *
@@ -139,16 +136,27 @@ struct guarded_file
   int descriptor;
 };
 
+static bool
+guard_entry (void *data, const char *path, const struct stat *status)
+{
+  struct folder_guard *guard = data;
+  if (S_ISREG (status->st_mode))
+    arrput (guard->files,
+            ((struct guarded_file){ xstrdup (path),
+                                    open (path, O_RDONLY | O_CLOEXEC) }));
+  return starts_with (lbasename (path), BASELINE_PREFIX);
+}
+
 struct folder_guard
 folder_guard (const struct work_folder *folder, const char *log)
 {
   if (log)
     error_free (write_text (log, ""));
   struct folder_guard guard = { 0 };
-  AUTO_ARRAY char **entries = directory_entries (folder->path);
+  char **entries = directory_entries (folder->path);
   ARRAY_FOR_EACH (entry, entries)
-    arrput (guard.files, ((struct guarded_file){
-                             *entry, open (*entry, O_RDONLY | O_CLOEXEC) }));
+    directory_walk (*entry, guard_entry, &guard);
+  ARRAY_FREE_ALL (entries);
   return guard;
 }
 

@@ -6,8 +6,11 @@
 
 #define DEFAULT_FOLDER "afdo-work"
 
+/* Begins the name of a subfolder with a binary of the first build.  */
+#define BASELINE_PREFIX "baseline-"
+
 /* Only a folder that has this file is ours to write in.  */
-#define STATE_FILE "state.json"
+#define STATE_FILE "afdo-state.json"
 
 struct work_folder
 {

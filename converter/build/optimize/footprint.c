@@ -67,8 +67,8 @@ void
 footprint_add_sources (json_t *footprint, const char *directory)
 {
   FOR_EACH_PATH (known, unused, footprint, SOURCES)
-  if (directory_holds (known, directory))
-    return;
+    if (directory_holds (known, directory))
+      return;
   add_path (footprint, SOURCES, directory, json_true ());
 }
 
@@ -89,13 +89,13 @@ char *
 footprint_changed_input (const json_t *footprint, const json_t *producer)
 {
   FOR_EACH_PATH (path, expected, footprint, READ)
-  if (!has_path (producer, WRITTEN, path))
-    {
-      AUTO_FREE char *signature = file_signature (path);
-      if (!signature || !json_is_string (expected)
-          || strcmp (signature, json_string_value (expected)) != 0)
-        return xstrdup (path);
-    }
+    if (!has_path (producer, WRITTEN, path))
+      {
+        AUTO_FREE char *signature = file_signature (path);
+        if (!signature || !json_is_string (expected)
+            || strcmp (signature, json_string_value (expected)) != 0)
+          return xstrdup (path);
+      }
   return NULL;
 }
 
@@ -153,8 +153,8 @@ static char *
 changed_output (const json_t *footprint, int64_t stop)
 {
   FOR_EACH_PATH (path, unused, footprint, WRITTEN)
-  if (file_change_time (path) >= stop)
-    return xstrdup (path);
+    if (file_change_time (path) >= stop)
+      return xstrdup (path);
   return NULL;
 }
 
@@ -171,10 +171,10 @@ footprint_changed_since (const json_t *footprint, int64_t stop,
   /* Make lists every directory, so for a build that says nothing.  */
   bool is_build = json_object_size (json_object_get (footprint, SOURCES)) > 0;
   FOR_EACH_PATH (root, unused, footprint, is_build ? SOURCES : LISTED)
-  {
-    search.root = root;
-    directory_walk (root, is_build ? check_source : check_entry, &search);
-  }
+    {
+      search.root = root;
+      directory_walk (root, is_build ? check_source : check_entry, &search);
+    }
   return search.changed;
 }
 
@@ -182,7 +182,7 @@ bool
 footprint_has_outputs (const json_t *footprint)
 {
   FOR_EACH_PATH (path, unused, footprint, WRITTEN)
-  if (file_change_time (path) < 0)
-    return false;
+    if (file_change_time (path) < 0)
+      return false;
   return true;
 }

@@ -4,6 +4,7 @@
 #ifndef AFDO_BUILD_OPTIMIZE_JOB_H
 #define AFDO_BUILD_OPTIMIZE_JOB_H
 
+#include "common/util/base.h"
 #include "converter/build/build.h"
 #include "converter/build/optimize/checkpoints.h"
 #include "converter/build/optimize/request.h"
@@ -35,6 +36,16 @@ struct job
   char *profile;        /* A copy that no clean command reaches.  */
   double matched;       /* The percentage of it that the build used.  */
 };
+
+/* Add a copy of PATH to the stb array *PATHS, unless that has one.  */
+static inline void
+paths_add (char ***paths, const char *path)
+{
+  ARRAY_FOR_EACH (known, *paths)
+    if (strcmp (*known, path) == 0)
+      return;
+  arrput (*paths, xstrdup (path));
+}
 
 static inline bool
 job_times (const struct job *job)

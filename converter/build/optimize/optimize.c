@@ -75,10 +75,7 @@ conclude (struct job *job)
   return error_new ("the profile makes the program slower; train on work that "
                     "is more like what is judged.  The tree holds that build; "
                     "%s",
-                    build_outdate (&job->first)
-                        ? "its sources were touched, so a plain build "
-                          "replaces it"
-                        : "clean it before you build again");
+                    outdate_tree (job));
 }
 
 struct error *

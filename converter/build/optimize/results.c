@@ -158,11 +158,13 @@ print_profile (const struct job *job)
   printf ("matched:  %.1f%% of its weight\n", job->matched);
 }
 
+/* Name FILE, which is in the folder of JOB, as the user has named that.  */
 static void
-add_file_option (char **command, const char *option, const char *folder,
+add_file_option (char **command, const char *option, const struct job *job,
                  const char *file)
 {
-  AUTO_FREE char *path = concat (folder, "/", lbasename (file), NULL);
+  AUTO_FREE char *path
+      = concat (job->request->folder, file + strlen (job->folder.path), NULL);
   AUTO_FREE char *word = path_for_shell (path);
   *command = reconcat (*command, *command, " ", option, " ", word, NULL);
 }
@@ -170,14 +172,14 @@ add_file_option (char **command, const char *option, const char *folder,
 static void
 suggest_report (struct job *job)
 {
-  const char *folder = job->request->folder;
   AUTO_FREE char *command = path_for_shell (job->request->profile);
   for (size_t i = 0; i < arrlenu (job->request->trainings); i++)
-    add_file_option (&command, "-r", folder, training_recording (job, i));
+    add_file_option (&command, "-r", job, training_recording (job, i));
   ARRAY_FOR_EACH (binary, job->binaries)
-    add_file_option (&command, "-b", folder,
+    add_file_option (&command, "-b", job,
                      baseline_path (&job->folder, *binary));
-  add_file_option (&command, "--summaries", folder, SUMMARIES_FOLDER);
+  add_file_option (&command, "--summaries", job,
+                   folder_file (&job->folder, SUMMARIES_FOLDER));
   command_note ("to see why it gains no more: afdo report %s", command);
 }
 

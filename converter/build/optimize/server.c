@@ -36,6 +36,7 @@ struct server
   const struct server_steps *steps;
   struct child child; /* The holder, or the recorder above it.  */
   bool is_recorded, needs_stop;
+  struct cleanup *stopping; /* Runs the stop command if we are killed.  */
   /* Once the start command has returned: the holder, and that status.  */
   pid_t holder;
   int status;
@@ -131,6 +132,41 @@ try_step (const struct shell_step *step, double seconds, bool *succeeded)
   return step_check (step, 0, running.child.interrupted);
 }
 
+static struct error *
+run_stop_command (struct server *server)
+{
+  const struct shell_step *stop = &server->steps->stop;
+  bool was_running = is_running (server), succeeded = false;
+  struct error *err = try_step (stop, STOP_SECONDS, &succeeded);
+  bool has_stopped = succeeded && !outlasts (server, EXIT_SECONDS);
+  static bool has_warned;
+  if (!err && was_running && !has_warned && !server->child.interrupted
+      && !has_stopped)
+    {
+      has_warned = true;
+      progress_clear ();
+      step_show_output (stop);
+      command_note ("warning: the stop command %s, so the server gets "
+                    "SIGTERM.  It was: %s",
+                    succeeded ? "left it running" : "failed", stop->command);
+    }
+  return err;
+}
+
+static void
+stop_abandoned (void *server)
+{
+  error_free (run_stop_command (server));
+}
+
+static void
+cancel_stop_command (struct server *server)
+{
+  cleanup_cancel (server->stopping);
+  server->stopping = NULL;
+  server->needs_stop = false;
+}
+
 /* What answers at the first try may be another server at the same address,
    which must get neither the load nor the stop command.  */
 static struct error *
@@ -144,7 +180,7 @@ check_is_ours (struct server *server)
   struct error *err = check_running (server);
   if (err && !server->child.interrupted)
     {
-      server->needs_stop = false;
+      cancel_stop_command (server);
       command_note ("the ready command succeeds all the same, so the stop "
                     "command is not run; if another server answers, stop "
                     "that one or change the address");
@@ -224,28 +260,9 @@ server_init (struct server *server, const struct server_steps *steps,
   if (!err)
     err = wait_for_holder (server);
   server->needs_stop = !err && steps->stop.command;
+  if (server->needs_stop)
+    server->stopping = cleanup_register (stop_abandoned, server);
   return err ? err : wait_until_ready (server);
-}
-
-static struct error *
-run_stop_command (struct server *server)
-{
-  const struct shell_step *stop = &server->steps->stop;
-  bool was_running = is_running (server), succeeded = false;
-  struct error *err = try_step (stop, STOP_SECONDS, &succeeded);
-  bool has_stopped = succeeded && !outlasts (server, EXIT_SECONDS);
-  static bool has_warned;
-  if (!err && was_running && !has_warned && !server->child.interrupted
-      && !has_stopped)
-    {
-      has_warned = true;
-      progress_clear ();
-      step_show_output (stop);
-      command_note ("warning: the stop command %s, so the server gets "
-                    "SIGTERM.  It was: %s",
-                    succeeded ? "left it running" : "failed", stop->command);
-    }
-  return err;
 }
 
 /* Stop the server, and let a recorder finish its file.  Only an interruption
@@ -254,7 +271,7 @@ static struct error *
 server_stop (struct server *server)
 {
   struct error *err = server->needs_stop ? run_stop_command (server) : NULL;
-  server->needs_stop = false;
+  cancel_stop_command (server);
   if (server->is_recorded && !server->child.has_ended)
     {
       kill (server->child.pid, SIGTERM);

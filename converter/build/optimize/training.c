@@ -12,6 +12,7 @@
 #include "converter/convert/conversion.h"
 #include "converter/input/formats.h"
 #include "converter/util/command.h"
+#include "converter/util/directory.h"
 
 #include <unistd.h>
 
@@ -112,13 +113,12 @@ find_result (struct job *job, const struct run *run)
     return NULL;
   size_t i;
   json_t *path;
-  json_array_foreach (
-      json_object_get (result, BINARIES), i,
-      path) if (!json_is_string (path)
-                || access (
-                       baseline_path (&job->folder, json_string_value (path)),
-                       R_OK)
-                       != 0) return NULL;
+  json_array_foreach (json_object_get (result, BINARIES), i, path)
+    if (!json_is_string (path)
+        || access (baseline_path (&job->folder, json_string_value (path)),
+                   R_OK)
+               != 0)
+      return NULL;
   return result;
 }
 
@@ -181,15 +181,6 @@ is_newer (const char *path, int64_t time)
           && file_change_time (path) >= time);
 }
 
-static void
-add_path (char ***paths, const char *path)
-{
-  ARRAY_FOR_EACH (known, *paths)
-    if (strcmp (*known, path) == 0)
-      return;
-  arrput (*paths, xstrdup (path));
-}
-
 static bool
 has_debug_info (const char *path)
 {
@@ -217,7 +208,7 @@ find_sampled_binaries (const struct job *job, struct run *run)
     return err;
   ARRAY_FOR_EACH (binary, recording.binaries)
     if (is_newer (binary->path, job->start) && has_debug_info (binary->path))
-      add_path (&run->binaries, binary->path);
+      paths_add (&run->binaries, binary->path);
   if (!run->binaries)
     return error_new ("no sample fell in a binary that the build made; check "
                       "that the training command %s for long enough, and that "
@@ -242,13 +233,36 @@ is_linked (const char *path)
          && (file.header.e_type == ET_EXEC || file.header.e_type == ET_DYN);
 }
 
+struct binary_search
+{
+  const struct job *job;
+  struct run *run;
+};
+
+static bool
+add_if_built (void *data, const char *path,
+              const struct stat *status ATTRIBUTE_UNUSED)
+{
+  const struct binary_search *search = data;
+  if (!watch_concerns (path, search->job->checkpoints.own))
+    return false;
+  if (is_newer (path, search->job->start) && is_linked (path))
+    paths_add (&search->run->binaries, path);
+  return true;
+}
+
+/* A binary that is missed would be the same on both sides of the timing.  So
+   if ATTEMPT could not be watched, take all that were built here.  */
 static void
-find_opened_binaries (const struct job *job, const struct watch *watch,
+find_opened_binaries (const struct job *job, const struct attempt *attempt,
                       struct run *run)
 {
-  ARRAY_FOR_EACH (path, watch->opened)
-    if (is_newer (*path, job->start) && is_linked (*path))
-      add_path (&run->binaries, *path);
+  struct binary_search search = { job, run };
+  ARRAY_FOR_EACH (path, attempt->watch.opened)
+    add_if_built (&search, *path, NULL);
+  AUTO_FREE char *here = lrealpath (".");
+  if (!attempt->is_complete)
+    directory_walk (here, add_if_built, &search);
 }
 
 static struct error *
@@ -303,7 +317,7 @@ do_run (struct job *job, struct run *run, json_t *result)
     return err;
   attempt_finish (&attempt);
   if (!run->recording)
-    find_opened_binaries (job, &attempt.watch, run);
+    find_opened_binaries (job, &attempt, run);
   else if (!(err = find_sampled_binaries (job, run)))
     err = convert_run (job, run, result);
   if (!err)
@@ -319,7 +333,7 @@ take_result (struct job *job, const struct run *run, const json_t *result)
   size_t i;
   json_t *path;
   json_array_foreach (json_object_get (result, BINARIES), i, path)
-      add_path (&job->binaries, json_string_value (path));
+    paths_add (&job->binaries, json_string_value (path));
   job->workload_builds |= json_is_true (json_object_get (result, BUILDS));
   const char *time = json_string_value (json_object_get (result, TIME_USE));
   if (time)

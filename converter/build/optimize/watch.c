@@ -13,6 +13,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <fnmatch.h>
 #include <poll.h>
 #include <sys/inotify.h>
 #include <unistd.h>
@@ -26,6 +27,10 @@
 
 /* What parts the paths in a command, as in "prog --in=a,b <c".  */
 #define SEPARATORS " \t\n;&|<>()'\"`=,:"
+
+/* A command names these as places to install in, as with --prefix=/usr.  */
+#define SYSTEM_DIRECTORIES                                                    \
+  "/?(etc|opt|var|usr?(/local)?(/@(bin|include|lib?(64)|share)))"
 
 /* The listener writes null-terminated entries: one of these, and a path.  */
 enum event_kind
@@ -51,7 +56,7 @@ static void
 add_root (struct watch *watch, const char *path)
 {
   AUTO_FREE char *real = realpath (path, NULL);
-  if (!real || strcmp (real, "/") == 0)
+  if (!real || fnmatch (SYSTEM_DIRECTORIES, real, FNM_EXTMATCH) == 0)
     return;
   ARRAY_FOR_EACH (root, watch->roots)
     if (directory_holds (*root, real))
@@ -75,8 +80,11 @@ for_each_word (struct watch *watch, const char *text,
   AUTO_FREE char *copy = xstrdup (text);
   for (char *rest = copy; rest;)
     {
+      const char *word = strsep (&rest, SEPARATORS);
       wordexp_t words;
-      if (wordexp (strsep (&rest, SEPARATORS), &words, WRDE_NOCMD) != 0)
+      /* The library would print the message of "${NAME?MESSAGE}".  */
+      if (fnmatch ("*${*[?]*", word, 0) == 0
+          || wordexp (word, &words, WRDE_NOCMD) != 0)
         continue;
       for (size_t i = 0; i < words.we_wordc; i++)
         add (watch, words.we_wordv[i]);

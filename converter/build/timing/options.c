@@ -10,10 +10,8 @@
 
 #define QUOTE(text) #text
 #define TEXT_OF(macro) QUOTE (macro)
-#define DEFAULT_LIMITS                                                        \
-  TEXT_OF (DEFAULT_SECONDS)                                                   \
-  " seconds, but " TEXT_OF (DEFAULT_ROUNDS) " roun"                           \
-                                            "ds"
+#define SECONDS_TEXT TEXT_OF (DEFAULT_SECONDS)
+#define ROUNDS_TEXT TEXT_OF (DEFAULT_ROUNDS)
 
 enum
 {
@@ -36,7 +34,8 @@ static const struct argp_option table[] = {
   { "lower-is-better", KEY_LOWER_IS_BETTER, NULL, 0,
     "That number is a cost, such as a latency", 0 },
   { "max-time", KEY_MAX_TIME, "SECONDS", 0,
-    "Give up after about this long (default: " DEFAULT_LIMITS " at least)",
+    "Give up after about this long (default: " SECONDS_TEXT
+    " seconds, but " ROUNDS_TEXT " rounds at least)",
     0 },
   { "rounds", KEY_ROUNDS, "N", 0, "Time exactly N pairs of runs", 0 },
   { 0 }
