@@ -89,6 +89,8 @@ static void
 read_targets (struct scanner *scanner, char *targets, struct point *point,
               struct counts usual)
 {
+  /* That would make a target a guess.  */
+  usual.margin = 0;
   for (char *name; (name = strsep (&targets, "="));)
     {
       char *count = scan_last_part (name, ':');

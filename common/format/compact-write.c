@@ -37,6 +37,14 @@ count_of (const struct compact_writer *writer, const struct counts *counts)
 }
 
 static void
+write_counts (const struct compact_writer *writer, const struct counts *counts)
+{
+  fprintf (writer->stream, "%" PRIu64, count_of (writer, counts));
+  if (counts->margin)
+    fprintf (writer->stream, "~%" PRIu64, counts->margin);
+}
+
+static void
 write_number (FILE *stream, const char *key, uint64_t number)
 {
   if (number)
@@ -72,7 +80,11 @@ write_heading (struct compact_writer *writer, const struct instance *instance)
 {
   FILE *stream = writer->stream;
   text_write_value (stream, instance->id.name, SPECIAL);
-  write_number (stream, "entry", count_of (writer, &instance->entry));
+  if (count_of (writer, &instance->entry) || instance->entry.margin)
+    {
+      fputs (" entry=", stream);
+      write_counts (writer, &instance->entry);
+    }
   write_string (stream, "source", instance->id.source);
   write_number (stream, "line", instance->id.line);
   write_string (stream, "unit", instance->id.unit);
@@ -161,8 +173,8 @@ write_points (const struct compact_writer *writer, int depth,
   for (const struct grouped_point *item = grouped; item != end;)
     {
       const struct point *leader = item->leader;
-      fprintf (writer->stream, "%*s%" PRIu64, depth, "",
-               count_of (writer, &leader->counts));
+      fprintf (writer->stream, "%*s", depth, "");
+      write_counts (writer, &leader->counts);
       for (int n = 0;
            n < POSITIONS_PER_LINE && item != end && item->leader == leader;
            n++)

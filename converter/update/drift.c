@@ -319,9 +319,9 @@ was_edited (const struct drift_finder *finder,
             const struct function_pairs *function)
 {
   const char *key = function->begin->begin->function;
-  const char *old = map_find_pointer (&finder->fingerprints[OLD], key);
-  const char *new = map_find_pointer (&finder->fingerprints[NEW], key);
-  return (old && new &&old != new) || has_moved (function);
+  const char *before = map_find_pointer (&finder->fingerprints[OLD], key);
+  const char *after = map_find_pointer (&finder->fingerprints[NEW], key);
+  return (before && after && before != after) || has_moved (function);
 }
 
 /* Mark the holders of PAIR: ALL of them, or those whose own counts differ.  */

@@ -6,52 +6,39 @@
 
 #include "common/util/base.h"
 
-struct path_list
+/* The paths in one checkout, or in one other directory such as a library's. */
+struct source_tree
 {
-  const char **paths; /* An stb array, of distinct ones.  */
-  struct map seen;
+  const char **paths; /* An stb array.  */
 };
 
+/* Call VISIT with DATA for each path in INSTANCES, null or not.  */
 static void
-path_list_deinit (struct path_list *list)
-{
-  arrfree (list->paths);
-  map_deinit (&list->seen);
-}
-
-static void
-add_path (struct path_list *list, const char *path)
-{
-  void **seen = path ? map_slot_pointer (&list->seen, path) : NULL;
-  if (seen && !*seen)
-    {
-      *seen = list;
-      arrput (list->paths, path);
-    }
-}
-
-static void
-add_paths (struct path_list *list, struct instance *const *instances)
+visit_paths (struct instance *const *instances,
+             void (*visit) (void *data, const char *path), void *data)
 {
   ARRAY_FOR_EACH (instance, instances)
     {
-      add_path (list, (*instance)->id.unit);
-      add_path (list, (*instance)->id.source);
+      visit (data, (*instance)->id.unit);
+      visit (data, (*instance)->id.source);
       ARRAY_FOR_EACH (point, (*instance)->points)
         ARRAY_FOR_EACH (target, point->targets)
-          add_path (list, target->unit);
-      add_paths (list, (*instance)->inlined);
+          visit (data, target->unit);
+      visit_paths ((*instance)->inlined, visit, data);
     }
+}
+
+static void
+keep_path (void *kept, const char *path)
+{
+  if (path && *path != '/')
+    *map_slot_string (kept, path) = kept;
 }
 
 void
 path_speller_keep (struct path_speller *speller, const struct profile *profile)
 {
-  SCOPED (path_list) list = { 0 };
-  add_paths (&list, profile->functions);
-  ARRAY_FOR_EACH (path, list.paths)
-    if (**path != '/')
-      *map_slot_string (&speller->kept, *path) = speller;
+  visit_paths (profile->functions, keep_path, &speller->kept);
 }
 
 /* If PATH is a header of the system's or the compiler's, return it as it is
@@ -69,24 +56,63 @@ system_header (const char *path)
   return include + strlen (directory);
 }
 
-/* Trees are told apart by their top directories.  */
-static void **
-root_slot (struct map *roots, const char *path)
+/* Sorts the paths of one profile into trees, by their top directories.  */
+struct tree_builder
 {
-  return map_slot (roots, path, strcspn (path + 1, "/") + 1);
+  struct path_speller *speller;
+  struct map by_top;
+};
+
+static void
+put_in_tree (struct path_speller *speller, struct source_tree *tree,
+             const char *path)
+{
+  arrput (tree->paths, map_intern (&speller->tree_of, path));
+  *map_slot_string (&speller->tree_of, path) = tree;
 }
 
-/* Cut the directory *ROOT, which may be null, down to one that holds PATH.  */
 static void
-widen_root (char **root, const char *path)
+add_path (void *data, const char *path)
 {
-  if (!*root)
-    *root = xstrdup (path);
+  if (!path || *path != '/' || system_header (path))
+    return;
+  struct tree_builder *builder = data;
+  struct path_speller *speller = builder->speller;
+  void **tree = map_slot (&builder->by_top, path, strcspn (path + 1, "/") + 1);
+  if (!*tree)
+    {
+      *tree = XCNEW (struct source_tree);
+      arrput (speller->trees, *tree);
+    }
+  struct source_tree *known = map_find_string (&speller->tree_of, path);
+  if (!known)
+    put_in_tree (speller, *tree, path);
+  else if (known != *tree)
+    {
+      /* Programs that share a file are of one checkout.  */
+      ARRAY_FOR_EACH (other, known->paths)
+        put_in_tree (speller, *tree, *other);
+      arrfree (known->paths);
+    }
+}
+
+void
+path_speller_add (struct path_speller *speller, const struct profile *profile)
+{
+  struct tree_builder builder = { .speller = speller };
+  visit_paths (profile->functions, add_path, &builder);
+  map_deinit (&builder.by_top);
+}
+
+/* Return the length of the directory that holds both FIRST and SECOND.  */
+static size_t
+common_directory (const char *first, const char *second)
+{
   size_t length = 0;
-  for (size_t i = 0; (*root)[i] && (*root)[i] == path[i]; i++)
-    if (path[i] == '/')
+  for (size_t i = 0; first[i] && first[i] == second[i]; i++)
+    if (first[i] == '/')
       length = i + 1;
-  (*root)[length] = '\0';
+  return length;
 }
 
 /* Return the longest tail of PATH that is kept, or null.  */
@@ -97,12 +123,6 @@ kept_tail (const struct path_speller *speller, const char *path)
     if (map_find_string (&speller->kept, ++path))
       return path;
   return NULL;
-}
-
-static bool
-is_in_tree (const char *path)
-{
-  return *path == '/' && !system_header (path);
 }
 
 /* Return the directory that most of PATHS with kept spellings are relative to,
@@ -116,8 +136,7 @@ find_kept_root (const struct path_speller *speller, const char *const *paths)
   char *root = NULL;
   ARRAY_FOR_EACH (path, paths)
     {
-      const char *tail
-          = is_in_tree (*path) ? kept_tail (speller, *path) : NULL;
+      const char *tail = kept_tail (speller, *path);
       if (tail
           && ++*(uintptr_t *)map_slot (&votes, *path, tail - *path) > most)
         {
@@ -129,42 +148,53 @@ find_kept_root (const struct path_speller *speller, const char *const *paths)
   return root;
 }
 
-void
-path_speller_choose (struct path_speller *speller,
-                     const struct profile *profile)
+static int
+compare_paths (const void *left, const void *right)
 {
-  SCOPED (path_list) list = { 0 };
-  struct map roots = { 0 };
-  add_paths (&list, profile->functions);
-  ARRAY_FOR_EACH (path, list.paths)
-    if (is_in_tree (*path))
-      widen_root ((char **)root_slot (&roots, *path), *path);
-  AUTO_FREE char *kept_root = find_kept_root (speller, list.paths);
+  return strcmp (*(const char *const *)left, *(const char *const *)right);
+}
 
-  map_deinit (&speller->spellings);
-  ARRAY_FOR_EACH (path, list.paths)
+static void
+spell_tree (struct path_speller *speller, const char **paths)
+{
+  ARRAY_SORT (paths, compare_paths);
+  size_t common = common_directory (paths[0], arrlast (paths));
+  AUTO_FREE char *root = find_kept_root (speller, paths);
+  ARRAY_FOR_EACH (path, paths)
     {
-      const char *tail = system_header (*path);
-      if (is_in_tree (*path))
-        tail = *path
-               + strlen (kept_root && starts_with (*path, kept_root)
-                             ? kept_root
-                             : *root_slot (&roots, *path));
-      *map_slot_string (&speller->spellings, *path)
-          = (void *)(tail && *tail ? tail : *path);
+      const char *tail
+          = *path
+            + (root && starts_with (*path, root) ? strlen (root) : common);
+      *map_slot_string (&speller->spellings, *path) = (void *)tail;
     }
-  map_deinit_with (&roots, free_pointer_at);
+}
+
+void
+path_speller_choose (struct path_speller *speller)
+{
+  ARRAY_FOR_EACH (tree, speller->trees)
+    if ((*tree)->paths)
+      spell_tree (speller, (*tree)->paths);
 }
 
 const char *
 path_speller_find (const struct path_speller *speller, const char *path)
 {
-  return path ? map_find_string (&speller->spellings, path) : NULL;
+  if (!path)
+    return NULL;
+  const char *tail = map_find_string (&speller->spellings, path);
+  if (!tail)
+    tail = system_header (path);
+  return tail && *tail ? tail : path;
 }
 
 void
 path_speller_deinit (struct path_speller *speller)
 {
+  ARRAY_FOR_EACH (tree, speller->trees)
+    arrfree ((*tree)->paths);
+  ARRAY_FREE_ALL (speller->trees);
   map_deinit (&speller->kept);
+  map_deinit (&speller->tree_of);
   map_deinit (&speller->spellings);
 }

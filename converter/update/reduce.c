@@ -50,24 +50,22 @@ respell_instance (struct profile *copy, const struct path_speller *speller,
 }
 
 void
-add_respelled (struct profile *sum, const struct profile *from,
-               struct path_speller *speller)
+profile_respell (struct profile *copy, const struct profile *from,
+                 const struct path_speller *speller)
 {
   SCOPED (profile) chosen = { 0 };
-  SCOPED (profile) copy = { 0 };
   from = profile_with_chosen_contexts (from, &chosen);
-  path_speller_choose (speller, from);
-  profile_copy_heading (&copy, from);
+  profile_copy_heading (copy, from);
   ARRAY_FOR_EACH (item, from->functions)
     {
       const struct instance *function = *item;
       struct identity id = respell_identity (speller, function->id);
       struct instance *to
-          = profile_function (&copy, &id, function->shape, function->compiler);
+          = profile_function (copy, &id, function->shape, function->compiler);
       function_note_run (to, function->first_run);
-      respell_instance (&copy, speller, to, function);
+      respell_instance (copy, speller, to, function);
     }
-  profile_merge (sum, &copy, 1);
+  profile_sort (copy);
 }
 
 uint64_t
@@ -151,6 +149,15 @@ add_rounded (const struct reducer *reducer, struct counts *to,
                         + (double)profile_plain_count (reducer->whole, from));
 }
 
+static void
+add_with_margin (const struct reducer *reducer, struct counts *to,
+                 const struct counts *from)
+{
+  add_rounded (reducer, to, from);
+  if (profile_finest_evidence (reducer->whole) == EVIDENCE_TIMER)
+    to->margin = round_count ((double)to->margin + (double)from->margin);
+}
+
 /* Keep the histograms that a compilation may trust.  */
 static void
 reduce_values (const struct reducer *reducer, struct instance *to,
@@ -183,7 +190,7 @@ reduce_to_call (const struct reducer *reducer, struct instance *caller,
   bool has_code = instance_find_point (caller, callee->call, POINT_CODE);
   struct point *call = instance_point (caller, callee->call, POINT_CODE);
   if (!has_code)
-    add_rounded (reducer, &call->counts, &callee->entry);
+    add_with_margin (reducer, &call->counts, &callee->entry);
   add_rounded (
       reducer,
       &point_target (reducer->small, call, callee->id.name, callee->id.unit)
@@ -196,16 +203,16 @@ reduce_instance (const struct reducer *reducer, struct instance *to,
                  const struct instance *from)
 {
   struct profile *small = reducer->small;
-  add_rounded (reducer, &to->entry, &from->entry);
+  add_with_margin (reducer, &to->entry, &from->entry);
   to->checksum = from->checksum;
   instance_note_text (small, to, from->digest, from->fingerprint);
   ARRAY_FOR_EACH (point, from->points)
     {
       struct point *copy = instance_point (to, point->at, point->kind);
-      add_rounded (reducer, &copy->counts, &point->counts);
+      add_with_margin (reducer, &copy->counts, &point->counts);
       ARRAY_FOR_EACH (target, point->targets)
         {
-          /* Margins are not kept, so neither is what is only guessed.  */
+          /* Guesses differ from one recording to the next.  */
           struct counts sure = target->counts;
           sure.of[EVIDENCE_TIMER]
               -= MIN (sure.margin, sure.of[EVIDENCE_TIMER]);

@@ -6,10 +6,10 @@
 
 #include "converter/update/paths.h"
 
-/* Add FROM to SUM, with the paths that SPELLER chooses for it, and with only
-   those calling contexts that were chosen.  */
-void add_respelled (struct profile *sum, const struct profile *from,
-                    struct path_speller *speller);
+/* Make the empty COPY a sorted copy of FROM, with the paths that SPELLER has
+   chosen, and with only those calling contexts that are worth inlining.  */
+void profile_respell (struct profile *copy, const struct profile *from,
+                      const struct path_speller *speller);
 
 /* Make the empty SMALL a sorted copy of WHOLE without its coldest functions
    and inlined calls, and with rounded counts of one kind of evidence.  */

@@ -99,6 +99,7 @@ read_old (struct updater *updater)
 static struct error *
 read_new (struct updater *updater)
 {
+  SCOPED (profile) sum = { 0 };
   SCOPED (path_speller) speller = { 0 };
   path_speller_keep (&speller, &updater->old);
   ARRAY_FOR_EACH (path, updater->request->profiles)
@@ -107,9 +108,11 @@ read_new (struct updater *updater)
       struct error *err = profile_read (*path, &input);
       if (err)
         return err;
-      add_respelled (&updater->whole, &input, &speller);
+      path_speller_add (&speller, &input);
+      profile_merge (&sum, &input, 1);
     }
-  profile_sort (&updater->whole);
+  path_speller_choose (&speller);
+  profile_respell (&updater->whole, &sum, &speller);
   add_all_to_set (&updater->known, updater->whole.functions);
   profile_reduce (&updater->fresh, &updater->whole);
   if (!updater->fresh.functions)
@@ -118,20 +121,13 @@ read_new (struct updater *updater)
   return NULL;
 }
 
-struct rescaling
-{
-  double factor;
-  enum evidence kind;
-};
-
 static void
 rescale (struct counts *counts, const void *data)
 {
-  const struct rescaling *rescaling = data;
-  double count = (double)counts->of[EVIDENCE_BRANCH]
-                 + (double)counts->of[EVIDENCE_TIMER];
-  *counts = (struct counts){ 0 };
-  counts->of[rescaling->kind] = round_count (count * rescaling->factor);
+  double factor = *(const double *)data;
+  for (int kind = 0; kind < N_EVIDENCES; kind++)
+    counts->of[kind] = round_count ((double)counts->of[kind] * factor);
+  counts->margin = round_count ((double)counts->margin * factor);
 }
 
 static void
@@ -155,10 +151,8 @@ replace_functions (struct updater *updater, const struct drift *drift)
         profile_add_function (result, *function);
         note_rewritten (updater, *function);
       }
-  const struct rescaling rescaling
-      = { drift->factor, profile_finest_evidence (result) };
   ARRAY_FOR_EACH (function, result->functions)
-    instance_change_counts (*function, rescale, &rescaling);
+    instance_change_counts (*function, rescale, &drift->factor);
   ARRAY_FOR_EACH (function, before.functions)
     if (drift_has (drift, &(*function)->id)
         || !is_in_set (&updater->known, &(*function)->id))
@@ -177,17 +171,17 @@ copy_sampled (struct profile *to, const struct profile *from)
 }
 
 static void
-refresh (struct updater *updater)
+start_afresh (struct updater *updater)
+{
+  profile_deinit (&updater->result);
+  copy_sampled (&updater->result, &updater->fresh);
+  updater->n_rewritten = arrlenu (updater->result.functions);
+}
+
+static void
+rewrite_changes (struct updater *updater)
 {
   struct profile *result = &updater->result;
-  copy_sampled (result, &updater->old);
-  if (!result->functions)
-    {
-      profile_deinit (result);
-      copy_sampled (result, &updater->fresh);
-      updater->n_rewritten = arrlenu (result->functions);
-      return;
-    }
   for (size_t round = 0, n_before = SIZE_MAX;
        round < MAX_ROUNDS && updater->n_rewritten != n_before; round++)
     {
@@ -201,6 +195,27 @@ refresh (struct updater *updater)
   arrfree (result->origins);
   ARRAY_FOR_EACH (origin, updater->fresh.origins)
     profile_add_origin (result, *origin);
+}
+
+static bool
+is_estimated (const struct profile *profile)
+{
+  return profile_finest_evidence (profile) == EVIDENCE_TIMER;
+}
+
+/* The file has one kind of evidence.  Counts replace its estimates at once,
+   and the reverse only if behaviour has changed.  */
+static void
+refresh (struct updater *updater)
+{
+  bool had_estimates = is_estimated (&updater->old);
+  bool kind_differs = had_estimates != is_estimated (&updater->fresh);
+  copy_sampled (&updater->result, &updater->old);
+  bool is_new = !updater->result.functions || (kind_differs && had_estimates);
+  if (!is_new)
+    rewrite_changes (updater);
+  if (is_new || (kind_differs && updater->n_rewritten))
+    start_afresh (updater);
 }
 
 /* List the other functions of FROM in RESULT, as having no samples.  */
