@@ -132,11 +132,18 @@ merger_add (struct merger *merger, const char *input)
 struct error *
 merger_finish (struct merger *merger)
 {
+  bool has_excluded = false;
   ARRAY_FOR_EACH (exclusion, merger->exclusions)
-    if (!exclusion->has_matched)
+    if (exclusion->has_matched)
+      has_excluded = true;
+    else
       command_note ("warning: --exclude '%s' matches no function",
                     exclusion->pattern);
-  return mixture_finish (&merger->mixture, &merger->sum);
+  struct error *err = mixture_finish (&merger->mixture, &merger->sum);
+  if (!err && has_excluded && !profile_weight (&merger->sum))
+    return error_new ("--exclude leaves no counts; it matches any part of a "
+                      "name, so write ^NAME$ for a whole one");
+  return err;
 }
 
 void

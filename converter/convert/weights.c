@@ -49,15 +49,6 @@ struct profile_share
   double percent;
 };
 
-static double
-profile_total_weight (const struct profile *profile)
-{
-  uint64_t total = 0;
-  ARRAY_FOR_EACH (function, profile->functions)
-    total = saturating_add (total, instance_weight (profile, *function));
-  return (double)total;
-}
-
 static void
 multiply (uint64_t *count, double factor)
 {
@@ -95,7 +86,7 @@ stretch (struct profile *profile, double factor)
 static double
 weight_per_percent (const struct profile_share *part)
 {
-  return profile_total_weight (&part->profile) / part->percent;
+  return (double)profile_weight (&part->profile) / part->percent;
 }
 
 /* No part shrinks, so no count is rounded away.  */
@@ -126,7 +117,7 @@ mixture_add (struct mixture *mixture, struct profile *sum,
   mixture->has_rest |= weight.times > 0;
   if (weight.times > 0)
     profile_merge (sum, part, weight.times);
-  else if (profile_total_weight (part) > 0)
+  else if (profile_weight (part) > 0)
     take_share (mixture, part, weight.percent);
   else
     return error_new ("%s: has no counts to make up its share; leave it out",
@@ -145,7 +136,7 @@ mixture_finish (struct mixture *mixture, struct profile *sum)
   struct error *err = weights_check_shares (percent, mixture->has_rest);
   if (err)
     return err;
-  if (mixture->has_rest && profile_total_weight (sum) == 0)
+  if (mixture->has_rest && profile_weight (sum) == 0)
     return error_new ("the profiles without a share have no counts to make up "
                       "the rest; leave them out");
   if (mixture->has_rest)

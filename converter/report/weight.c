@@ -21,11 +21,18 @@ instance_weight (const struct profile *profile,
   return plain_executions (profile, lines_total (profile, instance));
 }
 
+uint64_t
+profile_weight (const struct profile *profile)
+{
+  uint64_t total = 0;
+  ARRAY_FOR_EACH (function, profile->functions)
+    total = saturating_add (total, instance_weight (profile, *function));
+  return total;
+}
+
 void
 warn_if_weightless (const char *path, const struct profile *profile)
 {
-  ARRAY_FOR_EACH (function, profile->functions)
-    if (instance_weight (profile, *function))
-      return;
-  command_note ("warning: %s: has no counts; record a longer run", path);
+  if (!profile_weight (profile))
+    command_note ("warning: %s: has no counts; record a longer run", path);
 }

@@ -14,6 +14,9 @@ uint64_t plain_executions (const struct profile *profile, uint64_t plain);
 uint64_t instance_weight (const struct profile *profile,
                           const struct instance *instance);
 
+/* The sum of those of its functions.  */
+uint64_t profile_weight (const struct profile *profile);
+
 /* Say why a report on PROFILE, from the file PATH, would be empty.  */
 void warn_if_weightless (const char *path, const struct profile *profile);
 
