@@ -72,16 +72,21 @@ run (void)
     return err;
   const struct report *report = &loaded.report;
   warn_if_weightless (request.path, &report->profile);
+  AUTO_ARRAY const struct known_function **functions
+      = request.function
+            ? function_index_select (&report->index, request.function)
+            : NULL;
+  if (request.function && !functions)
+    return error_new ("%s: has no samples of a function '%s'; "
+                      "'afdo report --top 0' lists those with samples",
+                      request.path, request.function);
   if (request.html)
     return report_write_html (request.html, report);
-  if (!request.function)
+  if (functions)
+    report_print_functions (stdout, report, functions, ranking.top,
+                            report_wants_color (&request));
+  else
     report_print (stdout, report, ranking.top);
-  else if (!report_print_function (stdout, report, request.function,
-                                   ranking.top, report_wants_color (&request)))
-    return error_new (
-        "%s: has no samples of a function '%s'; 'afdo report --top "
-        "0' lists those with samples",
-        request.path, request.function);
   return NULL;
 }
 

@@ -142,13 +142,13 @@ loaded_report_init (struct loaded_report *loaded,
   heat_init (&report->heat, &report->profile, request->function,
              request->excerpts.directories);
   warn_of_edits (&report->heat);
-  directory_init (&report->directory, &report->ranking, &report->heat,
-                  &report->time);
-  directory_add_decisions (&report->directory, report->matching.decisions);
+  function_index_init (&report->index, &report->ranking, &report->heat,
+                       &report->time);
+  function_index_add_decisions (&report->index, report->matching.decisions);
   ARRAY_FOR_EACH (target, loaded->targets.all)
     ARRAY_FOR_EACH (counts, report->counts)
       if ((*counts)->binary == target->binary)
-        directory_add_code (&report->directory, target->binary, *counts);
+        function_index_add_code (&report->index, target->binary, *counts);
   return NULL;
 }
 

@@ -4,7 +4,7 @@
 #ifndef AFDO_REPORT_MACHINE_CODE_H
 #define AFDO_REPORT_MACHINE_CODE_H
 
-#include "converter/report/directory.h"
+#include "converter/report/function-index.h"
 
 #define MACHINE_CODE_HEADING                                                  \
   "  Executions   Time  Address  Instruction and source"

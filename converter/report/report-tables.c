@@ -66,7 +66,7 @@ fill_functions (struct table *table, const struct report *report)
   if (report->time.total > 0)
     TABLE_COLUMNS (table, time_heading (report));
   TABLE_COLUMNS (table, "Weight", "Entries", "Function", "Where");
-  ARRAY_FOR_EACH (item, report->directory.functions)
+  ARRAY_FOR_EACH (item, report->index.functions)
     {
       const struct known_function *function = *item;
       if (!(function->weight || function->entries || function->time > 0)
@@ -97,8 +97,8 @@ add_decision (struct table *table, const struct report *report,
   if (!table_has_room (table))
     return;
   add_name (table, decision->function,
-            directory_find (&report->directory, decision->function,
-                            decision->function_source));
+            function_index_find (&report->index, decision->function,
+                                 decision->function_source));
   table_add_place (table, decision->source, decision->line);
   AUTO_FREE char *text = decision_describe (decision);
   table_add_cell (table, CELL_TEXT, "%s", text);
@@ -160,8 +160,8 @@ fill_matching (struct table *table, const struct report *report)
       table_add_share (table, percentage (weights[MATCH_RECOVERED], total));
       table_add_cell (table, CELL_TEXT, "%s", function->status);
       add_name (table, function->name,
-                directory_find (&report->directory, function->name,
-                                function->source));
+                function_index_find (&report->index, function->name,
+                                     function->source));
       table_add_place (table, function->source, function->line);
     }
 }
@@ -177,7 +177,7 @@ add_changes (struct table *table, const struct report *report,
     if (table_has_room (table))
       {
         const struct known_function *function
-            = directory_find (&report->directory, part->name, NULL);
+            = function_index_find (&report->index, part->name, NULL);
         table_add_share (table, 100 * part->share[0]);
         table_add_share (table, 100 * part->share[1]);
         table_add_cell (table, CELL_NUMBER, "%+.2f",
@@ -272,8 +272,8 @@ fill_contexts (struct table *table, const struct report *report)
                          percentage (context->weight, report->ranking.weight));
         table_add_count (table, context->entry);
         table_add_cell (table, CELL_TEXT, "%s", context->path)->function
-            = directory_find (&report->directory, instance->id.name,
-                              instance->id.source);
+            = function_index_find (&report->index, instance->id.name,
+                                   instance->id.source);
         table_add_cell (table, CELL_NUMBER,
                         instance->kind == INSTANCE_CHOSEN ? "yes" : "no");
       }
@@ -284,7 +284,7 @@ fill_calls (struct table *table, const struct report *report)
 {
   TABLE_COLUMNS (table, "Calls", "Share of the call", "Caller", "Where",
                  "Target");
-  ARRAY_FOR_EACH (item, report->directory.calls)
+  ARRAY_FOR_EACH (item, report->index.calls)
     if (!(*item)->was_inlined && table_has_room (table))
       {
         const struct known_call *call = *item;
@@ -370,12 +370,4 @@ function_tables (const struct report *report,
   ARRAY_FOR_EACH (decision, function->decisions)
     add_decision (&arrlast (tables), report, *decision);
   return tables;
-}
-
-void
-tables_free (struct table *tables)
-{
-  ARRAY_FOR_EACH (table, tables)
-    table_deinit (table);
-  arrfree (tables);
 }

@@ -19,7 +19,7 @@ report_deinit (struct report *report)
   time_use_deinit (&report->time);
   comparison_deinit (&report->comparison);
   matching_deinit (&report->matching);
-  directory_deinit (&report->directory);
+  function_index_deinit (&report->index);
   heat_deinit (&report->heat);
   ranking_deinit (&report->ranking);
   profile_deinit (&report->profile);
@@ -75,28 +75,24 @@ print_machine_code (FILE *stream, const struct report *report,
     fprintf (stream, "%s\n", line->text);
 }
 
-bool
-report_print_function (FILE *stream, const struct report *report,
-                       const char *name, size_t top, bool color)
+void
+report_print_functions (FILE *stream, const struct report *report,
+                        const struct known_function *const *functions,
+                        size_t top, bool color)
 {
-  AUTO_ARRAY const struct known_function **found = NULL;
-  ARRAY_FOR_EACH (function, report->directory.functions)
-    if (display_name_matches ((*function)->name, name))
-      arrput (found, *function);
-  ARRAY_FOR_EACH (function, found)
+  ARRAY_FOR_EACH (function, functions)
     {
       AUTO_FREE char *summary = function_summary (report, *function);
-      if (function != found)
+      if (function != functions)
         putc ('\n', stream);
       display_function (stream, (*function)->name, (*function)->unit);
       fprintf (stream, ": %s\n", summary);
       print_tables (stream, function_tables (report, *function, top));
       print_machine_code (stream, report, *function);
     }
-  if (found && report->heat.files)
+  if (report->heat.files)
     {
       putc ('\n', stream);
       annotate_text (stream, report, color);
     }
-  return found != NULL;
 }

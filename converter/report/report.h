@@ -5,8 +5,8 @@
 #define AFDO_REPORT_REPORT_H
 
 #include "converter/report/comparison.h"
-#include "converter/report/directory.h"
 #include "converter/report/excerpt.h"
+#include "converter/report/function-index.h"
 #include "converter/report/matching.h"
 #include "converter/report/prospects.h"
 
@@ -18,7 +18,7 @@ struct report
   struct profile profile;
   struct ranking ranking;
   struct heat heat;
-  struct directory directory;
+  struct function_index index;
   struct matching matching;
   struct comparison comparison;
 
@@ -39,7 +39,6 @@ struct table *report_tables (const struct report *report, size_t max_rows,
 struct table *function_tables (const struct report *report,
                                const struct known_function *function,
                                size_t max_rows);
-void tables_free (struct table *tables);
 
 /* Return a sentence on the share of FUNCTION, which the caller frees.  */
 char *function_summary (const struct report *report,
@@ -48,10 +47,10 @@ char *function_summary (const struct report *report,
 /* Print the overview, with TOP rows in each table.  */
 void report_print (FILE *stream, const struct report *report, size_t top);
 
-/* Print all about the functions called NAME.  Return false if there is none.
- */
-bool report_print_function (FILE *stream, const struct report *report,
-                            const char *name, size_t top, bool color);
+/* Print all about the stb array FUNCTIONS.  */
+void report_print_functions (FILE *stream, const struct report *report,
+                             const struct known_function *const *functions,
+                             size_t top, bool color);
 
 /* Print the source of each file, in colour if COLOR.  */
 void annotate_text (FILE *stream, const struct report *report, bool color);

@@ -40,8 +40,7 @@ print_summary (FILE *stream, const struct ranking *ranking)
   fprintf (stream, "Evidence:       %s\n", evidence);
   if (ranking->profile->totals[EVIDENCE_TIMER].scale)
     fputs ("                Counts from timer samples are estimated, and "
-           "indirect "
-           "targets guessed.\n",
+           "indirect targets guessed.\n",
            stream);
   fprintf (stream, "Profile:        %" PRI_PROFILE_ID "\n",
            profile_id (ranking->whole));

@@ -136,7 +136,7 @@ table_print (FILE *stream, const struct table *table)
     print_table (stream, table);
 }
 
-void
+static void
 table_deinit (struct table *table)
 {
   ARRAY_FREE_ALL (table->notes);
@@ -144,4 +144,12 @@ table_deinit (struct table *table)
   ARRAY_FOR_EACH (cell, table->cells)
     free (cell->text);
   arrfree (table->cells);
+}
+
+void
+tables_free (struct table *tables)
+{
+  ARRAY_FOR_EACH (table, tables)
+    table_deinit (table);
+  arrfree (tables);
 }

@@ -65,6 +65,8 @@ void table_add_place (struct table *table, const char *source, uint32_t line);
 bool table_is_empty (const struct table *table);
 
 void table_print (FILE *stream, const struct table *table);
-void table_deinit (struct table *table);
+
+/* Release the stb array TABLES.  */
+void tables_free (struct table *tables);
 
 #endif

@@ -49,9 +49,9 @@ write_label (const struct page *page, const struct box *box,
              instance->kind == INSTANCE_INLINED ? "inlined" : "called",
              (int64_t)caller->id.line + instance->call.line);
   putc ('\'', page->stream);
-  html_link_to_function (page, directory_find (&page->report->directory,
-                                               instance->id.name,
-                                               instance->id.source));
+  html_link_to_function (page, function_index_find (&page->report->index,
+                                                    instance->id.name,
+                                                    instance->id.source));
   putc ('>', page->stream);
   html_name (page, instance->id.name, false);
   fputs ("</a>", page->stream);

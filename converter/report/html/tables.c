@@ -115,7 +115,7 @@ html_functions (const struct page *page)
 {
   size_t n_code_lines = 0;
   fputs ("<div class=list>\n", page->stream);
-  ARRAY_FOR_EACH (item, page->report->directory.functions)
+  ARRAY_FOR_EACH (item, page->report->index.functions)
     {
       const struct known_function *function = *item;
       write_function_heading (page, function);

@@ -1,8 +1,8 @@
 /* All that a report knows of each function of the source.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#ifndef AFDO_REPORT_DIRECTORY_H
-#define AFDO_REPORT_DIRECTORY_H
+#ifndef AFDO_REPORT_FUNCTION_INDEX_H
+#define AFDO_REPORT_FUNCTION_INDEX_H
 
 #include "converter/report/block-counts.h"
 #include "converter/report/decisions.h"
@@ -37,7 +37,7 @@ struct known_function
   const char *name, *unit;
   const char *source; /* Null if unknown.  */
   uint32_t line;      /* As in struct known_call.  */
-  size_t number;      /* Its index in the directory.  */
+  size_t number;      /* Its place in the index.  */
 
   /* Out of line, with what is inlined in it.  */
   uint64_t weight, entries;
@@ -49,7 +49,7 @@ struct known_function
   struct known_code *code;
 };
 
-struct directory
+struct function_index
 {
   struct known_function **functions; /* By falling time, then weight.  */
   struct known_call **calls;         /* The most frequent first.  */
@@ -57,20 +57,26 @@ struct directory
 };
 
 /* List the functions of RANKING, with their lines as HEAT has them.  */
-void directory_init (struct directory *directory,
-                     const struct ranking *ranking, const struct heat *heat,
-                     const struct time_use *time);
-void directory_deinit (struct directory *directory);
+void function_index_init (struct function_index *index,
+                          const struct ranking *ranking,
+                          const struct heat *heat,
+                          const struct time_use *time);
+void function_index_deinit (struct function_index *index);
 
-void directory_add_decisions (struct directory *directory,
-                              const struct decision *decisions);
-void directory_add_code (struct directory *directory, struct binary *binary,
-                         const struct block_counts *counts);
+void function_index_add_decisions (struct function_index *index,
+                                   const struct decision *decisions);
+void function_index_add_code (struct function_index *index,
+                              struct binary *binary,
+                              const struct block_counts *counts);
 
 /* Return the function NAME, if there is only one or SOURCE tells which. SOURCE
    may be null.  */
-const struct known_function *directory_find (const struct directory *directory,
-                                             const char *name,
-                                             const char *source);
+const struct known_function *
+function_index_find (const struct function_index *index, const char *name,
+                     const char *source);
+
+/* Return an stb array of the functions that a user can mean by NAME.  */
+const struct known_function **
+function_index_select (const struct function_index *index, const char *name);
 
 #endif

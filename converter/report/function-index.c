@@ -1,14 +1,15 @@
 /* All that a report knows of each function of the source.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
-#include "converter/report/directory.h"
+#include "converter/report/function-index.h"
 
 #include "common/util/base.h"
 #include "converter/binary/source-map.h"
+#include "converter/util/display.h"
 
-struct directory_builder
+struct index_builder
 {
-  struct directory *directory;
+  struct function_index *index;
   const struct profile *profile;
   const struct heat *heat;
 };
@@ -20,36 +21,35 @@ key_of (const char *name, const char *unit)
 }
 
 static struct known_function *
-enter_function (struct directory *directory, const char *name,
+enter_function (struct function_index *index, const char *name,
                 const char *unit)
 {
   AUTO_FREE char *key = key_of (name, unit);
-  void **slot = map_slot_string (&directory->by_key, key);
+  void **slot = map_slot_string (&index->by_key, key);
   if (!*slot)
     {
       struct known_function *function = XNEW (struct known_function);
-      *function = (struct known_function){ name, unit,
-                                           .number
-                                           = arrlenu (directory->functions) };
+      *function
+          = (struct known_function){ name, unit,
+                                     .number = arrlenu (index->functions) };
       struct known_function ***namesakes
-          = (struct known_function ***)map_slot_string (&directory->by_name,
-                                                        name);
+          = (struct known_function ***)map_slot_string (&index->by_name, name);
       arrput (*namesakes, function);
-      arrput (directory->functions, function);
+      arrput (index->functions, function);
       *slot = function;
     }
   return *slot;
 }
 
 static void
-add_call (struct directory *directory, struct known_call call)
+add_call (struct function_index *index, struct known_call call)
 {
   if (!call.count)
     return;
   const uintptr_t key[] = { (uintptr_t)call.caller, (uintptr_t)call.callee,
                             call.line, call.was_inlined };
   struct known_call **sum
-      = (struct known_call **)map_slot (&directory->by_site, key, sizeof key);
+      = (struct known_call **)map_slot (&index->by_site, key, sizeof key);
   if (*sum)
     {
       (*sum)->count = saturating_add ((*sum)->count, call.count);
@@ -57,9 +57,9 @@ add_call (struct directory *directory, struct known_call call)
       (*sum)->is_guessed |= call.is_guessed;
       return;
     }
-  call.order = arrlenu (directory->calls);
+  call.order = arrlenu (index->calls);
   *sum = xmemdup (&call, sizeof call, sizeof call);
-  arrput (directory->calls, *sum);
+  arrput (index->calls, *sum);
 }
 
 /* Return the line of AT in a function defined at line FIRST, or 0.  */
@@ -71,7 +71,7 @@ line_at (uint32_t first, struct position at)
 }
 
 static void
-add_targets (const struct directory_builder *builder, struct known_call call,
+add_targets (const struct index_builder *builder, struct known_call call,
              const struct point *point)
 {
   ARRAY_FOR_EACH (target, point->targets)
@@ -81,19 +81,19 @@ add_targets (const struct directory_builder *builder, struct known_call call,
     if ((call.count = profile_executions (builder->profile, &target->counts)))
       {
         call.callee
-            = enter_function (builder->directory, target->name, target->unit);
+            = enter_function (builder->index, target->name, target->unit);
         call.is_guessed = target->counts.margin > 0;
-        add_call (builder->directory, call);
+        add_call (builder->index, call);
       }
 }
 
 static struct known_function *
-add_instance (const struct directory_builder *builder,
+add_instance (const struct index_builder *builder,
               const struct instance *instance)
 {
   const struct identity *id = &instance->id;
   struct known_function *function
-      = enter_function (builder->directory, id->name, id->unit);
+      = enter_function (builder->index, id->name, id->unit);
   uint32_t first = id->source ? heat_definition_line (builder->heat, id) : 0;
   if (id->source && !function->line)
     {
@@ -110,7 +110,7 @@ add_instance (const struct directory_builder *builder,
       {
         uint64_t count
             = profile_executions (builder->profile, &(*inlined)->entry);
-        add_call (builder->directory,
+        add_call (builder->index,
                   (struct known_call){ function,
                                        add_instance (builder, *inlined),
                                        line_at (first, (*inlined)->call), true,
@@ -120,11 +120,11 @@ add_instance (const struct directory_builder *builder,
 }
 
 static void
-add_ranked (const struct directory_builder *builder,
+add_ranked (const struct index_builder *builder,
             const struct ranked_function *ranked)
 {
   struct known_function *function
-      = enter_function (builder->directory, ranked->name, ranked->unit);
+      = enter_function (builder->index, ranked->name, ranked->unit);
   function->weight = saturating_add (function->weight, ranked->weight);
   function->entries = saturating_add (function->entries, ranked->entry);
   for (size_t i = 0; i < ranked->n_versions; i++)
@@ -133,12 +133,12 @@ add_ranked (const struct directory_builder *builder,
 
 /* A library's function stays apart from a namesake in the profile.  */
 static void
-add_time (struct directory *directory, const struct time_part *part)
+add_time (struct function_index *index, const struct time_part *part)
 {
   if (!part->function)
     return;
   struct known_function *function = enter_function (
-      directory, part->function,
+      index, part->function,
       part->place == TIME_OTHER_BINARY ? part->binary : part->unit);
   function->time += part->amount;
   if (part->place != TIME_REBUILT)
@@ -166,51 +166,50 @@ compare_calls (const void *left, const void *right)
 }
 
 void
-directory_init (struct directory *directory, const struct ranking *ranking,
-                const struct heat *heat, const struct time_use *time)
+function_index_init (struct function_index *index,
+                     const struct ranking *ranking, const struct heat *heat,
+                     const struct time_use *time)
 {
-  *directory = (struct directory){ 0 };
-  const struct directory_builder builder
-      = { directory, ranking->profile, heat };
+  *index = (struct function_index){ 0 };
+  const struct index_builder builder = { index, ranking->profile, heat };
   for (size_t i = 0; i < ranking->n_sampled; i++)
     add_ranked (&builder, &ranking->functions[i]);
   ARRAY_FOR_EACH (part, time->parts)
-    add_time (directory, *part);
+    add_time (index, *part);
 
-  ARRAY_SORT (directory->functions, compare_functions);
-  ARRAY_FOR_EACH (function, directory->functions)
-    (*function)->number = function - directory->functions;
-  ARRAY_SORT (directory->calls, compare_calls);
-  ARRAY_FOR_EACH (call, directory->calls)
+  ARRAY_SORT (index->functions, compare_functions);
+  ARRAY_FOR_EACH (function, index->functions)
+    (*function)->number = function - index->functions;
+  ARRAY_SORT (index->calls, compare_calls);
+  ARRAY_FOR_EACH (call, index->calls)
     {
-      arrput (directory->functions[(*call)->caller->number]->callees, *call);
-      arrput (directory->functions[(*call)->callee->number]->callers, *call);
+      arrput (index->functions[(*call)->caller->number]->callees, *call);
+      arrput (index->functions[(*call)->callee->number]->callers, *call);
     }
 }
 
 void
-directory_deinit (struct directory *directory)
+function_index_deinit (struct function_index *index)
 {
-  ARRAY_FOR_EACH (function, directory->functions)
+  ARRAY_FOR_EACH (function, index->functions)
     {
       arrfree ((*function)->callers);
       arrfree ((*function)->callees);
       arrfree ((*function)->decisions);
       arrfree ((*function)->code);
     }
-  ARRAY_FREE_ALL (directory->functions);
-  ARRAY_FREE_ALL (directory->calls);
-  map_deinit (&directory->by_key);
-  map_deinit_with (&directory->by_name, free_array_at);
-  map_deinit (&directory->by_site);
+  ARRAY_FREE_ALL (index->functions);
+  ARRAY_FREE_ALL (index->calls);
+  map_deinit (&index->by_key);
+  map_deinit_with (&index->by_name, free_array_at);
+  map_deinit (&index->by_site);
 }
 
 const struct known_function *
-directory_find (const struct directory *directory, const char *name,
-                const char *source)
+function_index_find (const struct function_index *index, const char *name,
+                     const char *source)
 {
-  struct known_function **namesakes
-      = map_find_string (&directory->by_name, name);
+  struct known_function **namesakes = map_find_string (&index->by_name, name);
   ARRAY_FOR_EACH (function, namesakes)
     if (source && (*function)->source
         && strcmp (lbasename (source), lbasename ((*function)->source)) == 0)
@@ -220,27 +219,37 @@ directory_find (const struct directory *directory, const char *name,
              : NULL;
 }
 
+const struct known_function **
+function_index_select (const struct function_index *index, const char *name)
+{
+  const struct known_function **selected = NULL;
+  ARRAY_FOR_EACH (function, index->functions)
+    if (display_name_matches ((*function)->name, name))
+      arrput (selected, *function);
+  return selected;
+}
+
 void
-directory_add_decisions (struct directory *directory,
-                         const struct decision *decisions)
+function_index_add_decisions (struct function_index *index,
+                              const struct decision *decisions)
 {
   ARRAY_FOR_EACH (decision, decisions)
     {
       AUTO_FREE char *name = decision_callee (decision);
-      const struct known_function *caller = directory_find (
-          directory, decision->function, decision->function_source);
+      const struct known_function *caller = function_index_find (
+          index, decision->function, decision->function_source);
       const struct known_function *callee
-          = name ? directory_find (directory, name, NULL) : NULL;
+          = name ? function_index_find (index, name, NULL) : NULL;
       if (caller)
-        arrput (directory->functions[caller->number]->decisions, decision);
+        arrput (index->functions[caller->number]->decisions, decision);
       if (callee && callee != caller)
-        arrput (directory->functions[callee->number]->decisions, decision);
+        arrput (index->functions[callee->number]->decisions, decision);
     }
 }
 
 void
-directory_add_code (struct directory *directory, struct binary *binary,
-                    const struct block_counts *counts)
+function_index_add_code (struct function_index *index, struct binary *binary,
+                         const struct block_counts *counts)
 {
   ARRAY_FOR_EACH (symbol, binary_symbols (binary))
     {
@@ -249,8 +258,7 @@ directory_add_code (struct directory *directory, struct binary *binary,
           || !symbol_identity (binary, symbol, &id))
         continue;
       AUTO_FREE char *key = key_of (id.name, id.unit);
-      struct known_function *function
-          = map_find_string (&directory->by_key, key);
+      struct known_function *function = map_find_string (&index->by_key, key);
       if (function)
         arrput (function->code,
                 ((struct known_code){ binary, counts, symbol }));
