@@ -8,8 +8,9 @@
 set -eu
 
 # The tests listen and connect, so they get a network with only a loopback.
+# They also need the SIGINT that a shell has its background jobs ignore.
 if [[ ! -v HAS_OWN_NETWORK ]]; then
-  exec env HAS_OWN_NETWORK=1 unshare --net "$0" "$@"
+  exec env --default-signal HAS_OWN_NETWORK=1 unshare --net "$0" "$@"
 fi
 ip link set lo up
 
