@@ -79,6 +79,17 @@ plain_name_of (tree decl)
   return DECL_NAME (decl) ? IDENTIFIER_POINTER (DECL_NAME (decl)) : "";
 }
 
+static linkage
+linkage_of (tree decl)
+{
+  if (!TREE_PUBLIC (decl))
+    return LINKAGE_LOCAL;
+  /* A mere declaration stands for whichever definition the link takes.  */
+  return DECL_WEAK (decl) && !DECL_COMDAT (decl) && !DECL_EXTERNAL (decl)
+             ? LINKAGE_WEAK
+             : LINKAGE_PUBLIC;
+}
+
 const declaration *
 unit_profile::declare (tree decl)
 {
@@ -86,11 +97,10 @@ unit_profile::declare (tree decl)
   if (!known)
     {
       expanded_location where = expand_location (DECL_SOURCE_LOCATION (decl));
-      known = catalog_declare (&catalog, symbol_of (decl),
-                               plain_name_of (decl), !TREE_PUBLIC (decl),
-                               where.file ? absolute_path (where.file).c_str ()
-                                          : nullptr,
-                               where.line);
+      known = catalog_declare (
+          &catalog, symbol_of (decl), plain_name_of (decl), linkage_of (decl),
+          where.file ? absolute_path (where.file).c_str () : nullptr,
+          where.line);
     }
   return known;
 }

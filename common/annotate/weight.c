@@ -38,6 +38,19 @@ was_renamed (struct catalog *catalog, const struct declaration *function)
                     != 0);
 }
 
+/* Those have no statement.  The brace may follow several lines of
+   parameters.  */
+static bool
+is_prologue_or_epilogue (const struct instance *instance, int32_t line)
+{
+  if (line <= 1 || line == arrlast (instance->points).at.line)
+    return true;
+  ARRAY_FOR_EACH (point, instance->points)
+    if (point->kind == POINT_STATEMENT)
+      return line < point->at.line;
+  return false;
+}
+
 struct weight
 weigh_points (const struct match *match, uint32_t leader,
               const struct map *lines)
@@ -52,10 +65,9 @@ weigh_points (const struct match *match, uint32_t leader,
                       : &weight.exact;
   ARRAY_FOR_EACH (point, instance->points)
     {
-      /* The prologue and the epilogue have no statement.  */
       int32_t line = point->at.line;
-      bool placed = line <= 1 || line == arrlast (instance->points).at.line
-                    || has_line (lines, leader, line);
+      bool placed = (is_prologue_or_epilogue (instance, line)
+                     || has_line (lines, leader, line));
       if (point->kind == POINT_CODE)
         *(placed && change != CHANGE_REWRITTEN ? found : &weight.lost)
             += catalog_executions (match->catalog, &point->counts);

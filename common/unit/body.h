@@ -9,11 +9,19 @@
 #include <stdbool.h>
 #include <stddef.h>
 
+enum linkage
+{
+  LINKAGE_PUBLIC,
+  LINKAGE_LOCAL,
+  LINKAGE_WEAK /* A default, which another file may replace.  */
+};
+
 /* One source function.  There is one of these for each, so that they can be
    compared by address.  */
 struct declaration
 {
   struct identity id;
+  enum linkage linkage;
   const char *key;       /* The lookup key of its name.  */
   const char *plain_key; /* That of its name without mangling.  */
   /* What the profile calls it, if it was renamed or moved; else null.  */

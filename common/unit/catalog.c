@@ -65,8 +65,8 @@ catalog_key (struct catalog *catalog, const char *name)
 
 const struct declaration *
 catalog_declare (struct catalog *catalog, const char *symbol,
-                 const char *plain_name, bool is_local, const char *source,
-                 uint32_t line)
+                 const char *plain_name, enum linkage linkage,
+                 const char *source, uint32_t line)
 {
   struct map *strings = &catalog->reader.profile.strings;
   AUTO_FREE char *canonical = name_canonical (symbol ? symbol : plain_name);
@@ -74,8 +74,9 @@ catalog_declare (struct catalog *catalog, const char *symbol,
 
   struct declaration *function = XNEW (struct declaration);
   *function = (struct declaration){
-    .id = { name, is_local ? catalog->unit : NULL,
+    .id = { name, linkage == LINKAGE_LOCAL ? catalog->unit : NULL,
             map_intern (strings, source), line },
+    .linkage = linkage,
     .key = catalog_key (catalog, name),
     .plain_key = catalog_key (catalog, map_intern (strings, plain_name)),
   };
@@ -250,6 +251,9 @@ can_be (const struct catalog *catalog, const struct identity *id,
 {
   if (id->unit)
     return function->id.unit && catalog_is_own_unit (catalog, id->unit);
+  if (function->linkage == LINKAGE_WEAK && id->source)
+    return catalog_is_own_unit (catalog, id->source)
+           || is_defined_at (id, &function->id);
   /* A public function may have moved to another file.  */
   return !id->source || shared_components (id->source, function->id.source) > 0
          || (!function->id.unit && !is_main (function->key));

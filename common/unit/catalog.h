@@ -44,8 +44,8 @@ void catalog_deinit (struct catalog *catalog);
 const struct declaration *catalog_declare (struct catalog *catalog,
                                            const char *symbol,
                                            const char *plain_name,
-                                           bool is_local, const char *source,
-                                           uint32_t line);
+                                           enum linkage linkage,
+                                           const char *source, uint32_t line);
 
 /* Load what the profile has under the names of FUNCTION.  */
 void catalog_load (struct catalog *catalog,

@@ -27,12 +27,12 @@ check_match (const char *profile, const struct call *calls, size_t n,
   /* Otherwise a call on another line would be taken to have moved.  */
   catalog.no_recovery = true;
   struct body_frame frames[MAX_FRAMES]
-      = { { .function
-            = catalog_declare (&catalog, "f", "f", false, "/src/a.c", 1) } };
+      = { { .function = catalog_declare (&catalog, "f", "f", LINKAGE_PUBLIC,
+                                         "/src/a.c", 1) } };
   for (size_t i = 0; i < n; i++)
     frames[i + 1] = (struct body_frame){
       .function = catalog_declare (&catalog, calls[i].callee, calls[i].callee,
-                                   false, "/src/a.c", 1),
+                                   LINKAGE_PUBLIC, "/src/a.c", 1),
       .parent = calls[i].parent,
       .call = calls[i].at,
     };
