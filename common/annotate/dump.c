@@ -131,19 +131,23 @@ print_calls (const struct function_counts *function, FILE *stream)
   for (size_t i = 0, next = 0; i < body->n_statements; i++)
     {
       const struct body_statement *call = &body->statements[i];
+      if (call->kind == STATEMENT_EDGE)
+        continue;
       uint32_t line = source_line (body, call->frame, call->at);
+      double runs = function->flow.blocks[call->place];
       if (call->callee)
-        fprintf (
-            stream, "  call of %s at line %" PRIu32 ": %.0f, %.3f per entry\n",
-            call->callee->id.name, line, function->flow.blocks[call->place],
-            function->flow.blocks[call->place]
-                / fmax (function->flow.blocks[0], 1));
+        fprintf (stream,
+                 "  call of %s at line %" PRIu32 ": %.0f, %.3f per entry\n",
+                 call->callee->id.name, line, runs,
+                 runs / fmax (function->flow.blocks[0], 1));
       for (; next < targets->n && targets->items[next].statement == i; next++)
         {
           const struct call_count *target = &targets->items[next];
+          /* The profile need not know all the targets.  */
+          double calls = fmax (target->total, runs);
           fprintf (stream, "  target %s at line %" PRIu32 ": %.0f, %.1f%%%s\n",
                    target->callee.name, line, target->count,
-                   100 * target->count / target->total,
+                   100 * target->count / calls,
                    target->unproven > 0 ? ", guessed" : "");
         }
     }

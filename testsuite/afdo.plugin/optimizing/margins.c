@@ -55,6 +55,6 @@ unsure_target (int i)
 {
   targets[i + 1] ();
 }
-/* { dg-final { scan-ipa-dump {target likely [^\n]*, guessed} afdo } } */
+/* { dg-final { scan-ipa-dump {target likely [^\n]* 80.0%, guessed} afdo } } */
 /* { dg-final { scan-ipa-dump {: promoted to likely} afdo } } */
 /* { dg-final { scan-ipa-dump {not promoted to doubtful: it is a guess} afdo } } */
