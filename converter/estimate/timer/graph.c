@@ -119,11 +119,10 @@ add_block (struct timer_graph *graph, uint32_t block, const double *samples,
 {
   const struct machine_block *extent = &graph->code->blocks[block];
   struct graph_block state
-      = { .weight = pow (extent->n_instructions, -model->correlation),
+      = { .density = sample_density (extent, samples),
+          .weight = pow (extent->n_instructions, -model->correlation),
           .exit_arc = NO_ARC,
           .dispatcher_arc = NO_ARC };
-  for (uint32_t i = extent->first; samples && i <= block_last (extent); i++)
-    state.density += samples[i] / extent->n_instructions;
   if (samples && !model->is_precise)
     {
       state.arrival_samples = samples[extent->first];
@@ -298,6 +297,69 @@ note_raw_shares (struct timer_graph *graph)
     }
 }
 
+/* Return how often BLOCK runs for one pass through the counted loops around
+   it.  TRIPS has those of each header, or 0.  */
+static double
+repeats_of (const struct dominance *dominance, const uint32_t *trips,
+            uint32_t block)
+{
+  double repeats = 1;
+  for (uint32_t header = dominance->blocks[block].loop; header != NO_BLOCK;
+       header = dominance->blocks[header].outer)
+    repeats *= fmax (trips[header], 1);
+  return repeats;
+}
+
+/* Put the way BACK to the top of a loop of so many TRIPS in line before the
+   way OUT of it.  That leaves the flow no choice.  */
+static void
+straighten_loop (struct timer_graph *graph, struct timer_transfer *back,
+                 struct timer_transfer *out, double trips)
+{
+  struct circulation *flows = &graph->flows;
+  flows->ends[back->arc].to = flows->ends[out->arc].from = flows->n_nodes++;
+  flows->arcs[back->arc].repeats *= (trips - 1) / trips;
+  flows->arcs[out->arc].repeats /= trips;
+  flows->arcs[out->arc].flow = flow_of (graph, out->source_arc) / trips;
+  back->is_choice = out->is_choice = false;
+}
+
+static bool
+has_counted_loop (const struct machine_function *code)
+{
+  ARRAY_FOR_EACH (edge, code->edges)
+    if (edge->trips)
+      return true;
+  return false;
+}
+
+static void
+bind_counted_loops (struct timer_graph *graph, const double *samples)
+{
+  const struct machine_function *code = graph->code;
+  if (!has_counted_loop (code))
+    return;
+  SCOPED (dominance) dominance;
+  machine_dominance_init (&dominance, code);
+  AUTO_FREE uint32_t *trips = binding_trips (code, &dominance, samples);
+  struct timer_arc *arcs = graph->flows.arcs;
+  for (uint32_t block = 0; block < arrlenu (code->blocks); block++)
+    arcs[block].repeats = repeats_of (&dominance, trips, block);
+  ARRAY_FOR_EACH (transfer, graph->transfers)
+    if (transfer->source_arc != NO_ARC)
+      arcs[transfer->arc].repeats = arcs[transfer->source_arc].repeats;
+
+  struct timer_transfer *back = graph->transfers;
+  ARRAY_FOR_EACH (edge, code->edges)
+    if (edge->trips && trips[edge->dest])
+      {
+        while (back->arc != graph->arc_of_edge[edge - code->edges])
+          back++;
+        straighten_loop (graph, back, edge->taken ? back - 1 : back + 1,
+                         edge->trips);
+      }
+}
+
 void
 timer_graph_init (struct timer_graph *graph,
                   const struct machine_function *code, const double *samples,
@@ -321,7 +383,7 @@ timer_graph_init (struct timer_graph *graph,
     }
   graph->load_weight = weight_of_loads (graph, model);
   note_raw_shares (graph);
-  bind_counted_loops (graph);
+  bind_counted_loops (graph, samples);
   circulation_prepare (&graph->flows);
 }
 

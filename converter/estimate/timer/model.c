@@ -105,6 +105,15 @@ cost_class_of_edge (const struct machine_function *code,
              : cost_class_of (last, last + 1);
 }
 
+double
+sample_density (const struct machine_block *block, const double *samples)
+{
+  double density = 0;
+  for (uint32_t i = block->first; samples && i <= block_last (block); i++)
+    density += samples[i] / block->n_instructions;
+  return density;
+}
+
 bool
 ends_in_fused_jump (const struct machine_function *code, uint32_t block)
 {

@@ -104,6 +104,10 @@ enum cost_class cost_class_of_edge (const struct machine_function *code,
 enum edge_class edge_class_of (const struct machine_function *code,
                                const struct machine_edge *edge);
 
+/* Return the mean of the SAMPLES, which may be null, in BLOCK.  */
+double sample_density (const struct machine_block *block,
+                       const double *samples);
+
 /* Whether block number BLOCK of CODE ends in a conditional jump that makes one
    operation with the instruction before.  */
 bool ends_in_fused_jump (const struct machine_function *code, uint32_t block);

@@ -1,12 +1,15 @@
-/* Binding the flows of loops to their constant trips.
+/* Which constant trips of loops an estimate can rely on.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
 #ifndef AFDO_ESTIMATE_TIMER_TRIPS_H
 #define AFDO_ESTIMATE_TIMER_TRIPS_H
 
-#include "converter/estimate/timer/graph.h"
+#include "converter/binary/machine/machine.h"
 
-/* Call this once GRAPH has all its arcs.  */
-void bind_counted_loops (struct timer_graph *graph);
+/* Return for each block of CODE the trips that bind the loop which it heads,
+   or 0.  SAMPLES may be null.  The caller frees the result.  */
+uint32_t *binding_trips (const struct machine_function *code,
+                         const struct dominance *dominance,
+                         const double *samples);
 
 #endif
