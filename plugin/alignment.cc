@@ -79,6 +79,54 @@ wants_alignment (function *fun)
   return was_entered (fun) && optimize_function_for_speed_p (fun);
 }
 
+static const int CACHE_LINE_LOG = 6;
+
+/* What the options ask for, while GCC's pass is shown another.  */
+static align_flags usual_alignment;
+
+static bool
+is_tight (class loop *loop)
+{
+  basic_block *body = get_loop_body (loop);
+  uint32_t size = 0;
+  for (unsigned i = 0; i < loop->num_nodes; i++)
+    size += block_size (body[i]);
+  bool has_calls = std::any_of (body, body + loop->num_nodes, has_call);
+  free (body);
+  return !has_calls && size <= (uint32_t)params.max_tight_loop;
+}
+
+/* If FUN has a tight loop, have its loops start a cache line wherever that one
+   might otherwise cross into the next.  */
+static void
+widen_alignment (function *fun)
+{
+  usual_alignment = align_loops;
+  const align_flags_tuple usual = usual_alignment.levels[0];
+  if (usual.log == 0 || usual.maxskip >= params.max_tight_loop - 1)
+    return;
+  loop_optimizer_init (AVOID_CFG_MODIFICATIONS);
+  for (class loop *loop : loops_list (fun, LI_ONLY_INNERMOST))
+    if (is_tight (loop))
+      align_loops = align_flags (CACHE_LINE_LOG, params.max_tight_loop - 1,
+                                 usual.log, usual.maxskip);
+  loop_optimizer_finalize ();
+  free_dominance_info (CDI_DOMINATORS);
+}
+
+static void
+restore_alignment (function *)
+{
+  align_loops = usual_alignment;
+}
+
+static bool
+may_widen_alignment (function *fun)
+{
+  return profile_info && optimize_function_for_speed_p (fun) && optimize
+         && !OPTION_SET_P (str_align_loops);
+}
+
 void
 register_alignment_passes (const char *name)
 {
@@ -86,4 +134,8 @@ register_alignment_passes (const char *name)
                 { "*afdo_align", wants_alignment, disguise_counts });
   add_rtl_pass (name, PASS_POS_INSERT_AFTER, "alignments", 1,
                 { "*afdo_aligned", wants_alignment, restore_counts });
+  add_rtl_pass (name, PASS_POS_INSERT_BEFORE, "alignments", 1,
+                { "*afdo_lines", may_widen_alignment, widen_alignment });
+  add_rtl_pass (name, PASS_POS_INSERT_AFTER, "alignments", 1,
+                { "*afdo_lines", may_widen_alignment, restore_alignment });
 }

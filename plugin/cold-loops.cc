@@ -55,8 +55,7 @@ before_interchange (function *fun)
       }
 }
 
-/* Whether a build without a profile might vectorize LOOP.  */
-static bool
+bool
 suits_plain_cost_model (class loop *loop)
 {
   if (!is_on_without_profile (&gcc_options::x_flag_tree_loop_vectorize))

@@ -4,6 +4,9 @@
 #ifndef AFDO_PLUGIN_COLD_LOOPS_H
 #define AFDO_PLUGIN_COLD_LOOPS_H
 
+/* Whether a build without a profile might vectorize LOOP.  */
+bool suits_plain_cost_model (class loop *loop);
+
 void register_cold_loop_passes (const char *name);
 
 #endif

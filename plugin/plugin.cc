@@ -24,6 +24,8 @@
 #include "plugin/program-summary.h"
 #include "plugin/promote-link.h"
 #include "plugin/reproducible.h"
+#include "plugin/short-loops.h"
+#include "plugin/small-copies.h"
 #include "plugin/switches.h"
 #include "plugin/traces.h"
 #include "plugin/unrolling.h"
@@ -52,7 +54,9 @@ take_over (const char *name)
   register_trace_pass (name);
   register_hot_inlining_pass (name);
   register_cold_loop_passes (name);
+  register_short_loop_passes (name);
   register_unrolling_pass (name);
+  register_small_copy_pass (name);
   /* The link finds the counts and the flags in the objects.  */
   if (strcmp (lang_hooks.name, "GNU GIMPLE") == 0)
     {

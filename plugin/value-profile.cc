@@ -4,6 +4,7 @@
 #include "plugin/gcc-compat.h"
 
 #include "plugin/dumps.h"
+#include "plugin/small-copies.h"
 #include "plugin/value-profile.h"
 
 extern "C"
@@ -33,17 +34,6 @@ size_of (gimple *stmt)
     default:
       return NULL_TREE;
     }
-}
-
-/* Whether GCC has a use for the size of the call STMT.  */
-static bool
-is_stringop (gimple *stmt)
-{
-  for (built_in_function code : { BUILT_IN_MEMCPY, BUILT_IN_MEMMOVE,
-                                  BUILT_IN_MEMPCPY, BUILT_IN_MEMSET })
-    if (gimple_call_builtin_p (stmt, code))
-      return gimple_vdef (stmt) != NULL_TREE;
-  return false;
 }
 
 /* Return the variable that STMT divides an integer by, or null.  */
@@ -201,11 +191,12 @@ apply_size (gimple *stmt, const value_advice &advice)
 {
   tree size = size_of (stmt);
   if (!is_stringop (stmt) || TREE_CODE (size) != SSA_NAME
-      || add_usual_value (stmt, size, "size", advice) || !advice.mean_size)
+      || add_usual_value (stmt, size, "size", advice) || !advice.cover.moves)
     return;
-  report_decision (MSG_NOTE, stmt, "size is about %" PRIu64, advice.mean_size);
-  add_histogram (stmt, HIST_TYPE_AVERAGE, size,
-                 { (gcov_type)advice.mean_size, 1 });
+  const size_cover &cover = advice.cover;
+  report_decision (MSG_NOTE, stmt, "size is mostly from %u to %u", cover.width,
+                   cover.width * cover.moves);
+  expect_small_size (stmt, cover.width, cover.moves);
 }
 
 static void

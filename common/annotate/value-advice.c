@@ -123,25 +123,35 @@ share_if_sure (double count, double total)
 }
 
 static double
-typical_size (const struct bucket *bucket)
+covered_count (const struct bucket *buckets, struct size_cover cover)
 {
-  return (double)bucket->value * (bucket->value > MAX_EXACT_VALUE ? 1.5 : 1);
+  double count = 0;
+  ARRAY_FOR_EACH (bucket, buckets)
+    if (bucket->is_exact && bucket->value >= cover.width
+        && bucket->value <= (uint64_t)cover.width * cover.moves)
+      count += bucket->count;
+  return count;
 }
 
-/* Return the mean of the SEEN sizes in BUCKETS, if it is small and most of
-   TOTAL are within a factor of two of it; else 0.  */
-static uint64_t
-mean_if_sure (const struct bucket *buckets, double seen, double total)
+/* Return the best moves that serve most of TOTAL, by the sizes in BUCKETS.  */
+static struct size_cover
+best_cover (const struct bucket *buckets, double total)
 {
-  double mean = 0, near = 0;
-  ARRAY_FOR_EACH (bucket, buckets)
-    mean += typical_size (bucket) * bucket->count / seen;
-  ARRAY_FOR_EACH (bucket, buckets)
-    if (typical_size (bucket) >= mean / 2 && typical_size (bucket) <= mean * 2)
-      near += bucket->count;
-  return mean <= params.max_expected_size && share_if_sure (near, total)
-             ? lround (mean)
-             : 0;
+  struct size_cover best = { 0, 0 };
+  double best_score = 0;
+  for (unsigned width = sizeof (uint64_t); width > 0; width /= 2)
+    for (unsigned moves = 2; moves <= (unsigned)params.max_copy_moves; moves++)
+      {
+        struct size_cover cover = { width, moves };
+        double score = share_if_sure (covered_count (buckets, cover), total)
+                       - moves * params.copy_move_share;
+        if (score > best_score)
+          {
+            best = cover;
+            best_score = score;
+          }
+      }
+  return best;
 }
 
 /* Return the share of SITE's runs that loops of the trips in USUAL explain.
@@ -171,18 +181,21 @@ advise (const struct value_site *site, const struct bucket *buckets,
       if (__builtin_popcountll (bucket->value) == 1)
         powers += bucket->count;
     }
-  if (seen < params.min_value_observations * sample_count)
-    return (struct value_advice){ 0 };
 
   /* Where the recorded code had a fast path, only the rest was seen.  */
   double total = fmax (seen, site->runs);
-  return (struct value_advice){
-    usual.value,
-    site->kind == VALUE_TRIPS ? share_of_trips (site, &usual, seen)
-                              : share_if_sure (usual.count, total),
-    site->kind == VALUE_DIVISOR ? share_if_sure (powers, total) : 0,
-    site->kind == VALUE_SIZE ? mean_if_sure (buckets, seen, total) : 0
-  };
+  struct value_advice advice = { .value = usual.value };
+  if (site->kind == VALUE_SIZE
+      && seen >= params.min_size_observations * sample_count)
+    advice.cover = best_cover (buckets, total);
+  if (seen < params.min_value_observations * sample_count)
+    return advice;
+  advice.value_share = site->kind == VALUE_TRIPS
+                           ? share_of_trips (site, &usual, seen)
+                           : share_if_sure (usual.count, total);
+  if (site->kind == VALUE_DIVISOR)
+    advice.power_of_two_share = share_if_sure (powers, total);
+  return advice;
 }
 
 void

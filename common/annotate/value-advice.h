@@ -18,13 +18,19 @@ struct value_site
   double runs; /* Of its block; for trips, of the body of the loop.  */
 };
 
+/* Overlapping moves, which serve the sizes from WIDTH to MOVES * WIDTH.  */
+struct size_cover
+{
+  unsigned width, moves;
+};
+
 /* Shares are of the site's runs, and are 0 unless they are sure.  */
 struct value_advice
 {
   uint64_t value; /* The usual one.  */
   double value_share;
   double power_of_two_share;
-  uint64_t mean_size; /* 0 unless it is small, and most are near it.  */
+  struct size_cover cover; /* Of most sizes; or else without moves.  */
 };
 
 /* Set the N elements of ADVICE for the SITES of FUNCTION, which is of UNIT.

@@ -17,5 +17,16 @@ large (int n)
   for (int i = 0; i < n; i++)
     sink += i, sink += i, sink += i, sink += i, sink += i, sink += i;
 }
+
+void
+branchy (int n, const int *values)
+{
+  for (int i = 0; i < n; i++)
+    if (values[i] > 0)
+      sink = i;
+    else
+      return;
+}
+/* { dg-final { scan-rtl-dump-not {unrolling.c:2\d:[^\n]*unrolled} loop2_unroll } } */
 /* { dg-final { scan-rtl-dump {unrolling.c:1[01]:[^\n]*unrolled} loop2_unroll } } */
 /* { dg-final { scan-rtl-dump-not {unrolling.c:1[78]:[^\n]*unrolled} loop2_unroll } } */
