@@ -57,8 +57,6 @@ inlining_obstacle (cgraph_node *caller, cgraph_edge *call)
     return "this unit has no body for it";
   if (available <= AVAIL_INTERPOSABLE)
     return "the link may replace it";
-  if (callee == caller)
-    return "it is recursive";
   const ipa_fn_summary *summary = ipa_fn_summaries->get (callee);
   if (opt_for_fn (caller->decl, flag_no_inline) || !summary
       || !summary->inlinable

@@ -10,6 +10,7 @@
 #include "plugin/gcc-compat.h"
 
 #include "plugin/add-pass.h"
+#include "plugin/promote-again.h"
 #include "plugin/promote-link.h"
 #include "plugin/thresholds.h"
 
@@ -69,19 +70,6 @@ defer_promotion (gcall *call, const std::vector<link_target> &targets,
   if (targets.size () > n_major)
     attach_histogram (call, ALL_TARGETS, targets.data (), targets.size (),
                       all);
-}
-
-/* Return the count of the indirect CALL, with the targets that it has been
-   promoted to.  */
-static profile_count
-whole_count (cgraph_edge *call)
-{
-  profile_count count = call->count;
-  if (call->speculative)
-    for (cgraph_edge *direct = call->first_speculative_call_target (); direct;
-         direct = direct->next_speculative_call_target ())
-      count += direct->count;
-  return count;
 }
 
 /* Return the function with NUMBER, if a call can be bound to it.  */

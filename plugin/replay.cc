@@ -56,6 +56,8 @@ obstacle (cgraph_edge *call, profile_count count, int *budget)
   if (!gimple_has_body_p (callee->decl)
       || !gimple_in_ssa_p (DECL_STRUCT_FUNCTION (callee->decl)))
     return "this unit has no body for it";
+  if (callee == call->caller)
+    return "it is recursive";
   if (const char *reason = inlining_obstacle (call->caller, call))
     return reason;
   int size = function_size (callee);
