@@ -5,6 +5,7 @@
 
 #include "plugin/flags.h"
 #include "plugin/inlinable.h"
+#include "plugin/sections.h"
 
 static bool
 has_attribute (const char *name, const cgraph_node *node)
@@ -65,6 +66,9 @@ inlining_obstacle (cgraph_node *caller, cgraph_edge *call)
       || callee->calls_comdat_local || !call->inline_failed
       || cgraph_inline_failed_type (call->inline_failed) == CIF_FINAL_ERROR)
     return "it cannot be inlined";
+  if (*named_section (callee->decl)
+      && !in_same_named_section (caller->decl, callee->decl))
+    return "it has a section of its own";
   if (!options_agree (caller, callee))
     return "its options differ";
   if (frame_would_swell (caller, call, callee))
