@@ -21,6 +21,23 @@ inlined_size (cgraph_node *node)
   return size ? size->size : 0;
 }
 
+static bool
+is_emitted (const cgraph_node *node)
+{
+  return !node->inlined_to && !DECL_EXTERNAL (node->decl);
+}
+
+int64_t
+inlined_unit_size ()
+{
+  int64_t size = 0;
+  cgraph_node *node;
+  FOR_EACH_FUNCTION_WITH_GIMPLE_BODY (node)
+    if (is_emitted (node))
+      size += inlined_size (node);
+  return size;
+}
+
 /* Whether CALL lies in an inlined copy of its callee, in another function.  */
 static bool
 would_peel_recursion (const cgraph_edge *call)
@@ -75,9 +92,9 @@ namespace
 class greedy_inliner
 {
 public:
-  explicit greedy_inliner (const inlining_policy &policy);
+  greedy_inliner (const inlining_policy &policy, int64_t budget);
   ~greedy_inliner () { symtab->remove_edge_removal_hook (m_hook); }
-  void run ();
+  int run ();
 
 private:
   double gain_of (cgraph_edge *call);
@@ -96,29 +113,21 @@ private:
   cgraph_edge_hook_list *m_hook;
 };
 
-greedy_inliner::greedy_inliner (const inlining_policy &policy)
-    : m_policy (policy)
+greedy_inliner::greedy_inliner (const inlining_policy &policy, int64_t budget)
+    : m_policy (policy), m_budget (budget)
 {
   auto forget = [] (cgraph_edge *call, void *self) {
     static_cast<greedy_inliner *> (self)->m_calls.erase (call->get_uid ());
   };
   m_hook = symtab->add_edge_removal_hook (forget, this);
 
-  int64_t unit_size = 0;
   cgraph_node *node;
   FOR_EACH_FUNCTION_WITH_GIMPLE_BODY (node)
-    {
-      if (node->inlined_to || DECL_EXTERNAL (node->decl))
-        continue;
-      int64_t size = inlined_size (node);
-      unit_size += size;
-      if (!policy.takes_calls (node))
-        continue;
-      m_size_limits[node] = grown_function_size (node, size);
-      enqueue_calls (node);
-    }
-  m_budget = std::max<int64_t> (unit_size * policy.growth_percent / 100,
-                                policy.min_growth);
+    if (is_emitted (node) && policy.takes_calls (node))
+      {
+        m_size_limits[node] = grown_function_size (node, inlined_size (node));
+        enqueue_calls (node);
+      }
 }
 
 /* Return what inlining CALL would gain for its size, or 0 if it may not be. */
@@ -186,7 +195,7 @@ greedy_inliner::try_call (cgraph_edge *call, double expected_gain)
   enqueue_calls (call->callee);
 }
 
-void
+int
 greedy_inliner::run ()
 {
   while (!m_queue.empty ())
@@ -197,13 +206,15 @@ greedy_inliner::run ()
       if (found != m_calls.end ())
         try_call (found->second, best.first);
     }
+  return m_growth;
 }
 
 } // namespace
 
-void
-inline_greedily (const inlining_policy &policy)
+int
+inline_greedily (const inlining_policy &policy, int64_t budget)
 {
-  greedy_inliner (policy).run ();
+  int growth = greedy_inliner (policy, budget).run ();
   symtab->remove_unreachable_nodes (nullptr);
+  return growth;
 }

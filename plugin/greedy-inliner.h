@@ -14,12 +14,14 @@ struct inlining_policy
   /* What CALL gains for size by saving TIME for GROWTH.  */
   double (*gain) (cgraph_edge *call, double time, int growth);
   double min_gain;
-  /* The unit may grow by the larger of these.  */
-  int growth_percent, min_growth;
 };
 
-/* Do so after GCC's inliner, which at the link cannot bear to find anything
-   inlined.  */
-void inline_greedily (const inlining_policy &policy);
+/* Do so until the unit has grown by BUDGET, and return by how much it has.
+   This must follow GCC's inliner, which at the link cannot bear to find
+   anything inlined.  */
+int inline_greedily (const inlining_policy &policy, int64_t budget);
+
+/* Return the size of the unit, with what has been inlined.  */
+int64_t inlined_unit_size ();
 
 #endif

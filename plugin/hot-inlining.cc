@@ -78,6 +78,15 @@ guessed_gain (cgraph_edge *call, double time, int growth)
   return call->sreal_frequency ().to_double () * time / std::max (growth, 1);
 }
 
+/* In a large program, much that runs gets no sample.  It is likelier to lie in
+   a function that got one.  */
+static double
+nearby_gain (cgraph_edge *call, double time, int growth)
+{
+  return (is_hot (call->count) ? params.hot_call_weight : 1) * time
+         / std::max (growth, 1);
+}
+
 static void
 lower_limits (gcc_options &options, gcc_options &set)
 {
@@ -112,13 +121,22 @@ inline_by_gain ()
   restore_promotions ();
   if (user_limits_inlining ())
     return;
-  inline_greedily ({ "a hot call", takes_hot_calls, is_hot_and_large,
-                     measured_gain, params.min_gain_for_size,
-                     params.hot_growth_percent, params.min_hot_growth });
-  if (!global_options_set.x_param_inline_unit_growth)
-    inline_greedily ({ "an untrained call", is_untrained, came_too_late,
-                       guessed_gain, params.min_guessed_gain,
-                       params.untrained_growth_percent, 0 });
+  const int64_t size = inlined_unit_size ();
+  auto part = [&] (int percent) { return size * percent / 100; };
+  const int hot_growth
+      = inline_greedily ({ "a hot call", takes_hot_calls, is_hot_and_large,
+                           measured_gain, params.min_gain_for_size },
+                         std::max<int64_t> (part (params.hot_growth_percent),
+                                            params.min_hot_growth));
+  if (global_options_set.x_param_inline_unit_growth)
+    return;
+  inline_greedily ({ "an untrained call", is_untrained, came_too_late,
+                     guessed_gain, params.min_guessed_gain },
+                   part (params.untrained_growth_percent));
+  if (!arguments.compact)
+    inline_greedily ({ "a call beside hot code", takes_hot_calls,
+                       came_too_late, nearby_gain, 0 },
+                     part (params.sampled_growth_percent) - hot_growth);
 }
 
 void
