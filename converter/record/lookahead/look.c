@@ -100,7 +100,7 @@ follow_thread (struct looker *looker, struct task *task,
           .deadline = deadline,
           .history = task->page_history,
           .block_functions = &task->block_functions,
-          .latencies = looker->latencies,
+          .latencies = latencies_for (memory_resident_size (&task->memory)),
           .has_spare_processor = looker->has_spare_processor };
   for (uint32_t i = 0; i < budgets->n; i++)
     request.budget = MAX (request.budget, budgets->each[i].cost);
@@ -173,7 +173,6 @@ void
 look_prepare (struct looker *looker, struct task *task,
               const struct images *images)
 {
-  looker->latencies = latencies_for (memory_resident_size (&task->memory));
   if (!looker->engine.pid || !task->page_history
       || !memory_open (&task->memory, task->memory.tid))
     return;

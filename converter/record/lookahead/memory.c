@@ -62,6 +62,13 @@ has_same_size (const struct memory *memory, pid_t tid)
           && strncmp (sizes, memory->sizes, strcspn (sizes, " ") + 1) == 0);
 }
 
+void
+memory_outdate (struct memory *memory)
+{
+  free (memory->sizes);
+  memory->sizes = NULL;
+}
+
 /* The second is the number of resident pages.  */
 uint64_t
 memory_resident_size (const struct memory *memory)

@@ -41,6 +41,9 @@ bool memory_list (struct memory *memory, pid_t pid, pid_t tid);
 bool memory_open (struct memory *memory, pid_t tid);
 void memory_close (struct memory *memory);
 
+/* Have the next memory_open list the regions again, whatever their size.  */
+void memory_outdate (struct memory *memory);
+
 /* Return the bytes that were in use when the regions were listed.  */
 uint64_t memory_resident_size (const struct memory *memory);
 

@@ -273,8 +273,15 @@ prepare (struct sampler *sampler, struct task_thread thread)
 {
   struct task *task = thread.task;
   int64_t used = clock_read (CLOCK_THREAD_CPUTIME_ID);
-  if (!task->program || !task->program->is_native
-      || !memory_list (&task->memory, task->pid, thread.tid))
+  if (!task->program || !task->program->is_native)
+    return false;
+  /* A young thread might end meanwhile.  */
+  if (thread.is_young && !sampler->looker.writer.request->pids)
+    {
+      memory_outdate (&task->memory);
+      return true;
+    }
+  if (!memory_list (&task->memory, task->pid, thread.tid))
     return false;
   look_prepare (&sampler->looker, task, &sampler->tasks.images);
   /* On a busy machine, even this may take the thread's time.  */

@@ -13,6 +13,9 @@
    time.  The kernel's figures lag by a turn, so less would not do.  */
 #define SHARE_PERIOD (20 * MILLISECOND)
 
+/* A thread is young until it has run for so long.  */
+#define YOUTH (5 * MILLISECOND)
+
 /* A thread can have only one tracer.  So a process that a debugger starts is
    left alone for this long, for the debugger to take it.  */
 #define DEBUGGER_HEAD_START SECOND
@@ -34,8 +37,9 @@ static struct task *
 new_task (struct tasks *tasks, pid_t pid, enum task_role role)
 {
   struct task *task = XCNEW (struct task);
-  *task
-      = (struct task){ .pid = pid, .role = role, .first_seen = clock_now () };
+  *task = (struct task){
+    .pid = pid, .role = role, .first_seen = clock_now (), .memory.pid = pid
+  };
   arrput (tasks->all, task);
   return task;
 }
@@ -126,6 +130,7 @@ find_share (struct tasks *tasks, struct task_thread *thread, int n_rivals)
   struct run_times now = { .tid = tid };
   now.running = text ? strtoull (rest, &rest, 10) : 0;
   now.waiting = text ? strtoull (rest, &rest, 10) : 0;
+  thread->is_young = text && now.running < YOUTH;
 
   struct run_times *last = &tasks->times[tid % ARRAY_SIZE (tasks->times)];
   if (last->tid != tid || last->seen > now.running)
@@ -200,6 +205,23 @@ may_be_wanted (const struct task *task, bool debugger_runs)
       || (debugger_runs && !(task->program && task->program->calls_ptrace)));
 }
 
+/* Short processes often end before they can be stopped.  The next young one of
+   the same program stands in for them.  */
+static void
+bequeath_owed_time (struct tasks *tasks, const struct task *task)
+{
+  void **owed = map_slot_pointer (&tasks->owed_by_program, task->program);
+  *owed = (void *)((intptr_t)*owed + task->owed_time);
+}
+
+static void
+inherit_owed_time (struct tasks *tasks, struct task *task)
+{
+  void **owed = map_slot_pointer (&tasks->owed_by_program, task->program);
+  task->owed_time += (intptr_t)*owed;
+  *owed = NULL;
+}
+
 struct task_thread *
 tasks_scan (struct tasks *tasks, int64_t interval, int64_t delay)
 {
@@ -224,6 +246,8 @@ tasks_scan (struct tasks *tasks, int64_t interval, int64_t delay)
         thread->time
             = ((int64_t)((double)interval * thread->share)
                + MIN ((int64_t)((double)delay * thread->share), progress));
+        if (thread->is_young)
+          inherit_owed_time (tasks, thread->task);
         arrput (chosen, *thread);
       }
   return chosen;
@@ -262,6 +286,7 @@ void
 tasks_remove (struct tasks *tasks, size_t index)
 {
   struct task *task = tasks->all[index];
+  bequeath_owed_time (tasks, task);
   memory_deinit (&task->memory);
   arrfree (task->page_history);
   free (task);
@@ -274,5 +299,6 @@ tasks_deinit (struct tasks *tasks)
   while (arrlen (tasks->all) > 0)
     tasks_remove (tasks, arrlenu (tasks->all) - 1);
   arrfree (tasks->all);
+  map_deinit (&tasks->owed_by_program);
   images_deinit (&tasks->images);
 }

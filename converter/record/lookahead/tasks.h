@@ -4,6 +4,7 @@
 #ifndef AFDO_RECORD_LOOKAHEAD_TASKS_H
 #define AFDO_RECORD_LOOKAHEAD_TASKS_H
 
+#include "common/util/map.h"
 #include "converter/record/lookahead/images.h"
 #include "converter/record/lookahead/memory.h"
 #include "converter/record/lookahead/page-history.h"
@@ -42,6 +43,7 @@ struct task_thread
   struct task *task;
   pid_t tid;
   int processor;
+  bool is_young;     /* It may well end within a millisecond.  */
   double share;      /* The part of that which it gets.  */
   double user_share; /* The part of its time that is not the kernel's.  */
   int64_t time;      /* The processor time that a sample of it stands for.  */
@@ -62,6 +64,7 @@ struct tasks
   struct task **all; /* An stb array, parents first.  */
   struct images images;
   uint64_t n_spared; /* How often a thread was left for another tracer.  */
+  struct map owed_by_program; /* The owed time of processes that have ended. */
   struct run_times times[1024]; /* By the thread's id.  */
 };
 
