@@ -17,7 +17,8 @@ static int64_t
 owed_by (struct tasks *tasks, pid_t pid, int64_t more)
 {
   tasks_add (tasks, pid, TASK_RECORDED);
-  AUTO_ARRAY struct task_thread *found = tasks_scan (tasks, MILLISECOND, 0);
+  struct task_thread *found = tasks_scan (tasks, MILLISECOND, 0);
+  arrfree (found);
   int64_t owed = tasks->all[0]->owed_time;
   tasks->all[0]->owed_time += more;
   tasks_remove (tasks, 0);
