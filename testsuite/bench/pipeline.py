@@ -13,13 +13,15 @@ from cache import Cache, digest
 from compiler import (Build, Compiler, RewrittenBuild, build_program,
                       configure)
 from process import Command, Jobs, run
-from programs import Configure, Program
+from programs import LARGE_PROGRAMS, Configure, Program
 from sources import source_tree
 from variants import CLANG_GENERATE, GENERATE, Feedback, Training, Variant
 from workload import Workload, make_output_directory, prepare_workload
 
 TRAINING_SECONDS = 15
 EMULATED_RUNS = 2
+# As "afdo optimize" records.  A large program needs the further looks.
+LARGE_SLOW_DOWN = "--slow-down=20"
 
 
 @dataclass(frozen=True)
@@ -142,6 +144,8 @@ class Pipeline:
         emulated = training.mode == "emulate"
         period = [f"--period={program.emulated_period}"] if emulated else []
         options = ["--mode", training.mode, *period, *training.record_options]
+        if training.mode == "lookahead" and program in LARGE_PROGRAMS:
+            options.append(LARGE_SLOW_DOWN)
 
         def fill(into: Path) -> None:
             runs = (EMULATED_RUNS if emulated
