@@ -15,21 +15,22 @@ namespace
 struct promotion
 {
   int callee_uid; /* The node may be gone later.  */
-  unsigned speculative_id;
   profile_probability share;
 };
 
 } // namespace
 
-/* What a call has in common with its inlined copies.  */
-typedef std::pair<unsigned, unsigned> call_site;
+/* What a call has in common with its inlined copies.  It has a statement if
+   its body has been read, and only otherwise that statement's number.  */
+typedef std::tuple<unsigned, const gcall *, unsigned> call_site;
 
 static std::map<call_site, std::vector<promotion>> promotions;
 
 static call_site
 site_of (const cgraph_edge *call)
 {
-  return { DECL_UID (call->caller->decl), call->lto_stmt_uid };
+  return call_site (DECL_UID (call->caller->decl), call->call_stmt,
+                    call->lto_stmt_uid);
 }
 
 /* Return the edges to the targets of CALL, in the order in which they were
@@ -72,7 +73,7 @@ note_promotions ()
       for (cgraph_edge *direct : direct_calls (call))
         if (is_busy (direct->count))
           promotions[site_of (call)].push_back (
-              { direct->callee->get_uid (), direct->speculative_id,
+              { direct->callee->get_uid (),
                 direct->count.probability_in (whole_count (call)) });
 }
 
@@ -92,7 +93,8 @@ promote_again (cgraph_edge *call, const std::map<int, cgraph_node *> &nodes)
       profile_count count = whole.apply_probability (made.share);
       if (callee == nodes.end () || !is_busy (count))
         continue;
-      call->make_speculative (callee->second, count, made.speculative_id);
+      call->make_speculative (callee->second, count,
+                              call->num_speculative_call_targets_p ());
     }
   return call->speculative;
 }
