@@ -22,14 +22,19 @@ enum query_kind
 /* Calls, markers and jumps stay on the paths where the source put them.  Other
    instructions are hoisted, sunk and merged.  */
 static struct trust
-trust_of (enum query_kind kind)
+trust_of (enum query_kind kind, uint32_t frame)
 {
   switch (kind)
     {
     case QUERY_CODE:
       return (struct trust){ 1, params.code_trust_above };
     case QUERY_ENTRY:
-      return (struct trust){ params.marker_trust, params.marker_trust / 2 };
+      {
+        /* Jump threading and merged tails miscount whole blocks, each with
+           several points.  The function's one entry must outweigh those.  */
+        double trust = frame ? params.marker_trust : params.entry_trust;
+        return (struct trust){ trust, trust / 2 };
+      }
     case QUERY_MARKER:
     case QUERY_PROBE:
       return (struct trust){ params.marker_trust, params.marker_trust };
@@ -313,13 +318,14 @@ add_measurement (struct measurer *measurer, const struct count_query *queries,
 {
   const struct match *match = measurer->match;
   struct measurements *result = measurer->result;
-  struct measurement item = { .count = estimate.count,
-                              .margin = estimate.margin,
-                              .trust = trust_of (queries->kind),
-                              .is_peak = queries->kind == QUERY_CODE,
-                              .per_block = NO_BLOCK,
-                              .guard = NO_BLOCK,
-                              .first_member = arrlenu (result->members) };
+  struct measurement item
+      = { .count = estimate.count,
+          .margin = estimate.margin,
+          .trust = trust_of (queries->kind, queries->frame),
+          .is_peak = queries->kind == QUERY_CODE,
+          .per_block = NO_BLOCK,
+          .guard = NO_BLOCK,
+          .first_member = arrlenu (result->members) };
   uint32_t base = match->frames[queries->frame].base;
   if (base)
     {
