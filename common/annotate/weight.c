@@ -153,3 +153,14 @@ total_weight (const struct function_counts *functions, size_t n)
     weight_add (&total, functions[i].weight, 1);
   return total;
 }
+
+bool
+is_mere_namesake (const struct function_counts *function)
+{
+  const struct declaration *own = function->body->frames[0].function;
+  const char *source = function->matches->source->instance->id.source;
+  struct weight weight = function->weight;
+  return (is_main (own->key)
+          || (weight.lost > weight.exact + weight.recovered && source
+              && shared_components (source, own->id.source) == 0));
+}
