@@ -139,6 +139,18 @@ compat_condition (gimple_seq *seq ATTRIBUTE_UNUSED, const gcond *test)
 #endif
 }
 
+/* Give the inlined CALL, of a new clone, copies of the nodes that it leads to.
+   The originals stay as they are.  */
+static inline void
+compat_copy_inlined_nodes (cgraph_edge *call)
+{
+#if GCC_MAJOR >= 16
+  clone_inlined_nodes (call, true, true, false, nullptr);
+#else
+  clone_inlined_nodes (call, true, false, nullptr);
+#endif
+}
+
 /* Whether the user asked for any kind of instrumentation.  */
 static inline bool
 compat_instrumenting ()

@@ -80,7 +80,7 @@ inline_into_itself (cgraph_edge *call, int *growth)
       node->decl, node->count, false, vNULL, true, nullptr, nullptr, nullptr);
   for (cgraph_edge *e = clone->callees; e; e = e->next_callee)
     if (!e->inline_failed)
-      clone_inlined_nodes (e, true, false, nullptr);
+      compat_copy_inlined_nodes (e);
   call->redirect_callee (clone);
   inline_call (call, false, nullptr, growth, true);
   clone->remove_symbol_and_inline_clones ();
