@@ -125,6 +125,42 @@ comes_true (const struct path_branch *branch)
     }
 }
 
+/* Run up to ADDRESS.  Stepping would be too slow for the vDSO, which starts
+   again whenever the clock ticks.  */
+static bool
+run_to (uint64_t address)
+{
+#ifdef __x86_64__
+  long word = ptrace (PTRACE_PEEKTEXT, pid, address, NULL);
+  ptrace (PTRACE_POKETEXT, pid, address, (word & ~0xffL) | 0xcc);
+  do
+    {
+      ptrace (PTRACE_CONT, pid, NULL, NULL);
+      await_stop ();
+    }
+  while (!has_ended && stop_signal != SIGTRAP);
+  ptrace (PTRACE_POKETEXT, pid, address, word);
+  registers.general.rip--;
+  ptrace (PTRACE_SETREGS, pid, NULL, &registers.general);
+#endif
+  return !has_ended && cpu_program_counter (&registers) == address;
+}
+
+/* Return how many branches of PATH come true, or lie in its gaps.  */
+static uint32_t
+check (const struct branch_path *path)
+{
+  for (uint32_t i = 0; i < path->n_branches; i++)
+    {
+      const struct path_branch *branch = &path->branches[i];
+      bool ends_gap = i + 1 < path->n_branches && !branch[1].follows_gap;
+      if (branch->follows_gap ? ends_gap && !run_to (branch->to)
+                              : !comes_true (branch))
+        return i;
+    }
+  return path->n_branches;
+}
+
 static void
 foresee (struct engine *engine, uint32_t budget, struct branch_path *path)
 {
@@ -193,14 +229,12 @@ main (int argc, char **argv)
         }
       foresee (&engine, budget, &path);
       look_account_add_path (&account, &path);
-      uint32_t n = 0;
-      while (n < path.n_branches && comes_true (&path.branches[n]))
-        n++;
+      uint32_t n = check (&path);
       branches += n;
       wrong += n < path.n_branches;
       if (gap && !has_ended)
         run_freely (gap);
-      else if (path.n_branches == 0)
+      else if (path.n_branches == 0 || path.branches[0].follows_gap)
         step ();
     }
   look_account_print (&account);

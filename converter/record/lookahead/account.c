@@ -74,6 +74,7 @@ print_early_ends (struct look_account *account)
   AUTO_FREE char *list = NULL;
   append_count (&list, "system calls", account->ends[END_SYSTEM_CALL]);
   append_count (&list, "unreadable memory", account->ends[END_MEMORY]);
+  append_count (&list, "tests of the time", account->ends[END_TIME]);
   append_count (&list, "faults", account->ends[END_FAULT]);
   append_count (&list, "the limit on pauses", account->ends[END_STOPPED]);
   ARRAY_SORT (account->unfollowed, compare_unfollowed);

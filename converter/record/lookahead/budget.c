@@ -32,9 +32,9 @@ budget_period (uint32_t cost, int64_t time)
   return time * COST_PER_NANOSECOND * (BRANCH_DEPTH - 1) / cost;
 }
 
-/* No path leads through a reading of the clock or the like, so the code within
-   a budget after one is seen too seldom.  Keep that to a quarter of the code.
-   System calls have remainders instead.  */
+/* No path leads through an instruction that cannot be followed, so the code
+   within a budget after one is seen too seldom.  Keep that to a quarter of the
+   code.  System calls have remainders instead.  */
 uint32_t
 budget_adapt (uint32_t cost, enum path_end end, uint32_t usual)
 {

@@ -11,6 +11,7 @@
 #include "converter/record/lookahead/affinity.h"
 #include "converter/record/lookahead/clock.h"
 #include "converter/record/lookahead/path-copy.h"
+#include "converter/record/lookahead/vdso.h"
 #include "converter/util/programs.h"
 
 #include <errno.h>
@@ -171,11 +172,13 @@ add_page (struct engine *engine, struct memory *memory, uint64_t address)
 {
   uint32_t i = engine->n_pages++;
   struct exchange *exchange = engine->exchange;
+  uint8_t *copy = exchange->contents[i];
   engine->pages[i] = address;
   exchange->pages[i] = (struct page_entry){
     .address = address,
-    .protection
-    = memory_read (memory, address, exchange->contents[i], COPY_PAGE_SIZE)
+    .protection = (vdso_read_page (memory, address, copy)
+                       ? PROT_READ
+                       : memory_read (memory, address, copy, COPY_PAGE_SIZE))
   };
   __atomic_store_n (&exchange->n_pages, engine->n_pages, __ATOMIC_RELEASE);
 }
@@ -249,6 +252,7 @@ engine_follow (struct engine *engine, const struct engine_request *request)
   exchange->pid = request->memory->pid;
   exchange->budget = request->budget;
   exchange->latencies = request->latencies;
+  exchange->vdso = vdso_span (request->memory);
   exchange->block_functions = request->block_functions
                                   ? *request->block_functions
                                   : (struct block_functions){ 0 };

@@ -36,6 +36,17 @@ enum message
   MESSAGE_DONE        /* From it: the path is filled in, or it has started.  */
 };
 
+struct span
+{
+  uint64_t start, end;
+};
+
+static inline bool
+span_holds (struct span span, uint64_t address)
+{
+  return address - span.start < span.end - span.start;
+}
+
 struct page_entry
 {
   uint64_t address;
@@ -70,6 +81,8 @@ struct path_branch
   uint32_t cost; /* Of the path so far.  */
   uint8_t kind;
   uint8_t length; /* Of the instruction.  */
+  /* The way here from the branch before depends on the time.  */
+  uint8_t follows_gap;
 };
 
 enum path_end
@@ -79,6 +92,7 @@ enum path_end
   END_SYSTEM_CALL,
   END_INSTRUCTION, /* One that cannot be followed.  */
   END_MEMORY,      /* That may not be accessed or copied.  */
+  END_TIME,        /* What comes next depends on that.  */
   END_FAULT,
   END_STOPPED,
   N_PATH_ENDS
@@ -112,6 +126,7 @@ struct exchange
   /* The path ends with the first taken branch at this cost or more.  */
   uint32_t budget;
   struct memory_latencies latencies;
+  struct span vdso; /* With its data.  */
   struct block_functions block_functions;
 
   bool engine_polls;

@@ -4,6 +4,7 @@
 #include "converter/record/lookahead/trampoline.h"
 
 #include "common/util/base.h"
+#include "converter/record/lookahead/vdso.h"
 
 #include <sys/mman.h>
 #include <sys/ptrace.h>
@@ -39,10 +40,8 @@ trampoline_push (struct tracee *tracee, const void *words, size_t size)
 static uint64_t
 code_address (const struct memory *memory)
 {
-  ARRAY_FOR_EACH (region, memory->regions)
-    if (strcmp (region->name, "[vdso]") == 0)
-      return region->end - sizeof cpu_trampoline_code;
-  return 0;
+  const struct region *vdso = vdso_region (memory);
+  return vdso ? vdso->end - sizeof cpu_trampoline_code : 0;
 }
 
 /* Return the address of the code, or 0 if it has no room.  */

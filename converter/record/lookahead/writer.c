@@ -175,11 +175,11 @@ put_values (struct sample_writer *writer, uint64_t *word,
 }
 
 /* Write the N branches from FIRST, after which the stack holds CALLERS.
-   The first sample of a stretch has its values.  */
+   The sample that IS_FIRST of its stretch has the values.  */
 static void
 write_sample (struct sample_writer *writer, const struct stretch *stretch,
               const struct path_branch *first, size_t n,
-              const uint64_t *callers)
+              const uint64_t *callers, bool is_first)
 {
   struct
   {
@@ -187,7 +187,6 @@ write_sample (struct sample_writer *writer, const struct stretch *stretch,
     uint64_t words[3 + MAX_CALLERS + 1 + 2 * (MAX_VALUES + 2) + 1
                    + 3 * BRANCH_DEPTH];
   } sample;
-  bool is_first = first == stretch->branches;
   uint64_t *word = sample.words, ip = first[n - 1].to;
   if (writer->request->stacks)
     {
@@ -219,7 +218,8 @@ write_sample (struct sample_writer *writer, const struct stretch *stretch,
 }
 
 /* Tools expect the depth of hardware, so a stretch becomes many samples.  Each
-   starts with the last branch of the one before, so that no range is lost.  */
+   starts with the last branch of the one before, so that no range is lost, or
+   with the one that ends a gap.  */
 void
 writer_add (struct sample_writer *writer, const struct stretch *stretch,
             struct images *images)
@@ -230,14 +230,21 @@ writer_add (struct sample_writer *writer, const struct stretch *stretch,
   AUTO_ARRAY uint64_t *callers = NULL;
   ARRAY_FOR_EACH (caller, stretch->callers)
     arrput (callers, *caller);
+  bool is_first = true;
   for (size_t first = 0, i = 0; i < stretch->n_branches; i++)
     {
       if (writer->request->stacks)
         callers_follow (&callers, &stretch->branches[i]);
-      if (i + 1 - first == BRANCH_DEPTH || i + 1 == stretch->n_branches)
+      if (stretch->branches[i].follows_gap)
+        first = i;
+      else if (i > first
+               && (i + 1 - first == BRANCH_DEPTH
+                   || i + 1 == stretch->n_branches
+                   || stretch->branches[i + 1].follows_gap))
         {
           write_sample (writer, stretch, stretch->branches + first,
-                        i + 1 - first, callers);
+                        i + 1 - first, callers, is_first);
+          is_first = false;
           first = i;
         }
     }

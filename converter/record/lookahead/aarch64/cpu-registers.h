@@ -16,6 +16,11 @@
 /* The most bytes that come before the jump of a stub in the PLT.  */
 #define CPU_PLT_PREFIX 20
 
+/* The engine does not tell which vector registers a step uses, nor where it
+   stores.  Functions return values in X0.  */
+#define CPU_FOLLOWS_CLOCK false
+#define CPU_RESULT_REGISTERS (1u << 0)
+
 /* In bytes; a whole number of words.  */
 #define CPU_TRAMPOLINE_SIZE 184
 

@@ -24,27 +24,38 @@ enum step_role
   ROLE_BLOCK_OPERATION   /* How many bytes it copies or fills.  */
 };
 
-/* What one instruction did.  */
+/* Where an instruction's data came from and went to, other than registers.
+   This is known only if CPU_FOLLOWS_CLOCK.  */
+struct data_flow
+{
+  struct span source, destination;
+  bool stores_to_stack;
+  bool may_read_clock; /* The caller says so.  */
+  bool reads_clock;
+};
+
+/* What one instruction did.  It is kept small, to be quick to clear.  */
 struct cpu_step
 {
+  struct data_flow *flow; /* The caller may give one to fill in.  */
   uint64_t address, next;
   /* The address of its operand in memory; 0 if it has none, or that is a local
      or a global variable, which will be in the caches.  */
   uint64_t data;
-  bool loads;
   uint32_t reads, writes; /* Registers and flags, one bit each.  */
   uint32_t cost;          /* Until the next instruction can start.  */
   uint8_t latency;        /* The cycles from its operands to its result.  */
   uint8_t length;
+  bool loads;
   bool has_choice; /* It is a conditional or an indirect jump or call.  */
   bool taken;      /* It is a branch, and was taken.  */
-  enum branch_kind kind; /* If so.  */
+  uint8_t kind;    /* If so, its enum branch_kind.  */
 
-  enum step_role role;
+  uint8_t role; /* An enum step_role.  */
   uint64_t operand;
-  /* For a call or a jump: the third argument of a function; and where its
-     target was loaded from, if that may be in a global offset table.  */
-  uint64_t third_argument, slot;
+  /* For a call or a jump: where its target was loaded from, if that may be in
+     a global offset table.  */
+  uint64_t slot;
 };
 
 /* Prepare, while system calls are allowed.  Return whether that worked.  */
@@ -56,6 +67,9 @@ uint64_t cpu_load (const struct cpu_registers *registers);
 /* Execute the instruction at STEP->address on the copy, and fill in the rest
    of STEP.  If that cannot be done, call end_path.  */
 void cpu_step (struct cpu_step *step);
+
+/* Return that of a function which the last step has entered.  */
+uint64_t cpu_third_argument (void);
 
 /* Save the registers that a system call of ours would lose.  */
 void cpu_before_system_call (void);

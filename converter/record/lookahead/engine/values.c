@@ -12,6 +12,7 @@
 static struct branch_path *path;
 static const struct block_functions *block_functions;
 static uint16_t value_at_hash[1 << INDEX_BITS];
+static bool is_muted;
 
 /* Each activation of a function has a number, which rises from path to path.
    That is odd if it began before the path, perhaps in the middle of a loop. */
@@ -55,6 +56,8 @@ values_start (struct exchange *exchange)
 static void
 count (uint64_t address, enum value_kind kind, uint64_t value)
 {
+  if (is_muted)
+    return;
   uint32_t key = value_key (kind, value);
   uint16_t *index
       = &value_at_hash[hash_bits (address ^ (uint64_t)key << 40, INDEX_BITS)];
@@ -129,7 +132,7 @@ observe_transfer (const struct cpu_step *step)
       return;
     }
   if (is_block_function (step->slot ? step->slot : step->next))
-    count (call_site (step), VALUE_SIZE, step->third_argument);
+    count (call_site (step), VALUE_SIZE, cpu_third_argument ());
   if (step->kind == BRANCH_CALL)
     {
       depth++;
@@ -138,8 +141,10 @@ observe_transfer (const struct cpu_step *step)
 }
 
 void
-values_observe (const struct cpu_step *step, enum prediction prediction)
+values_observe (const struct cpu_step *step, enum prediction prediction,
+                bool is_doubtful)
 {
+  is_muted = is_doubtful;
   if (prediction != PREDICTION_NONE)
     count (step->address,
            step->role == ROLE_CONDITIONAL_MOVE ? VALUE_MOVE : VALUE_BRANCH,

@@ -9,8 +9,9 @@
 /* Start on the path of EXCHANGE.  */
 void values_start (struct exchange *exchange);
 
-/* Count the values of STEP, which met with PREDICTION.  The path does not have
-   its branch yet.  */
-void values_observe (const struct cpu_step *step, enum prediction prediction);
+/* Count the values of STEP, which met with PREDICTION, unless it IS_DOUBTFUL.
+   The path does not have its branch yet.  */
+void values_observe (const struct cpu_step *step, enum prediction prediction,
+                     bool is_doubtful);
 
 #endif

@@ -172,7 +172,6 @@ branch (const struct cached_instruction *instruction, struct cpu_step *step,
   step->kind = kind;
   step->next = strip_signature (address_of (instruction));
   step->has_choice |= is_indirect && kind != BRANCH_RETURN;
-  step->third_argument = state[2];
   if (instruction->reads & target_set && is_indirect)
     step->slot = slot;
 }
@@ -262,6 +261,12 @@ note_operand (const struct cached_instruction *instruction,
     }
   else if (instruction->access && instruction->base < SP && !is_global)
     step->data = address_of (instruction);
+}
+
+uint64_t
+cpu_third_argument (void)
+{
+  return state[2];
 }
 
 void

@@ -393,6 +393,9 @@ classify (struct cached_instruction *instruction,
     case ZYDIS_MNEMONIC_STD:
       instruction->immediate = decoded->info.mnemonic == ZYDIS_MNEMONIC_STD;
       return OP_SET_DIRECTION;
+    case ZYDIS_MNEMONIC_RDTSC:
+    case ZYDIS_MNEMONIC_RDTSCP:
+      return OP_READ_CLOCK;
     case ZYDIS_MNEMONIC_RDSSPD:
     case ZYDIS_MNEMONIC_RDSSPQ:
       return OP_READ_SHADOW_STACK;
@@ -429,6 +432,8 @@ cost_of (const struct decoded *decoded)
     case ZYDIS_MNEMONIC_VSQRTSS:
       return COST_DIVISION;
     case ZYDIS_MNEMONIC_PAUSE:
+    case ZYDIS_MNEMONIC_RDTSC:
+    case ZYDIS_MNEMONIC_RDTSCP:
       return COST_PAUSE;
     default:
       return decoded->info.attributes & ZYDIS_ATTRIB_HAS_LOCK ? COST_ATOMIC

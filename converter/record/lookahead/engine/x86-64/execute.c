@@ -13,6 +13,7 @@
 
 #include <cpuid.h>
 #include <errno.h>
+#include <sys/param.h>
 
 #define EFLAGS_DIRECTION_BIT 10
 #define EFLAGS_OVERFLOW_BIT 11
@@ -184,6 +185,37 @@ jump_if (bool taken, const struct cached_instruction *instruction,
 }
 
 static void
+read_clock (const struct cached_instruction *instruction,
+            struct cpu_step *step)
+{
+  if (!step->flow || !step->flow->may_read_clock)
+    end_path (END_INSTRUCTION, instruction->mnemonic, 0);
+  uint64_t ticks = __builtin_ia32_rdtsc ();
+  state.registers[RAX] = (uint32_t)ticks;
+  state.registers[RDX] = ticks >> 32;
+  step->flow->reads_clock = true;
+}
+
+static struct span
+span_between (uint64_t a, uint64_t b)
+{
+  return (struct span){ MIN (a, b), MAX (a, b) };
+}
+
+static void
+run_string (const struct cached_instruction *instruction,
+            struct cpu_step *step)
+{
+  uint64_t from = state.registers[RSI], to = state.registers[RDI];
+  step->cost = string_execute (instruction);
+  if (!step->flow)
+    return;
+  step->flow->source = span_between (from, state.registers[RSI]);
+  if (instruction->operation == OP_MOVS || instruction->operation == OP_STOS)
+    step->flow->destination = span_between (to, state.registers[RDI]);
+}
+
+static void
 execute (const struct cached_instruction *instruction, struct cpu_step *step)
 {
   uint64_t *registers = state.registers;
@@ -233,6 +265,8 @@ execute (const struct cached_instruction *instruction, struct cpu_step *step)
     case OP_SET_DIRECTION:
       state.backwards = instruction->immediate;
       return;
+    case OP_READ_CLOCK:
+      return read_clock (instruction, step);
     case OP_READ_SHADOW_STACK:
       if (state.shadow_stack)
         set_register (instruction->reg, state.shadow_stack, instruction->size);
@@ -246,8 +280,7 @@ execute (const struct cached_instruction *instruction, struct cpu_step *step)
     case OP_LODS:
     case OP_CMPS:
     case OP_SCAS:
-      step->cost = string_execute (instruction);
-      return;
+      return run_string (instruction, step);
     case OP_GATHER:
       return vectors_gather (instruction);
     case OP_SCATTER:
@@ -281,6 +314,37 @@ operand_of (const struct cached_instruction *instruction)
     }
 }
 
+static void
+describe_flow (const struct cached_instruction *instruction,
+               struct data_flow *flow)
+{
+  uint64_t top = state.registers[RSP], address = address_of (instruction);
+  const struct span operand = { address, address + instruction->size };
+  if (instruction->operation == OP_NOTHING)
+    return;
+  if (instruction->loads)
+    flow->source = operand;
+  else if (instruction->operation == OP_POP)
+    flow->source = (struct span){ top, top + sizeof top };
+  if (instruction->access & PROT_WRITE)
+    {
+      flow->destination = operand;
+      flow->stores_to_stack = instruction->base == RSP;
+    }
+  else if (instruction->operation == OP_PUSH
+           || instruction->operation == OP_CALL)
+    {
+      flow->destination = (struct span){ top - sizeof top, top };
+      flow->stores_to_stack = true;
+    }
+}
+
+uint64_t
+cpu_third_argument (void)
+{
+  return state.registers[RDX];
+}
+
 void
 cpu_step (struct cpu_step *step)
 {
@@ -297,11 +361,12 @@ cpu_step (struct cpu_step *step)
   if (instruction->access && instruction->operation != OP_NOTHING
       && instruction->base != RSP && instruction->base != RIP)
     step->data = address_of (instruction);
+  if (step->flow)
+    describe_flow (instruction, step->flow);
   step->role = instruction->role;
   if (step->role != ROLE_NONE)
     step->operand = operand_of (instruction);
   execute (instruction, step);
-  step->third_argument = state.registers[RDX];
   if (step->taken && instruction->base == RIP)
     step->slot = address_of (instruction);
 }
