@@ -43,13 +43,13 @@ struct cpu_step
      or a global variable, which will be in the caches.  */
   uint64_t data;
   uint32_t reads, writes; /* Registers and flags, one bit each.  */
-  uint32_t cost;          /* Until the next instruction can start.  */
+  uint16_t cost;          /* Until the next instruction can start.  */
   uint8_t latency;        /* The cycles from its operands to its result.  */
   uint8_t length;
-  bool loads;
-  bool has_choice; /* It is a conditional or an indirect jump or call.  */
-  bool taken;      /* It is a branch, and was taken.  */
-  uint8_t kind;    /* If so, its enum branch_kind.  */
+  bool loads : 1;
+  bool has_choice : 1; /* It is a conditional or an indirect jump or call.  */
+  bool taken : 1;      /* It is a branch, and was taken.  */
+  uint8_t kind;        /* If so, its enum branch_kind.  */
 
   uint8_t role; /* An enum step_role.  */
   uint64_t operand;

@@ -11,8 +11,8 @@
 
 #include "converter/record/lookahead/engine/cpu.h"
 
-/* Start on a path of a process whose vDSO, with its data, is at VDSO.  */
-void taint_start (struct span vdso);
+/* Start on a path of a process whose vDSO, with its data, is at SPAN.  */
+void taint_start (struct span span);
 
 /* Return the flow for the step at ADDRESS, or null if none is needed yet.  */
 struct data_flow *taint_prepare (uint64_t address);
