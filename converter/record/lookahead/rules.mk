@@ -20,6 +20,9 @@ LOOKAHEAD_ENGINE = $(BUILD)/lib/afdo/lookahead-engine
 $(BUILD)/bin/afdo \
 $(BUILD)/testsuite/afdo.converter/record/lookahead/parts: | $(LOOKAHEAD_ENGINE)
 
+# A string instruction is too slow to clear each step.
+ENGINE_FLAGS_x86-64 = -mstringop-strategy=unrolled_loop -lZydis
+
 # The engine's own code must leave the vector registers alone, and so must not
 # turn loops into calls of memcpy.  Sanitizers and coverage make system calls.
 $(LOOKAHEAD_ENGINE): $(sort $(wildcard $(LOOKAHEAD)/protocol.h \
@@ -30,7 +33,7 @@ $(LOOKAHEAD_ENGINE): $(sort $(wildcard $(LOOKAHEAD)/protocol.h \
 	$(CC) $(ALL_CPPFLAGS) \
 	  $(filter-out -fsanitize% --coverage,$(ALL_CFLAGS) $(LDFLAGS)) \
 	  -mgeneral-regs-only -fno-builtin -flto -Wl,-z,now \
-	  $(filter %.c,$^) $(if $(filter x86-64,$(LOOKAHEAD_CPU)),-lZydis) -o $@
+	  $(filter %.c,$^) $(ENGINE_FLAGS_$(LOOKAHEAD_CPU)) -o $@
 
 endif
 

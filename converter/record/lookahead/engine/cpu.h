@@ -30,11 +30,12 @@ struct data_flow
 {
   struct span source, destination;
   bool stores_to_stack;
+  bool hides_data;     /* It writes a register that has no bit.  */
   bool may_read_clock; /* The caller says so.  */
   bool reads_clock;
 };
 
-/* What one instruction did.  It is kept small, to be quick to clear.  */
+/* What one instruction did.  */
 struct cpu_step
 {
   struct data_flow *flow; /* The caller may give one to fill in.  */
@@ -43,15 +44,15 @@ struct cpu_step
      or a global variable, which will be in the caches.  */
   uint64_t data;
   uint32_t reads, writes; /* Registers and flags, one bit each.  */
-  uint16_t cost;          /* Until the next instruction can start.  */
+  uint32_t cost;          /* Until the next instruction can start.  */
   uint8_t latency;        /* The cycles from its operands to its result.  */
   uint8_t length;
-  bool loads : 1;
-  bool has_choice : 1; /* It is a conditional or an indirect jump or call.  */
-  bool taken : 1;      /* It is a branch, and was taken.  */
-  uint8_t kind;        /* If so, its enum branch_kind.  */
+  bool loads;
+  bool has_choice; /* It is a conditional or an indirect jump or call.  */
+  bool taken;      /* It is a branch, and was taken.  */
+  enum branch_kind kind; /* If so.  */
 
-  uint8_t role; /* An enum step_role.  */
+  enum step_role role;
   uint64_t operand;
   /* For a call or a jump: where its target was loaded from, if that may be in
      a global offset table.  */

@@ -4,6 +4,7 @@
 #include "converter/record/lookahead/engine/taint.h"
 
 #include "converter/record/lookahead/engine/path-end.h"
+#include "converter/record/lookahead/engine/time-tests.h"
 
 #include <stddef.h>
 
@@ -28,6 +29,7 @@ static bool was_in_gap;
 void
 taint_start (struct span span)
 {
+  time_tests_start ();
   vdso = span;
   tainted_registers = n_words = returns_due = gap_steps = 0;
   has_met_vdso = was_in_gap = false;
@@ -67,7 +69,9 @@ static void
 set_taint (struct span span, bool tainted)
 {
   for (size_t i = n_words; i-- > 0;)
-    if (span_holds (words_of (span), tainted_words[i]))
+    if (tainted ? span_holds (words_of (span), tainted_words[i])
+                : (tainted_words[i] >= span.start
+                   && tainted_words[i] + WORD_SIZE <= span.end))
       tainted_words[i] = tainted_words[--n_words];
   for (uint64_t word = words_of (span).start; tainted && word < span.end;
        word += WORD_SIZE)
@@ -93,14 +97,19 @@ taint_observe (const struct cpu_step *step)
 {
   const struct data_flow *flow = step->flow;
   if (!flow)
-    return false;
+    {
+      if (step->has_choice)
+        time_tests_check (step);
+      return false;
+    }
   bool tainted = (flow->reads_clock || step->reads & tainted_registers
                   || is_tainted (flow->source));
-  if (tainted && step->has_choice && !returns_due)
+  if (tainted && step->has_choice && !returns_due
+      && (flow->may_read_clock || !time_tests_judge (step)))
     returns_due = 1;
   was_in_gap = returns_due;
   gap_steps = was_in_gap ? gap_steps + 1 : 0;
-  if (gap_steps > MAX_GAP_STEPS)
+  if (gap_steps > MAX_GAP_STEPS || (tainted && flow->hides_data))
     end_path (END_TIME, 0, 0);
 
   tainted_registers = (tainted ? tainted_registers | step->writes

@@ -7,7 +7,7 @@
 /* Servers read the clock so often that paths cannot end there.  But the thread
    will read another time than we do, so all that is computed from ours is
    tainted.  A branch on such a value opens a gap in the record, which lasts
-   until its function returns.  */
+   until its function returns; unless it always goes the same way.  */
 
 #include "converter/record/lookahead/engine/cpu.h"
 

@@ -19,9 +19,10 @@
 #define CPU_PLT_PREFIX 4
 
 /* The engine tells what each step reads and writes exactly enough to follow a
-   reading of the clock.  Functions return values in RAX and XMM0.  */
+   reading of the clock.  Functions return values in RAX, RDX, XMM0 and XMM1.
+ */
 #define CPU_FOLLOWS_CLOCK true
-#define CPU_RESULT_REGISTERS (1u << 0 | 1u << 16)
+#define CPU_RESULT_REGISTERS (1u << 0 | 1u << 2 | 3u << 16)
 
 /* In bytes; a whole number of words.  */
 #define CPU_TRAMPOLINE_SIZE 72

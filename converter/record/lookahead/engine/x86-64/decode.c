@@ -139,9 +139,15 @@ describe_dependences (struct cached_instruction *instruction,
       if (operand->type != ZYDIS_OPERAND_TYPE_REGISTER)
         continue;
       uint32_t bit = register_bit (operand->reg.value);
-      reads |= operand->actions & ZYDIS_OPERAND_ACTION_MASK_READ ? bit : 0;
-      if (operand->actions & ZYDIS_OPERAND_ACTION_MASK_WRITE)
-        instruction->writes |= bit;
+      if (operand->actions
+          & (ZYDIS_OPERAND_ACTION_MASK_READ | ZYDIS_OPERAND_ACTION_CONDWRITE))
+        reads |= bit;
+      if (!(operand->actions & ZYDIS_OPERAND_ACTION_MASK_WRITE))
+        continue;
+      instruction->writes |= bit;
+      instruction->hides_data
+          |= (!bit && is_vector_state (operand->reg.value)
+              && operand->reg.value != ZYDIS_REGISTER_MXCSR);
     }
   instruction->reads = clears_register (decoded) ? 0 : reads;
   const ZydisAccessedFlags *flags = decoded->info.cpu_flags;

@@ -18,6 +18,8 @@
 #define EFLAGS_DIRECTION_BIT 10
 #define EFLAGS_OVERFLOW_BIT 11
 
+#define TICKS_PER_READING 1000
+
 struct state state;
 
 bool
@@ -190,7 +192,10 @@ read_clock (const struct cached_instruction *instruction,
 {
   if (!step->flow || !step->flow->may_read_clock)
     end_path (END_INSTRUCTION, instruction->mnemonic, 0);
-  uint64_t ticks = __builtin_ia32_rdtsc ();
+  /* Following is slow, so only the first reading of a path is the clock's.  */
+  uint64_t ticks = state.last_ticks
+      = (state.last_ticks ? state.last_ticks + TICKS_PER_READING
+                          : __builtin_ia32_rdtsc ());
   state.registers[RAX] = (uint32_t)ticks;
   state.registers[RDX] = ticks >> 32;
   step->flow->reads_clock = true;
@@ -322,9 +327,13 @@ describe_flow (const struct cached_instruction *instruction,
   const struct span operand = { address, address + instruction->size };
   if (instruction->operation == OP_NOTHING)
     return;
+  flow->hides_data = instruction->hides_data;
+  if (instruction->operation == OP_LEAVE)
+    top = state.registers[RBP];
   if (instruction->loads)
     flow->source = operand;
-  else if (instruction->operation == OP_POP)
+  else if (instruction->operation == OP_POP
+           || instruction->operation == OP_LEAVE)
     flow->source = (struct span){ top, top + sizeof top };
   if (instruction->access & PROT_WRITE)
     {

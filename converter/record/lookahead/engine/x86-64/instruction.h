@@ -101,7 +101,7 @@ struct cached_instruction
   uint8_t access; /* To memory, as PROT_READ and PROT_WRITE; or 0.  */
   uint8_t segment, base, index, scale;
   bool short_address : 1; /* It has 32 bits.  */
-  bool needs_vectors : 1, loads : 1, has_choice : 1;
+  bool needs_vectors : 1, loads : 1, has_choice : 1, hides_data : 1;
   /* Unless it is in memory, the operand is REG plus IMMEDIATE.  */
   uint8_t reg;
   uint8_t condition, repeat;

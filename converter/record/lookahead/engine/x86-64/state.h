@@ -21,7 +21,8 @@ struct state
   uint64_t registers[N_REGISTERS];
   uint64_t flags;
   uint64_t shadow_stack;
-  bool backwards; /* The direction flag.  */
+  uint64_t last_ticks; /* Of the time-stamp counter, or 0.  */
+  bool backwards;      /* The direction flag.  */
 
   /* For stubs: the copy of the operand in memory, and our stack pointer.  */
   uint8_t *operand;
