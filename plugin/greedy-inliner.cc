@@ -169,8 +169,10 @@ greedy_inliner::can_afford (cgraph_edge *call)
   cgraph_node *caller = outermost_caller (call);
   int growth = estimate_edge_growth (call);
   int64_t limit = m_size_limits[caller];
+  /* Without growth, no budget would end a recursion.  */
   if (calls_itself (call))
-    limit = std::min<int64_t> (limit, recursive_size_limit (caller));
+    limit = std::min<int64_t> (limit,
+                               growth > 0 ? recursive_size_limit (caller) : 0);
   return growth <= params.max_hot_inline_insns && m_growth + growth <= m_budget
          && inlined_size (caller) + growth <= limit;
 }
