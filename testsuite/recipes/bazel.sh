@@ -1,5 +1,5 @@
 #!/bin/bash
-# bazel.sh SOURCES NEW-DIRECTORY
+# bazel.sh SOURCES DIRECTORY
 # Build Brotli by the manual's recipe, in Bazel's sandbox, and check what a
 # change of the profile rebuilds.  BAZELRC may name a file of more options.
 # SPDX-License-Identifier: GPL-3.0-or-later
@@ -7,7 +7,8 @@
 # shellcheck source=testsuite/recipes/common.sh
 source "$(dirname "$0")/common.sh"
 
-start "$@"
+start c/enc/encode.c "$@"
+copy_once "$sources" tree
 cat - ${BAZELRC:+"$BAZELRC"} >tree/.bazelrc <<END
 startup --output_base=$PWD/output --max_idle_secs=60
 build --spawn_strategy=sandboxed
@@ -18,7 +19,7 @@ trap 'cd tree && bazel shutdown' EXIT
 
 # expect WHAT COMMAND...
 expect () {
-  "${@:2}" || { echo "$0: it is not so that $1" >&2; exit 1; }
+  "${@:2}" || fail "it is not so that $1"
 }
 
 differ () {
@@ -28,10 +29,10 @@ differ () {
 commands=$(recipe Bazel)
 rebuild=$(tail -n 1 <<<"$commands")
 step plain tree "$(head -n 1 <<<"$commands")"
-cp tree/bazel-bin/brotli recorded
+copy_once tree/bazel-bin/brotli recorded
 strip -o plain recorded
 step recipe tree "$(tail -n +2 <<<"$commands")"
-strip -o optimized tree/bazel-bin/brotli
+[[ -e optimized ]] || strip -o optimized tree/bazel-bin/brotli
 expect 'the sandbox was used' grep -q 'processes:.*sandbox' recipe.log
 expect 'the profile changed the code' differ plain optimized
 expect 'the output is the same' \

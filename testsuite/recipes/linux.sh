@@ -1,50 +1,40 @@
 #!/bin/bash
 # linux.sh SOURCES DIRECTORY
 # Build a small x86-64 kernel by the manual's recipe, boot it, and count what
-# a workload of system calls runs.  A second run does only what is left.
+# a workload of system calls runs.
 # SPDX-License-Identifier: GPL-3.0-or-later
 
 # shellcheck source=testsuite/recipes/common.sh
 source "$(dirname "$0")/common.sh"
 
-if [[ $# != 2 || ! -e $1/Kbuild ]]; then
-  echo "Usage: $0 LINUX-SOURCES DIRECTORY" >&2
-  exit 2
-fi
+start Kbuild "$@"
 parts=$top/testsuite/recipes/linux
-linux=$(realpath "$1")
-mkdir -p "$2"
-cd "$2"
 work=$PWD plain=$PWD/plain optimized=$PWD/optimized profile=$PWD/linux.afdo
 mapfile -t commands < <(recipe Linux)
-export MAKEFLAGS="-s -j${JOBS:-$(nproc)}"
-
-fail () {
-  echo "$0: $*" >&2
-  exit 1
-}
+MAKEFLAGS+=' -s'
 
 # Run the recipe's command that has the word $1.
 run () {
-  (cd "$linux" && eval "$(printf '%s\n' "${commands[@]}" | grep -F "$1")")
+  (cd "$sources" && eval "$(printf '%s\n' "${commands[@]}" | grep -F "$1")")
 }
 
 # build DIRECTORY WORD
 # Warnings of GCC, objtool, modpost and the linker all go to standard error.
 build () {
   if [[ ! -e $1/.config ]]; then
-    make -C "$linux" O="$1" tinyconfig >/dev/null
+    make -C "$sources" O="$1" tinyconfig >/dev/null
     cat "$parts/config" >>"$1/.config"
-    make -C "$linux" O="$1" olddefconfig 2>/dev/null
+    make -C "$sources" O="$1" olddefconfig 2>/dev/null
   fi
   ! grep ^CONFIG "$parts/config" | grep -vxFf "$1/.config" \
     || fail 'this kernel lacks the options above'
-  run "$2" 2>&1 >/dev/null | tee "$1/warnings"
-  [[ ! -s $1/warnings ]] || fail "the build in $1 was not quiet"
+  run "$2" 2>&1 >/dev/null | tee -a "$1/warnings"
+  [[ ! -s $1/warnings ]] || fail "the build in $1 was not quiet; remove it to try again"
 
   mkdir -p "$1.root"
   cp init "$1.root"
-  strip --strip-debug -o "$1.root/overlay.ko" "$1/fs/overlayfs/overlay.ko"
+  cp "$1"/fs/*/*.ko "$1.root"
+  strip --strip-debug "$1.root"/*.ko
   (cd "$1.root" && find . | cpio --quiet -o -H newc) >"$1.initramfs"
 }
 
@@ -58,10 +48,10 @@ boot () {
   local machine=(-cpu EPYC -m 256 -icount shift=0,sleep=off -no-reboot
                  -nodefaults -display none -serial "file:$1.console"
                  -initrd "$1.initramfs"
-                 -append "console=ttyS0 quiet panic=-1 ROUNDS=$2 SEED=$3")
+                 -append "console=ttyS0 loglevel=5 panic=-1 ROUNDS=$2 SEED=$3")
   run 'afdo record' 2>"$1.log" || fail "$(<"$1.log")"
   if ! grep -aq ^checksum "$1.console" \
-    || grep -aE 'WARNING:|BUG:|Oops|panic' "$1.console" >&2; then
+    || grep -aE 'WARNING: CPU|BUG:|Oops|panic' "$1.console" >&2; then
     fail "the kernel did not run well; see $1.console"
   fi
   sed -n 's/.* ran \([0-9]*\) instructions and took \([0-9]*\) .*/\1 \2/p' "$1.log"
@@ -77,7 +67,7 @@ measure () {
 # Print each function of the build $1, less GCC's suffixes, with the section
 # that the source gives it.
 sections () {
-  objdump -t "$1/vmlinux.o" "$1/fs/overlayfs/overlay.ko" \
+  objdump -t "$1/vmlinux.o" "$1"/fs/*/*.ko \
     | awk '$3 == "F" { sub (/\..*/, "", $NF)
                        sub (/^\.text\.(hot|unlikely).*/, ".text", $4)
                        print $NF, $4 }' | sort -u
@@ -96,6 +86,11 @@ check_exclusion () {
   cmp <(objdump -d "$plain/$1" | tail -n +4) \
     <(objdump -d "$optimized/$1" | tail -n +4) \
     || fail "$1 was not left out"
+}
+
+# The link pads vmlinux's own .text to megabytes.
+code_size () {
+  size -A "$1/vmlinux.o" | awk '$1 ~ /^\.text/ { sum += $2 } END { print sum }'
 }
 
 gcc -O2 -static -D_GNU_SOURCE "$parts/init.c" -o init
@@ -127,4 +122,4 @@ after=$(measure "$optimized")
 awk '{ printf "instructions:   %d -> %d, %+.1f%%\n", $1, $3, 100 * ($3 / $1 - 1)
        printf "taken branches: %d -> %d, %+.1f%%\n", $2, $4, 100 * ($4 / $2 - 1) }' \
   <<<"$before $after"
-size -A "$plain/vmlinux" "$optimized/vmlinux" | grep -E 'vmlinux|^\.text'
+echo "bytes of code:  $(code_size "$plain") -> $(code_size "$optimized")"

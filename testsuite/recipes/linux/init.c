@@ -40,12 +40,18 @@ note (long value)
   checksum = checksum * 31 + value;
 }
 
-/* Files go through overlayfs, which is a module.  */
+static void
+load_module (const char *path)
+{
+  MUST (syscall (SYS_finit_module, MUST (open (path, O_RDONLY)), "", 0));
+}
+
+/* Files go through overlayfs, which is a module and needs another.  */
 static void
 mount_files (void)
 {
-  int module = MUST (open ("/overlay.ko", O_RDONLY));
-  MUST (syscall (SYS_finit_module, module, "", 0));
+  load_module ("/exportfs.ko");
+  load_module ("/overlay.ko");
   MUST (mkdir ("/t", 0755));
   MUST (mount ("none", "/t", "tmpfs", 0, NULL));
   MUST (chdir ("/t"));
