@@ -101,16 +101,16 @@ register_summary (const char *name)
   register_callback (name, PLUGIN_FINISH_UNIT, finish_summary, nullptr);
 }
 
-/* Whether the profile knows only namesakes of FUNCTIONS.  Every test program
-   of a configure script has a "main", and some of those fail on any message.
- */
+/* Whether the profile knows only "main" of FUNCTIONS.  Every test program of a
+   configure script has one, and some of those fail on any message.  */
 static bool
-only_namesakes_matched (const std::vector<function_counts> &functions)
+only_main_matched (const std::vector<function_counts> &functions)
 {
-  return std::all_of (functions.begin (), functions.end (),
-                      [] (const function_counts &f) {
-                        return !f.flow.blocks || is_mere_namesake (&f);
-                      });
+  return std::all_of (
+      functions.begin (), functions.end (), [] (const function_counts &f) {
+        return !f.flow.blocks
+               || strcmp (f.body->frames[0].function->id.name, "main") == 0;
+      });
 }
 
 void
@@ -129,10 +129,9 @@ report_counts (unit_profile &profile,
     set_summary (unit_summary (&profile.data, all, n, main_input_filename,
                                profile.path));
 
-  weight total = total_weight (all, n);
+  weight total = weight_without_namesakes (all, n);
   double sum = total.exact + total.recovered + total.lost;
-  if (total.lost > params.notable_loss * sum
-      && !only_namesakes_matched (functions)
+  if (total.lost > params.notable_loss * sum && !only_main_matched (functions)
       && profile.to_count (total.lost) >= get_hot_bb_threshold ())
     inform (UNKNOWN_LOCATION,
             "%d%% of what %qs has for %qs did not match the source; record "

@@ -106,9 +106,10 @@ void dump_graphs (const struct function_counts *functions, size_t n,
 
 struct weight total_weight (const struct function_counts *functions, size_t n);
 
-/* Whether FUNCTION, which has counts, shares little but the name with its
-   profile, as when each program of a project defines its own.  */
-bool is_mere_namesake (const struct function_counts *function);
+/* Likewise, less the functions that got the profile of one in another file and
+   fit it badly.  Each program of a project may define its own of a name.  */
+struct weight
+weight_without_namesakes (const struct function_counts *functions, size_t n);
 
 /* Return a summary of the N FUNCTIONS of UNIT, the file PATH.  */
 struct json_t *unit_summary (struct unit *unit,

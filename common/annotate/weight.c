@@ -154,13 +154,24 @@ total_weight (const struct function_counts *functions, size_t n)
   return total;
 }
 
-bool
+/* Whether FUNCTION shares little but the name with its profile.  */
+static bool
 is_mere_namesake (const struct function_counts *function)
 {
-  const struct declaration *own = function->body->frames[0].function;
-  const char *source = function->matches->source->instance->id.source;
   struct weight weight = function->weight;
-  return (is_main (own->key)
-          || (weight.lost > weight.exact + weight.recovered && source
-              && shared_components (source, own->id.source) == 0));
+  if (weight.lost <= weight.exact + weight.recovered)
+    return false;
+  const char *source = function->matches->source->instance->id.source;
+  const char *own = function->body->frames[0].function->id.source;
+  return source && shared_components (source, own) == 0;
+}
+
+struct weight
+weight_without_namesakes (const struct function_counts *functions, size_t n)
+{
+  struct weight total = { 0 };
+  for (size_t i = 0; i < n; i++)
+    if (functions[i].matches && !is_mere_namesake (&functions[i]))
+      weight_add (&total, functions[i].weight, 1);
+  return total;
 }
