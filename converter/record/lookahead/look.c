@@ -100,7 +100,7 @@ follow_thread (struct looker *looker, struct task *task,
           .deadline = deadline,
           .history = task->page_history,
           .block_functions = &task->block_functions,
-          .latencies = latencies_for (memory_resident_size (&task->memory)),
+          .latencies = looker->latencies,
           .has_spare_processor = looker->has_spare_processor };
   for (uint32_t i = 0; i < budgets->n; i++)
     request.budget = MAX (request.budget, budgets->each[i].cost);
@@ -196,6 +196,8 @@ look (struct looker *looker, struct task_thread thread, struct stop *stop,
   clock_smooth (&looker->pause_cost, MIN (cost, MAX_PAUSE_COST));
   stop_release (stop);
   memory_close (&task->memory);
+  /* This may start a thread, which must not lengthen a pause.  */
+  looker->latencies = latencies_for (memory_resident_size (&task->memory));
   if (budgets.n)
     record_path (looker, thread, &budgets, images);
 }

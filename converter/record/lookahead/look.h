@@ -21,6 +21,7 @@ struct looker
   struct stack_reader stacks;
   struct look_account account;
   struct branch_path path;
+  struct memory_latencies latencies;
   uint32_t budget; /* The cost of the next whole path.  */
   /* A bit for each recent stop, set if the thread came from the kernel.  */
   uint32_t kernel_stops;

@@ -10,6 +10,7 @@
 #include "common/util/base.h"
 #include "common/util/error.h"
 #include "converter/record/lookahead/clock.h"
+#include "converter/record/lookahead/latencies.h"
 #include "converter/record/lookahead/preempt.h"
 #include "converter/record/lookahead/refusal.h"
 #include "converter/record/records.h"
@@ -28,7 +29,7 @@
 #define SLOW_DOWN_ATTACHED 0.5
 
 /* A thread loses up to so many times what we measure, such as its caches.  */
-#define HIDDEN_COST_FACTOR 1.5
+#define HIDDEN_COST_FACTOR 1.75
 
 /* What stopping and waking a thread costs it, besides our work.  */
 #define STOP_COST (120 * MICROSECOND)
@@ -37,7 +38,7 @@
 
 /* A command's first intervals grow by this much each, at a slow-down of 1%, so
    that even a short run has a fair number of looks, of similar weights.  */
-#define EARLY_STEP (5 * MILLISECOND)
+#define EARLY_STEP (7 * MILLISECOND)
 #define EARLY_TIME (2 * SECOND)
 
 /* After this long a thread goes on, even if its path is unfinished.  */
@@ -76,6 +77,7 @@ sampler_init (struct sampler *sampler, const struct record_request *request)
                         : request->pids        ? SLOW_DOWN_ATTACHED
                                                : SLOW_DOWN_TRAINING);
   sampler->looker.budget = budget_usual (request);
+  sampler->looker.latencies = latencies_for (0);
   sampler->looker.kernel_stops = 1;
   sampler->looker.max_pause
       = request->pids ? MAX_PAUSE_ATTACHED : MAX_PAUSE_TRAINING;
