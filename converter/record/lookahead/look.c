@@ -43,12 +43,14 @@ look_missed (struct looker *looker, struct task_thread thread)
   writer_note_time (&looker->writer, 0, thread.time - owed);
 }
 
-/* Note that THREAD was found on its way out of a system call.  A woken thread
-   waits there for a processor, so if it often waits, that tells nothing.  */
+/* Note that THREAD was found on its way out of the kernel.  A woken thread
+   waits for a processor as it LEAVES_CALL, so if it often waits, that tells
+   nothing.  */
 static void
-note_system_call (struct looker *looker, struct task_thread thread)
+note_kernel_stop (struct looker *looker, struct task_thread thread,
+                  bool leaves_call)
 {
-  if (thread.share < MIN_SHARE_WITHOUT_WAITING)
+  if (leaves_call && thread.share < MIN_SHARE_WITHOUT_WAITING)
     look_missed (looker, thread);
   else
     writer_note_time (&looker->writer, 0, thread.time);
@@ -74,12 +76,9 @@ find_budgets (struct looker *looker, struct task_thread thread,
   looker->kernel_stops = looker->kernel_stops << 1 | leaves_kernel;
   if (!leaves_kernel)
     return can_follow ? earn_budget (looker, thread) : none;
+  note_kernel_stop (looker, thread, leaves_call);
   if (!leaves_call)
-    {
-      writer_note_time (&looker->writer, 0, thread.time);
-      return none;
-    }
-  note_system_call (looker, thread);
+    return none;
   if (!fixup_system_call (stop->tid, registers, &call, &task->memory)
       || !can_follow)
     return none;

@@ -23,8 +23,7 @@ static size_t n_words;
 
 /* How many returns end the gap, or 0 if there is none.  */
 static int returns_due;
-static int gap_steps;
-static bool was_in_gap;
+static int gap_steps; /* Those of its steps that have been seen.  */
 
 void
 taint_start (struct span span)
@@ -32,7 +31,7 @@ taint_start (struct span span)
   time_tests_start ();
   vdso = span;
   tainted_registers = n_words = returns_due = gap_steps = 0;
-  has_met_vdso = was_in_gap = false;
+  has_met_vdso = false;
 }
 
 struct data_flow *
@@ -107,8 +106,8 @@ taint_observe (const struct cpu_step *step)
   if (tainted && step->has_choice && !returns_due
       && (flow->may_read_clock || !time_tests_judge (step)))
     returns_due = 1;
-  was_in_gap = returns_due;
-  gap_steps = was_in_gap ? gap_steps + 1 : 0;
+  bool is_in_gap = returns_due;
+  gap_steps = is_in_gap ? gap_steps + 1 : 0;
   if (gap_steps > MAX_GAP_STEPS || (tainted && flow->hides_data))
     end_path (END_TIME, 0, 0);
 
@@ -117,17 +116,17 @@ taint_observe (const struct cpu_step *step)
   /* Of what a gap stores, only the stack is gone when it ends.  */
   if (flow->destination.start != flow->destination.end)
     set_taint (flow->destination,
-               tainted || (was_in_gap && !flow->stores_to_stack));
+               tainted || (is_in_gap && !flow->stores_to_stack));
 
-  if (was_in_gap && step->taken && step->kind == BRANCH_CALL)
+  if (is_in_gap && step->taken && step->kind == BRANCH_CALL)
     returns_due++;
-  else if (was_in_gap && step->taken && step->kind == BRANCH_RETURN)
+  else if (is_in_gap && step->taken && step->kind == BRANCH_RETURN)
     leave_function (step);
-  return tainted || was_in_gap;
+  return tainted || is_in_gap;
 }
 
 bool
 taint_was_in_gap (void)
 {
-  return was_in_gap;
+  return gap_steps > 0;
 }
