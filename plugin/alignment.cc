@@ -23,8 +23,8 @@ has_call (basic_block bb)
 {
   rtx_insn *insn;
   FOR_BB_INSNS (bb, insn)
-  if (CALL_P (insn))
-    return true;
+    if (CALL_P (insn))
+      return true;
   return false;
 }
 

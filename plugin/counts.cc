@@ -11,8 +11,8 @@ block_size (basic_block bb)
   uint32_t size = 0;
   rtx_insn *insn;
   FOR_BB_INSNS (bb, insn)
-  if (NONDEBUG_INSN_P (insn))
-    size += get_attr_min_length (insn);
+    if (NONDEBUG_INSN_P (insn))
+      size += get_attr_min_length (insn);
   return size;
 }
 

@@ -37,8 +37,8 @@ has_plain_operands (gimple *stmt)
   tree name;
   ssa_op_iter iter;
   FOR_EACH_SSA_TREE_OPERAND (name, stmt, iter, SSA_OP_USE | SSA_OP_DEF)
-  if (!is_plain_value (name))
-    return false;
+    if (!is_plain_value (name))
+      return false;
   return true;
 }
 

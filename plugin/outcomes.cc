@@ -236,11 +236,11 @@ list_splitting ()
       if (block->count.ipa () > busiest)
         busiest = block->count.ipa ();
       FOR_BB_INSNS (block, insn)
-      if (NONDEBUG_INSN_P (insn))
-        {
-          n_all++;
-          n_cold += BB_PARTITION (block) == BB_COLD_PARTITION;
-        }
+        if (NONDEBUG_INSN_P (insn))
+          {
+            n_all++;
+            n_cold += BB_PARTITION (block) == BB_COLD_PARTITION;
+          }
     }
   if (is_hot (busiest) && n_basic_blocks_for_fn (cfun) > NUM_FIXED_BLOCKS + 1)
     list_decision ("splitting", UNKNOWN_LOCATION, busiest,

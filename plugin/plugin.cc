@@ -17,6 +17,7 @@
 #include "plugin/flags.h"
 #include "plugin/function-order.h"
 #include "plugin/hot-inlining.h"
+#include "plugin/library-calls.h"
 #include "plugin/other-compiler.h"
 #include "plugin/pass-thresholds.h"
 #include "plugin/pass.h"
@@ -57,6 +58,7 @@ take_over (const char *name)
   register_short_loop_passes (name);
   register_unrolling_pass (name);
   register_small_copy_pass (name);
+  register_library_call_pass (name);
   /* The link finds the counts and the flags in the objects.  */
   if (strcmp (lang_hooks.name, "GNU GIMPLE") == 0)
     {

@@ -174,8 +174,8 @@ can_expand (gcall *call)
   tree name;
   ssa_op_iter iter;
   FOR_EACH_SSA_TREE_OPERAND (name, call, iter, SSA_OP_USE | SSA_OP_DEF)
-  if (SSA_NAME_OCCURS_IN_ABNORMAL_PHI (name))
-    return false;
+    if (SSA_NAME_OCCURS_IN_ABNORMAL_PHI (name))
+      return false;
   return is_stringop (call)
          && TREE_CODE (gimple_call_arg (call, 2)) == SSA_NAME
          && !stmt_ends_bb_p (call) && !gimple_call_must_tail_p (call);
