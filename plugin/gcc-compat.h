@@ -73,6 +73,14 @@
 #include "tree-ssa.h"
 #include "alias.h"
 #include "builtins.h"
+#include "insn-config.h"
+#include "recog.h"
+
+#ifdef TARGET_INDIRECT_BRANCH_REGISTER
+#define COMPAT_TARGET_X86 1
+#else
+#define COMPAT_TARGET_X86 0
+#endif
 
 /* Return the discriminator of the location WHERE.  From GCC 16 on, loop passes
    use the bits above the lowest eight.  */

@@ -11,11 +11,7 @@
 #include "plugin/library-calls.h"
 #include "plugin/thresholds.h"
 
-/* Only x86 has this macro.  */
-#ifdef TARGET_INDIRECT_BRANCH_REGISTER
-
-#include "insn-config.h"
-#include "recog.h"
+#if COMPAT_TARGET_X86
 
 static bool
 is_in_standard_library (tree decl)

@@ -8,6 +8,7 @@
 #include "common/util/version.h"
 #include "plugin/alignment.h"
 #include "plugin/arguments.h"
+#include "plugin/block-moves.h"
 #include "plugin/block-order.h"
 #include "plugin/cold-loops.h"
 #include "plugin/cold-parts.h"
@@ -58,6 +59,7 @@ take_over (const char *name)
   register_short_loop_passes (name);
   register_unrolling_pass (name);
   register_small_copy_pass (name);
+  register_block_move_passes (name);
   register_library_call_pass (name);
   /* The link finds the counts and the flags in the objects.  */
   if (strcmp (lang_hooks.name, "GNU GIMPLE") == 0)
