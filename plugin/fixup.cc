@@ -43,19 +43,31 @@ find_traces (function *fun)
   FOR_EACH_BB_FN (bb, fun)
     is_trace[bb->index]
         = is_unsampled (bb->count) || bb->count.quality () == GUESSED;
+
+  /* Follow the flow, also through blocks whose counts have lost it.  */
   std::vector<bool> reached (is_trace.size ());
-  std::vector<basic_block> pending = { ENTRY_BLOCK_PTR_FOR_FN (fun) };
+  bb = ENTRY_BLOCK_PTR_FOR_FN (fun);
+  is_trace[bb->index] = false;
+  std::vector<std::pair<basic_block, profile_count>> pending
+      = { { bb, bb->count } };
   while (!pending.empty ())
     {
-      bb = pending.back ();
+      profile_count flow;
+      std::tie (bb, flow) = pending.back ();
       pending.pop_back ();
-      is_trace[bb->index] = false;
       for (edge e : bb->succs)
-        if (!reached[e->dest->index] && !is_unsampled (e->dest->count))
-          {
-            reached[e->dest->index] = true;
-            pending.push_back (e->dest);
-          }
+        {
+          profile_count onward = e->dest->count;
+          if (is_unsampled (onward))
+            onward = flow.apply_probability (e->probability);
+          else
+            is_trace[e->dest->index] = false;
+          if (!reached[e->dest->index] && !is_unsampled (onward))
+            {
+              reached[e->dest->index] = true;
+              pending.emplace_back (e->dest, onward);
+            }
+        }
     }
   return is_trace;
 }

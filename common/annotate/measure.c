@@ -15,9 +15,18 @@ enum query_kind
   QUERY_TEST,
   QUERY_FIRST_TEST, /* Of a chain at one position.  */
   QUERY_CALL,
+  QUERY_LIBRARY_CALL, /* Its code, as it has no recorded target.  */
   QUERY_ENTRY,
   QUERY_PROBE
 };
+
+/* Whether KIND asks for the count of instructions, of which one position may
+   have many.  */
+static bool
+is_code (enum query_kind kind)
+{
+  return kind == QUERY_CODE || kind == QUERY_LIBRARY_CALL;
+}
 
 /* Calls, markers and jumps stay on the paths where the source put them.  Other
    instructions are hoisted, sunk and merged.  */
@@ -38,6 +47,8 @@ trust_of (enum query_kind kind, uint32_t frame)
     case QUERY_MARKER:
     case QUERY_PROBE:
       return (struct trust){ params.marker_trust, params.marker_trust };
+    case QUERY_LIBRARY_CALL:
+      return (struct trust){ params.call_trust, 0 };
     case QUERY_CALL:
       return (struct trust){ params.call_trust, params.call_trust };
     default:
@@ -117,6 +128,7 @@ query_statement (struct measurer *measurer,
       break;
     case STATEMENT_CALL:
       add_query (measurer, QUERY_CALL, frame, at, statement->callee, member);
+      add_query (measurer, QUERY_LIBRARY_CALL, frame, at, NULL, member);
       break;
 
     default:
@@ -250,12 +262,24 @@ find_calls (struct found_count **found, const struct match *match,
                  (struct estimate){ call->count, call->margin });
 }
 
+/* A size shows that the code AT a call of memcpy or its kin is that call.  */
+static bool
+has_size (const struct instance *instance, struct position at)
+{
+  ARRAY_FOR_EACH (item, instance->values)
+    if (item->kind == VALUE_SIZE && item->at.line == at.line
+        && item->at.column == at.column)
+      return true;
+  return false;
+}
+
 /* Return the counts that QUERY can mean, as an stb array.  */
 static struct found_count *
 find_counts (const struct match *match, const struct count_query *query)
 {
   static const unsigned point_kinds[] = {
     [QUERY_CODE] = 1 << POINT_CODE,
+    [QUERY_LIBRARY_CALL] = 1 << POINT_CODE,
     [QUERY_MARKER] = 1 << POINT_STATEMENT | 1 << POINT_EXTRA_STATEMENT,
     [QUERY_TEST] = 1 << POINT_TEST | 1 << POINT_EXTRA_TEST,
     [QUERY_FIRST_TEST] = 1 << POINT_TEST,
@@ -277,7 +301,7 @@ find_counts (const struct match *match, const struct count_query *query)
     }
   else if (query->kind == QUERY_CALL)
     find_calls (&found, match, query);
-  else
+  else if (query->kind != QUERY_LIBRARY_CALL || has_size (instance, query->at))
     {
       struct point_span span = points_at (instance, query->at);
       for (const struct point *point = span.begin; point != span.end; point++)
@@ -300,7 +324,7 @@ take_found (struct found_count *found, uint32_t discriminator,
         && (discriminator == 0 || item->discriminator == discriminator))
       {
         item->taken = true;
-        if (total.count >= 0 && kind != QUERY_CODE)
+        if (total.count >= 0 && !is_code (kind))
           {
             total.count += item->estimate.count;
             total.margin += item->estimate.margin;
@@ -322,7 +346,7 @@ add_measurement (struct measurer *measurer, const struct count_query *queries,
       = { .count = estimate.count,
           .margin = estimate.margin,
           .trust = trust_of (queries->kind, queries->frame),
-          .is_peak = queries->kind == QUERY_CODE,
+          .is_peak = is_code (queries->kind),
           .per_block = NO_BLOCK,
           .guard = NO_BLOCK,
           .first_member = arrlenu (result->members) };
@@ -451,6 +475,7 @@ measurements_init (struct measurements *measurements,
   share_with_merged_blocks (measurements, match);
   find_guards (&measurer);
   bound_removed_loops (measurements, match, &dominance);
+  close_dead_ends (measurements, body, &dominance);
 }
 
 void

@@ -59,6 +59,12 @@ void bound_removed_loops (struct measurements *measurements,
                           const struct match *match,
                           const struct dominance *dominance);
 
+/* The last step: keep flow out of the blocks that throw or abort, unless they
+   have a count.  */
+void close_dead_ends (struct measurements *measurements,
+                      const struct body *body,
+                      const struct dominance *dominance);
+
 /* Add to WANTED that MEMBER ran COUNT times.  */
 void ask_for_count (struct measurements *wanted, struct member member,
                     double count, struct trust trust);
