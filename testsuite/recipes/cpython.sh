@@ -1,7 +1,7 @@
 #!/bin/bash
 # cpython.sh SOURCES DIRECTORY
 # Build CPython by the manual's recipe and run its tests, or those that TESTS
-# names.  Then race it against the plain build, and the interpreter RIVAL.
+# names.  Then race it against the plain build, and CPython's own PGO and LTO.
 # SPDX-License-Identifier: GPL-3.0-or-later
 
 # shellcheck source=testsuite/recipes/common.sh
@@ -37,6 +37,8 @@ check_failures () {
 
 start Python/ceval.c "$@"
 commands=$(recipe CPython)
+copy_once "$sources" rival
+step rival rival './configure --enable-optimizations --with-lto && make'
 copy_once "$sources" tree
 step build tree "$(head -n 1 <<<"$commands")"
 copy_once tree plain
@@ -50,11 +52,11 @@ run_tests tests tree "${TESTS-}"
 grep -E '^(All )?[0-9]+ tests? (OK|failed|skipped)' tests.log
 check_failures
 
-size {plain,tree}/python
+size {plain,rival,tree}/python
 export PYTHONHASHSEED=1
 for tasks in 'usual 30 2' 'other 60 3'; do
   work="$top/testsuite/bench/workloads/tasks.py $tasks"
-  for rival in plain/python ${RIVAL:+"$RIVAL"}; do
+  for rival in {plain,rival}/python; do
     echo "tasks.py $tasks, over $rival:"
     afdo compare --race --rounds 11 "$rival $work" "tree/python $work"
   done
