@@ -24,14 +24,15 @@ is_in_standard_library (tree decl)
          || DECL_IS_REPLACEABLE_OPERATOR (decl);
 }
 
-/* The GOT is filled at load time, but a program may count on lazy binding for
-   a function that it loads later.  */
+/* The GOT is filled at load time.  The link finds all that an executable
+   calls, but a library may count on lazy binding for what is loaded later.  */
 static bool
 is_bound_at_load (rtx symbol)
 {
   tree decl = SYMBOL_REF_DECL (symbol);
   return decl && TREE_CODE (decl) == FUNCTION_DECL
-         && (!DECL_EXTERNAL (decl) || is_in_standard_library (decl));
+         && (!flag_shlib || !DECL_EXTERNAL (decl)
+             || is_in_standard_library (decl));
 }
 
 /* GCC's patterns refuse the change where it is unfit, as with retpolines.  */
