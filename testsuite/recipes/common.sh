@@ -51,7 +51,7 @@ recipe () {
 step () {
   local TIMEFORMAT="$1: %0U s user, %0S s system"
   if [[ ! -e $1.done ]]; then
-    { time (cd "$2" && env --default-signal bash -exc "$3") &>"$1.log"; } 2>"$1.time" \
+    { time env --default-signal -C "$2" bash -exc "$3" &>"$1.log"; } 2>"$1.time" \
       || fail "$1 failed; see $PWD/$1.log"
     mv "$1.time" "$1.done"
   fi
