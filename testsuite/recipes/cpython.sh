@@ -8,9 +8,11 @@
 source "$(dirname "$0")/common.sh"
 
 # run_tests NAME DIRECTORY TESTS
-# Many tests only sleep.  Status 2 says that some have failed.
+# Many tests only sleep.  Those of VSOCK wait for ever in some virtual machines.
+# Status 2 says that some have failed.
 run_tests () {
-  step "$1" "$2" "./python -m test -u none -W -j$((4 * JOBS)) $3 || [[ \$? == 2 ]]"
+  step "$1" "$2" "./python -m test -u none -i '*VSOCK*' -W -j$((4 * JOBS)) $3 \
+    || [[ \$? == 2 ]]"
 }
 
 # Print the files of tests that failed in the log $1.
