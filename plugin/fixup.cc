@@ -62,7 +62,8 @@ find_traces (function *fun)
             onward = flow.apply_probability (e->probability);
           else
             is_trace[e->dest->index] = false;
-          if (!reached[e->dest->index] && !is_unsampled (onward))
+          if (!reached[e->dest->index] && onward.initialized_p ()
+              && !is_unsampled (onward))
             {
               reached[e->dest->index] = true;
               pending.emplace_back (e->dest, onward);

@@ -1,4 +1,4 @@
-/* Have hot calls of shared libraries pass the PLT by.
+/* Have hot calls of shared libraries bypass the PLT.
    SPDX-License-Identifier: GPL-3.0-or-later
 
    A call through the GOT saves a jump, as with -fno-plt.  But it is longer,
@@ -14,25 +14,44 @@
 #if COMPAT_TARGET_X86
 
 static bool
-is_in_standard_library (tree decl)
+has_prefix (tree decl, std::initializer_list<const char *> prefixes)
 {
   const char *name = IDENTIFIER_POINTER (DECL_ASSEMBLER_NAME (decl));
-  for (const char *prefix : { "_ZSt", "_ZNS", "_ZNKS", "__dynamic_cast" })
-    if (startswith (name, prefix))
-      return true;
-  return fndecl_built_in_p (decl, BUILT_IN_NORMAL)
-         || DECL_IS_REPLACEABLE_OPERATOR (decl);
+  return std::any_of (prefixes.begin (), prefixes.end (),
+                      [&] (const char *p) { return startswith (name, p); });
 }
 
-/* The GOT is filled at load time.  The link finds all that an executable
-   calls, but a library may count on lazy binding for what is loaded later.  */
+/* Whether DECL is in libc or libstdc++, which the driver always links.  */
 static bool
-is_bound_at_load (rtx symbol)
+is_in_standard_library (tree decl)
+{
+  if (fndecl_built_in_p (decl, BUILT_IN_NORMAL))
+    return has_prefix (
+        decl, { "mem", "str", "malloc", "calloc", "realloc", "free" });
+  return DECL_IS_REPLACEABLE_OPERATOR (decl)
+         || has_prefix (decl,
+                        { "__dynamic_cast", "__errno_location", "__ctype_" })
+         || (DECL_IN_SYSTEM_HEADER (decl)
+             && has_prefix (decl, { "_ZSt", "_ZNS", "_ZNKS" }));
+}
+
+static bool
+is_ifunc (tree decl)
+{
+  cgraph_node *node = cgraph_node::get (decl);
+  while (node && !node->ifunc_resolver && node->alias && node->analyzed)
+    node = node->get_alias_target ();
+  return node && node->ifunc_resolver;
+}
+
+/* The GOT is filled at load time.  A program may count on lazy binding for a
+   function that is loaded later, or whose resolver calls through the PLT.  */
+static bool
+can_bind_at_load (rtx symbol)
 {
   tree decl = SYMBOL_REF_DECL (symbol);
-  return decl && TREE_CODE (decl) == FUNCTION_DECL
-         && (!flag_shlib || !DECL_EXTERNAL (decl)
-             || is_in_standard_library (decl));
+  return decl && TREE_CODE (decl) == FUNCTION_DECL && !is_ifunc (decl)
+         && (!DECL_EXTERNAL (decl) || is_in_standard_library (decl));
 }
 
 /* GCC's patterns refuse the change where it is unfit, as with retpolines.  */
@@ -41,7 +60,7 @@ call_through_got (rtx_insn *call)
 {
   rtx *target = &XEXP (XEXP (get_call_rtx_from (call), 0), 0);
   if (!SYMBOL_REF_P (*target) || SYMBOL_REF_LOCAL_P (*target)
-      || !is_bound_at_load (*target))
+      || !can_bind_at_load (*target))
     return;
   rtx slot = gen_rtx_UNSPEC (Pmode, gen_rtvec (1, *target), UNSPEC_GOTPCREL);
   validate_change (call, target,

@@ -1,4 +1,4 @@
-/* Have hot calls of shared libraries pass the PLT by.
+/* Have hot calls of shared libraries bypass the PLT.
    SPDX-License-Identifier: GPL-3.0-or-later  */
 
 #ifndef AFDO_PLUGIN_LIBRARY_CALLS_H
