@@ -32,6 +32,7 @@ catalog_deinit (struct catalog *catalog)
   map_deinit (&catalog->keys);
   map_deinit_with (&catalog->by_key, free_array_at);
   map_deinit (&catalog->by_instance);
+  map_deinit_with (&catalog->own_profiles, free_pointer_at);
   map_deinit (&catalog->asked);
   map_deinit (&catalog->asked_holders);
   error_free (catalog->error);
@@ -365,16 +366,35 @@ catalog_own_profiles (struct catalog *catalog,
   return own;
 }
 
+/* The heaviest own profile of a function, and what that depends on.  */
+struct own_profile
+{
+  const struct catalog_record *best;
+  size_t n_records;
+  const struct identity *former;
+};
+
 const struct catalog_record *
 catalog_own_profile (struct catalog *catalog,
                      const struct declaration *function)
 {
+  /* Each inlined copy asks, and a search goes through them all.  */
+  void **slot = map_slot_pointer (&catalog->own_profiles, function);
+  if (!*slot)
+    *slot = XCNEW (struct own_profile);
+  struct own_profile *known = *slot;
+  if (known->n_records > 0 && known->n_records == arrlenu (catalog->records)
+      && known->former == function->former)
+    return known->best;
+
   const struct catalog_record *best = NULL;
   AUTO_ARRAY const struct catalog_record **own
       = catalog_own_profiles (catalog, function);
   ARRAY_FOR_EACH (record, own)
     if (!best || (*record)->weight > best->weight)
       best = *record;
+  *known = (struct own_profile){ best, arrlenu (catalog->records),
+                                 function->former };
   return best;
 }
 

@@ -31,7 +31,7 @@ struct catalog
   bool no_recovery;  /* Take positions and names as they are.  */
   size_t unit_score; /* How much of that the best recorded path shares.  */
   size_t n_listed;   /* Of the reader's functions.  */
-  struct map keys, by_key, by_instance, asked, asked_holders;
+  struct map keys, by_key, by_instance, asked, asked_holders, own_profiles;
 };
 
 /* Open PATH, and load the functions of each file with UNIT's base name.  */
