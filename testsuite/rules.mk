@@ -76,3 +76,6 @@ $(call summaries,$(SCRIPT_SUITES)): $(call summaries,%): all $(TEST_TOOLS) \
 # These run make in the sources, side by side, and must find nothing to build.
 $(call summaries,tree/install $(filter manual/%,$(SCRIPT_SUITES))): man
 $(call summaries,manual/estimation tree/tallies): cost-fit
+
+# It needs the variables above.
+include testsuite/afdo.gcc/check-gcc.mk

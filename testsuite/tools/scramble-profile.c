@@ -11,10 +11,13 @@
 #include <assert.h>
 
 #define MAX_DEPTH 4
+/* Functions with hundreds of calls would make millions.  */
+#define MAX_INLINED 3000
 
 static struct profile original, scrambled;
 /* Counts have up to this many bits.  */
 static int count_bits;
+static int n_inlined;
 
 static bool
 one_in (int n)
@@ -57,7 +60,7 @@ add_call (struct instance *to, struct position at,
           const struct instance *callee, int depth)
 {
   const struct identity *id = &callee->id;
-  if (depth < MAX_DEPTH && one_in (2))
+  if (depth < MAX_DEPTH && one_in (2) && n_inlined++ < MAX_INLINED)
     scramble (instance_inlined (&scrambled, to, at, id), callee, depth + 1);
   else
     point_target (&scrambled, instance_point (to, at, POINT_CODE), id->name,
