@@ -138,7 +138,7 @@ unit_count (struct unit *unit, struct function_counts *functions, size_t n,
             double hot_count, bool sees_other_units)
 {
   assign_instances (unit, functions, n);
-  verify_matches (functions, n);
+  verify_matches (&unit->catalog, functions, n);
   for (size_t i = 0; i < n; i++)
     if (functions[i].matches)
       count_function (unit, &functions[i], hot_count);

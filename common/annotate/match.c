@@ -238,6 +238,23 @@ has_columns (const struct instance *instance)
   return false;
 }
 
+/* Whether the source of the function ID reads as when INSTANCE was recorded,
+   and in the same columns.  */
+static bool
+is_unedited (struct catalog *catalog, const struct identity *id,
+             const struct instance *instance)
+{
+  const struct source_file *file
+      = instance->digest && id->source
+            ? source_index_open (&catalog->sources, id->source)
+            : NULL;
+  return file && file->text.has_columns
+         && source_text_digest (&file->text, id->line,
+                                digest_lines (instance->digest))
+                == instance->digest
+         && source_text_fits (&file->text, instance, id->line);
+}
+
 /* Give FRAME, which OUTLINE has, the profile RECORD.  */
 static void
 bind_frame (struct match *match, uint32_t frame,
@@ -266,6 +283,14 @@ bind_frame (struct match *match, uint32_t frame,
   if (matched->is_twin)
     outline_forget_callees (&recorded);
   alignment_init (&matched->alignment, &recorded, &outline->frames[frame]);
+  /* Macros and the optimizer can make the same text look edited.  */
+  if (matched->alignment.change != CHANGE_NONE && matched->has_columns
+      && is_unedited (match->catalog, &match->body->frames[frame].function->id,
+                      record->instance))
+    {
+      alignment_deinit (&matched->alignment);
+      matched->alignment = (struct alignment){ 0 };
+    }
 }
 
 static void

@@ -12,7 +12,8 @@ void assign_instances (struct unit *unit, struct function_counts *functions,
                        size_t n);
 
 /* Find the tests in those matches whose meaning has changed.  */
-void verify_matches (struct function_counts *functions, size_t n);
+void verify_matches (struct catalog *catalog,
+                     struct function_counts *functions, size_t n);
 
 /* Whether some of FUNCTION's source could not be compared with the recorded
    one.  */

@@ -22,7 +22,7 @@ struct revision
 
 struct verifier
 {
-  struct source_index index;
+  struct source_index *index;
   struct map by_function, by_versions; /* They own their values.  */
   bool saw_edit; /* Some function does not read as it did.  */
 };
@@ -41,7 +41,6 @@ verifier_deinit (struct verifier *verifier)
 {
   map_deinit_with (&verifier->by_function, free_function_at);
   map_deinit_with (&verifier->by_versions, free_pointer_at);
-  source_index_deinit (&verifier->index);
 }
 
 /* Return the source of the function ID, or null.  */
@@ -49,7 +48,7 @@ static const struct present_function *
 read_function (struct verifier *verifier, const struct identity *id)
 {
   const struct source_file *file
-      = id->source ? source_index_open (&verifier->index, id->source) : NULL;
+      = id->source ? source_index_open (verifier->index, id->source) : NULL;
   if (!file)
     return NULL;
   const uintptr_t key[] = { (uintptr_t)file, id->line };
@@ -57,7 +56,7 @@ read_function (struct verifier *verifier, const struct identity *id)
   if (!*slot)
     {
       struct present_function *function = XNEW (struct present_function);
-      fingerprint_init (&function->fingerprint, &verifier->index, file,
+      fingerprint_init (&function->fingerprint, verifier->index, file,
                         id->line);
       function->encoded = fingerprint_encode (&function->fingerprint);
       *slot = function;
@@ -81,7 +80,7 @@ compare_versions (struct verifier *verifier, const struct frame_match *matched,
       *slot = XCNEWVEC (bool, arrlenu (present->clauses));
       SCOPED (fingerprint) recorded;
       if (fingerprint_decode (&recorded, matched->instance->fingerprint))
-        find_changed_clauses (*slot, &verifier->index, &recorded, present,
+        find_changed_clauses (*slot, verifier->index, &recorded, present,
                               keeps_positions);
     }
   return *slot;
@@ -278,9 +277,10 @@ verify_match (struct verifier *verifier, struct match *match)
 }
 
 void
-verify_matches (struct function_counts *functions, size_t n)
+verify_matches (struct catalog *catalog, struct function_counts *functions,
+                size_t n)
 {
-  SCOPED (verifier) verifier = { 0 };
+  SCOPED (verifier) verifier = { .index = &catalog->sources };
   for (size_t i = 0; i < n; i++)
     ARRAY_FOR_EACH (match, functions[i].matches)
       verify_match (&verifier, match);

@@ -309,7 +309,7 @@ source_text_digest (const struct source_text *text, int64_t first,
 
 bool
 source_text_fits (const struct source_text *text,
-                  const struct instance *instance)
+                  const struct instance *instance, uint32_t first_line)
 {
   ARRAY_FOR_EACH (point, instance->points)
     {
@@ -317,7 +317,7 @@ source_text_fits (const struct source_text *text,
       if ((point->kind != POINT_STATEMENT && point->kind != POINT_TEST)
           || point->at.line < 0 || point->at.line >= POSITION_BAND / 2)
         continue;
-      int64_t line = (int64_t)instance->id.line + point->at.line;
+      int64_t line = (int64_t)first_line + point->at.line;
       size_t index = source_text_find (text, line, column);
       if (index == arrlenu (text->code) || text->code[index].line != line
           || (column && text->code[index].column != column))

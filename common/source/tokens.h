@@ -93,9 +93,10 @@ digest_lines (uint64_t digest)
   return digest >> 32;
 }
 
-/* Whether TEXT has code wherever INSTANCE has a statement or a test.  */
+/* Whether TEXT has code wherever INSTANCE has a statement or a test, if that
+   is defined on FIRST_LINE.  */
 bool source_text_fits (const struct source_text *text,
-                       const struct instance *instance);
+                       const struct instance *instance, uint32_t first_line);
 
 static inline uint32_t
 hash_combine (uint32_t hash, uint32_t more)

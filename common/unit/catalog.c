@@ -35,6 +35,7 @@ catalog_deinit (struct catalog *catalog)
   map_deinit_with (&catalog->own_profiles, free_pointer_at);
   map_deinit (&catalog->asked);
   map_deinit (&catalog->asked_holders);
+  source_index_deinit (&catalog->sources);
   error_free (catalog->error);
   profile_reader_deinit (&catalog->reader);
 }

@@ -5,6 +5,7 @@
 #define AFDO_UNIT_CATALOG_H
 
 #include "common/format/profile-file.h"
+#include "common/source/index.h"
 #include "common/unit/body.h"
 
 /* A function or an inlined call of the profile.  */
@@ -31,6 +32,7 @@ struct catalog
   bool no_recovery;  /* Take positions and names as they are.  */
   size_t unit_score; /* How much of that the best recorded path shares.  */
   size_t n_listed;   /* Of the reader's functions.  */
+  struct source_index sources; /* As they are now.  */
   struct map keys, by_key, by_instance, asked, asked_holders, own_profiles;
 };
 

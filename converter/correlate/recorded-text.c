@@ -72,7 +72,7 @@ add_text (struct fingerprint_reader *reader, struct instance *instance)
       = id->source && id->line ? source_index_open (&reader->index, id->source)
                                : NULL;
   if (!file || !is_older (file, reader->built)
-      || !source_text_fits (&file->text, instance))
+      || !source_text_fits (&file->text, instance, id->line))
     return;
   instance->digest = source_text_digest (&file->text, id->line,
                                          count_lines (instance, file));

@@ -118,21 +118,21 @@ static uint32_t
 follow_layout (const struct source_text *text, const struct instance *instance)
 {
   uint32_t name = hash_of_name (instance->id.name);
-  bool fits = source_text_fits (text, instance);
+  bool fits = source_text_fits (text, instance, instance->id.line);
   if (line_has_token (text, instance->id.line, name))
     return fits ? instance->id.line : 0;
 
   /* The name may come from a macro, or be that of several functions.  */
-  struct instance moved = *instance;
+  uint32_t moved_line = 0;
   uint32_t n_definitions = 0;
   ARRAY_FOR_EACH (token, text->code)
     if (token->hash == name && begins_definition (text, token))
       {
-        moved.id.line = token->line;
+        moved_line = token->line;
         n_definitions++;
       }
-  if (n_definitions == 1 && source_text_fits (text, &moved))
-    return moved.id.line;
+  if (n_definitions == 1 && source_text_fits (text, instance, moved_line))
+    return moved_line;
   bool has_left = n_definitions == 1 && !name_is_mangled (instance->id.name);
   return fits && !has_left ? instance->id.line : 0;
 }
