@@ -175,7 +175,11 @@ LARGE_PROGRAMS = (
         Configure(("--without-readline", "--without-zlib", "CFLAGS=",
                    "--datadir=/usr/share/postgresql/15",
                    "--with-system-tzdata=/usr/share/zoneinfo"),
-                  ("-C", "src/backend"), ("COPT",), "src/backend/postgres"),
+                  # In parallel, the backend alone may link too early.
+                  ("-C", "src", "submake-generated-headers",
+                   "all-common-recurse", "all-port-recurse",
+                   "all-backend-recurse"),
+                  ("COPT",), "src/backend/postgres"),
         {"train": ("train.sql",), "timed": ("timed.sql",),
          "uncovered": ("reports.sql",)},
         inputs={"cluster.tar": partial(database.cluster),
