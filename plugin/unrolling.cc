@@ -36,6 +36,19 @@ loop_sizes (function *fun)
   return sizes;
 }
 
+/* Likewise the exits of each innermost loop.  After the optimizers, loops may
+   await a fixup, and GCC's own walk of a body would then abort.  */
+static std::vector<int>
+count_exits (function *fun)
+{
+  std::vector<int> exits (number_of_loops (fun));
+  basic_block bb;
+  FOR_EACH_BB_FN (bb, fun)
+    for (edge e : bb->succs)
+      exits[bb->loop_father->num] += e->dest->loop_father != bb->loop_father;
+  return exits;
+}
+
 static bool
 deserves_growth (class loop *loop, double time, int growth)
 {
@@ -49,10 +62,10 @@ deserves_growth (class loop *loop, double time, int growth)
 static void
 choose_unrolled_loops (function *fun)
 {
-  const std::vector<int> sizes = loop_sizes (fun);
+  const std::vector<int> sizes = loop_sizes (fun), exits = count_exits (fun);
   for (class loop *loop : loops_list (fun, LI_ONLY_INNERMOST))
     if (!loop->unroll
-        && (get_loop_exit_edges (loop).length () != 1
+        && (exits[loop->num] != 1
             || !deserves_growth (loop, params.unrolling_saved_time,
                                  sizes[loop->num]
                                      * (param_max_unroll_times - 1))))
