@@ -249,9 +249,7 @@ is_unedited (struct catalog *catalog, const struct identity *id,
             ? source_index_open (&catalog->sources, id->source)
             : NULL;
   return file && file->text.has_columns
-         && source_text_digest (&file->text, id->line,
-                                digest_lines (instance->digest))
-                == instance->digest
+         && source_text_has_digest (&file->text, instance, id->line)
          && source_text_fits (&file->text, instance, id->line);
 }
 

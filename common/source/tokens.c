@@ -308,6 +308,14 @@ source_text_digest (const struct source_text *text, int64_t first,
 }
 
 bool
+source_text_has_digest (const struct source_text *text,
+                        const struct instance *instance, uint32_t first_line)
+{
+  return source_text_digest (text, first_line, digest_lines (instance->digest))
+         == instance->digest;
+}
+
+bool
 source_text_fits (const struct source_text *text,
                   const struct instance *instance, uint32_t first_line)
 {

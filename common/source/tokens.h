@@ -93,6 +93,11 @@ digest_lines (uint64_t digest)
   return digest >> 32;
 }
 
+/* Whether the lines of TEXT from FIRST_LINE on have INSTANCE's digest.  */
+bool source_text_has_digest (const struct source_text *text,
+                             const struct instance *instance,
+                             uint32_t first_line);
+
 /* Whether TEXT has code wherever INSTANCE has a statement or a test, if that
    is defined on FIRST_LINE.  */
 bool source_text_fits (const struct source_text *text,

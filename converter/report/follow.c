@@ -54,22 +54,14 @@ text_of (struct follower *follower, const char *path)
   return text->running_digests ? text : NULL;
 }
 
-static bool
-has_digest_at (const struct source_text *text, const struct instance *instance,
-               uint32_t line)
-{
-  return source_text_digest (text, line, digest_lines (instance->digest))
-         == instance->digest;
-}
-
 static uint32_t
 follow_digest (const struct source_text *text, const struct instance *instance)
 {
-  if (has_digest_at (text, instance, instance->id.line))
+  if (source_text_has_digest (text, instance, instance->id.line))
     return instance->id.line;
   uint32_t found = 0, n_found = 0;
   for (uint32_t line = 1; line < arrlenu (text->running_digests); line++)
-    if (has_digest_at (text, instance, line))
+    if (source_text_has_digest (text, instance, line))
       {
         found = line;
         n_found++;
