@@ -30,7 +30,8 @@ def measure(pipeline: Pipeline, selection: Selection) -> Results:
         worst = sorted(comparison.functions, key=comparison.loss, reverse=True)
         return {**comparison.scores(),
                 "worst": [_describe(comparison, function)
-                          for function in worst[:selection.worst]]}
+                          for function in worst[:selection.worst]],
+                "worst_branches": _worst_branches(comparison, selection.worst)}
 
     programs, cases = selection.programs, selection.plugin_cases()
     results = dict(zip((program.name for program in programs),
@@ -56,7 +57,7 @@ def render_details(results: Results) -> str:
         ([program, variant, *(f"{scores[score]:.1%}" for score in SCORES),
           str(scores["reversed"])] for program, variants in results.items()
          for variant, scores in variants.items()), 2
-    ) + "\n" + _render_worst(results)
+    ) + "\n" + _render_worst(results) + "\n" + _render_branches(results)
 
 
 def _render_worst(results: Results) -> str:
@@ -69,6 +70,16 @@ def _render_worst(results: Results) -> str:
     return markdown(["Program", "Variant", "Function", "Unit", "Overlap lost",
                      "True weight", "Our weight", "Overlap within",
                      "Called cold"], rows, 4) if rows else ""
+
+
+def _render_branches(results: Results) -> str:
+    rows = [[program, variant, worst["place"], f"`{worst['symbol'][:40]}`",
+             f"{worst['error']:.2%}", worst["true"], worst["estimated"]]
+            for program, variants in results.items()
+            for variant, scores in variants.items()
+            for worst in scores.get("worst_branches", ())]
+    return markdown(["Program", "Variant", "Source", "Function", "Error",
+                     "True branch %", "Our branch %"], rows, 4) if rows else ""
 
 
 def list_blocks(pipeline: Pipeline, selection: Selection, word: str) -> str:
@@ -107,17 +118,30 @@ def _describe(comparison: Comparison,
             "cold": ratio(sum(p.wrongly_cold for p in function.pairs), weight)}
 
 
+def _worst_branches(comparison: Comparison, n: int) -> list[dict[str, Any]]:
+    branches = [(function, pair) for function in comparison.functions
+                for pair in function.pairs if pair.is_branch]
+    total = sum(pair.true.count for _, pair in branches)
+    branches.sort(key=lambda branch: -branch[1].misdirected)
+    return [{"symbol": function.symbol, "place": pair.place,
+             "error": ratio(pair.misdirected, total),
+             "true": _percentages(pair.true),
+             "estimated": _percentages(pair.estimated)}
+            for function, pair in branches[:n]]
+
+
+def _percentages(branch: Estimate) -> str:
+    return " ".join(f"{100 * p:.0f}" for p in branch.probabilities[:6])
+
+
 def _block_table(function: PairedFunction, scale: float) -> str:
     def count(estimate: Estimate, factor: float) -> str:
         return f"{'cold ' * estimate.cold}{estimate.count * factor:,.0f}"
-
-    def branch(estimate: Estimate) -> str:
-        return " ".join(f"{100 * p:.0f}" for p in estimate.probabilities[:6])
 
     return markdown(
         ["Block", "Source", "True count", "Our count", "True branch %",
          "Our branch %"],
         ([str(pair.index), pair.place, count(pair.true, 1),
-          count(pair.estimated, scale), branch(pair.true),
-          branch(pair.estimated)] for pair in function.pairs
+          count(pair.estimated, scale), _percentages(pair.true),
+          _percentages(pair.estimated)] for pair in function.pairs
          if pair.true.count or pair.estimated.count), 2)

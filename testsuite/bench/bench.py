@@ -94,7 +94,7 @@ def make_parser() -> argparse.ArgumentParser:
     add("--in-turn", action="store_true",
         help="time by runs in turn, not by racing; this needs some 100 rounds")
     add("--worst", type=positive, default=5, metavar="N",
-        help="list this many of the least accurate functions")
+        help="list this many of the least accurate functions and branches")
     instead = parser.add_mutually_exclusive_group().add_argument
     instead("--function", metavar="WORD",
             help="only list true and estimated counts, block by block, of "
