@@ -59,7 +59,7 @@ take_over (const char *name)
   register_short_loop_passes (name);
   register_unrolling_pass (name);
   register_small_copy_pass (name);
-  prefer_plain_moves ();
+  avoid_string_instructions (name);
   register_library_call_pass (name);
   /* The link finds the counts and the flags in the objects.  */
   if (strcmp (lang_hooks.name, "GNU GIMPLE") == 0)
