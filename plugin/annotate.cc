@@ -129,6 +129,27 @@ annotate_function (unit_profile &profile, const description &code,
     attach_summary (code.fun->decl);
 }
 
+/* In a function that calls setjmp, GCC guesses that any call is apt to end in
+   longjmp.  Flow along those edges would be lost when they are removed.  Make
+   them as unlikely as those of exceptions.  */
+static void
+expect_calls_to_return (function *fun)
+{
+  bool changed = false;
+  basic_block bb;
+  FOR_EACH_BB_FN (bb, fun)
+    if (edge onward = find_fallthru_edge (bb->succs))
+      if (has_abnormal_or_eh_outgoing_edge_p (bb))
+        {
+          for (edge e : bb->succs)
+            e->probability = e == onward ? profile_probability::always ()
+                                         : profile_probability::never ();
+          changed = true;
+        }
+  if (changed)
+    rebuild_frequencies ();
+}
+
 static void
 annotate_thunk (unit_profile &profile, cgraph_node *thunk)
 {
@@ -159,6 +180,9 @@ annotate_functions (unit_profile &profile)
       /* This rescales the counts, so it cannot wait until they are set.  */
       if (unsigned todo = execute_fixup_cfg ())
         cleanup_function (todo);
+      if (cfun->calls_setjmp
+          && unit_has_samples (&profile.data, profile.declare (node->decl)))
+        expect_calls_to_return (cfun);
       codes.emplace_back (
           new description (profile, cfun, find_bounded_loops ()));
       pop_cfun ();

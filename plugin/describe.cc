@@ -3,6 +3,7 @@
 
 #include "plugin/gcc-compat.h"
 
+#include "plugin/conditions.h"
 #include "plugin/describe.h"
 #include "plugin/probes.h"
 
@@ -80,18 +81,41 @@ description::add_edges (basic_block bb)
                              : 1;
 }
 
+uint32_t
+description::index_of (edge e) const
+{
+  uint32_t index = m_first_edge[e->src->index];
+  while (edges[index] != e)
+    index++;
+  return index;
+}
+
+/* Add the outcomes of TEST, the last statement so far.  */
+void
+description::add_outcomes (gimple *test)
+{
+  for (const test_outcome &item : test_outcomes (test))
+    {
+      uint32_t origin = ORIGIN_OWN;
+      if (item.foreign && SSA_NAME_IS_DEFAULT_DEF (item.foreign))
+        origin = ORIGIN_PARAMETER;
+      else if (m_call_of_result.count (item.foreign))
+        origin = m_call_of_result[item.foreign];
+      m_outcomes.push_back ({ (uint32_t)m_statements.size () - 1, item.outcome,
+                              item.way ? index_of (item.way) : NO_EDGE,
+                              origin });
+    }
+}
+
 /* Note that code from WHERE will be put on the edge E.  */
 void
 description::add_edge_code (edge e, location_t where)
 {
   if (!is_known (where))
     return;
-  uint32_t index = m_first_edge[e->src->index];
-  while (edges[index] != e)
-    index++;
   uint32_t frame = frame_of (LOCATION_BLOCK (where));
   m_statements.push_back (
-      { STATEMENT_EDGE, index, frame,
+      { STATEMENT_EDGE, index_of (e), frame,
         position_of (frame, where, compat_discriminator (where)), nullptr });
   statements.push_back (nullptr);
 }
@@ -147,6 +171,11 @@ description::add_statement (gimple *stmt)
   m_statements.push_back (
       { kind, (uint32_t)gimple_bb (stmt)->index, frame, at, callee });
   statements.push_back (stmt);
+  if (kind == STATEMENT_TEST)
+    add_outcomes (stmt);
+  else if (is_gimple_call (stmt) && gimple_call_lhs (stmt)
+           && !returns_quantity (stmt))
+    m_call_of_result[gimple_call_lhs (stmt)] = m_statements.size () - 1;
 }
 
 void
@@ -183,5 +212,5 @@ description::description (unit_profile &profile, function *fun,
   body = { m_frames.size (), m_statements.size (), m_guesses.size (),
            m_edges.size (),  m_frames.data (),     m_statements.data (),
            m_edges.data (),  m_guesses.data (),    m_loops.size (),
-           m_loops.data () };
+           m_loops.data (),  m_outcomes.size (),   m_outcomes.data () };
 }

@@ -26,6 +26,8 @@ private:
   position position_of (uint32_t frame, location_t where,
                         unsigned discriminator) const;
   void add_edges (basic_block bb);
+  uint32_t index_of (edge e) const;
+  void add_outcomes (gimple *test);
   void add_edge_code (edge e, location_t where);
   void add_statement (gimple *stmt);
   void add_block (basic_block bb);
@@ -38,6 +40,8 @@ private:
   std::vector<body_edge> m_edges;
   std::vector<double> m_guesses;
   std::vector<body_loop> m_loops;
+  std::vector<body_outcome> m_outcomes;
+  std::map<tree, uint32_t> m_call_of_result;
 };
 
 #endif

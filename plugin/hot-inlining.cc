@@ -15,6 +15,7 @@
 #include "plugin/hot-inlining.h"
 #include "plugin/program-summary.h"
 #include "plugin/promote-again.h"
+#include "plugin/remainders.h"
 #include "plugin/thresholds.h"
 
 /* The link does not know all the options of a unit.  */
@@ -39,6 +40,21 @@ takes_hot_calls (cgraph_node *node)
   return lookup_attribute (ALLOWED_ATTRIBUTE, DECL_ATTRIBUTES (node->decl));
 }
 
+/* Return the count of CALL, less what the guesses for loops have multiplied it
+   by, in functions without samples that were inlined around it.  */
+static profile_count
+credible_count (const cgraph_edge *call)
+{
+  profile_count count = call->count;
+  for (; call->caller->inlined_to; call = call->caller->callers)
+    {
+      profile_count entries = call->caller->callers->count;
+      if (!takes_hot_calls (call->caller) && call->count > entries)
+        count = count.apply_scale (entries, call->count);
+    }
+  return count;
+}
+
 static bool
 is_hot_and_large (cgraph_edge *call)
 {
@@ -47,7 +63,7 @@ is_hot_and_large (cgraph_edge *call)
           || call->inline_failed == CIF_INLINE_UNIT_GROWTH_LIMIT
           || (call->speculative
               && call->inline_failed == CIF_FUNCTION_NOT_CONSIDERED))
-         && is_hot (call->count);
+         && is_hot (credible_count (call));
 }
 
 static double
@@ -55,7 +71,7 @@ measured_gain (cgraph_edge *call, double time, int growth)
 {
   if (opt_for_fn (call->caller->decl, optimize) >= 3)
     time *= params.o3_inlining_weight;
-  return gain_for_size (call->count, time, growth);
+  return gain_for_size (credible_count (call), time, growth);
 }
 
 static bool
@@ -83,7 +99,7 @@ guessed_gain (cgraph_edge *call, double time, int growth)
 static double
 nearby_gain (cgraph_edge *call, double time, int growth)
 {
-  return (is_hot (call->count) ? params.hot_call_weight : 1) * time
+  return (is_hot (credible_count (call)) ? params.hot_call_weight : 1) * time
          / std::max (growth, 1);
 }
 
@@ -106,6 +122,7 @@ static void
 restrain_inliner ()
 {
   note_promotions ();
+  note_entries ();
   keep_unit_within_budget ();
   if (user_limits_inlining ())
     return;
@@ -146,4 +163,6 @@ register_hot_inlining_pass (const char *name)
                 { "*afdo_limits", OPTGROUP_NONE, restrain_inliner });
   add_ipa_pass (name, PASS_POS_INSERT_AFTER, "inline",
                 { "afdo_inline", OPTGROUP_INLINE, inline_by_gain });
+  add_ipa_pass (name, PASS_POS_INSERT_AFTER, "afdo_inline",
+                { "*afdo_remainders", OPTGROUP_NONE, restore_remainders });
 }

@@ -26,6 +26,63 @@ mark_guessed (basic_block bb, double guess)
         e->probability = e->probability.guessed ();
 }
 
+/* "Never" and "always" come from GCC, since a measured zero has a trace.  */
+static bool
+has_measured_branch (basic_block bb)
+{
+  for (edge e : bb->succs)
+    if (e->probability.reliable_p ()
+        && e->probability > profile_probability::never ()
+        && e->probability < profile_probability::always ())
+      return true;
+  return false;
+}
+
+/* Return, by number, which loops of FUN have a measured branch outside their
+   inner loops.  Counts cannot tell: those of a measured loop seem guessed once
+   it is inlined at a guessed call.  */
+static std::vector<bool>
+find_measured_loops (function *fun)
+{
+  std::vector<bool> is_measured (number_of_loops (fun));
+  basic_block bb;
+  FOR_EACH_BB_FN (bb, fun)
+    if (bb->count.quality () > GUESSED || has_measured_branch (bb))
+      is_measured[bb->loop_father->num] = true;
+  return is_measured;
+}
+
+/* Inlining multiplies the guesses for nested loops, until code that got no
+   sample outweighs all that was measured.  Keep each such loop of FUN to what
+   enters it, or to about a sample.  Its probabilities stay, since they tell
+   its trips in other work.  */
+static void
+deflate_guessed_loops (function *fun)
+{
+  loop_optimizer_init (AVOID_CFG_MODIFICATIONS);
+  const std::vector<bool> is_measured = find_measured_loops (fun);
+  for (class loop *loop : loops_list (fun, 0))
+    {
+      if (is_measured[loop->num])
+        continue;
+      profile_count entries = profile_count::zero ();
+      for (edge e : loop->header->preds)
+        if (!flow_bb_inside_loop_p (loop, e->src))
+          entries += e->count ();
+      const profile_count inflated = loop->header->count;
+      const profile_count credible
+          = std::max (entries, profile_count::from_gcov_type (hot_count ()));
+      if (!(inflated > credible))
+        continue;
+      basic_block *body = get_loop_body (loop);
+      for (unsigned i = 0; i < loop->num_nodes; i++)
+        body[i]->count = body[i]->count.apply_scale (credible, inflated);
+      free (body);
+    }
+  loop_optimizer_finalize ();
+  update_max_bb_count ();
+}
+
 /* Inlining at a rare call may have rounded a trace to zero.  */
 static void
 restore_traces (function *fun)
@@ -81,7 +138,10 @@ static void
 after_inlining (function *fun)
 {
   if (ENTRY_BLOCK_PTR_FOR_FN (fun)->count.ipa_p ())
-    restore_traces (fun);
+    {
+      deflate_guessed_loops (fun);
+      restore_traces (fun);
+    }
   else
     soften_branches (fun);
 }

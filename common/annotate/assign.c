@@ -68,6 +68,23 @@ find_by_name (struct assigner *assigner, struct function_counts *function)
     }
 }
 
+/* Move to FUNCTION the share of TWIN's profile that CALLS of it make up.
+   Return whether there is one.  */
+static bool
+take_share (struct assigner *assigner, struct function_counts *function,
+            const struct identity *twin, double calls)
+{
+  struct catalog *catalog = &assigner->unit->catalog;
+  const struct catalog_record *record = catalog_target_profile (catalog, twin);
+  if (!record || calls <= 0)
+    return false;
+  double share
+      = calls / fmax (instance_entries (catalog, record->instance), calls);
+  struct assignment *assignment = assignment_of (assigner, function, record);
+  assignment->portion = fmin (assignment->portion + share, 1);
+  return true;
+}
+
 /* If CALL went to a twin of CALLEE, move its share of that twin's profile to
    CALLEE.  */
 static void
@@ -83,19 +100,9 @@ take_from_twin (struct assigner *assigner, const struct match *match,
   AUTO_ARRAY struct recorded_call *targets
       = calls_at (catalog, match->frames[call->frame].instance, at);
   ARRAY_FOR_EACH (target, targets)
-    {
-      if (target->inlined || target->callee.name != name)
-        continue;
-      const struct catalog_record *twin
-          = catalog_target_profile (catalog, &target->callee);
-      double calls = *match->portion * target->count;
-      if (!twin || calls <= 0)
-        continue;
-      double share
-          = calls / fmax (instance_entries (catalog, twin->instance), calls);
-      struct assignment *assignment = assignment_of (assigner, callee, twin);
-      assignment->portion = fmin (assignment->portion + share, 1);
-    }
+    if (!target->inlined && target->callee.name == name)
+      take_share (assigner, callee, &target->callee,
+                  *match->portion * target->count);
 }
 
 /* Match OWNER with RECORD, and hand on what its inlined calls hold: one that
@@ -112,6 +119,14 @@ assign (struct assigner *assigner, struct function_counts *owner,
   struct match match;
   match_init (&match, catalog, outline, record);
   match.portion = portion;
+  struct recorded_call wrapped;
+  if (match_is_wrapper (&match, &wrapped)
+      && take_share (assigner, owner, &wrapped.callee,
+                     *portion * wrapped.count))
+    {
+      match_deinit (&match);
+      return;
+    }
   arrput (owner->matches, match);
 
   SCOPED (map) taken = { 0 };

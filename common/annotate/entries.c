@@ -14,6 +14,8 @@
 #include "common/util/base.h"
 #include "common/util/params.h"
 
+#include <float.h>
+
 struct entry_fixup
 {
   struct catalog *catalog;
@@ -55,10 +57,12 @@ is_seldom_entered (struct entry_fixup *fixup,
 }
 
 /* Add AMOUNT to COUNTS along a shortest path from the block FROM to the
-   block TO, or to an exit if that is NO_BLOCK.  FROM itself gets nothing.  */
-static void
-add_path (struct body_counts *counts, uint32_t from, uint32_t to,
-          double amount)
+   block TO, or to an exit if that is NO_BLOCK.  FROM itself gets nothing.
+   Keep to edges with at least LEAST_GUESS, and return whether that led
+   there.  */
+static bool
+try_path (struct body_counts *counts, uint32_t from, uint32_t to,
+          double amount, double least_guess)
 {
   const struct body *body = counts->body;
   const struct body_edge *end = body->edges + body->n_edges;
@@ -79,15 +83,26 @@ add_path (struct body_counts *counts, uint32_t from, uint32_t to,
               counts->blocks[block] += amount;
               counts->edges[arrivals[block] - body->edges] += amount;
             }
-          return;
+          return true;
         }
       for (; edge < end && edge->src == block; edge++)
-        if (!arrivals[edge->dest] && edge->dest != from)
+        if (!arrivals[edge->dest] && edge->dest != from
+            && edge->guess >= least_guess)
           {
             arrivals[edge->dest] = edge;
             arrput (queue, edge->dest);
           }
     }
+  return false;
+}
+
+/* The edges for exceptions and longjmp are shortcuts, but no real way.  */
+static void
+add_path (struct body_counts *counts, uint32_t from, uint32_t to,
+          double amount)
+{
+  if (!try_path (counts, from, to, amount, DBL_MIN))
+    try_path (counts, from, to, amount, 0);
 }
 
 /* If BLOCK counts less than half a sample, make that one, by sending more

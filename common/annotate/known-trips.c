@@ -63,10 +63,11 @@ ask_for_runs (struct binder *binder, const struct body_loop *loop,
   const struct body *body = counts->body;
   double runs = entries * loop->trips;
   double old_runs = counts->blocks[loop->header];
-  /* If the test comes first, the body runs once less.  */
+  /* If the test comes first, the body runs once less.  If that leaves next to
+     nothing, the ratio is noise, and would blow up an inner loop.  */
   binder->factors[loop->header]
       = tests_first (&binder->dominance, loop->header)
-                && old_runs > old_entries
+                && old_runs >= 2 * old_entries
             ? (runs - entries) / (old_runs - old_entries)
             : runs / old_runs;
   ask_for_count (&binder->wanted, (struct member){ false, loop->header, 1 },

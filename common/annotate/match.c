@@ -81,13 +81,31 @@ match_is_usable (const struct match *match)
   return match->frames[0].alignment.change != CHANGE_REWRITTEN;
 }
 
+/* Whether INSTANCE has LINE, but only without columns.  GCC leaves them out
+   from where it runs short of locations, as in the link of a large file.  */
+static bool
+lacks_columns_at (const struct instance *instance, int32_t line)
+{
+  const struct point *points = instance->points;
+  struct instance *const *inlined = instance->inlined;
+  size_t point
+      = PARTITION_POINT (i, arrlenu (points), points[i].at.line <= line);
+  size_t call
+      = PARTITION_POINT (i, arrlenu (inlined), inlined[i]->call.line <= line);
+  bool has_point = point > 0 && points[point - 1].at.line == line;
+  bool has_call = call > 0 && inlined[call - 1]->call.line == line;
+  return (has_point || has_call)
+         && (!has_point || points[point - 1].at.column == 0)
+         && (!has_call || inlined[call - 1]->call.column == 0);
+}
+
 bool
 match_position (const struct match *match, uint32_t frame, struct position *at)
 {
   const struct frame_match *matched = &match->frames[frame];
   if (!align_position (&matched->alignment, at))
     return false;
-  if (!matched->has_columns)
+  if (!matched->has_columns || lacks_columns_at (matched->instance, at->line))
     at->column = 0;
   if (!matched->has_discriminators)
     at->discriminator = 0;
@@ -153,15 +171,33 @@ match_calls_directly (const struct match *match, uint32_t frame,
 }
 
 static bool
-has_indirect_call (const struct match *match, uint32_t frame,
-                   struct position at)
+has_statement (const struct match *match, enum statement_kind kind,
+               uint32_t frame, struct position at)
 {
   const struct body *body = match->body;
   for (size_t i = 0; i < body->n_statements; i++)
-    if (body->statements[i].kind == STATEMENT_INDIRECT_CALL
-        && body->statements[i].frame == frame
+    if (body->statements[i].kind == kind && body->statements[i].frame == frame
         && is_same_location (match, frame, body->statements[i].at, at))
       return true;
+  return false;
+}
+
+bool
+match_find_call (const struct match *match, const struct body_statement *call,
+                 struct recorded_call *found)
+{
+  struct position at = call->at;
+  if (!match_position (match, call->frame, &at))
+    return false;
+  AUTO_ARRAY struct recorded_call *calls
+      = calls_at (match->catalog, match->frames[call->frame].instance, at);
+  ARRAY_FOR_EACH (item, calls)
+    if (!call->callee
+        || catalog_is_callee (match->catalog, &item->callee, call->callee))
+      {
+        *found = *item;
+        return true;
+      }
   return false;
 }
 
@@ -188,7 +224,32 @@ match_twin_name (const struct match *match, uint32_t frame, struct position at,
           return NULL;
         name = call->callee.name;
       }
-  return name && !has_indirect_call (match, frame, at) ? name : NULL;
+  return name && !has_statement (match, STATEMENT_INDIRECT_CALL, frame, at)
+             ? name
+             : NULL;
+}
+
+bool
+match_is_wrapper (const struct match *match, struct recorded_call *call)
+{
+  const struct instance *instance = match->source->instance;
+  if (instance->inlined || !instance->points)
+    return false;
+  const struct position top = instance->points->at;
+  struct point_span span = points_at (instance, top);
+  if (top.line != 0 || span.end - span.begin != arrlen (instance->points))
+    return false;
+  AUTO_ARRAY struct recorded_call *calls
+      = calls_at (match->catalog, instance, top);
+  if (arrlen (calls) != 1)
+    return false;
+  *call = calls[0];
+  for (uint32_t frame = 0; frame < match->body->n_frames; frame++)
+    if (calls_from (match, frame, NULL, &call->callee))
+      return false;
+  /* All of a function that a macro defines is at the top.  */
+  return !has_statement (match, STATEMENT_CALL, 0, top)
+         && !has_statement (match, STATEMENT_INDIRECT_CALL, 0, top);
 }
 
 const struct instance *

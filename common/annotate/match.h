@@ -103,10 +103,19 @@ const struct instance *match_call (const struct match *match, uint32_t frame,
 bool match_calls_directly (const struct match *match, uint32_t frame,
                            struct position at, const struct identity *id);
 
+/* Set *FOUND to what the profile has of the statement CALL, if anything.  */
+bool match_find_call (const struct match *match,
+                      const struct body_statement *call,
+                      struct recorded_call *found);
+
 /* Identical functions are folded into one, so the profile may have a call of
    CALLEE from AT in FRAME under another name.  Return that, or null.  */
 const char *match_twin_name (const struct match *match, uint32_t frame,
                              struct position at,
                              const struct declaration *callee);
+
+/* A folded function whose address must stay its own becomes a wrapper, which
+   only calls its twin.  If the source of MATCH is one, set *CALL to that.  */
+bool match_is_wrapper (const struct match *match, struct recorded_call *call);
 
 #endif

@@ -335,28 +335,32 @@ take_found (struct found_count *found, uint32_t discriminator,
   return total;
 }
 
+void
+relate_to_base (struct measurement *item, const struct match *match,
+                uint32_t frame, const uint32_t *entry_blocks)
+{
+  uint32_t base = match->frames[frame].base;
+  item->per_block = base ? entry_blocks[base] : NO_BLOCK;
+  if (base)
+    item->count
+        /= instance_entries (match->catalog, match->frames[base].instance);
+}
+
 /* Record that ESTIMATE belongs to the N QUERIES together.  */
 static void
 add_measurement (struct measurer *measurer, const struct count_query *queries,
                  size_t n, struct estimate estimate)
 {
-  const struct match *match = measurer->match;
   struct measurements *result = measurer->result;
   struct measurement item
       = { .count = estimate.count,
           .margin = estimate.margin,
           .trust = trust_of (queries->kind, queries->frame),
           .is_peak = is_code (queries->kind),
-          .per_block = NO_BLOCK,
           .guard = NO_BLOCK,
           .first_member = arrlenu (result->members) };
-  uint32_t base = match->frames[queries->frame].base;
-  if (base)
-    {
-      item.per_block = measurer->entry_blocks[base];
-      item.count
-          /= instance_entries (match->catalog, match->frames[base].instance);
-    }
+  relate_to_base (&item, measurer->match, queries->frame,
+                  measurer->entry_blocks);
   for (size_t i = 0; i < n; i++)
     {
       const struct member *member = &queries[i].member;
@@ -475,6 +479,8 @@ measurements_init (struct measurements *measurements,
   share_with_merged_blocks (measurements, match);
   find_guards (&measurer);
   bound_removed_loops (measurements, match, &dominance);
+  measure_outcomes (measurements, match, &dominance, entry_blocks);
+  close_dead_arms (measurements, match, &dominance, lost_tests);
   close_dead_ends (measurements, body, &dominance);
 }
 

@@ -59,6 +59,25 @@ void bound_removed_loops (struct measurements *measurements,
                           const struct match *match,
                           const struct dominance *dominance);
 
+/* Another: measure edges by the outcomes of jumps.  ENTRY_BLOCKS has the first
+   block of each frame.  */
+void measure_outcomes (struct measurements *measurements,
+                       const struct match *match,
+                       const struct dominance *dominance,
+                       const uint32_t *entry_blocks);
+
+/* Set the PER_BLOCK of ITEM, which is in FRAME.  The counts of a borrowed
+   profile hold only for each of its entries.  */
+void relate_to_base (struct measurement *item, const struct match *match,
+                     uint32_t frame, const uint32_t *entry_blocks);
+
+/* Another: keep flow out of the calls that the recorded binary did without.
+   LOST_TESTS tells which blocks end in a test that it had no jump for.  */
+void close_dead_arms (struct measurements *measurements,
+                      const struct match *match,
+                      const struct dominance *dominance,
+                      const bool *lost_tests);
+
 /* The last step: keep flow out of the blocks that throw or abort, unless they
    have a count.  */
 void close_dead_ends (struct measurements *measurements,

@@ -23,12 +23,22 @@ struct remains
 };
 
 static bool
-has_statements (const struct instance *instance)
+has_points (const struct instance *instance, enum point_kind kind)
 {
   ARRAY_FOR_EACH (point, instance->points)
-    if (point->kind == POINT_STATEMENT)
+    if (point->kind == kind)
       return true;
   return false;
+}
+
+/* Whether the profile has the statement CALL as a call, or with jumps.  No
+   formula stands in for those, so a loop around it was at most unrolled.  */
+static bool
+call_remains (const struct match *match, const struct body_statement *call)
+{
+  struct recorded_call found;
+  return match_find_call (match, call, &found)
+         && (!found.inlined || has_points (found.inlined, POINT_TEST));
 }
 
 /* Whether BLOCK of a loop may run before the first test for leaving it.  The
@@ -154,19 +164,26 @@ find_remains (const struct match *match, const struct dominance *dominance)
   AUTO_FREE uint32_t *exits = find_top_exits (body, dominance);
   AUTO_FREE bool *has_markers = XCNEWVEC (bool, body->n_frames);
   for (size_t i = 0; i < body->n_frames; i++)
-    has_markers[i] = match->frames[i].instance
-                     && has_statements (match->frames[i].instance);
+    has_markers[i]
+        = match->frames[i].instance
+          && has_points (match->frames[i].instance, POINT_STATEMENT);
 
   for (size_t i = 0; i < body->n_statements; i++)
     {
       const struct body_statement *statement = &body->statements[i];
       bool by_marker = has_markers[statement->frame];
-      if (statement->kind != (by_marker ? STATEMENT_MARKER : STATEMENT_TEST))
+      if (statement->kind != (by_marker ? STATEMENT_MARKER : STATEMENT_TEST)
+          && statement->kind != STATEMENT_CALL)
         continue;
       uint32_t header = dominance->blocks[statement->place].loop;
       if (header == NO_BLOCK)
         continue;
       struct remains *loop = &remains[header];
+      if (statement->kind == STATEMENT_CALL)
+        {
+          loop->n_found += call_remains (match, statement);
+          continue;
+        }
       if (!by_marker)
         note_remains (loop, match, statement, POINT_TEST);
       else if (!loop->top)

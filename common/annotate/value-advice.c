@@ -106,7 +106,8 @@ gather (struct bucket **buckets, const struct match *match, uint32_t frame,
   const struct instance *instance = match->frames[frame].instance;
   ARRAY_FOR_EACH (item, instance->values)
     {
-      if (item->kind == VALUE_BRANCH || item->kind == VALUE_MOVE)
+      if (item->kind == VALUE_BRANCH || item->kind == VALUE_MOVE
+          || item->kind == VALUE_OUTCOME)
         continue;
       ptrdiff_t site = find_site (match, instance, item, sites, n);
       if (site >= 0)

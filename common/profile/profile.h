@@ -194,6 +194,12 @@ const struct point *instance_find_point (const struct instance *instance,
 /* Add FROM to TO, saturating.  */
 void counts_add (struct counts *to, const struct counts *from);
 
+static inline bool
+counts_are_nonzero (const struct counts *counts)
+{
+  return counts->of[EVIDENCE_BRANCH] || counts->of[EVIDENCE_TIMER];
+}
+
 /* Return COUNTS multiplied by FACTOR, saturating.  */
 static inline struct counts
 counts_times (struct counts counts, uint64_t factor)

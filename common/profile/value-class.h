@@ -4,7 +4,7 @@
 #ifndef AFDO_PROFILE_VALUE_CLASS_H
 #define AFDO_PROFILE_VALUE_CLASS_H
 
-#include <stdint.h>
+#include "common/profile/outcome.h"
 
 /* Files store these values: add new kinds at the end.  */
 enum value_kind
@@ -14,10 +14,11 @@ enum value_kind
   VALUE_DIVISOR,
   VALUE_TRIPS,  /* How often a loop's last test ran, for one entry.  */
   VALUE_BRANCH, /* Whether a predictor missed it.  */
-  VALUE_MOVE    /* Likewise, if this conditional move were a branch.  */
+  VALUE_MOVE,   /* Likewise, if this conditional move were a branch.  */
+  VALUE_OUTCOME /* Of a conditional jump.  The converter derives these.  */
 };
 
-#define N_VALUE_KINDS (VALUE_MOVE + 1)
+#define N_VALUE_KINDS (VALUE_OUTCOME + 1)
 
 /* Larger values could be the program's data.  */
 #define MAX_EXACT_VALUE 255
@@ -44,6 +45,8 @@ value_class (enum value_kind kind, uint64_t value)
                   : VALUE_OTHER);
     case VALUE_TRIPS:
       return value <= MAX_SHORT_TRIPS ? value : VALUE_OTHER;
+    case VALUE_OUTCOME:
+      return value % N_OUTCOMES;
     default:
       return value != 0;
     }

@@ -5,8 +5,9 @@
 
 #include "common/util/base.h"
 
-const char *const value_kind_names[N_VALUE_KINDS]
-    = { "Size", "InlineSize", "Divisor", "Trips", "Branch", "Move" };
+const char *const value_kind_names[N_VALUE_KINDS] = {
+  "Size", "InlineSize", "Divisor", "Trips", "Branch", "Move", "Outcome"
+};
 
 bool
 instance_next_histogram (const struct instance *instance,
@@ -40,6 +41,8 @@ value_class_name (enum value_kind kind, uint64_t value)
 {
   if (kind == VALUE_BRANCH || kind == VALUE_MOVE)
     return xstrdup (value ? "miss" : "hit");
+  if (kind == VALUE_OUTCOME)
+    return outcome_name ((uint32_t)value);
   bool is_size = kind == VALUE_SIZE || kind == VALUE_INLINE_SIZE;
   if (!is_size && value == VALUE_OTHER)
     return xstrdup ("other");
@@ -50,8 +53,10 @@ value_class_name (enum value_kind kind, uint64_t value)
 bool
 value_class_parse (enum value_kind kind, const char *name, uint64_t *value)
 {
-  *value = value_class (
-      kind, strcmp (name, "miss") == 0 ? 1 : strtoull (name, NULL, 10));
+  *value = value_class (kind, kind == VALUE_OUTCOME ? outcome_parse (name)
+                              : strcmp (name, "miss") == 0
+                                  ? 1
+                                  : strtoull (name, NULL, 10));
   AUTO_FREE char *proper = value_class_name (kind, *value);
   return strcmp (name, proper) == 0;
 }

@@ -8,13 +8,15 @@
 
 #include <sys/param.h>
 
+/* GCC may run out of columns within a function.  Those before are then of no
+   use, as the rest would look edited.  */
 static bool
 has_columns (const struct outline *outline)
 {
+  ptrdiff_t n = 0;
   ARRAY_FOR_EACH (location, outline->locations)
-    if (location->column != 0)
-      return true;
-  return false;
+    n += location->column != 0;
+  return n > params.min_column_share * (double)arrlen (outline->locations);
 }
 
 static bool

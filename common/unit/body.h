@@ -64,6 +64,21 @@ struct body_edge
   double guess; /* The compiler's guess at its probability.  */
 };
 
+/* The operand of a test is computed in its function, or is a parameter.  */
+#define ORIGIN_OWN UINT32_MAX
+#define ORIGIN_PARAMETER (UINT32_MAX - 1)
+
+#define NO_EDGE UINT32_MAX
+
+/* Whenever a jump for the statement TEST has OUTCOME, control takes EDGE. That
+   is NO_EDGE if it goes on to another jump of the test.  */
+struct body_outcome
+{
+  uint32_t test, outcome, edge;
+  /* One of the above, or the call statement that returns the operand.  */
+  uint32_t origin;
+};
+
 /* A loop whose trips the compiler knows a bound of.  */
 struct body_loop
 {
@@ -83,6 +98,8 @@ struct body
   const double *guesses; /* The guessed runs of each block for one entry.  */
   size_t n_loops;
   const struct body_loop *loops;
+  size_t n_outcomes;
+  const struct body_outcome *outcomes; /* In order of TEST.  */
 };
 
 /* The guessed runs for one entry: of the busiest block, and of all blocks.

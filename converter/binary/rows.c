@@ -32,8 +32,18 @@ starts_symbol (const struct binary *binary, uint64_t address)
   return symbol && symbol->address == address;
 }
 
-/* Without statement markers, GCC writes a row that is no statement only to
-   change the discriminator, or to go on in a function's cold part.  */
+/* Whether ROW, which follows PREVIOUS, shows that there are statement markers.
+   Without those, GCC writes a row that is no statement only to change the
+   discriminator, or to go on in a function's cold part.  */
+static bool
+shows_markers (const struct binary *binary, const struct source_row *row,
+               const struct source_row *previous)
+{
+  return !row->is_statement
+         && (row->line != previous->line || row->column != previous->column)
+         && !starts_symbol (binary, row->address);
+}
+
 static bool
 has_markers (const struct binary *binary, const struct dwarf_unit *unit)
 {
@@ -41,9 +51,7 @@ has_markers (const struct binary *binary, const struct dwarf_unit *unit)
   for (size_t i = 0; i < unit->n_lines; i++)
     if (read_row (unit, i, &row))
       {
-        if (!row.is_statement
-            && (row.line != previous.line || row.column != previous.column)
-            && !starts_symbol (binary, row.address))
+        if (shows_markers (binary, &row, &previous))
           return true;
         previous = row;
       }
@@ -163,15 +171,29 @@ rows_are_folded (const struct dwarf_unit *unit, const struct symbol *symbol)
          && row.address == end;
 }
 
+/* Whether MAP is of a clone that GCC made at the link, and so without the
+   markers of its original.  A tiny function may show none either, so this also
+   goes by the suffix.  */
+static bool
+has_lost_markers (const struct binary *binary, const struct source_map *map,
+                  const struct symbol *symbol)
+{
+  for (ptrdiff_t i = 1; i < arrlen (map->rows); i++)
+    if (shows_markers (binary, &map->rows[i], &map->rows[i - 1]))
+      return false;
+  return strchr (symbol->name, '.') != NULL;
+}
+
 void
 read_rows (struct source_map *map, struct binary *binary,
            struct dwarf_unit *unit, const struct symbol *symbol)
 {
-  map->has_markers = unit->has_markers;
   const struct symbol *cold = symbol->cold_part;
   if (cold && cold->address < symbol->address)
     read_part (map, binary, unit, cold);
   read_part (map, binary, unit, symbol);
   if (cold && cold->address > symbol->address)
     read_part (map, binary, unit, cold);
+  map->has_markers
+      = unit->has_markers && !has_lost_markers (binary, map, symbol);
 }

@@ -5,7 +5,9 @@
 
 #include "common/profile/name.h"
 #include "common/util/base.h"
+#include "converter/binary/machine/conditions.h"
 #include "converter/correlate/source-counts.h"
+#include "converter/correlate/source-entries.h"
 
 /* The instance that gets the counts of a scope.  */
 struct scope_owner
@@ -31,6 +33,7 @@ struct placer
   const struct source_map *map;
   struct scope_owner *owners;   /* One for each scope.  */
   const struct identity *split; /* The split functions, as an stb array.  */
+  struct map *partly_marked;    /* A set of the instances of those.  */
   size_t depth; /* How many instances may lie around that of the function.  */
 };
 
@@ -49,6 +52,29 @@ is_same_function (const struct identity *a, const struct identity *b)
     return false;
   return strcmp (a->name, b->name) == 0
          || (a->unit && (a->name[0] == '_') != (b->name[0] == '_'));
+}
+
+/* Return the split function that ID is, or null.  */
+static const struct identity *
+find_split (const struct placer *placer, const struct identity *id)
+{
+  ARRAY_FOR_EACH (split, placer->split)
+    if (is_same_function (split, id))
+      return split;
+  return NULL;
+}
+
+/* Return the instance for the function of PLACER.  The markers of a function
+   do not count the runs of a clone that has none, so that stays apart, unless
+   it is only a part.  */
+static struct instance *
+draft_function (const struct placer *placer)
+{
+  const struct source_map *map = placer->map;
+  const struct identity *id = &map->scopes[0].id;
+  return profile_function (placer->profile, id,
+                           !map->has_markers && !find_split (placer, id),
+                           map->compiler);
 }
 
 static struct position
@@ -92,12 +118,12 @@ find_owners (struct placer *placer)
     {
       const struct source_scope *scope = &map->scopes[i];
       struct instance *parent = owners[scope->parent].instance;
-      ARRAY_FOR_EACH (id, placer->split)
-        if (!is_whole[i] && is_same_function (id, &scope->id))
-          owners[i] = (struct scope_owner){ .kind = OWNER_CALLEE,
-                                            .instance = profile_function (
-                                                placer->profile, id, 0,
-                                                map->compiler) };
+      const struct identity *split = find_split (placer, &scope->id);
+      if (split && !is_whole[i])
+        owners[i] = (struct scope_owner){ .kind = OWNER_CALLEE,
+                                          .instance = profile_function (
+                                              placer->profile, split, 0,
+                                              map->compiler) };
       if (owners[i].kind == OWNER_PARENT)
         owners[i].instance = parent;
       else if (owners[i].kind == OWNER_SELF)
@@ -137,6 +163,41 @@ add_entries_and_probes (struct placer *placer, const struct marker *markers)
     }
 }
 
+/* Note the split functions that get some of the stb array COUNTS from a copy
+   without MARKERS.  */
+static void
+note_unmarked_parts (const struct placer *placer, const struct marker *markers,
+                     const struct source_count *counts)
+{
+  AUTO_FREE bool *is_marked = XCNEWVEC (bool, arrlenu (placer->map->scopes));
+  ARRAY_FOR_EACH (marker, markers)
+    is_marked[marker->scope] |= !marker->is_entry;
+  ARRAY_FOR_EACH (count, counts)
+    {
+      const struct scope_owner *owner = &placer->owners[count->scope];
+      if (!is_marked[count->scope] && count->kind == POINT_TEST
+          && counts_are_nonzero (&count->counts)
+          && (owner->kind == OWNER_CALLEE
+              || (count->scope == 0
+                  && find_split (placer, &owner->instance->id))))
+        *map_slot_pointer (placer->partly_marked, owner->instance)
+            = owner->instance;
+    }
+}
+
+/* Remove the statements of INSTANCE, which count only some of its runs.  */
+static void
+drop_statements (struct instance *instance)
+{
+  size_t kept = 0;
+  ARRAY_FOR_EACH (point, instance->points)
+    if (point->kind != POINT_STATEMENT && point->kind != POINT_EXTRA_STATEMENT)
+      instance->points[kept++] = *point;
+  arrsetlen (instance->points, kept);
+  ARRAY_FOR_EACH (inlined, instance->inlined)
+    drop_statements (*inlined);
+}
+
 static void
 add_positions (struct placer *placer)
 {
@@ -149,20 +210,7 @@ add_positions (struct placer *placer)
         &point_in (placer, count->scope, count->at, count->kind)->counts,
         &count->counts);
   add_entries_and_probes (placer, markers);
-}
-
-/* Return the counts of the first instruction of SCOPE.  */
-static struct counts
-counts_at_start (const struct executed_function *function,
-                 const struct source_scope *scope)
-{
-  const struct machine_function *code = &function->code;
-  ptrdiff_t first = machine_instruction_at (code, scope->entry_address);
-  ARRAY_FOR_EACH (range, scope->ranges)
-    if (first < 0)
-      first = machine_instruction_at (code, range->start);
-  return first < 0 ? (struct counts){ 0 }
-                   : function->blocks[machine_block_of (code, first)];
+  note_unmarked_parts (placer, markers, counts);
 }
 
 static void
@@ -173,12 +221,13 @@ add_entries (struct placer *placer)
     counts_add (&placer->owners[0].instance->entry, &function->entry);
   function_note_run (placer->owners[0].instance, function->first_run);
 
+  AUTO_FREE struct counts *unmarked = estimate_entries (function, placer->map);
   for (size_t i = 1; i < arrlenu (placer->map->scopes); i++)
     {
       const struct source_scope *scope = &placer->map->scopes[i];
       struct scope_owner *owner = &placer->owners[i];
       if (!owner->has_entry_marker)
-        owner->entry = counts_at_start (function, scope);
+        owner->entry = unmarked[i];
       if (owner->kind != OWNER_PARENT)
         counts_add (&owner->instance->entry, &owner->entry);
       if (owner->kind != OWNER_CALLEE)
@@ -254,6 +303,32 @@ add_values (struct placer *placer)
     }
 }
 
+/* Count the ways that each conditional jump went.  */
+static void
+add_outcomes (struct placer *placer)
+{
+  const struct machine_function *code = &placer->function->code;
+  ARRAY_FOR_EACH (edge, code->edges)
+    {
+      const struct counts *counts
+          = &placer->function->edges[edge - code->edges];
+      uint32_t scope, jump = block_last (&code->blocks[edge->src]);
+      struct position at;
+      if (!counts_are_nonzero (counts)
+          || code->instructions[jump].control != CONTROL_CONDITIONAL
+          || !locate_instruction (placer->map, &code->instructions[jump],
+                                  &scope, &at))
+        continue;
+      uint32_t outcome = outcome_if_taken (placer->binary, code, jump);
+      if (outcome != NO_OUTCOME)
+        counts_add (&instance_value (
+                         placer->owners[scope].instance, at, VALUE_OUTCOME,
+                         edge->taken ? outcome : opposite_outcome (outcome))
+                         ->counts,
+                    counts);
+    }
+}
+
 /* Return how many scopes lie around SCOPE of MAP.  */
 static size_t
 scope_depth (const struct source_map *map, uint32_t scope)
@@ -309,17 +384,18 @@ add_function (const struct placer *outer, const struct executed_call *call,
                            .function = function,
                            .map = &map,
                            .owners = owners,
-                           .split = outer->split };
+                           .split = outer->split,
+                           .partly_marked = outer->partly_marked };
   if (call)
     owners[0].instance = context_instance (outer, call, &placer);
   if (!owners[0].instance)
-    owners[0].instance = profile_function (placer.profile, &map.scopes[0].id,
-                                           0, map.compiler);
+    owners[0].instance = draft_function (&placer);
   find_owners (&placer);
   add_positions (&placer);
   add_entries (&placer);
   add_calls (&placer);
   add_values (&placer);
+  add_outcomes (&placer);
   ARRAY_FOR_EACH (inner, function->calls)
     if (inner->context)
       add_function (&placer, inner, inner->context);
@@ -363,7 +439,12 @@ add_source_points (struct profile *profile, struct binary *binary,
                    const struct execution *execution)
 {
   AUTO_ARRAY struct identity *split = find_split_functions (execution, binary);
-  struct placer top = { profile, binary, .split = split };
+  SCOPED (map) partly_marked = { 0 };
+  struct placer top
+      = { profile, binary, .split = split, .partly_marked = &partly_marked };
   ARRAY_FOR_EACH (function, execution->functions)
     add_function (&top, NULL, function);
+  ARRAY_FOR_EACH (function, profile->functions)
+    if (map_find_pointer (&partly_marked, *function))
+      drop_statements (*function);
 }

@@ -129,12 +129,6 @@ sum_losses (struct loss *losses)
   return sums;
 }
 
-static bool
-any_count (const struct counts *counts)
-{
-  return counts->of[EVIDENCE_BRANCH] || counts->of[EVIDENCE_TIMER];
-}
-
 static void
 add_canonical_name (struct map *names, const struct symbol *symbol)
 {
@@ -156,10 +150,10 @@ take_executed (struct function_table *table, struct execution *execution)
   SCOPED (map) ran = { 0 };
   ARRAY_FOR_EACH (function, table->functions)
     {
-      if ((*function)->first_run || any_count (&(*function)->entry))
+      if ((*function)->first_run || counts_are_nonzero (&(*function)->entry))
         add_canonical_name (&ran, (*function)->code.symbol);
       ARRAY_FOR_EACH (call, (*function)->calls)
-        if (any_count (&call->counts))
+        if (counts_are_nonzero (&call->counts))
           add_canonical_name (&ran, call->callee);
     }
 

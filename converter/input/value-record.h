@@ -52,6 +52,7 @@ value_record_is_valid (const struct value_record *record)
 {
   uint32_t key = record->key;
   return (record->count > 0 && (key & UINT8_MAX) < N_VALUE_KINDS
+          && (key & UINT8_MAX) != VALUE_OUTCOME
           && key == value_key (value_key_kind (key), value_key_class (key)));
 }
 

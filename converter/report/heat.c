@@ -82,7 +82,7 @@ add_lines (const struct heat_builder *builder, const struct instance *instance,
     {
       struct position at
           = { line_number (instance, first, item->at), item->at.column, 0 };
-      if (at.line)
+      if (at.line && item->kind != VALUE_OUTCOME)
         add_executions (
             &instance_value (file, at, item->kind, item->value)->counts,
             profile_executions (profile, &item->counts));

@@ -84,6 +84,8 @@ print_values (FILE *stream, const struct profile *profile, int depth,
   for (struct value_histogram histogram = { 0 };
        instance_next_histogram (instance, &histogram);)
     {
+      if (histogram.begin->kind == VALUE_OUTCOME)
+        continue;
       AUTO_FREE char *text = value_histogram_describe (profile, histogram);
       print_place (stream, depth, value_histogram_total (profile, histogram),
                    instance, histogram.begin->at);

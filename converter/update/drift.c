@@ -132,6 +132,9 @@ observe_instance (struct drift_finder *finder, struct observation common,
     }
   ARRAY_FOR_EACH (item, instance->values)
     {
+      /* These depend on the forms of jumps; the points show any change.  */
+      if (item->kind == VALUE_OUTCOME)
+        continue;
       struct observation *seen
           = observe (finder, common, SUBJECT_VALUE, item->at, &item->counts);
       seen->kind = item->kind;

@@ -245,6 +245,48 @@ describe_branch (const struct printed *insn, struct effect *effect)
     effect->kind = EFFECT_IF_UNEQUAL;
 }
 
+static struct comparand
+comparand_of (const struct printed *insn)
+{
+  const struct operand *second = &insn->operands.each[1];
+  const struct comparand zero = { COMPARAND_CONSTANT, 0 };
+  bool is_constant = second->kind == OPERAND_IMMEDIATE;
+  uint64_t constant = immediate_of (second);
+  if (is_among (insn, " cbnz cbz "))
+    return zero;
+  if (is_among (insn, " tbnz tbz "))
+    return (struct comparand){ COMPARAND_MASK, UINT64_C (1) << constant % 64 };
+  if (is_among (insn, " tst "))
+    return is_constant ? (struct comparand){ COMPARAND_MASK, constant } : zero;
+  if (is_among (insn, " ands "))
+    return second[1].kind == OPERAND_IMMEDIATE
+               ? (struct comparand){ COMPARAND_MASK, second[1].value }
+               : zero;
+  if (is_among (insn, " cmn cmp ") && is_constant)
+    return (struct comparand){ COMPARAND_CONSTANT, is_among (insn, " cmn ")
+                                                       ? -constant
+                                                       : constant };
+  if (is_among (insn, " cmp fcmp fcmpe "))
+    return (struct comparand){ COMPARAND_VARIABLE, 0 };
+  return (struct comparand){
+    is_among (insn, " adds subs ") ? COMPARAND_RESULT : COMPARAND_UNKNOWN, 0
+  };
+}
+
+static enum compare_op
+jump_condition (const struct printed *insn)
+{
+  static const char *const jumps[] = {
+    [COMPARISON_EQ] = " b.eq cbz tbz ",   [COMPARISON_NE] = " b.ne cbnz tbnz ",
+    [COMPARISON_LT] = " b.lo b.lt b.mi ", [COMPARISON_LE] = " b.le b.ls ",
+    [COMPARISON_GT] = " b.gt b.hi ",      [COMPARISON_GE] = " b.ge b.hs b.pl "
+  };
+  for (enum compare_op op = COMPARISON_EQ; op <= COMPARISON_GE; op++)
+    if (is_among (insn, jumps[op]))
+      return op;
+  return COMPARISON_UNKNOWN;
+}
+
 /* Tell apart what the patterns do not.  */
 static enum operation
 refine_operation (const struct printed *insn, enum operation operation)
@@ -341,6 +383,10 @@ describe (const cs_insn *raw, struct instruction *instruction,
   instruction->operation = refine_operation (&insn, instruction->operation);
   note_accesses (&insn, instruction, effect);
   note_vectors (&insn, instruction);
+  if (instruction->control == CONTROL_CONDITIONAL)
+    effect->jumps_if = jump_condition (&insn);
+  if (effect->sets_flags || effect->jumps_if)
+    effect->comparand = comparand_of (&insn);
   if (instruction->loads || instruction->stores)
     describe_access (&insn, effect);
   else if (instruction->control == CONTROL_NEXT)

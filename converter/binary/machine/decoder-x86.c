@@ -411,6 +411,69 @@ describe_effect (const struct x86_decoder *x86, struct effect *effect)
     }
 }
 
+static struct comparand
+comparand_of (const struct x86_decoder *x86)
+{
+  const ZydisDecodedOperand *first = &x86->operands[0], *second = first + 1;
+  const struct comparand zero = { COMPARAND_CONSTANT, 0 };
+  bool is_constant = second->type == ZYDIS_OPERAND_TYPE_IMMEDIATE;
+  switch (x86->raw.mnemonic)
+    {
+    case ZYDIS_MNEMONIC_CMP:
+      return (struct comparand){ is_constant ? COMPARAND_CONSTANT
+                                             : COMPARAND_VARIABLE,
+                                 is_constant ? second->imm.value.u : 0 };
+    case ZYDIS_MNEMONIC_AND:
+    case ZYDIS_MNEMONIC_TEST:
+      return is_constant ? (struct comparand){ COMPARAND_MASK,
+                                               immediate_for (first, second) }
+                         : zero;
+    case ZYDIS_MNEMONIC_ADD:
+    case ZYDIS_MNEMONIC_DEC:
+    case ZYDIS_MNEMONIC_INC:
+    case ZYDIS_MNEMONIC_OR:
+    case ZYDIS_MNEMONIC_SAR:
+    case ZYDIS_MNEMONIC_SHR:
+    case ZYDIS_MNEMONIC_SUB:
+      return (struct comparand){ COMPARAND_RESULT, 0 };
+    default:
+      return (struct comparand){
+        strstr (ZydisMnemonicGetString (x86->raw.mnemonic), "comi")
+            ? COMPARAND_VARIABLE
+            : COMPARAND_UNKNOWN,
+        0
+      };
+    }
+}
+
+static enum compare_op
+jump_condition (ZydisMnemonic mnemonic)
+{
+  switch (mnemonic)
+    {
+    case ZYDIS_MNEMONIC_JZ:
+      return COMPARISON_EQ;
+    case ZYDIS_MNEMONIC_JNZ:
+      return COMPARISON_NE;
+    case ZYDIS_MNEMONIC_JB:
+    case ZYDIS_MNEMONIC_JL:
+    case ZYDIS_MNEMONIC_JS:
+      return COMPARISON_LT;
+    case ZYDIS_MNEMONIC_JBE:
+    case ZYDIS_MNEMONIC_JLE:
+      return COMPARISON_LE;
+    case ZYDIS_MNEMONIC_JNBE:
+    case ZYDIS_MNEMONIC_JNLE:
+      return COMPARISON_GT;
+    case ZYDIS_MNEMONIC_JNB:
+    case ZYDIS_MNEMONIC_JNL:
+    case ZYDIS_MNEMONIC_JNS:
+      return COMPARISON_GE;
+    default:
+      return COMPARISON_UNKNOWN;
+    }
+}
+
 /* Note what the operands read and write.  The return address of a call or a
    return is not counted as data.  */
 static void
@@ -457,10 +520,14 @@ x86_decode (struct decoder *decoder, struct code code,
   note_vectors (x86, instruction);
   instruction->fuses = can_fuse (x86, instruction);
   const ZydisAccessedFlags *flags = x86->raw.cpu_flags;
+  ZydisAccessedFlagsMask set
+      = flags->modified | flags->set_0 | flags->set_1 | flags->undefined;
   effect->sets_flags
-      = instruction_is_call (instruction)
-        || (flags->modified | flags->set_0 | flags->set_1 | flags->undefined)
-               & ZYDIS_CPUFLAG_ZF;
+      = instruction_is_call (instruction) || set & ZYDIS_CPUFLAG_ZF;
+  effect->sets_carry = set & ZYDIS_CPUFLAG_CF;
+  if (effect->sets_flags)
+    effect->comparand = comparand_of (x86);
+  effect->jumps_if = jump_condition (x86->raw.mnemonic);
   describe_effect (x86, effect);
 }
 

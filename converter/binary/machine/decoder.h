@@ -4,6 +4,7 @@
 #ifndef AFDO_BINARY_MACHINE_DECODER_H
 #define AFDO_BINARY_MACHINE_DECODER_H
 
+#include "common/profile/outcome.h"
 #include "converter/binary/machine/machine.h"
 
 /* Somewhere that holds a value: nowhere, a general register, or a slot of the
@@ -39,6 +40,10 @@ struct effect
   bool is_signed;  /* The loaded value, or the INDEX of a sum, is extended.  */
   bool is_page;    /* CONSTANT is the upper part of an address.  */
   bool sets_flags; /* Those that tell equality.  */
+  bool sets_carry; /* It may leave the others alone.  */
+  /* What the flags then compare with.  A jump has one if it reads none.  */
+  struct comparand comparand;
+  enum compare_op jumps_if;
   place dest, base, index;
   uint64_t constant;
   /* An access to memory may also add ADVANCE to the register ADVANCED.  */
