@@ -36,10 +36,28 @@ misprediction_rate (const unit_profile &profile, const function_counts &counts,
                              statements.size ());
 }
 
+/* Whether SHAPE chooses which pointer a loop loads, as on the way down a tree.
+   A branch lets the next node be fetched while the test is still waiting for
+   this one, and that is worth more than its mispredictions.  */
+static bool
+chases_pointers (const diamond &shape)
+{
+  const std::vector<gimple *> &statements = shape.arms[0].statements;
+  return bb_loop_depth (gimple_bb (shape.test)) > 0
+         && std::any_of (
+             statements.begin (), statements.end (), [] (gimple *stmt) {
+               return gimple_assign_load_p (stmt)
+                      && POINTER_TYPE_P (TREE_TYPE (gimple_assign_lhs (stmt)));
+             });
+}
+
 static void
 convert (const diamond &shape, double rate)
 {
-  if (!join_arms (shape))
+  if (chases_pointers (shape))
+    report_decision (MSG_MISSED_OPTIMIZATION, shape.test,
+                     "not made a conditional move: it chases pointers");
+  else if (!join_arms (shape))
     report_decision (
         MSG_MISSED_OPTIMIZATION, shape.test,
         "not made a conditional move: its results do not suit one");
