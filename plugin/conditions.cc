@@ -36,14 +36,6 @@ comparison_of (tree_code code)
     }
 }
 
-static gassign *
-assignment_of (tree value)
-{
-  return TREE_CODE (value) == SSA_NAME
-             ? dyn_cast<gassign *> (SSA_NAME_DEF_STMT (value))
-             : nullptr;
-}
-
 /* Return the only argument of PHI that is no constant, or null.  Jump
    threading takes the others past a test.  */
 static tree
@@ -161,7 +153,7 @@ outcome_finder::of_value (tree value, bool is_nonzero, int depth)
   const tree_code test = is_nonzero ? NE_EXPR : EQ_EXPR;
   const comparand zero = { COMPARAND_CONSTANT, 0 };
   value = original_value (value);
-  gassign *definition = assignment_of (value);
+  gassign *definition = dyn_cast<gassign *> (SSA_NAME_DEF_STMT (value));
   if (!definition)
     {
       bool is_integer = INTEGRAL_TYPE_P (TREE_TYPE (value));

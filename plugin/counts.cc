@@ -5,6 +5,16 @@
 
 #include "plugin/counts.h"
 
+profile_count
+loop_entries (const class loop *loop)
+{
+  profile_count entries = profile_count::zero ();
+  for (edge e : loop->header->preds)
+    if (!flow_bb_inside_loop_p (loop, e->src))
+      entries += e->count ();
+  return entries;
+}
+
 uint32_t
 block_size (basic_block bb)
 {

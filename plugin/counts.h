@@ -25,6 +25,9 @@ executions (profile_count count)
                                        : 0;
 }
 
+/* Return how often LOOP is entered from outside.  */
+profile_count loop_entries (const class loop *loop);
+
 /* Return about the bytes of the RTL block BB.  */
 uint32_t block_size (basic_block bb);
 

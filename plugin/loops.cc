@@ -7,6 +7,7 @@
 #include "tree-ssa-loop-niter.h"
 #include "tree-ssa-loop.h"
 
+#include "plugin/counts.h"
 #include "plugin/describe.h"
 #include "plugin/dumps.h"
 #include "plugin/loops.h"
@@ -81,10 +82,7 @@ set_estimate (class loop *loop, double trips)
 static void
 estimate_from_counts (class loop *loop)
 {
-  profile_count entries = profile_count::zero ();
-  for (edge e : loop->header->preds)
-    if (!flow_bb_inside_loop_p (loop, e->src))
-      entries += e->count ();
+  const profile_count entries = loop_entries (loop);
   if (entries.nonzero_p () && loop->header->count.reliable_p ())
     set_estimate (loop, (double)RDIV (loop->header->count.to_gcov_type (),
                                       entries.to_gcov_type ()));

@@ -8,6 +8,7 @@
 
 #include "plugin/add-pass.h"
 #include "plugin/arguments.h"
+#include "plugin/counts.h"
 #include "plugin/probability.h"
 #include "plugin/thresholds.h"
 #include "plugin/traces.h"
@@ -39,8 +40,8 @@ has_measured_branch (basic_block bb)
 }
 
 /* Return, by number, which loops of FUN have a measured branch outside their
-   inner loops.  Counts cannot tell: those of a measured loop seem guessed once
-   it is inlined at a guessed call.  */
+   inner loops.  Counts alone cannot tell: those of a measured loop seem
+   guessed once it is inlined at a guessed call.  */
 static std::vector<bool>
 find_measured_loops (function *fun)
 {
@@ -65,10 +66,7 @@ deflate_guessed_loops (function *fun)
     {
       if (is_measured[loop->num])
         continue;
-      profile_count entries = profile_count::zero ();
-      for (edge e : loop->header->preds)
-        if (!flow_bb_inside_loop_p (loop, e->src))
-          entries += e->count ();
+      const profile_count entries = loop_entries (loop);
       const profile_count inflated = loop->header->count;
       const profile_count credible
           = std::max (entries, profile_count::from_gcov_type (hot_count ()));

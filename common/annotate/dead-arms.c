@@ -47,9 +47,7 @@ note_measurements (struct arm *arms, const struct measurements *measurements,
       {
         const struct member *member
             = &measurements->members[item->first_member + i];
-        arms[member->is_edge ? body->edges[member->index].src : member->index]
-            .is_measured
-            = true;
+        arms[member_block (body, member)].is_measured = true;
       }
 }
 

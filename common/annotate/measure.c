@@ -439,8 +439,7 @@ find_guards (const struct measurer *measurer)
           = &measurer->result->members[item->first_member];
       if (!item->is_peak || item->n_members > 1)
         continue;
-      uint32_t block
-          = member->is_edge ? body->edges[member->index].src : member->index;
+      uint32_t block = member_block (body, member);
       const uint32_t *preds = measurer->dominance->blocks[block].predecessors;
       if (member->is_edge && measurer->lost_tests[block])
         item->guard = block;

@@ -16,6 +16,13 @@ struct member
   uint32_t times; /* How often it has that position.  */
 };
 
+/* Return the block of BODY that MEMBER is, or leaves.  */
+static inline uint32_t
+member_block (const struct body *body, const struct member *member)
+{
+  return member->is_edge ? body->edges[member->index].src : member->index;
+}
+
 /* How much it matters that a result falls below a count, and rises above.
    For a lower bound, the latter is 0.  */
 struct trust

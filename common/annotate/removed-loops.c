@@ -233,9 +233,7 @@ bound_removed_loops (struct measurements *measurements,
       {
         const struct member *member
             = &measurements->members[item->first_member + i];
-        uint32_t block = member->is_edge
-                             ? match->body->edges[member->index].src
-                             : member->index;
+        uint32_t block = member_block (match->body, member);
         if (misses_iterations (loops, dominance, block, item->count))
           {
             item->trust.above = 0;
